@@ -1,0 +1,48 @@
+import type { Sandbox } from './sandbox.js';
+
+/** Drives one real client, signed out. Both steps reject when the client refuses or cannot be run. */
+export interface Probe {
+  /** Adds the plugins with the client's own commands, as a user would. Success here is no evidence of a load. */
+  add(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<void>;
+  /** Starts the client, and with it the plugins' servers, and returns what the client itself reports. */
+  observe(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<Observation>;
+}
+
+export interface ProbedPlugin {
+  /** As in the portable manifest. */
+  readonly name: string;
+  /** The absolute path of a bundle or of an untouched package. */
+  readonly folder: string;
+  /** The names of its servers. They serve to undo a client's respelling, never as evidence. */
+  readonly servers: readonly string[];
+  /** The marketplace that lists `folder`. Without it, a client that needs one gets a scratch one. */
+  readonly catalog?: Catalog;
+}
+
+export interface Catalog {
+  readonly name: string;
+  readonly folder: string;
+}
+
+/** What the client has from plugins. A kind is absent where the client has no listing of it. */
+export interface Observation {
+  readonly skills: readonly Listed[];
+  readonly commands?: readonly Listed[];
+  readonly agents?: readonly Listed[];
+  readonly servers: readonly ListedServer[];
+}
+
+export interface Listed {
+  /** Without the client's prefixes, so that it compares with the name in the plugin. */
+  readonly name: string;
+  /** Absent where the client does not say whose it is. */
+  readonly plugin?: string;
+}
+
+export interface ListedServer extends Listed {
+  /** `pending` covers every state that is neither: still starting, switched off, waiting for a login. */
+  readonly status: 'connected' | 'failed' | 'pending';
+  /** Without prefixes. Some clients replace characters such as `.` in these. */
+  readonly tools: readonly string[];
+  readonly error?: string;
+}
