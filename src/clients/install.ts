@@ -1,0 +1,64 @@
+import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { delimiter, dirname, join } from 'node:path';
+import { canRunLoopbackOnly, loopbackOnly } from '../probe/loopback-only.js';
+import { type CommandLine, run } from '../probe/process.js';
+import { binFolder, isInstalled, programFolder } from './cache.js';
+import { nodeRuntime, type Program } from './program.js';
+
+export type InstallProgress = (program: Program, state: 'cached' | 'installing' | 'installed') => void;
+
+const timeLimitMs = 15 * 60_000;
+const NPM_INSTALL: CommandLine = ['npm', 'install', '--no-audit', '--no-fund', '--loglevel=error'];
+
+/** Puts the clients, and the Node that they run on, into the cache. What is there already stays. */
+export async function installClients(
+  cache: string,
+  clients: readonly Program[],
+  onProgress: InstallProgress = () => {},
+): Promise<void> {
+  const ensure = async (program: Program, fill: (project: string) => Promise<unknown>) => {
+    if (isInstalled(cache, program)) return onProgress(program, 'cached');
+    onProgress(program, 'installing');
+    await installAtomically(cache, program, fill);
+    onProgress(program, 'installed');
+  };
+
+  await ensure(nodeRuntime, (project) => run(NPM_INSTALL, { cwd: project, env: process.env, timeLimitMs }));
+  const PATH = [binFolder(cache, nodeRuntime), process.env.PATH].join(delimiter);
+  for (const client of clients) {
+    await ensure(client, async (project) => {
+      await run([...NPM_INSTALL, '--ignore-scripts'], { cwd: project, env: { ...process.env, PATH }, timeLimitMs });
+      await runInstallScripts(client, project, PATH);
+    });
+  }
+}
+
+/**
+ * A client's install scripts may start it, so they see neither the user's home nor the network.
+ * Those of its dependencies do not run: they compile optional add-ons.
+ */
+async function runInstallScripts(client: Program, project: string, PATH: string): Promise<void> {
+  const home = await mkdtemp(join(project, 'home-'));
+  const rebuild: CommandLine = ['npm', 'rebuild', '--offline', client.package];
+  const env = { PATH, HOME: home, USERPROFILE: home };
+  await run(canRunLoopbackOnly() ? loopbackOnly(rebuild) : rebuild, { cwd: project, env, timeLimitMs });
+  await rm(home, { recursive: true });
+}
+
+async function installAtomically(cache: string, program: Program, fill: (project: string) => Promise<unknown>) {
+  const destination = programFolder(cache, program);
+  await mkdir(dirname(destination), { recursive: true });
+  const staging = await mkdtemp(`${destination}.partial-`);
+  try {
+    const manifest = { private: true, dependencies: { [program.package]: program.version } };
+    await writeFile(join(staging, 'package.json'), JSON.stringify(manifest));
+    await fill(staging);
+    // Another run may have finished first.
+    if (isInstalled(cache, program)) return;
+    await rm(destination, { recursive: true, force: true });
+    await rename(staging, destination);
+    if (!isInstalled(cache, program)) throw new Error(`${program.package} has no command "${program.command}"`);
+  } finally {
+    await rm(staging, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,9 @@
+/** A command-line program that is published on npm, at the version that plugport is tested against. */
+export interface Program {
+  readonly package: string;
+  readonly version: string;
+  readonly command: string;
+}
+
+/** Some clients need a newer Node than plugport does, so all of them run on this one. */
+export const nodeRuntime: Program = { package: 'node', version: '24.24.0', command: 'node' };

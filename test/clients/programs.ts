@@ -1,0 +1,17 @@
+import { program as claudeCode } from '../../adapters/claude-code/program.js';
+import { program as codex } from '../../adapters/codex/program.js';
+import { program as copilotCli } from '../../adapters/copilot-cli/program.js';
+import { program as geminiCli } from '../../adapters/gemini-cli/program.js';
+import { program as openclaw } from '../../adapters/openclaw/program.js';
+import { program as opencode } from '../../adapters/opencode/program.js';
+import { program as qwenCode } from '../../adapters/qwen-code/program.js';
+
+export const programs = {
+  'claude-code': claudeCode,
+  'copilot-cli': copilotCli,
+  codex,
+  'gemini-cli': geminiCli,
+  'qwen-code': qwenCode,
+  opencode,
+  openclaw,
+};
