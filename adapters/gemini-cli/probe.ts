@@ -1,0 +1,95 @@
+import { join } from 'node:path';
+import { outputJson } from 'fs-extra/esm';
+import { trailingDocument } from '../../src/probe/json-output.js';
+import { serverStatus, toolsUnder } from '../../src/probe/listing.js';
+import { withMockModel } from '../../src/probe/mock-model.js';
+import type { Listed, ListedServer, Probe } from '../../src/probe/probe.js';
+import type { Sandbox } from '../../src/probe/sandbox.js';
+import { program } from './program.js';
+
+interface Extension {
+  name: string;
+  isActive: boolean;
+  skills?: { name: string }[];
+  agents?: { name: string }[];
+  mcpServers?: Record<string, unknown>;
+}
+
+interface ModelRequest {
+  tools?: { functionDeclarations?: { name: string }[] }[];
+}
+
+const env = { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' };
+const settings = { security: { auth: { selectedType: 'gemini-api-key' } }, privacy: { usageStatisticsEnabled: false } };
+
+const endTurn = (_request: ModelRequest) => [
+  { candidates: [{ content: { role: 'model', parts: [{ text: 'ok' }] }, finishReason: 'STOP' }] },
+];
+const toolPrefix = (server: string) => `mcp_${server.replace(/[^\w.:-]/g, '_')}_`;
+const writeSettings = (sandbox: Sandbox) => outputJson(join(sandbox.home, '.gemini', 'settings.json'), settings);
+
+export const probe: Probe = {
+  async add(sandbox, plugins) {
+    await writeSettings(sandbox);
+    for (const { folder } of plugins) {
+      await sandbox.run([program.command, 'extensions', 'install', folder, '--consent', '--skip-settings'], { env });
+    }
+  },
+
+  async observe(sandbox, plugins) {
+    const extensions = await listExtensions(sandbox);
+    const loaded = plugins.flatMap(({ name: plugin }) =>
+      extensions
+        .filter(({ name, isActive }) => isActive && name === plugin.replaceAll('.', '-'))
+        .map((extension) => ({ ...extension, plugin })),
+    );
+    const servers = loaded.flatMap(({ plugin, mcpServers = {} }) =>
+      Object.keys(mcpServers).map((name) => ({ name, plugin })),
+    );
+    return {
+      skills: loaded.flatMap(({ plugin, skills = [] }) => skills.map(({ name }) => ({ name, plugin }))),
+      agents: loaded.flatMap(({ plugin, agents = [] }) => agents.map(({ name }) => ({ name, plugin }))),
+      servers: servers.length > 0 ? await startServers(sandbox, servers) : [],
+    };
+  },
+};
+
+async function listExtensions(sandbox: Sandbox): Promise<Extension[]> {
+  const stderrFile = join(sandbox.temp, 'extensions.json');
+  const { stderr } = await sandbox.run([program.command, 'extensions', 'list', '-o', 'json'], { env, stderrFile });
+  return trailingDocument(stderr);
+}
+
+async function startServers(sandbox: Sandbox, servers: readonly Listed[]): Promise<ListedServer[]> {
+  const tools = await offeredTools(sandbox, servers);
+  const prefixes = servers.map(({ name }) => toolPrefix(name));
+  const withTools = servers.map((server) => ({
+    ...server,
+    tools: toolsUnder(toolPrefix(server.name), prefixes, tools),
+  }));
+  // Tools prove a connection. Only a server without any is worth another start of the client.
+  const statuses = withTools.every((server) => server.tools.length > 0) ? undefined : await listStatuses(sandbox);
+  return withTools.map((server) => ({
+    ...server,
+    status: server.tools.length > 0 ? 'connected' : serverStatus(statuses?.get(server.name) ?? ''),
+  }));
+}
+
+/** No listing has tools, so they are read from what the client sends to its model. */
+function offeredTools(sandbox: Sandbox, servers: readonly Listed[]): Promise<string[]> {
+  const allowed = servers.map(({ name }) => `--allowed-mcp-server-names=${name}`);
+  return withMockModel(endTurn, async ({ origin, requests }) => {
+    // Without a named model, the client first asks a routing model, and retries for long.
+    await sandbox.run([program.command, '-m', 'gemini-2.5-flash', ...allowed, '-p', 'hi'], {
+      env: { ...env, GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: origin },
+    });
+    const declarations = requests[0]?.tools?.flatMap((tool) => tool.functionDeclarations ?? []) ?? [];
+    return declarations.map(({ name }) => name);
+  });
+}
+
+async function listStatuses(sandbox: Sandbox): Promise<Map<string, string>> {
+  const { stdout, stderr } = await sandbox.run([program.command, 'mcp', 'list'], { env });
+  const rows = `${stdout}\n${stderr}`.matchAll(/^\S+ (.+?) \(from [^)]+\): .* - (\w+)$/gm);
+  return new Map([...rows].map(([, name = '', status = '']) => [name, status]));
+}

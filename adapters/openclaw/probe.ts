@@ -1,0 +1,72 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { outputJson } from 'fs-extra/esm';
+import { type ChatRequest, endChatTurn, offeredTools } from '../../src/probe/chat-completions.js';
+import { trailingDocument } from '../../src/probe/json-output.js';
+import { toolsUnder } from '../../src/probe/listing.js';
+import { type MockModel, withMockModel } from '../../src/probe/mock-model.js';
+import type { ListedServer, Probe, ProbedPlugin } from '../../src/probe/probe.js';
+import type { Sandbox } from '../../src/probe/sandbox.js';
+import { program } from './program.js';
+
+interface SkillList {
+  skills: { name: string; source: string }[];
+}
+
+const TOOL_PREFIX_LENGTH = 30;
+
+const openclaw = (sandbox: Sandbox, ...args: string[]) =>
+  sandbox.run([program.command, ...args], { env: { NODE_COMPILE_CACHE: join(sandbox.cache, 'openclaw') } });
+const pluginId = ({ name }: ProbedPlugin) => name.toLowerCase().replace(/[^a-z0-9]+/g, '-');
+const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '-').slice(0, TOOL_PREFIX_LENGTH)}__`;
+
+export const probe: Probe = {
+  async add(sandbox, plugins) {
+    for (const { folder } of plugins) {
+      await openclaw(sandbox, 'plugins', 'install', folder, '--force', '--accept-capabilities');
+    }
+  },
+
+  observe: (sandbox, plugins) =>
+    withMockModel(endChatTurn, async (model) => {
+      await configure(sandbox, plugins, model.origin);
+      const { skills } = trailingDocument<SkillList>((await openclaw(sandbox, 'skills', 'list', '--json')).stdout);
+      const servers = plugins.flatMap((plugin) => plugin.servers);
+      return {
+        skills: skills.filter(({ source }) => source === 'openclaw-extra').map(({ name }) => ({ name })),
+        servers: servers.length > 0 ? await startServers(sandbox, servers, model) : [],
+      };
+    }),
+};
+
+/** Only a turn of the agent starts a plugin's servers. One that offers no tool and logs no failure goes unseen. */
+async function startServers(sandbox: Sandbox, servers: string[], model: MockModel<ChatRequest>) {
+  const { stderr } = await openclaw(sandbox, 'agent', '--local', '--agent', 'main', '-m', 'hi', '--json');
+  const prefixes = servers.map(toolPrefix);
+  return servers.flatMap((name): ListedServer[] => {
+    const tools = toolsUnder(toolPrefix(name), prefixes, offeredTools(model.requests));
+    if (tools.length > 0) return [{ name, status: 'connected', tools }];
+    const error = stderr.split('\n').find((line) => line.includes(`failed to start server "${name}"`));
+    return error ? [{ name, status: 'failed', tools, error }] : [];
+  });
+}
+
+async function configure(sandbox: Sandbox, plugins: readonly ProbedPlugin[], origin: string): Promise<void> {
+  const file = join(sandbox.home, '.openclaw', 'openclaw.json');
+  const installed = JSON.parse(await readFile(file, 'utf8')) as { plugins?: object };
+  const mock = {
+    baseUrl: `${origin}/v1`,
+    apiKey: 'dummy',
+    api: 'openai-completions',
+    models: [{ id: 'm', name: 'm' }],
+  };
+  await outputJson(file, {
+    ...installed,
+    // The built-in plugins would slow the start, and their skills look like anyone else's.
+    plugins: { ...installed.plugins, allow: plugins.map(pluginId), slots: { memory: 'none' } },
+    models: { providers: { mock } },
+    agents: { defaults: { model: { primary: 'mock/m' } } },
+    // With tool search on, the request leaves out the servers' tools.
+    tools: { toolSearch: false },
+  });
+}

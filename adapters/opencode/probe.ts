@@ -1,0 +1,98 @@
+import { realpathSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { createInterface } from 'node:readline';
+import { ensureDir, outputJson } from 'fs-extra/esm';
+import { endChatTurn, offeredTools } from '../../src/probe/chat-completions.js';
+import { serverStatus, splitQualified, toolsUnder } from '../../src/probe/listing.js';
+import { withMockModel } from '../../src/probe/mock-model.js';
+import type { Listed, Probe, ProbedPlugin } from '../../src/probe/probe.js';
+import type { RunningProcess } from '../../src/probe/process.js';
+import type { Sandbox } from '../../src/probe/sandbox.js';
+import { program } from './program.js';
+
+type Api = <Result>(path: string, body?: object) => Promise<Result>;
+
+const env = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true' };
+const BUILT_IN_COMMANDS = ['init', 'review'];
+
+const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
+
+export const probe: Probe = {
+  async add(sandbox, plugins) {
+    await markDependenciesInstalled(sandbox);
+    for (const { folder } of plugins) await sandbox.run([program.command, 'plugin', folder, '-g'], { env });
+  },
+
+  observe: (sandbox, plugins) =>
+    withMockModel(endChatTurn, async ({ origin, requests }) => {
+      const server = sandbox.start([program.command, 'serve', '--hostname', '127.0.0.1', '--port', '0'], {
+        env: { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify(mockProvider(origin)) },
+      });
+      try {
+        const api = await connect(server);
+        const skills = await api<{ name: string; location: string }[]>('/skill');
+        const commands = await api<{ name: string; source: string }[]>('/command');
+        const agents = await api<{ name: string; native?: boolean }[]>('/agent');
+        const servers = await api<Record<string, { status: string; error?: string }>>('/mcp');
+
+        // No listing has the servers' tools, so they are read from what the client sends to its model.
+        const session = await api<{ id: string }>('/session', { title: 'probe' });
+        await api(`/session/${session.id}/message`, { parts: [{ type: 'text', text: 'hi' }] });
+        const prefixes = Object.keys(servers).map(toolPrefix);
+
+        const unqualified = ({ name }: Listed) => splitQualified(name, plugins)[0] ?? { name };
+        return {
+          skills: skills.flatMap(({ name, location }) => owners(location, plugins).map((plugin) => ({ name, plugin }))),
+          commands: commands
+            .filter(({ name, source }) => source === 'command' && !BUILT_IN_COMMANDS.includes(name))
+            .map(unqualified),
+          agents: agents.filter(({ native }) => !native).map(unqualified),
+          servers: Object.entries(servers).map(([key, { status, error }]) => ({
+            ...(splitQualified(key, plugins, '-')[0] ?? { name: key }),
+            status: serverStatus(status),
+            tools: toolsUnder(toolPrefix(key), prefixes, offeredTools(requests)),
+            error,
+          })),
+        };
+      } finally {
+        await server.stop();
+      }
+    }),
+};
+
+/** Offline, the client otherwise stalls on installing its plugin API into its config folder. */
+async function markDependenciesInstalled(sandbox: Sandbox): Promise<void> {
+  const config = join(sandbox.home, '.config', 'opencode');
+  await ensureDir(join(config, 'node_modules'));
+  const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
+  await outputJson(join(config, 'package-lock.json'), lock);
+}
+
+function mockProvider(origin: string) {
+  const options = { baseURL: `${origin}/v1`, apiKey: 'dummy' };
+  return { model: 'mock/m', provider: { mock: { npm: '@ai-sdk/openai-compatible', options, models: { m: {} } } } };
+}
+
+function owners(file: string, plugins: readonly ProbedPlugin[]): string[] {
+  return plugins.filter(({ folder }) => file.startsWith(realpathSync(folder) + sep)).map(({ name }) => name);
+}
+
+async function connect(server: RunningProcess): Promise<Api> {
+  const origin = await new Promise<string>((resolve, reject) => {
+    createInterface(server.stdout).on('line', (line) => {
+      const announced = /listening on (http:\S+)/.exec(line)?.[1];
+      if (announced) resolve(announced);
+    });
+    server.finished.then(() => reject(new Error('OpenCode ended before it listened')), reject);
+  });
+  return async <Result>(path: string, body?: object) => {
+    const post = body && {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    };
+    const response = await fetch(origin + path, post);
+    if (!response.ok) throw new Error(`OpenCode answered ${path} with ${response.status}: ${await response.text()}`);
+    return (await response.json()) as Result;
+  };
+}
