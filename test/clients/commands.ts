@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { symlink } from 'node:fs/promises';
+import { delimiter, join, resolve } from 'node:path';
+import { binFolder, isInstalled } from '../../src/clients/cache.js';
+import { nodeRuntime } from '../../src/clients/program.js';
+import { programs } from './programs.js';
+
+// Named one by one, since the folders that hold them may also hold this machine's own clients.
+const SYSTEM_TOOLS = `
+  awk basename bash cat chmod cp cut date dirname env find getconf git grep gzip head id ldd ln ls mkdir mktemp mv
+  printf ps pwd readlink realpath rm sed sh sleep sort tail tar touch tr true uname unshare wc which
+`.match(/\S+/g);
+
+/** Fills a folder so that it can be the whole `PATH`: the pinned programs that are installed, and system tools. */
+export async function linkCommands(folder, cache) {
+  for (const program of [nodeRuntime, ...Object.values(programs)].filter((each) => isInstalled(cache, each))) {
+    await symlink(join(binFolder(cache, program), program.command), join(folder, program.command));
+  }
+  for (const tool of SYSTEM_TOOLS) {
+    const found = process.env.PATH.split(delimiter)
+      .map((entry) => resolve(entry, tool))
+      .find(existsSync);
+    if (found) await symlink(found, join(folder, tool));
+  }
+}
