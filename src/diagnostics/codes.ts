@@ -1,0 +1,20 @@
+import { PACKAGE_CODES } from './codes/package.js';
+import { PITFALL_CODES } from './codes/pitfalls.js';
+import { TARGET_CODES } from './codes/targets.js';
+import { USAGE_CODES } from './codes/usage.js';
+import type { CodeInfo } from './diagnostic.js';
+
+/** Every diagnostic code, under its heading in the manual. A released code keeps its name and meaning. */
+export const CODE_GROUPS = {
+  'The standard': PACKAGE_CODES,
+  'Valid, and will not work': PITFALL_CODES,
+  Targets: TARGET_CODES,
+  'Running a command': USAGE_CODES,
+};
+
+type Group = (typeof CODE_GROUPS)[keyof typeof CODE_GROUPS];
+type KeysOfEach<T> = T extends unknown ? keyof T : never;
+
+export type Code = KeysOfEach<Group>;
+
+export const CODES: Record<Code, CodeInfo> = Object.assign({}, ...Object.values(CODE_GROUPS));

@@ -1,0 +1,24 @@
+import { warning } from './define.js';
+
+export const TARGET_CODES = {
+  'target-drops': warning(
+    "A component is left out of a named target's bundle.",
+    'Change the component, or leave this target out.',
+  ),
+  'target-degrades': warning(
+    "A component behaves differently in a named target's bundle.",
+    'Change the component, or tell the users of this client.',
+  ),
+  'target-needs-bundle': warning(
+    "A named target's Agent Plugins loader would lose a remote server or its header; the bundle keeps it.",
+    'Give the users of this client the output of `plugport build`, not the portable package.',
+  ),
+  'target-limit': warning(
+    'The plugin passes a limit of a named target, or lacks something that it relies on.',
+    'Change the plugin, or leave this target out.',
+  ),
+  'catalog-name-reserved': warning(
+    "A client refuses to add a catalog with this name unless it comes from the client's maker.",
+    'Pass --catalog with another name.',
+  ),
+};

@@ -1,0 +1,95 @@
+import { findNodeAtLocation, type Node, parseTree } from 'jsonc-parser';
+import { writtenField } from '../text/frontmatter.js';
+import { compareText } from '../text/words.js';
+import { textOf } from '../tree/file.js';
+import { type FileTree, fileAt } from '../tree/tree.js';
+import type { Code } from './codes.js';
+import { type Details, type Diagnostic, diagnostic, type Place } from './diagnostic.js';
+
+const EXCERPT_LENGTH = 160;
+
+/** Collects one plugin's diagnostics, and turns their places into lines and columns. */
+export class Findings {
+  readonly #found: Diagnostic[] = [];
+  readonly #texts = new Map<string, SourceText>();
+
+  constructor(private readonly tree: FileTree) {}
+
+  report(code: Code, place: Place, message: string, details: Pick<Details, 'hint' | 'target'> = {}): void {
+    this.#found.push({ ...diagnostic(code, message, { file: place.file, ...details }), ...this.#locate(place) });
+  }
+
+  include(diagnostics: readonly Diagnostic[]): void {
+    for (const found of diagnostics) this.#found.push(found);
+  }
+
+  mentions(file: string): boolean {
+    return this.#found.some((found) => found.file === file);
+  }
+
+  list(): Diagnostic[] {
+    const lineOf = ({ file, line }: Diagnostic) => `${file}:${line}`;
+    const secretLines = new Set(this.#found.filter(({ code }) => code === 'literal-credential').map(lineOf));
+    return this.#found
+      .map((found) => (secretLines.has(lineOf(found)) ? { ...found, excerpt: undefined } : found))
+      .sort((a, b) => compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0));
+  }
+
+  #locate(place: Place): Pick<Diagnostic, 'line' | 'column' | 'excerpt'> {
+    if (place.at === undefined && place.offset === undefined) return { line: 1, column: 1 };
+    let text = this.#texts.get(place.file);
+    if (!text) {
+      text = new SourceText(textOf(fileAt(this.tree, place.file)) ?? '');
+      this.#texts.set(place.file, text);
+    }
+    return text.position(place.offset ?? text.offsetOf(place));
+  }
+}
+
+class SourceText {
+  readonly #lineStarts = [0];
+  readonly #members = new Map<Node, Map<string, Node>>();
+  #json: Node | undefined;
+
+  constructor(private readonly text: string) {
+    for (const match of text.matchAll(/\n/g)) this.#lineStarts.push(match.index + 1);
+  }
+
+  /** The offset of the deepest part of the path that the file has. */
+  offsetOf({ file, at = [], onKey }: Place): number {
+    if (!file.endsWith('.json')) return writtenField(this.text, String(at[0]))?.start ?? 0;
+    this.#json ??= parseTree(this.text);
+    let node = this.#json;
+    for (const step of at) {
+      const child = node && this.#child(node, step);
+      if (!child) return (node?.parent?.type === 'property' ? node.parent : node)?.offset ?? 0;
+      node = child;
+    }
+    return (onKey ? node?.parent : node)?.offset ?? 0;
+  }
+
+  position(offset: number): Pick<Diagnostic, 'line' | 'column' | 'excerpt'> {
+    let [low, high] = [0, this.#lineStarts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((this.#lineStarts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    const start = this.#lineStarts[low] ?? 0;
+    const column = offset - start + 1;
+    const excerpt = this.text.slice(start, start + EXCERPT_LENGTH).split(/\r?\n/, 1)[0];
+    return { line: low + 1, column, excerpt: column <= EXCERPT_LENGTH && excerpt ? excerpt : undefined };
+  }
+
+  // Indexed, so that a finding in each of many servers does not scan them all.
+  #child(node: Node, step: string | number): Node | undefined {
+    if (node.type !== 'object') return findNodeAtLocation(node, [Number(step)]);
+    let members = this.#members.get(node);
+    if (!members) {
+      const pairs = (node.children ?? []).map(({ children = [] }) => [children[0]?.value, children[1]]);
+      members = new Map(pairs as [string, Node][]);
+      this.#members.set(node, members);
+    }
+    return members.get(String(step));
+  }
+}

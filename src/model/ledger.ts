@@ -1,0 +1,45 @@
+import type { Place } from '../diagnostics/diagnostic.js';
+import type { PartKind } from './plugin.js';
+
+export type LedgerKind = 'skill' | 'server' | 'input' | 'field' | 'file' | 'layout' | PartKind;
+export type Outcome = 'kept' | 'translated' | 'degraded' | 'dropped';
+
+/** What became of one component, field or file. */
+export interface LedgerEntry {
+  kind: LedgerKind;
+  name: string;
+  outcome: Outcome;
+  reason?: string;
+  /** No behaviour depends on it: descriptive metadata, or a file that is not meant to ship. */
+  cosmetic?: boolean;
+}
+
+/** One thing that happened to a component on its way into a bundle. */
+export interface Change {
+  outcome: Exclude<Outcome, 'kept'>;
+  reason: string;
+  place?: Place;
+}
+
+export const translated = (reason: string, place?: Place): Change => ({ outcome: 'translated', reason, place });
+export const degraded = (reason: string, place?: Place): Change => ({ outcome: 'degraded', reason, place });
+export const dropped = (reason: string, place?: Place): Change => ({ outcome: 'dropped', reason, place });
+
+const BEST_TO_WORST: readonly Outcome[] = ['kept', 'translated', 'degraded', 'dropped'];
+
+/** The worst change decides the outcome, and the reason gives all that still matter. */
+export function ledgerEntry(kind: LedgerKind, name: string, changes: readonly Change[] = []): LedgerEntry {
+  const outcome = BEST_TO_WORST.findLast((worst) => changes.some((change) => change.outcome === worst)) ?? 'kept';
+  const worst = changes.filter((change) => change.outcome === outcome);
+  const told = outcome === 'dropped' ? worst : [...worst, ...changes];
+  const reason = [...new Set(told.map((change) => change.reason))].join(' ');
+  return reason ? { kind, name, outcome, reason } : { kind, name, outcome };
+}
+
+export function cosmeticLoss(kind: LedgerKind, name: string, reason: string): LedgerEntry {
+  return { kind, name, outcome: 'dropped', reason, cosmetic: true };
+}
+
+export function losesBehaviour({ outcome, cosmetic }: Pick<LedgerEntry, 'outcome' | 'cosmetic'>): boolean {
+  return !cosmetic && (outcome === 'degraded' || outcome === 'dropped');
+}

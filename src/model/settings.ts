@@ -1,0 +1,68 @@
+import type { JsonObject } from '../text/json.js';
+import type { ServerEntry } from './standard.js';
+
+/** The namespace of plugport's settings in `plugin.json`, and the folder of its overlays. */
+export const NAMESPACE = 'dev.plugport';
+
+/** The folder of a bundle that holds the files plugport generates to run servers. */
+export const GENERATED_FOLDER = '.plugport';
+
+export const DEFAULT_BUILD_FOLDER = 'plugport-out';
+export const DEFAULT_RELEASE_FOLDER = 'plugport-release';
+
+/** Marks a folder as plugport's output: safe to replace, and never a source. */
+export const OUTPUT_MARKER = '.plugport-output.json';
+
+export function overlayFolder(target: string): string {
+  return `${NAMESPACE}/${target}`;
+}
+
+export type LauncherChoice = 'auto' | 'node';
+
+/** `extensions["dev.plugport"]`, as `schemas/settings.schema.json` describes it. */
+export type Settings = {
+  formatVersion?: 1;
+  targets?: string[];
+  files?: string[];
+  exclude?: string[];
+  catalog?: string | { name?: string; owner?: string; description?: string };
+  launcher?: LauncherChoice;
+  inputs?: Record<string, InputSetting>;
+  /** Servers that `mcp.json` cannot hold. Their text may use `${INPUT}`. */
+  servers?: Record<string, ServerEntry & { disabled?: boolean }>;
+  overrides?: Record<string, TargetOverride>;
+};
+
+export type InputSetting = {
+  description?: string;
+  title?: string;
+  secret?: boolean;
+  required?: boolean;
+  default?: string;
+  /** Have the client ask for the value where it can, rather than read the environment. */
+  ask?: boolean;
+  fills?: Fill[];
+};
+
+/** One variable or header that an input fills. `value` defaults to the input alone. */
+export type Fill = { server: string; env?: string; header?: string; value?: string };
+
+export type TargetOverride = {
+  name?: string;
+  catalog?: string;
+  /** Fields of the client's own manifest. */
+  fields?: JsonObject;
+  /** Files outside the overlay that are written for this client. */
+  own?: string[];
+  servers?: Record<string, ServerOverride>;
+};
+
+export type ServerOverride = {
+  omit?: boolean;
+  /** `project` leaves the working folder and variables to the client, as its own plugins have them. */
+  startIn?: 'plugin' | 'project';
+  /** Added to the generated entry. */
+  fields?: JsonObject;
+  /** The whole entry, in the client's own syntax. */
+  entry?: JsonObject;
+};

@@ -1,0 +1,115 @@
+import { type Document, isMap, isScalar, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import { LIMITS } from '../limits.js';
+import { isObject, type JsonObject } from './json.js';
+import type { SyntaxFault } from './parse-json.js';
+
+/** Where the YAML block and the body of a Markdown file lie. */
+export interface FrontmatterBlock {
+  start: number;
+  end: number;
+  bodyStart: number;
+}
+
+export interface Frontmatter extends FrontmatterBlock {
+  fields: JsonObject;
+}
+
+export function findFrontmatter(text: string): FrontmatterBlock | undefined {
+  const opening = /^---[ \t]*\r?\n/.exec(text);
+  if (!opening) return undefined;
+  const start = opening[0].length;
+  const fence = /(?<=\n)---[ \t]*(?:\r?\n|$)/g;
+  fence.lastIndex = start;
+  const closing = fence.exec(text);
+  return closing ? { start, end: closing.index, bodyStart: fence.lastIndex } : undefined;
+}
+
+function parseBlock(text: string, block: FrontmatterBlock): Document.Parsed {
+  return parseDocument(text.slice(block.start, block.end), { prettyErrors: false, logLevel: 'error' });
+}
+
+export function parseFrontmatter(text: string): Frontmatter | { fault: SyntaxFault } {
+  const block = findFrontmatter(text);
+  if (!block) {
+    const cause = text.startsWith('---') ? 'no "---" line closes it' : 'the first line must be "---"';
+    return { fault: { cause, offset: 0 } };
+  }
+  const document = parseBlock(text, block);
+  const [error] = document.errors;
+  if (error) {
+    const unquotedColon = error.code === 'BLOCK_AS_IMPLICIT_KEY';
+    const cause = unquotedColon ? 'a value that holds ": " needs quotes' : error.message.replace(/\s+/g, ' ');
+    return { fault: { cause, offset: block.start + error.pos[0] } };
+  }
+  try {
+    const fields: unknown = document.toJS({ maxAliasCount: LIMITS.yamlAliases }) ?? {};
+    if (isObject(fields)) return { ...block, fields };
+    return { fault: { cause: 'it must be "key: value" lines', offset: block.start } };
+  } catch (error) {
+    return { fault: { cause: (error as Error).message, offset: block.start } };
+  }
+}
+
+/** A top-level field as written, with its place in the whole file. */
+export interface WrittenField {
+  start: number;
+  /** Just past the line break that ends the value. */
+  end: number;
+  value: ParsedNode | null;
+  /** The value as the author typed it, so that `1.0` is not `1`. */
+  source(node: ParsedNode): string;
+}
+
+export function writtenField(text: string, key: string): WrittenField | undefined {
+  const block = findFrontmatter(text);
+  const contents = block && parseBlock(text, block).contents;
+  if (!block || !isMap(contents)) return undefined;
+  const pair = (contents.items as Pair<ParsedNode, ParsedNode | null>[]).find(
+    (item) => isScalar(item.key) && item.key.value === key,
+  );
+  if (!pair) return undefined;
+  const valueEnd = block.start + (pair.value ?? pair.key).range[1];
+  return {
+    start: block.start + pair.key.range[0],
+    end: contents.flow ? valueEnd : text.indexOf('\n', valueEnd - 1) + 1,
+    value: pair.value,
+    source: (node) => text.slice(block.start + node.range[0], block.start + node.range[1]).trim(),
+  };
+}
+
+export function lineBreakOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n';
+}
+
+/** Sets or removes one field and leaves every other line as it is. The text must have frontmatter. */
+export function setField(text: string, key: string, value: string | Record<string, string> | undefined): string {
+  const block = findFrontmatter(text);
+  if (!block) return text;
+  const lineBreak = lineBreakOf(text);
+  if (text.slice(block.start).trimStart().startsWith('{')) {
+    // The whole block is one flow mapping, so there are no lines to keep.
+    const fields = { ...parseBlock(text, block).toJS(), [key]: value };
+    return `${text.slice(0, block.start)}${JSON.stringify(fields)}${lineBreak}${text.slice(block.end)}`;
+  }
+  const { start, end } = writtenField(text, key) ?? { start: block.end, end: block.end };
+  return (
+    text.slice(0, start) +
+    fieldLines(key, value)
+      .map((line) => line + lineBreak)
+      .join('') +
+    text.slice(end)
+  );
+}
+
+function fieldLines(key: string, value: string | Record<string, string> | undefined): string[] {
+  if (value === undefined) return [];
+  if (typeof value === 'string') return [`${key}: ${yamlString(value)}`];
+  const entries = Object.entries(value).map(([name, item]) => `  ${yamlString(name)}: ${yamlString(item)}`);
+  return entries.length > 0 ? [`${key}:`, ...entries] : [];
+}
+
+/** Bare when no YAML version could read it as anything else; otherwise quoted. */
+export function yamlString(text: string): string {
+  const isPlainWord = /^[a-z][a-z0-9-]*$/.test(text) && !/^(?:true|false|null|yes|no|on|off|y|n)$/.test(text);
+  return isPlainWord ? text : JSON.stringify(text);
+}

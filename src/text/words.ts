@@ -1,0 +1,64 @@
+import { distance } from 'fastest-levenshtein';
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** Quotes a plugin's text inside a message, cut to a readable length. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 120 ? `${text.slice(0, 117)}...` : text);
+}
+
+export function sentenceList(items: readonly string[], conjunction = 'and'): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+/** The candidate that `word` is most likely a misspelling of. */
+export function closest(word: string, candidates: Iterable<string>): string | undefined {
+  const fold = (text: string) => text.toLowerCase().replace(/[-_$]/g, '');
+  let best: string | undefined;
+  let bestDistance = word.length > 4 ? 3 : 2;
+  for (const candidate of candidates) {
+    const edits = distance(fold(word), fold(candidate));
+    if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
+  }
+  return best;
+}
+
+export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+  const match = closest(word, candidates);
+  return match && `Did you mean "${match}"?`;
+}
+
+/** Lowercase ASCII letters and digits joined by single hyphens: a legal name in every client. */
+export function slug(text: string, fallback: string): string {
+  const plain = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return (
+    plain
+      .replace(/[^a-z0-9]+/g, '-')
+      .replace(/^-/, '')
+      .slice(0, 64)
+      .replace(/-$/, '') || fallback
+  );
+}
+
+/** `name`, or `name-2` and so on when it is taken. */
+export function unusedName(name: string, isTaken: (candidate: string) => boolean): string {
+  let candidate = name;
+  for (let suffix = 2; isTaken(candidate); suffix++) candidate = `${name}-${suffix}`;
+  return candidate;
+}
+
+/** Code-unit order, which no locale changes. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** One word in a POSIX shell, whatever it holds. */
+export function shellWord(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

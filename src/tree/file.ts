@@ -1,0 +1,74 @@
+import { LIMITS } from '../limits.js';
+import { formatJson } from '../text/json.js';
+import { compareText } from '../text/words.js';
+
+/** A file whose contents load when asked for. */
+export interface PluginFile {
+  readonly executable: boolean;
+  readonly size: number;
+  /** Set while the file is unchanged on disk, so that it can be copied or streamed. */
+  readonly diskPath?: string;
+  read(): Buffer;
+}
+
+/** Files by their `/`-separated path from a root. */
+export type Files = ReadonlyMap<string, PluginFile>;
+
+export function textFile(text: string, executable = false): PluginFile {
+  const bytes = Buffer.from(text);
+  return { executable, size: bytes.length, read: () => bytes };
+}
+
+export function jsonFile(value: unknown): PluginFile {
+  return textFile(formatJson(value));
+}
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** The file's text without a byte order mark, or why it has none. */
+export function readText(file: PluginFile): { text: string } | { fault: string } {
+  if (file.size > LIMITS.parsedFileBytes) return { fault: `is larger than ${LIMITS.parsedFileBytes / 2 ** 20} MB` };
+  const bytes = file.read();
+  try {
+    return { text: utf8.decode(bytes) };
+  } catch {
+    return { fault: 'is not UTF-8 text' };
+  }
+}
+
+export function textOf(file: PluginFile | undefined): string | undefined {
+  const result = file && readText(file);
+  return result && 'text' in result ? result.text : undefined;
+}
+
+export function hasByteOrderMark(file: PluginFile, text: string): boolean {
+  return file.size === Buffer.byteLength(text) + 3;
+}
+
+export function sortedFiles(files: Files): [string, PluginFile][] {
+  return [...files].sort(([a], [b]) => compareText(a, b));
+}
+
+/** The files below `folder`, by their path from it. */
+export function filesUnder(files: Files, folder: string): Map<string, PluginFile> {
+  const prefix = `${folder}/`;
+  const found = new Map<string, PluginFile>();
+  for (const [path, file] of files) if (path.startsWith(prefix)) found.set(path.slice(prefix.length), file);
+  return found;
+}
+
+/** `a/b/c` gives `a/b/c`, `a/b`, `a`. */
+export function* pathAndParents(path: string): Generator<string> {
+  for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) yield path.slice(0, end);
+}
+
+export function foldersOf(files: Files): Set<string> {
+  const folders = new Set<string>();
+  for (const path of files.keys()) {
+    for (const parent of pathAndParents(path.slice(0, Math.max(0, path.lastIndexOf('/'))))) {
+      if (folders.has(parent)) break;
+      folders.add(parent);
+    }
+  }
+  return folders;
+}
