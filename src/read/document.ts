@@ -1,0 +1,59 @@
+import type { Findings } from '../diagnostics/findings.js';
+import type { Json } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+import { quote } from '../text/words.js';
+import { type PluginFile, readText } from '../tree/file.js';
+import { type Entry, type FileTree, REFUSALS } from '../tree/tree.js';
+
+/** What every reader works with. */
+export interface Reading {
+  tree: FileTree;
+  findings: Findings;
+}
+
+/** Reports a fixed location that is there, but is not what the standard expects. */
+export function reportWrongKind({ findings }: Reading, file: string, entry: Entry, consequence: string): void {
+  const isOutside = entry.kind === 'refused' && entry.refusal === 'outside';
+  const expected = entry.kind === 'folder' ? 'is a folder, not a file' : 'is a file, not a folder';
+  const cause = entry.kind === 'refused' ? REFUSALS[entry.refusal] : expected;
+  findings.report(isOutside ? 'path-outside-root' : 'location-invalid', { file }, `${file} ${cause}. ${consequence}`);
+}
+
+export function readDocument(
+  reading: Reading,
+  path: string,
+  file: PluginFile,
+  consequence: string,
+): string | undefined {
+  const result = readText(file);
+  if ('text' in result) return result.text;
+  reading.findings.report('file-unreadable', { file: path }, `${path} ${result.fault}. ${consequence}`);
+  return undefined;
+}
+
+/** The JSON value in a file, or `undefined` when it is missing or its fault has been reported. */
+export function readJsonDocument(
+  reading: Reading,
+  file: string,
+  consequence: string,
+  parse = parseJson,
+): Json | undefined {
+  const entry = reading.tree.entry(file);
+  if (entry.kind !== 'file') {
+    if (entry.kind !== 'missing') reportWrongKind(reading, file, entry, consequence);
+    return undefined;
+  }
+  const text = readDocument(reading, file, entry.file, consequence);
+  if (text === undefined) return undefined;
+  const parsed = parse(text);
+  if ('fault' in parsed) {
+    const { cause, offset } = parsed.fault;
+    reading.findings.report('json-syntax', { file, offset }, `${file} is not valid JSON: ${cause}. ${consequence}`);
+    return undefined;
+  }
+  for (const { key, offset } of parsed.duplicates) {
+    const message = `${file} has a duplicate key ${quote(key)}; only the last value counts.`;
+    reading.findings.report('json-duplicate-key', { file, offset }, message);
+  }
+  return parsed.value;
+}

@@ -1,0 +1,35 @@
+import type { Adapter } from '../model/adapter.js';
+import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
+import { asObject, isObject, type Json } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+import { textOf } from '../tree/file.js';
+import { exists, type FileTree, fileAt } from '../tree/tree.js';
+import { isStandardIdentifier } from './schema-version.js';
+
+/** A client's own manifest in a source. */
+export interface LegacyManifest {
+  adapter: Adapter;
+  file: string;
+}
+
+/** A file's JSON, if it has any. Its faults are for its reader to report. */
+export function peekJson(tree: FileTree, path: string): Json | undefined {
+  const parsed = parseJson(textOf(fileAt(tree, path)) ?? '');
+  return 'value' in parsed ? parsed.value : undefined;
+}
+
+/** Whether the root `plugin.json` means to be portable, valid or not. One client's own manifest has that name too. */
+export function hasPortableManifest(tree: FileTree): boolean {
+  if (!exists(tree, MANIFEST_FILE)) return false;
+  const manifest = peekJson(tree, MANIFEST_FILE);
+  if (!isObject(manifest) || isStandardIdentifier(manifest.$schema)) return true;
+  return isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema);
+}
+
+export function legacyManifests(tree: FileTree, adapters: readonly Adapter[]): LegacyManifest[] {
+  return adapters.flatMap((adapter) =>
+    (adapter.aliasOf ? [] : (adapter.dialect?.manifests ?? []))
+      .filter((file) => exists(tree, file) && (file !== MANIFEST_FILE || !hasPortableManifest(tree)))
+      .map((file) => ({ adapter, file })),
+  );
+}

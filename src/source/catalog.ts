@@ -1,0 +1,81 @@
+import { posix } from 'node:path';
+import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
+import { Findings } from '../diagnostics/findings.js';
+import type { Adapter } from '../model/adapter.js';
+import { readJsonDocument } from '../read/document.js';
+import { asObject, asString, type JsonObject } from '../text/json.js';
+import { parseLooseJson } from '../text/parse-json.js';
+import { quote } from '../text/words.js';
+import { exists, type FileTree, insidePath } from '../tree/tree.js';
+
+export interface CatalogEntry {
+  /** The client whose catalog lists it. */
+  adapter: Adapter;
+  catalog: string;
+  catalogFile: string;
+  name: string;
+  /** Its folder in the source; none when it is fetched from elsewhere. */
+  folder?: string;
+  fields: JsonObject;
+}
+
+export interface SourceCatalog {
+  name?: string;
+  owner?: string;
+  description?: string;
+  entries: CatalogEntry[];
+  diagnostics: Diagnostic[];
+}
+
+/** The entries of every client's catalog at the root of a source. The first catalog names the whole. */
+export function readCatalogs(tree: FileTree, adapters: readonly Adapter[]): SourceCatalog {
+  const merged: SourceCatalog = { entries: [], diagnostics: [] };
+  const findings = new Findings(tree);
+  for (const adapter of adapters) {
+    if (!adapter.catalog || adapter.aliasOf) continue;
+    const file = adapter.catalog.readFrom.find((path) => exists(tree, path));
+    const document = file && readJsonDocument({ tree, findings }, file, 'Its entries are not read.', parseLooseJson);
+    if (!file || document === undefined) continue;
+    const { name, owner, description, metadata, plugins } = asObject(document);
+    merged.name ??= asString(name);
+    merged.owner ??= asString(asObject(owner).name);
+    merged.description ??= asString(description) ?? asString(asObject(metadata).description);
+    if (!Array.isArray(plugins)) {
+      merged.diagnostics.push(diagnostic('catalog-invalid', `${file} has no "plugins" list.`, { file }));
+      continue;
+    }
+    for (const [index, fields] of plugins.map(asObject).entries()) {
+      const entry = {
+        adapter,
+        catalog: asString(name) ?? '',
+        catalogFile: file,
+        name: asString(fields.name) ?? '',
+        fields,
+      };
+      const declared = localSource(fields);
+      const folder =
+        declared === undefined ? undefined : locate(tree, declared, asString(asObject(metadata).pluginRoot));
+      if (declared === undefined || folder !== undefined) merged.entries.push({ ...entry, folder });
+      else {
+        const message = `Entry ${quote(entry.name)} points at ${quote(declared)}, which is no folder inside the source.`;
+        findings.report('catalog-invalid', { file, at: ['plugins', index, 'source'] }, message);
+      }
+    }
+  }
+  return { ...merged, diagnostics: [...merged.diagnostics, ...findings.list()] };
+}
+
+function localSource({ source }: JsonObject): string | undefined {
+  if (typeof source === 'string') return /^[a-z+]+:\/\/|^git@/.test(source) ? undefined : source;
+  const { source: kind, path } = asObject(source);
+  return kind === 'local' || kind === 'path' ? (asString(path) ?? '') : undefined;
+}
+
+// Clients disagree on whether `pluginRoot` applies, so both readings are tried.
+function locate(tree: FileTree, declared: string, pluginRoot = '.'): string | undefined {
+  for (const candidate of [posix.join(pluginRoot, declared), declared]) {
+    const entry = tree.entry(insidePath(declared.startsWith('/') ? declared : candidate) ?? '..');
+    if (entry.kind === 'folder') return entry.realPath;
+  }
+  return undefined;
+}
