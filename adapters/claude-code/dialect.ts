@@ -1,0 +1,15 @@
+import type { Dialect } from '../../src/model/adapter.js';
+import { partsByRules } from '../../src/read/find-parts.js';
+import { MANIFEST } from './layout.js';
+
+export const dialect: Dialect = {
+  manifests: [MANIFEST],
+  parts: partsByRules([
+    { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.md$/, nested: true },
+    { kind: 'agent', defaults: ['agents'], field: 'agents', ending: /\.md$/, nested: true },
+    { kind: 'hook', defaults: ['hooks/hooks.json'], field: 'hooks', adds: true, ending: /\.json$/ },
+    { kind: 'lsp', defaults: ['.lsp.json'], field: 'lspServers', adds: true, ending: /\.json$/ },
+    { kind: 'asset', defaults: ['output-styles'], field: 'outputStyles', ending: /\.md$/ },
+    { kind: 'asset', defaults: ['settings.json', 'monitors/monitors.json'], ending: /\.json$/ },
+  ]),
+};

@@ -1,0 +1,37 @@
+import { ownedCatalog } from '../../src/emit/catalogs.js';
+import type { Adapter } from '../../src/model/adapter.js';
+import { dialect } from './dialect.js';
+import { DATA, layout, ROOT } from './layout.js';
+import { program } from './program.js';
+
+const CATALOG = '.claude-plugin/marketplace.json';
+
+export const claudeCode: Adapter = {
+  id: 'claude-code',
+  label: 'Claude Code',
+  evidence: { ran: program.version },
+  layouts: [layout],
+  placeholders: { root: [ROOT], data: [DATA] },
+  dialect,
+  catalog: {
+    path: CATALOG,
+    readFrom: [CATALOG],
+    reservedNames: /^(?:agent-skills|claude-(?:code|plugins)-.*|anthropic-.*|knowledge-work-plugins)$/,
+    write: ownedCatalog,
+  },
+  review({ manifest }) {
+    if (!/^(?:claude|anthropics?|cc-plugin)(?:-|$)/.test(manifest.name)) return [];
+    const message = 'Claude Code reserves names like this one: `claude plugin validate` fails on it.';
+    return [
+      {
+        message,
+        hint: 'Rename the plugin, or set overrides.claude-code.name.',
+        place: { file: 'plugin.json', at: ['name'] },
+      },
+    ];
+  },
+  installHint: ({ out, name, catalog }) =>
+    `claude plugin marketplace add ${out} && claude plugin install ${name}@${catalog}`,
+  program,
+  probe: () => import('./probe.js'),
+};

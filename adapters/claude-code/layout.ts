@@ -1,0 +1,66 @@
+import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
+import { ALL_METADATA, ifNamed, ifUrl, metadata } from '../../src/emit/fields.js';
+import type { Layout } from '../../src/model/adapter.js';
+import type { Input } from '../../src/model/plugin.js';
+import { CONFORMING, shellPlaceholder } from '../../src/model/traits.js';
+import { asObject, unlessEmpty } from '../../src/text/json.js';
+
+export const MANIFEST = '.claude-plugin/plugin.json';
+export const ROOT = '${CLAUDE_PLUGIN_ROOT}';
+export const DATA = '${CLAUDE_PLUGIN_DATA}';
+
+const PLACEHOLDER = /\$\{/;
+
+// The default of a variable that nobody sets yields a `$` after expansion. Headers are expanded twice.
+const escapedTimes = (passes: number) => (text: string) =>
+  text.replaceAll('${', () => `$${'{PLUGPORT_UNSET:-$}'.repeat(passes)}{`);
+
+function userConfig({ name, title, description, secret, required, default: fallback }: Input) {
+  return [
+    name,
+    {
+      type: 'string',
+      title: title ?? name,
+      description: description ?? name,
+      sensitive: secret,
+      required,
+      default: fallback,
+    },
+  ];
+}
+
+export const layout: Layout = {
+  id: 'claude',
+  portable: false,
+  traits: {
+    transports: CONFORMING.transports,
+    root: ROOT,
+    data: DATA,
+    setsVariables: false,
+    cwd: 'ignored',
+    rewrites: { args: PLACEHOLDER, env: PLACEHOLDER, url: PLACEHOLDER, headers: PLACEHOLDER },
+    escape: { url: escapedTimes(1), headers: escapedTimes(2) },
+    uniqueUrls: true,
+    inputs: {
+      environment: 'inherited',
+      asks: ({ ask }) => ask === true,
+      placeholder: (input) => (input.ask ? `\${user_config.${input.name}}` : shellPlaceholder(input)),
+    },
+    skills: { root: ROOT },
+    parts: { dialects: ['claude-code'], kinds: ['command', 'agent', 'hook', 'lsp', 'asset'] },
+    keepsSymlinks: true,
+    // Qwen Code and OpenClaw take this bundle through the catalog, and would prefer the other manifests to Claude's.
+    actsOn:
+      /^(?:\.mcp\.json|\.lsp\.json|hooks\/hooks\.json|settings\.json|monitors\/monitors\.json|(?:commands|agents|output-styles)\/.*\.md|\.(?:claude|codex|cursor)-plugin\/.*\.json|(?:gemini|qwen)-extension\.json)$/,
+  },
+  write(draft) {
+    const declared = { ...Object.fromEntries(draft.inputs.map(userConfig)), ...asObject(draft.fields.userConfig) };
+    draft.putJson(MANIFEST, {
+      ...metadata(draft, { ...ALL_METADATA, author: ifNamed, homepage: ifUrl }),
+      ...draft.fields,
+      userConfig: unlessEmpty(declared),
+      // Inline, because Qwen Code loses servers in .mcp.json when it installs from the catalog.
+      mcpServers: serverMap(draft.servers, { remote: typedRemoteShape }),
+    });
+  },
+};

@@ -1,0 +1,90 @@
+import { type ClientStdio, serverMap, stdioShape } from '../../src/emit/client-server.js';
+import type { Draft } from '../../src/emit/draft.js';
+import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
+import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
+import type { Layout } from '../../src/model/adapter.js';
+import { type Traits, WITHOUT_SSE } from '../../src/model/traits.js';
+import { asStrings, filterEntries, isSameJson, type JsonObject, unlessEmpty } from '../../src/text/json.js';
+
+export const MANIFEST = '.codex-plugin/plugin.json';
+export const NAMESPACE = 'com.openai';
+
+/** The fields of Codex's own manifest that it also reads from its namespace. */
+export const NAMESPACE_FIELDS = ['interface', 'hooks', 'apps', 'onboardingSkill', 'requires_local_executor'];
+
+const shared = {
+  transports: WITHOUT_SSE,
+  illegalInServerName: /[^\w:@/.-]+/g,
+  keepsSymlinks: false,
+} satisfies Partial<Traits>;
+
+/** Codex finds nothing by convention in a portable package, so the manifest names each hook and app file. */
+function pointersToParts({ parts, fields }: Draft): JsonObject {
+  const pointer = (field: string, kind: string) => {
+    const paths = parts.flatMap((part) => (part.kind === kind && part.placedAt ? [`./${part.placedAt}`] : []));
+    const isAsWritten = paths.length === 0 || isSameJson(paths, asStrings(fields[field]));
+    return isAsWritten ? fields[field] : paths.length === 1 ? paths[0] : paths;
+  };
+  return { hooks: pointer('hooks', 'hook'), apps: pointer('apps', 'app') };
+}
+
+export const portable = portableLayout(
+  {
+    ...shared,
+    droppedHeaders: /^authorization$/i,
+    inputs: { environment: 'forwarded' },
+    skills: { maxBytes: 8000 },
+    parts: { dialects: ['codex'], kinds: ['hook', 'app'] },
+    actsOn: /^\.codex-plugin\/plugin\.json$/,
+  },
+  (draft) => {
+    const { extensions } = draft.plugin.manifest;
+    const overridden = filterEntries(draft.override.fields ?? {}, (key) => NAMESPACE_FIELDS.includes(key));
+    const extension = unlessEmpty({ ...extensions?.[NAMESPACE], ...overridden, ...pointersToParts(draft) });
+    writePortable(draft, extension && { extensions: { ...extensions, [NAMESPACE]: extension } }, NAMESPACE_FIELDS);
+
+    // Beside a portable manifest, this file can only name the variables that Codex passes on.
+    const forwarding = draft.servers.filter(
+      (server): server is ClientStdio => server.transport === 'stdio' && server.forwarded.length > 0,
+    );
+    if (forwarding.length === 0) return;
+    const entries = forwarding.map(({ name, command, forwarded }) => [name, { command, env_vars: forwarded }]);
+    draft.putJson(MANIFEST, { name: draft.name, mcpServers: Object.fromEntries(entries) });
+    draft.patched = true;
+  },
+);
+
+export const legacy: Layout = {
+  id: 'codex',
+  portable: false,
+  traits: {
+    ...shared,
+    setsVariables: false,
+    cwd: 'relative',
+    disabledFields: { enabled: false },
+    inputs: { environment: 'forwarded', headerVariables: true },
+    skills: { nested: 'anywhere' },
+    parts: { dialects: ['codex'], kinds: ['command', 'hook', 'app'] },
+    actsOn: /^(?:\.codex-plugin\/plugin\.json|\.mcp\.json|hooks\/hooks\.json|commands\/.*\.md)$/,
+  },
+  write(draft) {
+    const mcpServers = serverMap(draft.servers, {
+      stdio: (server) => ({ ...stdioShape(server), env_vars: unlessEmpty(server.forwarded) }),
+      remote: ({ url, headers, headerVariables, bearerVariable }) => ({
+        type: 'http',
+        url,
+        http_headers: unlessEmpty(headers),
+        env_http_headers: unlessEmpty(headerVariables),
+        bearer_token_env_var: bearerVariable,
+      }),
+    });
+    if (mcpServers) draft.putJson('.mcp.json', { mcpServers });
+    draft.putJson(MANIFEST, {
+      ...metadata(draft, ALL_METADATA),
+      ...draft.fields,
+      ...pointersToParts(draft),
+      skills: draft.skills.length > 0 ? './skills/' : undefined,
+      mcpServers: mcpServers && './.mcp.json',
+    });
+  },
+};

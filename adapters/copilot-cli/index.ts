@@ -1,0 +1,36 @@
+import { ownedCatalog } from '../../src/emit/catalogs.js';
+import type { Adapter } from '../../src/model/adapter.js';
+import { dialect } from './dialect.js';
+import { legacy, portable } from './layouts.js';
+import { program } from './program.js';
+
+const CATALOG = '.github/plugin/marketplace.json';
+
+export const copilotCli: Adapter = {
+  id: 'copilot-cli',
+  label: 'Copilot CLI',
+  evidence: { ran: program.version },
+  layouts: [portable, legacy],
+  placeholders: { root: ['${COPILOT_PLUGIN_ROOT}'], data: ['${COPILOT_PLUGIN_DATA}'] },
+  dialect,
+  catalog: { path: CATALOG, readFrom: ['marketplace.json', '.plugin/marketplace.json', CATALOG], write: ownedCatalog },
+  installHint: ({ out, name, catalog }) =>
+    `copilot plugin marketplace add ${out} && copilot plugin install ${name}@${catalog}`,
+  program,
+  probe: () => import('./probe.js'),
+};
+
+export const copilotApp: Adapter = {
+  id: 'copilot-app',
+  label: 'the Copilot app',
+  aliasOf: copilotCli.id,
+  evidence: { read: 'documentation, December 2026' },
+  layouts: copilotCli.layouts,
+  catalog: copilotCli.catalog,
+  review({ parts }) {
+    const lsp = parts.find(({ kind, dialect }) => kind === 'lsp' && dialect === copilotCli.id);
+    const message = 'Language servers run in Copilot CLI only, not in the app.';
+    return lsp ? [{ message, hint: 'Tell the users of the app.', place: { file: lsp.file } }] : [];
+  },
+  installHint: ({ out }) => `publish ${out} as a repository, then add it under Customize > Plugins`,
+};

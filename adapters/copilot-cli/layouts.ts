@@ -1,0 +1,33 @@
+import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
+import type { Draft } from '../../src/emit/draft.js';
+import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
+import { portableLayout } from '../../src/emit/portable-layout.js';
+import type { Layout } from '../../src/model/adapter.js';
+import { CONFORMING, SHELL_VARIABLE, shellPlaceholder, type Traits } from '../../src/model/traits.js';
+
+const shared = {
+  rewrites: { args: SHELL_VARIABLE, env: SHELL_VARIABLE, url: SHELL_VARIABLE, headers: SHELL_VARIABLE },
+  inputs: { environment: 'inherited', placeholder: shellPlaceholder },
+  skills: { nested: 'anywhere', stringFields: ['argument-hint'] },
+  parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'lsp'] },
+} satisfies Partial<Traits>;
+
+export const portable = portableLayout(shared);
+
+export const LEGACY_TRAITS: Traits = {
+  ...CONFORMING,
+  ...shared,
+  data: undefined,
+  setsVariables: false,
+  actsOn:
+    /^(?:\.mcp\.json|\.github\/(?:mcp|lsp|plugin\/plugin)\.json|\.(?:claude-)?plugin\/plugin\.json|(?:hooks\/)?hooks\.json|\.?lsp\.json|(?:agents|commands)\/[^/]*\.md|rules\/[^/]*\.mdc)$/,
+};
+
+/** A root `plugin.json` with no `$schema`, beside `.mcp.json`. */
+export function writeLegacy(draft: Draft): void {
+  draft.putJson('plugin.json', { ...metadata(draft, ALL_METADATA), ...draft.fields });
+  const mcpServers = serverMap(draft.servers, { remote: typedRemoteShape });
+  if (mcpServers) draft.putJson('.mcp.json', { mcpServers });
+}
+
+export const legacy: Layout = { id: 'copilot', portable: false, traits: LEGACY_TRAITS, write: writeLegacy };

@@ -1,0 +1,15 @@
+import type { Dialect } from '../../src/model/adapter.js';
+import { partsByRules } from '../../src/read/find-parts.js';
+import { MANIFEST } from './layouts.js';
+
+const MARKDOWN = /\.(?:mdc?|markdown)$/;
+
+export const dialect: Dialect = {
+  manifests: [MANIFEST],
+  parts: partsByRules([
+    { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.(?:mdc?|markdown|txt)$/, nested: true },
+    { kind: 'agent', defaults: ['agents'], field: 'agents', ending: MARKDOWN, nested: true },
+    { kind: 'hook', defaults: ['hooks/hooks.json'], field: 'hooks', ending: /^hooks\.json$/ },
+    { kind: 'rule', defaults: ['rules'], field: 'rules', ending: MARKDOWN, nested: true },
+  ]),
+};

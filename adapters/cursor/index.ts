@@ -1,0 +1,35 @@
+import { ownedCatalog } from '../../src/emit/catalogs.js';
+import type { Adapter } from '../../src/model/adapter.js';
+import { degraded } from '../../src/model/ledger.js';
+import { renderTemplate } from '../../src/model/template.js';
+import { isLoopback } from '../../src/read/server-rules.js';
+import { dialect } from './dialect.js';
+import { native, portable, ROOT } from './layouts.js';
+
+const CATALOG = '.cursor-plugin/marketplace.json';
+
+export const cursor: Adapter = {
+  id: 'cursor',
+  label: 'Cursor',
+  evidence: { read: 'the loader in @cursor/sdk 1.5.3' },
+  layouts: [portable, native],
+  placeholders: { root: [ROOT] },
+  dialect,
+  catalog: { path: CATALOG, readFrom: [CATALOG], write: ownedCatalog },
+  installHint: ({ path }) => `copy ${path} into ~/.cursor/plugins/local/ and reload the window`,
+};
+
+export const grokBot: Adapter = {
+  id: 'grok-bot',
+  label: 'Grok Bot',
+  aliasOf: cursor.id,
+  evidence: { read: 'public reports, December 2026' },
+  layouts: cursor.layouts,
+  catalog: cursor.catalog,
+  serverLimit(server) {
+    const url = server.transport === 'stdio' ? null : URL.parse(renderTemplate(server.url));
+    const reason = "Grok Bot runs on a cloud computer, where a loopback URL does not reach the user's machine.";
+    return url && isLoopback(url) ? degraded(reason) : undefined;
+  },
+  installHint: ({ out }) => `publish ${out} as a Cursor marketplace, then install under Settings > Plugins`,
+};

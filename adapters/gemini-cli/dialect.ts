@@ -1,0 +1,14 @@
+import type { Dialect } from '../../src/model/adapter.js';
+import { partsByRules } from '../../src/read/find-parts.js';
+import { MANIFEST } from './layout.js';
+
+export const dialect: Dialect = {
+  manifests: [MANIFEST],
+  parts: partsByRules([
+    { kind: 'command', defaults: ['commands'], ending: /\.toml$/, nested: true },
+    { kind: 'agent', defaults: ['agents'], ending: /\.md$/ },
+    { kind: 'hook', defaults: ['hooks/hooks.json'], ending: /\.json$/ },
+    { kind: 'rule', defaults: ['GEMINI.md'], field: 'contextFileName', ending: /\.md$/ },
+    { kind: 'asset', defaults: ['policies'], ending: /\.toml$/ },
+  ]),
+};

@@ -1,0 +1,16 @@
+import type { Adapter } from '../../src/model/adapter.js';
+import { dialect } from './dialect.js';
+import { layout, ROOT } from './layout.js';
+import { program } from './program.js';
+
+export const geminiCli: Adapter = {
+  id: 'gemini-cli',
+  label: 'Gemini CLI',
+  evidence: { ran: program.version },
+  layouts: [layout],
+  placeholders: { root: [ROOT] },
+  dialect,
+  installHint: ({ path }) => `gemini extensions install ${path}`,
+  program,
+  probe: () => import('./probe.js'),
+};

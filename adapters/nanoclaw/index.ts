@@ -1,0 +1,48 @@
+import { portableLayout } from '../../src/emit/portable-layout.js';
+import type { Adapter, Remark } from '../../src/model/adapter.js';
+import { dropped } from '../../src/model/ledger.js';
+import type { Plugin } from '../../src/model/plugin.js';
+import { valuesOf } from '../../src/model/server.js';
+import { renderTemplate } from '../../src/model/template.js';
+import { WITHOUT_SSE } from '../../src/model/traits.js';
+import { hasTokenShape, isSecretName } from '../../src/text/credentials.js';
+
+const manual = "The user must add it to NanoClaw's credentials proxy.";
+
+function sizeLimits({ files }: Plugin): Remark[] {
+  const measures: [amount: number, limit: number, unit: string][] = [
+    [files.size, 2000, 'files'],
+    [Math.ceil([...files.values()].reduce((sum, { size }) => sum + size, 0) / 2 ** 20), 50, 'MB'],
+    [
+      [...files.keys()].reduce((deepest, path) => Math.max(deepest, path.split('/').length), 0),
+      16,
+      'levels of folders',
+    ],
+  ];
+  return measures
+    .filter(([amount, limit]) => amount > limit)
+    .map(([amount, limit, unit]) => ({
+      message: `NanoClaw rejects a plugin with over ${limit} ${unit}, and this one has ${amount}.`,
+      hint: 'Ship less, with "files" or "exclude" in the plugport settings.',
+    }));
+}
+
+export const nanoclaw: Adapter = {
+  id: 'nanoclaw',
+  label: 'NanoClaw',
+  evidence: { read: 'documentation, December 2026' },
+  layouts: [
+    portableLayout({ transports: WITHOUT_SSE, inputs: { environment: 'withheld', manual }, keepsSymlinks: false }),
+  ],
+  serverLimit(server) {
+    if (valuesOf(server).some(({ key, template }) => key !== undefined && hasTokenShape(renderTemplate(template)))) {
+      return dropped('NanoClaw rejects a whole plugin when a variable or header looks like a credential.');
+    }
+    const url = server.transport === 'stdio' ? null : URL.parse(renderTemplate(server.url));
+    const hasSecretParameter = [...(url?.searchParams.keys() ?? [])].some(isSecretName);
+    return hasSecretParameter ? dropped('NanoClaw refuses a URL with a credential-like query parameter.') : undefined;
+  },
+  review: sizeLimits,
+  installHint: ({ path, name }) =>
+    `copy ${path} into NanoClaw's templates/, then: ncl groups create --template ${name} --name ${name}`,
+};

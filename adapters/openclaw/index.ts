@@ -1,0 +1,33 @@
+import { ownedCatalog } from '../../src/emit/catalogs.js';
+import { portableLayout } from '../../src/emit/portable-layout.js';
+import type { Adapter } from '../../src/model/adapter.js';
+import { BLOCKED_VARIABLES } from './blocked-variables.js';
+import { program } from './program.js';
+
+// It tidies whatever starts with `/`, and expands Claude Code's placeholder.
+const TIDIED = /^\/(?:.*\/)?(?:\/|\.\.?(?:\/|$))|^\/.+\/$|\$\{CLAUDE_PLUGIN_ROOT\}/s;
+
+export const openclaw: Adapter = {
+  id: 'openclaw',
+  label: 'OpenClaw',
+  evidence: { ran: program.version },
+  layouts: [
+    portableLayout({
+      rewrites: { args: new RegExp(`^\\.\\.?(?:/|$)|${TIDIED.source}`, 's'), env: TIDIED },
+      blockedEnv: BLOCKED_VARIABLES,
+      inputs: {
+        environment: 'withheld',
+        manual: 'The user must define the server under mcp.servers in openclaw.json, with the value.',
+      },
+      skills: { root: '{baseDir}/../..' },
+      keepsSymlinks: false,
+      // Each of these outranks the portable manifest.
+      actsOn: /^(?:\.(?:codex|cursor|claude)-plugin\/plugin\.json|openclaw\.plugin\.json)$/,
+    }),
+  ],
+  catalog: { path: 'openclaw/marketplace.json', readFrom: [], write: (catalog) => ownedCatalog(catalog, 'openclaw/') },
+  borrowsCatalog: { from: 'claude-code', effect: 'with another data folder' },
+  installHint: ({ name, targetFolder }) => `openclaw plugins install ${name} --marketplace ${targetFolder}`,
+  program,
+  probe: () => import('./probe.js'),
+};

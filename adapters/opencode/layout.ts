@@ -1,0 +1,73 @@
+import type { ClientServer } from '../../src/emit/client-server.js';
+import type { Draft } from '../../src/emit/draft.js';
+import { ALL_METADATA, dropOwnFields, metadata } from '../../src/emit/fields.js';
+import { fallbackDataPath, launchSpec } from '../../src/emit/launchers.js';
+import type { Layout } from '../../src/model/adapter.js';
+import { translated } from '../../src/model/ledger.js';
+import { GENERATED_FOLDER } from '../../src/model/settings.js';
+import { CONFORMING } from '../../src/model/traits.js';
+import { asObject, isObject, own } from '../../src/text/json.js';
+import { parseJson } from '../../src/text/parse-json.js';
+import { textFile, textOf } from '../../src/tree/file.js';
+import moduleSource from './module.mjs?raw';
+
+const FOLDER = `${GENERATED_FOLDER}/opencode`;
+export const MODULE = `${FOLDER}/module.mjs`;
+
+/** The generated module does the expanding, so servers reach it as templates. */
+function moduleEntry(draft: Draft, server: ClientServer) {
+  if (server.transport === 'verbatim') return { fields: server.fields };
+  const { source, fields } = server;
+  if (source.transport !== 'stdio') return { url: source.url, headers: source.headers, fields };
+  const staysInProject = own(draft.override.servers, source.name)?.startIn === 'project';
+  const { command, args, env, cwd } = launchSpec(draft, source, staysInProject);
+  return { command, args, env, cwd, fields };
+}
+
+/** OpenCode finds the module through `package.json`. A plugin's own keeps all that it says. */
+function writePackageJson(draft: Draft): void {
+  const parsed = parseJson(textOf(draft.files.get('package.json')) ?? '');
+  const generated = metadata(draft, ALL_METADATA);
+  const existing = 'value' in parsed ? asObject(parsed.value) : undefined;
+  const { exports } = existing ?? {};
+  const isSubpathMap = isObject(exports) && Object.keys(exports).every((key) => key.startsWith('.'));
+  draft.putJson('package.json', {
+    ...generated,
+    ...existing,
+    exports: { ...(isSubpathMap ? exports : { '.': exports }), './server': `./${MODULE}` },
+  });
+  if (draft.plugin.files.has('package.json')) {
+    draft.record('file', 'package.json', [translated('Its "./server" export names the generated module.')]);
+  }
+}
+
+export const layout: Layout = {
+  id: 'opencode',
+  portable: false,
+  traits: {
+    ...CONFORMING,
+    transports: { ...CONFORMING.transports, sse: 'OpenCode tries Streamable HTTP first, then falls back to SSE.' },
+    createsDataCwd: true,
+    disabledFields: { enabled: false },
+    inputs: { environment: 'inherited', placeholder: ({ name }) => `{env:${name}}` },
+    skills: { nested: 'inside-skills' },
+  },
+  write(draft) {
+    const { name, plugin } = draft;
+    dropOwnFields(draft);
+    draft.files.set(MODULE, textFile(moduleSource));
+    draft.putJson(`${FOLDER}/plugin.json`, {
+      name,
+      data: fallbackDataPath('opencode', plugin.manifest.name),
+      skills: draft.skills.map(({ folder }) => folder),
+      // All plugins share one namespace of servers.
+      servers: Object.fromEntries(
+        draft.servers.map((server) => [`${name}-${server.name}`, moduleEntry(draft, server)]),
+      ),
+      defaults: Object.fromEntries(plugin.inputs.map((input) => [input.name, input.default])),
+    });
+    writePackageJson(draft);
+    // With this, naming the folder in OpenCode's `plugin` list is enough.
+    if (!draft.files.has('index.js')) draft.files.set('index.js', textFile(`export { default } from './${MODULE}';\n`));
+  },
+};

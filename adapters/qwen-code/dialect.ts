@@ -1,0 +1,13 @@
+import type { Dialect } from '../../src/model/adapter.js';
+import { partsByRules } from '../../src/read/find-parts.js';
+import { MANIFEST } from './layouts.js';
+
+export const dialect: Dialect = {
+  manifests: [MANIFEST],
+  parts: partsByRules([
+    { kind: 'command', defaults: ['commands'], ending: /\.(?:md|toml)$/, nested: true },
+    { kind: 'agent', defaults: ['agents'], ending: /\.md$/ },
+    { kind: 'hook', defaults: ['hooks/hooks.json'], field: 'hooks', ending: /\.json$/ },
+    { kind: 'rule', defaults: ['QWEN.md'], field: 'contextFileName', ending: /\.md$/ },
+  ]),
+};

@@ -1,0 +1,16 @@
+import type { Adapter } from '../../src/model/adapter.js';
+import { dialect } from './dialect.js';
+import { native, portable } from './layouts.js';
+import { program } from './program.js';
+
+export const qwenCode: Adapter = {
+  id: 'qwen-code',
+  label: 'Qwen Code',
+  evidence: { ran: program.version },
+  layouts: [portable, native],
+  dialect,
+  borrowsCatalog: { from: 'claude-code', effect: 'which it converts, with another data folder' },
+  installHint: ({ path }) => `qwen extensions install ${path}`,
+  program,
+  probe: () => import('./probe.js'),
+};

@@ -1,0 +1,54 @@
+import { serverMap } from '../../src/emit/client-server.js';
+import { metadata } from '../../src/emit/fields.js';
+import { portableLayout } from '../../src/emit/portable-layout.js';
+import type { Layout } from '../../src/model/adapter.js';
+import { CONFORMING, SHELL_VARIABLE, WITHOUT_SSE } from '../../src/model/traits.js';
+import { unlessEmpty } from '../../src/text/json.js';
+import { ROOT, settingsList } from '../gemini-cli/layout.js';
+
+export const MANIFEST = 'qwen-extension.json';
+
+export const portable = portableLayout({
+  transports: WITHOUT_SSE,
+  createsDataCwd: true,
+  droppedHeaders: /^(?:(?:proxy-)?authorization|user-agent)$/i,
+  inputs: { environment: 'inherited' },
+  skills: { strictFields: true },
+  keepsSymlinks: false,
+});
+
+export const native: Layout = {
+  id: 'qwen',
+  portable: false,
+  traits: {
+    transports: CONFORMING.transports,
+    root: ROOT,
+    setsVariables: false,
+    cwd: 'placeholder',
+    rewrites: { args: SHELL_VARIABLE, env: SHELL_VARIABLE, url: SHELL_VARIABLE, headers: SHELL_VARIABLE },
+    inputs: {
+      environment: 'inherited',
+      asks: ({ ask }) => ask === true,
+      placeholder: (input) => (input.default ? undefined : `\${${input.name}}`),
+    },
+    skills: {},
+    parts: { dialects: ['qwen-code'], kinds: ['command', 'agent', 'hook', 'rule'] },
+    keepsSymlinks: true,
+    requiresVersion: true,
+    actsOn: /^(?:qwen-extension\.json|QWEN\.md|hooks\/hooks\.json|agents\/[^/]*\.md|commands\/.*\.(?:md|toml))$/,
+  },
+  write(draft) {
+    draft.putJson(MANIFEST, {
+      ...metadata(draft, { version: true, description: true }),
+      ...draft.fields,
+      settings: settingsList(draft),
+      // `url` means SSE here, whatever `type` says.
+      mcpServers: serverMap(draft.servers, {
+        remote: ({ transport, url, headers }) => ({
+          [transport === 'sse' ? 'url' : 'httpUrl']: url,
+          headers: unlessEmpty(headers),
+        }),
+      }),
+    });
+  },
+};

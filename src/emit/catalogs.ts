@@ -1,0 +1,16 @@
+import type { Catalog } from '../model/adapter.js';
+import type { JsonObject } from '../text/json.js';
+
+/** The catalog shape that several clients share. `base` is the catalog's own root inside the output folder. */
+export function ownedCatalog({ name, owner, description, entries }: Catalog, base = ''): JsonObject {
+  return {
+    name,
+    owner: { name: owner },
+    metadata: description === undefined ? undefined : { description },
+    plugins: entries.map((entry) => ({
+      name: entry.name,
+      source: `./${entry.path.slice(base.length)}`,
+      description: entry.manifest.description,
+    })),
+  };
+}

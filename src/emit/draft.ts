@@ -1,0 +1,83 @@
+import type { Adapter, Layout } from '../model/adapter.js';
+import { type Change, type LedgerEntry, type LedgerKind, ledgerEntry, losesBehaviour } from '../model/ledger.js';
+import type { Input, Part, Plugin, Skill } from '../model/plugin.js';
+import type { LauncherChoice, TargetOverride } from '../model/settings.js';
+import type { Traits } from '../model/traits.js';
+import { ownFields } from '../read/parts.js';
+import type { JsonObject } from '../text/json.js';
+import { jsonFile, type PluginFile } from '../tree/file.js';
+import type { ClientServer } from './client-server.js';
+
+export interface EmitContext {
+  plugin: Plugin;
+  /** The target. */
+  adapter: Adapter;
+  /** The adapter whose settings and overlay apply: the target's own, or the one that it is an alias of. */
+  owner: Adapter;
+  adapters: readonly Adapter[];
+  launcher: LauncherChoice;
+  digest(): string;
+}
+
+/** A behaviour that a bundle does not keep. */
+export interface Loss extends Change {
+  kind: LedgerKind;
+  name: string;
+}
+
+/** A bundle in the making, for one layout. */
+export class Draft {
+  readonly plugin: Plugin;
+  readonly traits: Traits;
+  readonly label: string;
+  readonly override: TargetOverride;
+  /** The plugin's name as this client takes it. */
+  readonly name: string;
+  /** Fields of the client's own manifest that the author supplied. */
+  readonly fields: JsonObject;
+
+  readonly files = new Map<string, PluginFile>();
+  readonly ledger: LedgerEntry[] = [];
+  readonly losses: Loss[] = [];
+  readonly skills: Skill[] = [];
+  readonly servers: ClientServer[] = [];
+  /** The inputs that the manifest should declare. */
+  readonly inputs: Input[] = [];
+  /** The parts that this bundle carries, each with its path in the bundle. */
+  readonly parts: (Part & { placedAt?: string })[] = [];
+  /** A portable layout holds a workaround, so the package is no longer equivalent. */
+  patched = false;
+
+  constructor(
+    readonly context: EmitContext,
+    readonly layout: Layout,
+  ) {
+    const { plugin, owner, adapter } = context;
+    this.plugin = plugin;
+    this.traits = layout.traits;
+    this.label = adapter.label;
+    this.override = plugin.settings.overrides?.[owner.id] ?? {};
+    this.fields = ownFields(plugin, owner);
+    const name = this.override.name ?? plugin.manifest.name;
+    this.name = this.traits.illegalInName ? name.replace(this.traits.illegalInName, '-') : name;
+  }
+
+  /** The plugin's version, or one derived from its content where the client demands one. */
+  get version(): string | undefined {
+    const { version } = this.plugin.manifest;
+    return version || !this.traits.requiresVersion ? version : `0.0.0-h${this.context.digest().slice(3, 15)}`;
+  }
+
+  putJson(path: string, value: unknown): void {
+    this.files.set(path, jsonFile(value));
+  }
+
+  record(kind: LedgerKind, name: string, changes: readonly Change[] = []): void {
+    const entry = ledgerEntry(kind, name, changes);
+    this.ledger.push(entry);
+    for (const change of changes) {
+      const isMoot = entry.outcome === 'dropped' && change.outcome !== 'dropped';
+      if (losesBehaviour(change) && !isMoot) this.losses.push({ kind, name, ...change });
+    }
+  }
+}

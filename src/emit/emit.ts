@@ -1,0 +1,109 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Adapter, Layout } from '../model/adapter.js';
+import type { LedgerEntry } from '../model/ledger.js';
+import type { Plugin } from '../model/plugin.js';
+import type { LauncherChoice } from '../model/settings.js';
+import { digestOf } from '../tree/digest.js';
+import type { Files } from '../tree/file.js';
+import { Draft, type EmitContext, type Loss } from './draft.js';
+import { emitFields } from './fields.js';
+import { emitFiles, layOverlay } from './files.js';
+import { withOverlaidComponents } from './overlaid.js';
+import { emitParts } from './parts.js';
+import { emitServers } from './servers.js';
+import { emitSkills } from './skills.js';
+
+export type Mode = 'native' | 'patched' | 'translated';
+
+/** What one client gets. It refers to the source's unchanged files and holds only generated ones. */
+export interface Bundle {
+  target: string;
+  layout: string;
+  mode: Mode;
+  /** The plugin's name and version as the client sees them. */
+  name: string;
+  version?: string;
+  files: Files;
+  ledger: LedgerEntry[];
+  losses: Loss[];
+  /** What the client's first layout would have lost, when another was chosen. */
+  avoided: Loss[];
+  /** Faults in the target's overlay. */
+  diagnostics: Diagnostic[];
+}
+
+const digests = new WeakMap<Files, string>();
+
+export function pluginDigest({ files }: Pick<Plugin, 'files'>): string {
+  const digest = digests.get(files) ?? digestOf(files);
+  digests.set(files, digest);
+  return digest;
+}
+
+export function emit(
+  source: Plugin,
+  adapter: Adapter,
+  adapters: readonly Adapter[],
+  launcher?: LauncherChoice,
+): Bundle {
+  const owner = adapters.find(({ id }) => id === adapter.aliasOf) ?? adapter;
+  const { plugin, diagnostics } = withOverlaidComponents(source, owner, adapters);
+  const context: EmitContext = {
+    plugin,
+    adapter,
+    owner,
+    adapters,
+    launcher: launcher ?? plugin.settings.launcher ?? 'auto',
+    digest: () => pluginDigest(source),
+  };
+
+  const [preferred, ...others] = adapter.layouts;
+  const first = draftLayout(context, preferred);
+  let best = first;
+  for (const layout of others) {
+    if (best.losses.length === 0) break;
+    const draft = draftLayout(context, layout);
+    if (losesLess(draft, best)) best = draft;
+  }
+  const avoided = first.losses.filter((loss) => !best.losses.some((kept) => isSameLoss(kept, loss)));
+  if (best !== first) best.ledger.unshift(explainChoice(best, first, avoided));
+
+  const { layout, name, version, files, ledger, losses } = best;
+  const mode = layout.portable ? (best.patched ? 'patched' : 'native') : 'translated';
+  return { target: adapter.id, layout: layout.id, mode, name, version, files, ledger, losses, avoided, diagnostics };
+}
+
+function draftLayout(context: EmitContext, layout: Layout): Draft {
+  const draft = new Draft(context, layout);
+  emitFiles(draft);
+  emitSkills(draft);
+  emitServers(draft);
+  emitParts(draft);
+  emitFields(draft);
+  layout.write(draft);
+  layOverlay(draft);
+  for (const loss of context.plugin.losses) draft.ledger.push(loss);
+  return draft;
+}
+
+function losesLess(a: Draft, b: Draft): boolean {
+  const drops = ({ losses }: Draft) =>
+    losses.filter(({ outcome, kind }) => outcome === 'dropped' && kind !== 'field').length;
+  return (drops(a) - drops(b) || a.losses.length - b.losses.length) < 0;
+}
+
+function isSameLoss(a: Loss, b: Loss): boolean {
+  return a.kind === b.kind && a.name === b.name && a.reason === b.reason;
+}
+
+function explainChoice(chosen: Draft, first: Draft, avoided: readonly Loss[]): LedgerEntry {
+  const examples = avoided.slice(0, 3).map(({ kind, name, reason }) => `${kind} ${name}: ${reason}`);
+  const movesData =
+    first.traits.data && !chosen.traits.data && chosen.servers.some(({ transport }) => transport === 'stdio');
+  const reason = [
+    `The ${first.layout.id} layout would lose more.`,
+    ...examples,
+    ...(movesData ? ['A server has another data folder in this layout than in that one.'] : []),
+  ].join(' ');
+  return { kind: 'layout', name: chosen.layout.id, outcome: 'translated', reason };
+}

@@ -1,0 +1,42 @@
+import { cosmeticLoss, dropped, translated } from '../model/ledger.js';
+import { NAMESPACE, overlayFolder } from '../model/settings.js';
+import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
+import { filesUnder } from '../tree/file.js';
+import type { Draft } from './draft.js';
+import { isPortableComponent } from './overlaid.js';
+
+/** Starts the bundle from the package's files, less those that would mislead this client. */
+export function emitFiles(draft: Draft): void {
+  const { plugin, layout, traits, context } = draft;
+  const ownFiles = new Set(draft.override.own);
+  const partFiles = new Set(plugin.parts.map(({ file }) => file));
+  for (const [path, file] of plugin.files) {
+    if (path === MANIFEST_FILE || path === SERVERS_FILE) continue;
+    if (!layout.whole && path.startsWith(`${NAMESPACE}/`)) continue;
+    if (!traits.actsOn?.test(path) || (ownFiles.has(path) && !layout.portable)) draft.files.set(path, file);
+    else if (!partFiles.has(path)) {
+      const reason = `${draft.label} would act on it, and it is no part of the portable package. To ship it there, move it to ${overlayFolder(context.owner.id)}/${path}.`;
+      const isManifest = context.adapters.some(({ dialect }) => dialect?.manifests.includes(path));
+      if (isManifest)
+        draft.ledger.push(cosmeticLoss('file', path, `${draft.label} would read it instead of its own manifest.`));
+      else draft.record('file', path, [dropped(reason, { file: path })]);
+    }
+  }
+}
+
+/** Lays the rest of the target's overlay over everything else, generated files included. */
+export function layOverlay(draft: Draft): void {
+  const { plugin, context } = draft;
+  const folder = overlayFolder(context.owner.id);
+  const partFiles = new Set(plugin.parts.map(({ file }) => file));
+  for (const [path, file] of filesUnder(plugin.files, folder)) {
+    if (isPortableComponent(path) || partFiles.has(`${folder}/${path}`)) continue;
+    if (draft.files.has(path) && !plugin.files.has(path)) {
+      draft.record('file', path, [
+        translated("The overlay's copy replaces the generated one, which this ledger describes."),
+      ]);
+    }
+    draft.files.set(path, file);
+    draft.patched = true;
+  }
+}

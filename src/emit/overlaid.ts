@@ -1,0 +1,35 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { Findings } from '../diagnostics/findings.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { overlayFolder } from '../model/settings.js';
+import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { readPortable } from '../read/portable.js';
+import { filesUnder } from '../tree/file.js';
+import { memoryTree } from '../tree/tree.js';
+
+export function isPortableComponent(path: string): boolean {
+  return path === MANIFEST_FILE || path === SERVERS_FILE || path.startsWith(`${SKILLS_FOLDER}/`);
+}
+
+/** The plugin as one target has it. An overlay's skills, manifest and servers are read like the package's own. */
+export function withOverlaidComponents(
+  plugin: Plugin,
+  owner: Adapter,
+  adapters: readonly Adapter[],
+): { plugin: Plugin; diagnostics: Diagnostic[] } {
+  const folder = overlayFolder(owner.id);
+  const overlay = new Map([...filesUnder(plugin.files, folder)].filter(([path]) => isPortableComponent(path)));
+  if (overlay.size === 0) return { plugin, diagnostics: [] };
+
+  const tree = memoryTree(new Map([...plugin.files, ...overlay]));
+  const findings = new Findings(tree);
+  const overlaid = readPortable({ tree, findings }, adapters, { preselected: true });
+  const diagnostics = findings
+    .list()
+    .filter(({ file = '' }) => overlay.has(file))
+    .map((found) => ({ ...found, file: `${folder}/${found.file}` }));
+  if (!overlaid) return { plugin, diagnostics };
+  const losses = new Map([...plugin.losses, ...overlaid.losses].map((loss) => [`${loss.kind} ${loss.name}`, loss]));
+  return { plugin: { ...overlaid, losses: [...losses.values()] }, diagnostics };
+}

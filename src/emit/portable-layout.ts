@@ -1,0 +1,56 @@
+import type { Layout } from '../model/adapter.js';
+import { MANIFEST_FILE, SERVERS_FILE, SERVERS_SCHEMA } from '../model/standard.js';
+import { CONFORMING, type Traits } from '../model/traits.js';
+import { isSameJson, type JsonObject, unlessEmpty } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+import { hasByteOrderMark, jsonFile, type PluginFile, textFile, textOf } from '../tree/file.js';
+import { type ClientServer, serverMap, stdioShape } from './client-server.js';
+import type { Draft } from './draft.js';
+import { dropOwnFields } from './fields.js';
+
+/** The layout of a client that loads Agent Plugins packages, given how it departs from the standard. */
+export function portableLayout(deviations: Partial<Traits> = {}, write: Layout['write'] = writePortable): Layout {
+  return { id: 'portable', portable: true, traits: { ...CONFORMING, ...deviations }, write };
+}
+
+/** Writes `plugin.json` and `mcp.json`. `carried` names the author's own fields that `manifestFields` take care of. */
+export function writePortable(draft: Draft, manifestFields: JsonObject = {}, carried: readonly string[] = []): void {
+  const { manifest, files } = draft.plugin;
+  dropOwnFields(draft, carried);
+  const written = { ...manifest, name: draft.name, version: draft.version, ...manifestFields };
+  if (!isSameJson(written, manifest)) draft.patched = true;
+  draft.files.set(MANIFEST_FILE, keptIfSame(files.get(MANIFEST_FILE), written));
+
+  if (draft.servers.length === 0 && !files.has(SERVERS_FILE)) return;
+  const mcpServers = Object.fromEntries(draft.servers.map((server) => [server.name, portableEntry(server)]));
+  draft.files.set(SERVERS_FILE, keptIfSame(files.get(SERVERS_FILE), { $schema: SERVERS_SCHEMA, mcpServers }));
+}
+
+function portableEntry(server: ClientServer): unknown {
+  const entry = serverMap([server], {
+    stdio: (stdio) => ({ type: 'stdio', ...stdioShape(stdio) }),
+    remote: ({ transport, url, headers }) => ({ type: transport, url, headers: unlessEmpty(headers) }),
+  })?.[server.name];
+  const source = 'source' in server ? server.source.portable : undefined;
+  if (!source) return entry;
+  // The author's own spelling stays where it means the same.
+  const normal =
+    source.type === 'stdio'
+      ? {
+          ...source,
+          args: unlessEmpty(source.args),
+          env: unlessEmpty(source.env),
+          cwd: source.cwd?.replace(/^\.\//, '${PLUGIN_ROOT}/'),
+        }
+      : { ...source, headers: unlessEmpty(source.headers) };
+  return isSameJson(normal, entry) ? source : entry;
+}
+
+/** The source's bytes when they say the same, so that a native bundle is the author's own text. */
+function keptIfSame(source: PluginFile | undefined, value: unknown): PluginFile {
+  const text = textOf(source);
+  const parsed = text === undefined ? undefined : parseJson(text);
+  const isSame = parsed && 'value' in parsed && parsed.duplicates.length === 0 && isSameJson(parsed.value, value);
+  if (!source || text === undefined || !isSame) return jsonFile(value);
+  return hasByteOrderMark(source, text) ? textFile(text) : source;
+}

@@ -1,0 +1,87 @@
+import { type Change, degraded, dropped, translated } from '../model/ledger.js';
+import { anyOf, placeholdersFor } from '../model/placeholders.js';
+import type { Skill } from '../model/plugin.js';
+import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { findFrontmatter } from '../text/frontmatter.js';
+import { hasByteOrderMark, textFile } from '../tree/file.js';
+import type { Draft } from './draft.js';
+import { withStringFields } from './skill-fields.js';
+
+export function emitSkills(draft: Draft): void {
+  const deeper = deeperSkillFiles(draft);
+  const rootPlaceholder = anyOf(placeholdersFor('root', draft.context.adapters));
+  const droppedNames = new Set<string>();
+
+  for (const skill of draft.plugin.skills) {
+    if (draft.traits.skills.asciiNames && !/^[a-z0-9-]+$/.test(skill.name)) {
+      droppedNames.add(skill.name);
+      draft.record('skill', skill.name, [
+        dropped(`${draft.label} takes only ASCII skill names.`, { file: skill.file, at: ['name'] }),
+      ]);
+      continue;
+    }
+    const changes: Change[] = [];
+    const text = withClientRoot(draft, withStringFields(draft, skill, changes), rootPlaceholder, changes);
+    const file = draft.plugin.files.get(skill.file);
+    if (text !== skill.text) draft.patched = true;
+    if (file && (text !== skill.text || hasByteOrderMark(file, text))) {
+      draft.files.set(skill.file, textFile(text, file.executable));
+    }
+    changes.push(...limitsOf(draft, skill, text, deeper.get(skill.name)));
+    deeper.delete(skill.name);
+    draft.skills.push(skill);
+    draft.record('skill', skill.name, changes);
+  }
+
+  // What is left belongs to no skill of the package, and this client would load it as one.
+  const strays = draft.traits.skills.nested === 'anywhere' ? [...deeper.values()].flat() : [];
+  for (const path of strays) {
+    draft.files.delete(path);
+    draft.patched = true;
+    draft.record('file', path, [
+      dropped(`It is no skill by the standard, and ${draft.label} would load it as one.`, { file: path }),
+    ]);
+  }
+  if (droppedNames.size === 0) return;
+  for (const path of draft.files.keys()) {
+    const [top, name = ''] = path.split('/');
+    if (top === SKILLS_FOLDER && droppedNames.has(name)) draft.files.delete(path);
+  }
+}
+
+function deeperSkillFiles({ files, traits }: Draft): Map<string, string[]> {
+  const byFolder = new Map<string, string[]>();
+  for (const path of traits.skills.nested ? files.keys() : []) {
+    if (!path.endsWith(`/${SKILL_FILE}`)) continue;
+    const [top, folder = '', ...rest] = path.split('/');
+    if (top === SKILLS_FOLDER && rest.length > 1) byFolder.set(folder, [...(byFolder.get(folder) ?? []), path]);
+  }
+  return byFolder;
+}
+
+/** Gives the body this client's placeholder for the plugin's folder, or else a path from the skill's own. */
+function withClientRoot({ layout, traits }: Draft, text: string, placeholder: RegExp, changes: Change[]): string {
+  if (layout.whole || !text.includes('${')) return text;
+  const root = traits.skills.root ?? '../..';
+  const bodyStart = findFrontmatter(text)?.bodyStart ?? 0;
+  const rewritten = text.slice(0, bodyStart) + text.slice(bodyStart).replace(placeholder, () => root);
+  if (rewritten !== text) changes.push(translated(`Its body names the plugin's folder as ${root}.`));
+  return rewritten;
+}
+
+function limitsOf({ traits, label }: Draft, { file }: Skill, text: string, deeper: readonly string[] = []): Change[] {
+  const { maxBytes, nested } = traits.skills;
+  const limits =
+    nested === 'inside-skills' || nested === 'anywhere'
+      ? deeper.map((path) => degraded(`${label} also loads ${path} as a skill.`, { file: path }))
+      : [];
+  if (maxBytes !== undefined && Buffer.byteLength(text) > maxBytes) {
+    limits.push(
+      degraded(
+        `${label} cuts a SKILL.md short at ${maxBytes.toLocaleString('en')} bytes; move detail into other files.`,
+        { file },
+      ),
+    );
+  }
+  return limits;
+}
