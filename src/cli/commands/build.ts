@@ -1,0 +1,60 @@
+import { type BuildReport, type BuiltTarget, build } from '../../commands/build.js';
+import { printable } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import type { Run } from '../command.js';
+import { bundleOptions, sourceOptions } from '../flags.js';
+import { renderDiagnostics, tally } from '../render/diagnostics.js';
+import { lossCell, lossDetails } from '../render/ledger.js';
+import { blocks, color, mark, table } from '../render/terminal.js';
+
+export const run: Run = async (adapters, args) => {
+  const report = await build(adapters, {
+    ...sourceOptions(args),
+    ...bundleOptions(args),
+    out: args.text('out'),
+    catalog: args.text('catalog'),
+    check: args.has('check'),
+    strict: args.has('strict'),
+  });
+  return {
+    report,
+    render: () => blocks(renderDiagnostics(report), report.written && summary(report), verdict(report)),
+  };
+};
+
+function summary({ plugins }: BuildReport): string {
+  const built = new Map<string, BuiltTarget[]>();
+  for (const plugin of plugins) {
+    for (const [id, target] of Object.entries(plugin.targets)) {
+      const ledger =
+        plugins.length > 1
+          ? target.ledger.map((entry) => ({ ...entry, name: `${plugin.name}/${entry.name}` }))
+          : target.ledger;
+      if (!built.has(id)) built.set(id, []);
+      built.get(id)?.push({ ...target, ledger });
+    }
+  }
+  const ledgers = new Map([...built].map(([id, targets]) => [id, targets.flatMap(({ ledger }) => ledger)]));
+  const rows = [...built].map(([id, targets]) => [
+    id,
+    [...new Set(targets.map(({ mode }) => mode))].sort().join(', '),
+    lossCell(ledgers.get(id) ?? []),
+    printable(targets[0]?.install ?? ''),
+  ]);
+  const notes = [...built.values()].flatMap(([first]) => first?.catalogNote ?? []);
+  const header = ['Target', 'Mode', 'Lost', plugins.length > 1 ? 'Install, for the first plugin' : 'Install'];
+  return blocks(table(header, rows), lossDetails(ledgers), notes.map((note) => color.dim(note)).join('\n'));
+}
+
+function verdict(report: BuildReport): string {
+  const { plugins, ok, written } = report;
+  const out = printable(report.out);
+  const built = plugins.filter(({ targets }) => Object.keys(targets).length > 0);
+  const targets = new Set(built.flatMap((plugin) => Object.keys(plugin.targets)));
+  const subject = built.length === 1 ? printable(built[0]?.name ?? '') : count(built.length, 'plugin');
+  const isStale = report.diagnostics.some(({ code }) => code === 'output-stale');
+  const unwritten = built.length === 0 ? 'Nothing was built' : `${out} is ${isStale ? 'stale' : 'up to date'}`;
+  const result = written ? `Built ${subject} for ${count(targets.size, 'target')} in ${out}` : unwritten;
+  const problems = tally(report) || (ok ? '' : '--strict allows no lost behaviour');
+  return `${mark(ok)} ${result}${problems && `; ${problems}`}`;
+}

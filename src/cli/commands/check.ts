@@ -1,0 +1,36 @@
+import { check } from '../../commands/check.js';
+import type { Report } from '../../commands/report.js';
+import { printable } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import type { Run } from '../command.js';
+import { sourceOptions } from '../flags.js';
+import { allDiagnostics, renderDiagnostics, tally } from '../render/diagnostics.js';
+import { renderAnnotations } from '../render/github.js';
+import { renderSarif } from '../render/sarif.js';
+import { blocks, mark } from '../render/terminal.js';
+
+export const run: Run = async (adapters, args) => {
+  const format = args.choice('format', ['text', 'json', 'sarif', 'github']);
+  const report = await check(adapters, {
+    ...sourceOptions(args),
+    targets: args.list('target'),
+    strict: args.has('strict'),
+  });
+  const render = () => {
+    if (format === 'sarif') return renderSarif(allDiagnostics(report));
+    if (format === 'github') return renderAnnotations(allDiagnostics(report));
+    return blocks(renderDiagnostics(report), verdict(report));
+  };
+  return { report, render };
+};
+
+function verdict(report: Report): string {
+  const { plugins, ok } = report;
+  const total = (kind: 'skills' | 'servers') => plugins.reduce((sum, plugin) => sum + plugin[kind].length, 0);
+  const [only] = plugins;
+  const subject = only && plugins.length === 1 ? printable(only.name) : count(plugins.length, 'plugin');
+  const contents = plugins.every(({ rejected }) => rejected)
+    ? 'rejected'
+    : `${count(total('skills'), 'skill')}, ${count(total('servers'), 'server')}`;
+  return `${mark(ok)} ${subject}: ${contents}; ${tally(report) || 'no problems'}`;
+}

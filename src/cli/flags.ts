@@ -1,0 +1,25 @@
+import type { BundleOptions } from '../commands/bundles.js';
+import type { SourceOptions } from '../source/open.js';
+import type { Arguments } from './command.js';
+
+export const SOURCE_FLAGS = {
+  '--all': 'Search the source for plugins, whatever its root holds',
+  '--plugin <name>': 'Take one plugin from a source that holds several',
+};
+
+export const TARGET_FLAG = { '--target <ids>': 'Targets, comma-separated or repeated, or "all"' };
+
+export const BUNDLE_FLAGS = {
+  ...TARGET_FLAG,
+  '--launcher <kind>': 'auto, or node for launchers that also run on Windows',
+};
+
+export const STRICT_FLAG = { '--strict': 'Also fail on a warning, or on behaviour that is degraded or dropped' };
+
+export function sourceOptions(args: Arguments, source = args.positionals[0]): SourceOptions {
+  return { source, all: args.has('all'), plugin: args.text('plugin') };
+}
+
+export function bundleOptions(args: Arguments): BundleOptions {
+  return { targets: args.list('target'), launcher: args.choice('launcher', ['auto', 'node']) };
+}

@@ -1,0 +1,46 @@
+import { posix } from 'node:path';
+import type { PluginReport, Report } from '../../commands/report.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { printable } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import { color } from './terminal.js';
+
+type WithDiagnostics = Report<Pick<PluginReport, 'path' | 'diagnostics'>>;
+
+const COLORS = { error: color.red, warning: color.yellow, info: color.cyan };
+
+/** Every diagnostic of a run, each with its `path` from the working folder. */
+export function allDiagnostics({ diagnostics, plugins }: WithDiagnostics): Diagnostic[] {
+  const located = plugins.flatMap((plugin) =>
+    plugin.diagnostics.map((found) => ({ ...found, path: posix.join(plugin.path, found.file ?? '') })),
+  );
+  return [...diagnostics, ...located];
+}
+
+export function renderDiagnostic({ severity, code, message, hint, path, line, column, excerpt }: Diagnostic): string {
+  const paint = COLORS[severity];
+  const lines = [`${paint(color.bold(severity))} ${printable(message)} ${color.dim(`[${code}]`)}`];
+  if (path !== undefined)
+    lines.push(`  ${color.cyan(printable([path, line, column].filter((part) => part !== undefined).join(':')))}`);
+  if (excerpt !== undefined && column !== undefined) {
+    const shown = (text: string) => printable(text.replaceAll('\t', '  '));
+    const gutter = ' '.repeat(String(line).length);
+    lines.push(`  ${color.dim(`${line} |`)} ${shown(excerpt)}`);
+    lines.push(`  ${color.dim(`${gutter} |`)} ${' '.repeat(shown(excerpt.slice(0, column - 1)).length)}${paint('^')}`);
+  }
+  return [...lines, `  ${color.dim('hint:')} ${printable(hint)}`].join('\n');
+}
+
+export function renderDiagnostics(report: WithDiagnostics): string {
+  return allDiagnostics(report).map(renderDiagnostic).join('\n\n');
+}
+
+/** Such as `2 errors, 1 warning`; empty for a clean run. */
+export function tally(report: WithDiagnostics): string {
+  const found = allDiagnostics(report);
+  return (['error', 'warning'] as const)
+    .map((severity) => [found.filter((item) => item.severity === severity).length, severity] as const)
+    .filter(([amount]) => amount > 0)
+    .map(([amount, severity]) => count(amount, severity))
+    .join(', ');
+}

@@ -1,0 +1,49 @@
+import { type LedgerEntry, losesBehaviour } from '../../model/ledger.js';
+import { printable } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import { color } from './terminal.js';
+
+const MOST_NAMED = 3;
+
+export const OUTCOME_COLORS = { kept: color.green, translated: color.cyan, degraded: color.yellow, dropped: color.red };
+
+/** A table cell such as `1 degraded, 2 dropped`. */
+export function lossCell(ledger: readonly LedgerEntry[]): string {
+  const cells = (['degraded', 'dropped'] as const).flatMap((outcome) => {
+    const amount = ledger.filter((entry) => losesBehaviour(entry) && entry.outcome === outcome).length;
+    return amount > 0 ? [OUTCOME_COLORS[outcome](`${amount} ${outcome}`)] : [];
+  });
+  return cells.join(', ') || color.dim('nothing');
+}
+
+/** One line for each reason, naming what it applies to. */
+export function groupedEntries(entries: readonly LedgerEntry[]): string[] {
+  const groups = new Map<string, LedgerEntry[]>();
+  for (const entry of entries) {
+    const key = `${entry.outcome} ${entry.kind} ${entry.reason}`;
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)?.push(entry);
+  }
+  return [...groups.values()].map((group) => {
+    const { outcome, kind, reason } = group[0] as LedgerEntry;
+    const names = group
+      .slice(0, MOST_NAMED)
+      .map(({ name }) => name)
+      .join(', ');
+    const subject =
+      group.length === 1
+        ? `${kind} ${names}`
+        : `${count(group.length, kind)} (${names}${group.length > MOST_NAMED ? ', …' : ''})`;
+    return `${OUTCOME_COLORS[outcome](outcome)} ${printable(subject)}${reason ? color.dim(`: ${printable(reason)}`) : ''}`;
+  });
+}
+
+/** Each lost behaviour once, after the targets that lose it. */
+export function lossDetails(ledgers: ReadonlyMap<string, readonly LedgerEntry[]>): string {
+  const targetsByLine = new Map<string, string[]>();
+  for (const [target, ledger] of ledgers) {
+    for (const line of groupedEntries(ledger.filter(losesBehaviour)))
+      targetsByLine.set(line, [...(targetsByLine.get(line) ?? []), target]);
+  }
+  return [...targetsByLine].map(([line, targets]) => `${targets.join(', ')}: ${line}`).join('\n');
+}

@@ -1,0 +1,37 @@
+import { stripVTControlCharacters } from 'node:util';
+import picocolors from 'picocolors';
+import { printable } from '../../text/printable.js';
+
+const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+
+export const color = picocolors.createColors(
+  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb'),
+);
+
+/** The same JSON value, with the characters that a terminal would act on escaped. */
+export function terminalJson(value: unknown): string {
+  return JSON.stringify(value, null, 2).split('\n').map(printable).join('\n');
+}
+
+/** Aligns rows under a dim header. Cells must be printable already. */
+export function table(header: readonly string[], rows: readonly (readonly string[])[]): string {
+  const width = (cell = '') => stripVTControlCharacters(cell).length;
+  const widths = header.map((title, column) =>
+    rows.reduce((widest, row) => Math.max(widest, width(row[column])), title.length),
+  );
+  const line = (cells: readonly string[]) =>
+    cells
+      .map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - width(cell)))
+      .join('  ')
+      .trimEnd();
+  return [color.dim(line(header)), ...rows.map(line)].join('\n');
+}
+
+/** Joins the blocks that have something to say, with a blank line between them. */
+export function blocks(...texts: (string | false | undefined)[]): string {
+  return texts.filter(Boolean).join('\n\n');
+}
+
+export function mark(ok: boolean): string {
+  return ok ? color.green('✓') : color.red('✗');
+}

@@ -1,0 +1,98 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
+import type { Adapter } from '../model/adapter.js';
+import { DEFAULT_BUILD_FOLDER } from '../model/settings.js';
+import { displayPath, withPlugins } from '../source/load.js';
+import type { SourceOptions } from '../source/open.js';
+import { count, shellWord } from '../text/words.js';
+import {
+  assertReplaceable,
+  type Difference,
+  differences,
+  realPathOf,
+  replaceWithFiles,
+} from '../write/output-folder.js';
+import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from './bundles.js';
+import { assembleMarketplace, bundlePath } from './marketplace.js';
+import { type PluginReport, pluginReport, type Report, report, type TargetReport, targetReport } from './report.js';
+import { selectTargets } from './select-targets.js';
+
+export interface BuildOptions extends SourceOptions, BundleOptions {
+  /** Defaults to `plugport-out`. */
+  out?: string;
+  /** The name of the catalogs. */
+  catalog?: string;
+  /** Write nothing, and fail when the output is stale. */
+  check?: boolean;
+  /** Also fail on a warning, or on behaviour that is degraded or dropped. */
+  strict?: boolean;
+}
+
+export interface BuiltTarget extends TargetReport {
+  path: string;
+  /** How a user of the client installs it. */
+  install: string;
+  /** What the client would get from the output folder's catalogs instead. */
+  catalogNote?: string;
+}
+
+export interface BuildReport extends Report<PluginReport<BuiltTarget>> {
+  out: string;
+  written: boolean;
+}
+
+export async function build(adapters: readonly Adapter[], options: BuildOptions): Promise<BuildReport> {
+  const { out = DEFAULT_BUILD_FOLDER } = options;
+  selectTargets(adapters, options.targets ?? []);
+  return withPlugins(adapters, { ...options, outputFolder: realPathOf(out) }, async (source) => {
+    const built = source.plugins.map((loaded) => ({ ...loaded, bundles: emitBundles(adapters, loaded, options) }));
+    const { files, catalogName, diagnostics } = assembleMarketplace(source, built, options.catalog);
+    const hasOutput = built.some(({ bundles }) => bundles.length > 0);
+    if (hasOutput && options.check) diagnostics.push(...staleness(out, differences(out, files)));
+    if (hasOutput && !options.check) {
+      assertReplaceable(out, source.root);
+      await replaceWithFiles(out, files);
+    }
+
+    const plugins = built.map((loaded) => {
+      const describe = (target: TargetBundle): BuiltTarget => ({
+        ...targetReport(target.bundle),
+        path: displayPath(join(out, bundlePath(target.adapter.id, loaded.name))),
+        install: installHint(target, out, loaded.name, catalogName(target.adapter)),
+        catalogNote: catalogNote(target.adapter, loaded.bundles),
+      });
+      return pluginReport(loaded, byTarget(loaded.bundles, describe));
+    });
+    const result = report('build', plugins, [...source.diagnostics, ...diagnostics], options.strict);
+    return { ...result, out: displayPath(out), written: hasOutput && !options.check };
+  });
+}
+
+function staleness(out: string, found: readonly Difference[]): Diagnostic[] {
+  if (found.length === 0) return [];
+  const examples = found.slice(0, 5).map(({ path, state }) => `${path} is ${state}`);
+  const message = `${out} is stale in ${count(found.length, 'file')}: ${examples.join(', ')}${found.length > 5 ? ', …' : '.'}`;
+  return [diagnostic('output-stale', message, { path: displayPath(out) })];
+}
+
+function installHint({ adapter, bundle }: TargetBundle, out: string, plugin: string, catalog: string): string {
+  // Without `./`, clients take `a/b` for a repository or a package.
+  const local = (path: string) =>
+    shellWord(isAbsolute(out) ? resolve(path) : displayPath(path).replace(/^(?!\.\.?(?:\/|$))/, './'));
+  const path = join(out, bundlePath(adapter.id, plugin));
+  return adapter.installHint({
+    name: shellWord(bundle.name),
+    catalog,
+    out: local(out),
+    targetFolder: local(join(out, adapter.id)),
+    path: local(path),
+    absolutePath: isAbsolute(out) ? local(path) : `"$PWD"/${shellWord(displayPath(path))}`,
+  });
+}
+
+function catalogNote({ borrowsCatalog, label }: Adapter, bundles: readonly TargetBundle[]): string | undefined {
+  const lender = bundles.find(({ adapter }) => adapter.id === borrowsCatalog?.from)?.adapter;
+  return (
+    lender && `From the output folder's catalog, ${label} would get the ${lender.id} bundle, ${borrowsCatalog?.effect}.`
+  );
+}

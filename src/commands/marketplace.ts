@@ -1,0 +1,86 @@
+import { basename } from 'node:path';
+import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
+import type { Adapter, Catalog } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { OUTPUT_MARKER } from '../model/settings.js';
+import { assertDistinct, type LoadedPlugin, type LoadedSource } from '../source/load.js';
+import { quote, slug } from '../text/words.js';
+import { jsonFile, type PluginFile } from '../tree/file.js';
+import type { TargetBundle } from './bundles.js';
+
+export interface BuiltPlugin extends LoadedPlugin {
+  bundles: TargetBundle[];
+}
+
+/** The whole output folder: every bundle, and the catalogs that point at them. */
+export interface Marketplace {
+  files: Map<string, PluginFile>;
+  /** The name of the catalog that each target's users add. */
+  catalogName(adapter: Adapter): string;
+  diagnostics: Diagnostic[];
+}
+
+export function bundlePath(target: string, plugin: string): string {
+  return `${target}/${plugin}`;
+}
+
+export function assembleMarketplace(
+  source: LoadedSource,
+  built: readonly BuiltPlugin[],
+  chosenName?: string,
+): Marketplace {
+  const plugins = built.flatMap(({ plugin }) => plugin ?? []);
+  const identity = catalogIdentity(source, plugins);
+  const catalogName = ({ id, aliasOf = id }: Adapter) => {
+    const recorded = plugins.map(({ settings }) => settings.overrides?.[aliasOf]?.catalog).find(Boolean);
+    return chosenName === undefined ? (recorded ?? identity.name) : legalCatalogName(chosenName);
+  };
+  const files = new Map<string, PluginFile>([
+    [OUTPUT_MARKER, jsonFile({ formatVersion: 1, writtenBy: 'plugport build' })],
+  ]);
+  const diagnostics: Diagnostic[] = [];
+
+  const listings = new Map<Adapter, (BuiltPlugin & { entry: Catalog['entries'][number] })[]>();
+  for (const loaded of built) {
+    for (const { adapter, bundle } of loaded.bundles) {
+      const path = bundlePath(adapter.id, loaded.name);
+      for (const [inside, file] of bundle.files) files.set(`${path}/${inside}`, file);
+      if (!listings.has(adapter)) listings.set(adapter, []);
+      listings
+        .get(adapter)
+        ?.push({ ...loaded, entry: { name: bundle.name, path, manifest: (loaded.plugin as Plugin).manifest } });
+    }
+  }
+  for (const [adapter, listed] of listings) {
+    assertDistinct(listed, ({ entry }) => entry.name, ` in ${adapter.label}`);
+    const { catalog, aliasOf } = adapter;
+    if (!catalog || [...listings.keys()].some(({ id }) => id === aliasOf)) continue;
+    const name = catalogName(adapter);
+    files.set(catalog.path, jsonFile(catalog.write({ ...identity, name, entries: listed.map(({ entry }) => entry) })));
+    if (catalog.reservedNames?.test(name)) {
+      diagnostics.push(
+        diagnostic('catalog-name-reserved', `${adapter.label} reserves the catalog name ${quote(name)}.`, {
+          target: adapter.id,
+        }),
+      );
+    }
+  }
+  return { files, catalogName, diagnostics };
+}
+
+function legalCatalogName(name: string): string {
+  return /^[a-z0-9][a-z0-9_-]*$/.test(name) ? name : slug(name, 'plugins');
+}
+
+function catalogIdentity({ catalog, root }: LoadedSource, plugins: readonly Plugin[]): Omit<Catalog, 'entries'> {
+  const setting = plugins.map(({ settings }) => settings.catalog).find(Boolean);
+  const chosen = typeof setting === 'string' ? { name: setting } : setting;
+  const only = plugins.length === 1 ? plugins[0]?.manifest : undefined;
+  const name = legalCatalogName(chosen?.name ?? catalog.name ?? only?.name ?? basename(root));
+  const author = plugins.map(({ manifest }) => manifest.author?.name).find(Boolean);
+  return {
+    name,
+    owner: chosen?.owner || catalog.owner || author || name,
+    description: chosen?.description ?? catalog.description ?? only?.description,
+  };
+}
