@@ -1,0 +1,63 @@
+import { cp, rename } from 'node:fs/promises';
+import { join } from 'node:path';
+import { readJson } from 'fs-extra/esm';
+import { expect, test } from 'vitest';
+import { listedFor } from '../../src/probe/listing.js';
+import { copyCorpusPlugins, stripServersAndHooks } from './corpus.js';
+import { buildFor, describeClient, inSandbox, probeOf, scratchFolder } from './harness.js';
+
+/** Gathers the plugins into as few folders as can be built: two plugins of one name cannot share one. */
+async function gatherByUniqueName(plugins) {
+  const folders = [];
+  const timesSeen = new Map();
+  for (const plugin of plugins) {
+    const { name } = await readJson(join(plugin, 'plugin.json'));
+    const round = timesSeen.get(name) ?? 0;
+    timesSeen.set(name, round + 1);
+    folders[round] ??= await scratchFolder();
+    await rename(plugin, join(folders[round], name));
+  }
+  return folders;
+}
+
+const carried = ({ ledger }, kind) =>
+  ledger.filter((entry) => entry.kind === kind && entry.outcome !== 'dropped').map(({ name }) => name);
+
+const adders = {
+  'claude-code': (probe, sandbox, bundles) => probe.add(sandbox, bundles),
+  // Its install command takes seconds for each, and servers.test.ts covers it. It loads a copy all the same.
+  async 'gemini-cli'(probe, sandbox, bundles) {
+    await probe.add(sandbox, []);
+    for (const { name, folder } of bundles) {
+      await cp(folder, join(sandbox.home, '.gemini', 'extensions', name), { recursive: true });
+    }
+  },
+};
+
+for (const [id, add] of Object.entries(adders)) {
+  const declareTests = () =>
+    test('lists exactly the skills that the ledger carries, for every portable corpus plugin', async () => {
+      const plugins = await copyCorpusPlugins('portable');
+      for (const plugin of plugins) await stripServersAndHooks(plugin);
+      const probe = await probeOf(id);
+      const compared = [];
+
+      for (const source of await gatherByUniqueName(plugins)) {
+        const bundles = await buildFor(id, source);
+        expect(bundles.flatMap((bundle) => [...carried(bundle, 'server'), ...carried(bundle, 'hook')])).toEqual([]);
+        const { skills } = await inSandbox(async (sandbox) => {
+          await add(probe, sandbox, bundles);
+          return probe.observe(sandbox, bundles);
+        });
+        for (const bundle of bundles) {
+          const listed = listedFor(bundle.name, skills).map(({ name }) => name);
+          expect.soft(listed.sort(), bundle.name).toEqual(carried(bundle, 'skill').sort());
+          compared.push(listed);
+        }
+      }
+
+      expect(compared).toHaveLength(plugins.length);
+      expect(compared.flat()).not.toHaveLength(0);
+    });
+  describeClient(id, declareTests, { needsShared: true });
+}
