@@ -1,18 +1,20 @@
 import { defineConfig } from 'vitest/config';
 
-const project = (name, test) => ({ test: { name, ...test } });
+const project = (name, test) => ({ test: { name, setupFiles: ['test/support/setup.ts'], ...test } });
+const slow = { testTimeout: 600_000, hookTimeout: 600_000 };
 
 export default defineConfig({
   test: {
+    globalSetup: ['test/support/temporary-folder.ts'],
     projects: [
       project('unit', {
         include: ['test/**/*.test.ts'],
-        exclude: ['test/corpus/**', 'test/clients/**'],
+        exclude: ['test/{corpus,clients,package}/**'],
         testTimeout: 60_000,
         isolate: false,
       }),
-      project('corpus', { include: ['test/corpus/**/*.test.ts'], testTimeout: 600_000, hookTimeout: 600_000 }),
-      project('clients', { include: ['test/clients/**/*.test.ts'], testTimeout: 600_000, hookTimeout: 600_000 }),
+      project('corpus', { include: ['test/corpus/**/*.test.ts'], ...slow }),
+      project('clients', { include: ['test/clients/**/*.test.ts'], ...slow }),
     ],
   },
 });

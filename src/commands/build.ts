@@ -2,8 +2,9 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import { DEFAULT_BUILD_FOLDER } from '../model/settings.js';
-import { displayPath, withPlugins } from '../source/load.js';
+import { withPlugins } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
+import { displayPath } from '../text/display-path.js';
 import { count, shellWord } from '../text/words.js';
 import {
   assertReplaceable,

@@ -5,7 +5,7 @@ import { starterFiles } from '../init/starter.js';
 import type { Adapter } from '../model/adapter.js';
 import { DEFAULT_BUILD_FOLDER, DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import { isLegalPluginName } from '../read/manifest.js';
-import { displayPath } from '../source/load.js';
+import { displayPath } from '../text/display-path.js';
 import { slug } from '../text/words.js';
 import { textFile } from '../tree/file.js';
 import { writeFiles } from '../write/files.js';

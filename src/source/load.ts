@@ -1,4 +1,4 @@
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import { runChecks } from '../check/index.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
@@ -8,6 +8,7 @@ import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { hasPortableManifest, legacyManifests, peekJson } from '../read/formats.js';
 import { readPortable } from '../read/portable.js';
+import { displayPath } from '../text/display-path.js';
 import { asObject, asString } from '../text/json.js';
 import { didYouMean, quote } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
@@ -41,10 +42,6 @@ export interface LoadOptions extends SourceOptions {
   outputFolder?: string;
   /** Reject a plugin in a client's own format rather than convert it. */
   portableOnly?: boolean;
-}
-
-export function displayPath(path: string): string {
-  return relative('.', path).split(sep).join('/') || '.';
 }
 
 /** Opens a source, reads and checks its plugins, and keeps their files readable while `use` runs. */

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { readJson } from 'fs-extra/esm';
 import { expect, test } from 'vitest';
 import { listedFor } from '../../src/probe/listing.js';
-import { copyCorpusPlugins, stripServersAndHooks } from './corpus.js';
-import { buildFor, describeClient, inSandbox, probeOf, scratchFolder } from './harness.js';
+import { copyCorpus, stripServersAndHooks } from '../support/corpus.js';
+import { newFolder } from '../support/folders.js';
+import { buildFor, describeClient, inSandbox, probeOf } from './harness.js';
 
 /** Gathers the plugins into as few folders as can be built: two plugins of one name cannot share one. */
 async function gatherByUniqueName(plugins) {
@@ -14,7 +15,7 @@ async function gatherByUniqueName(plugins) {
     const { name } = await readJson(join(plugin, 'plugin.json'));
     const round = timesSeen.get(name) ?? 0;
     timesSeen.set(name, round + 1);
-    folders[round] ??= await scratchFolder();
+    folders[round] ??= newFolder();
     await rename(plugin, join(folders[round], name));
   }
   return folders;
@@ -37,8 +38,8 @@ const adders = {
 for (const [id, add] of Object.entries(adders)) {
   const declareTests = () =>
     test('lists exactly the skills that the ledger carries, for every portable corpus plugin', async () => {
-      const plugins = await copyCorpusPlugins('portable');
-      for (const plugin of plugins) await stripServersAndHooks(plugin);
+      const plugins = copyCorpus(({ formats }) => formats.includes('portable')).map(({ folder }) => folder);
+      for (const plugin of plugins) stripServersAndHooks(plugin);
       const probe = await probeOf(id);
       const compared = [];
 

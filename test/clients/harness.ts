@@ -1,34 +1,25 @@
-import { existsSync } from 'node:fs';
-import { mkdtemp, realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { describe, test } from 'vitest';
 import { defaultCache, isInstalled } from '../../src/clients/cache.js';
 import { nodeRuntime } from '../../src/clients/program.js';
 import { ProcessError, run } from '../../src/probe/process.js';
 import { withSandbox } from '../../src/probe/sandbox.js';
+import { newFolder, projectRoot } from '../support/folders.js';
+import { describeUnless, sharedObstacle } from '../support/shared.js';
 import { programs } from './programs.js';
 
-const root = fileURLToPath(new URL('../..', import.meta.url));
-export const shared = resolve(root, '../shared');
 export const clientIds = Object.keys(programs);
 
 /** Declares tests that start a real client. Where they cannot run they are skipped with the reason, or fail in CI. */
 export function describeClient(id, declareTests, { needsShared = false } = {}) {
-  const obstacle = findObstacle(programs[id], needsShared);
-  describe(id, () => {
-    if (!obstacle) return declareTests();
-    if (process.env.CI !== 'true') return test('runs in the real client', ({ skip }) => skip(obstacle));
-    test('runs in the real client', () => Promise.reject(new Error(obstacle)));
-  });
+  describeUnless(findObstacle(programs[id], needsShared), id, declareTests);
 }
 
 function findObstacle(program, needsShared) {
   if (!process.env.PLUGPORT_TEST_ISOLATED) return 'no isolation: use `npm run test:clients`, on Linux with namespaces';
   const missing = [program, nodeRuntime].find((each) => !isInstalled(defaultCache(), each));
   if (missing) return `${missing.package}@${missing.version} is missing: run \`npm run clients:install\``;
-  return needsShared && !existsSync(shared) ? '../shared is missing' : undefined;
+  return needsShared ? sharedObstacle : undefined;
 }
 
 export async function probeOf(id) {
@@ -39,14 +30,9 @@ export function inSandbox(use, env = {}) {
   return withSandbox({ path: process.env.PATH, env, cache: join(tmpdir(), 'client-cache') }, use);
 }
 
-/** The test runner deletes these folders with the temporary folder that holds them. */
-export async function scratchFolder() {
-  return realpath(await mkdtemp(join(tmpdir(), 'with space-')));
-}
-
 /** Runs the built command line. Its document is the result, also when it exits 1 over a broken component. */
 export async function plugport(...args) {
-  const options = { cwd: root, env: process.env, timeLimitMs: 120_000 };
+  const options = { cwd: projectRoot, env: process.env, timeLimitMs: 120_000 };
   const { stdout } = await run([process.execPath, 'bin/plugport.js', ...args, '--json'], options).catch((error) => {
     if (error instanceof ProcessError && error.output.stdout) return error.output;
     throw error;
@@ -56,11 +42,11 @@ export async function plugport(...args) {
 
 /** Builds for one target, and gives each plugin in the shape that a probe takes, with its ledger. */
 export async function buildFor(id, source) {
-  const catalog = { name: 'tests', folder: join(await scratchFolder(), 'out') };
+  const catalog = { name: 'tests', folder: join(newFolder(), 'out') };
   const document = await plugport('build', source, '--target', id, '--out', catalog.folder, '--catalog', catalog.name);
   if (!document.plugins?.length) throw new Error(`Nothing was built: ${JSON.stringify(document)}`);
   return document.plugins.map(({ name, servers, targets, diagnostics }) => {
     if (!targets?.[id]) throw new Error(`${name} was not built: ${JSON.stringify(diagnostics)}`);
-    return { name, servers, catalog, folder: resolve(root, targets[id].path), ledger: targets[id].ledger };
+    return { name, servers, catalog, folder: resolve(projectRoot, targets[id].path), ledger: targets[id].ledger };
   });
 }

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { listedFor } from '../../src/probe/listing.js';
-import { buildFor, clientIds, describeClient, inSandbox, probeOf, scratchFolder } from './harness.js';
+import { newFolder } from '../support/folders.js';
+import { buildFor, clientIds, describeClient, inSandbox, probeOf } from './harness.js';
 import { startRemoteServer } from './remote-server.js';
 import { readReport, reportingServer, writeReportingPlugin } from './reporting-plugin.js';
 
@@ -53,7 +54,7 @@ function serversOf(plugin, reports, origin) {
 }
 
 async function buildAndRun(id) {
-  const [source, reports] = [await scratchFolder(), await scratchFolder()];
+  const [source, reports] = [newFolder(), newFolder()];
   const remote = await startRemoteServer();
   try {
     for (const plugin of PLUGINS) {

@@ -5,7 +5,7 @@ import type { Run } from '../command.js';
 import { bundleOptions, sourceOptions } from '../flags.js';
 import { renderDiagnostics, tally } from '../render/diagnostics.js';
 import { lossCell, lossDetails } from '../render/ledger.js';
-import { blocks, color, mark, table } from '../render/terminal.js';
+import { blocks, color, mark, shownPath, table } from '../render/terminal.js';
 
 export const run: Run = async (adapters, args) => {
   const report = await build(adapters, {
@@ -48,7 +48,7 @@ function summary({ plugins }: BuildReport): string {
 
 function verdict(report: BuildReport): string {
   const { plugins, ok, written } = report;
-  const out = printable(report.out);
+  const out = shownPath(report.out);
   const built = plugins.filter(({ targets }) => Object.keys(targets).length > 0);
   const targets = new Set(built.flatMap((plugin) => Object.keys(plugin.targets)));
   const subject = built.length === 1 ? printable(built[0]?.name ?? '') : count(built.length, 'plugin');

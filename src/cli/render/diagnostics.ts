@@ -3,7 +3,7 @@ import type { PluginReport, Report } from '../../commands/report.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
-import { color } from './terminal.js';
+import { color, shownPath } from './terminal.js';
 
 type WithDiagnostics = Report<Pick<PluginReport, 'path' | 'diagnostics'>>;
 
@@ -21,7 +21,7 @@ export function renderDiagnostic({ severity, code, message, hint, path, line, co
   const paint = COLORS[severity];
   const lines = [`${paint(color.bold(severity))} ${printable(message)} ${color.dim(`[${code}]`)}`];
   if (path !== undefined)
-    lines.push(`  ${color.cyan(printable([path, line, column].filter((part) => part !== undefined).join(':')))}`);
+    lines.push(`  ${color.cyan([shownPath(path), line, column].filter((part) => part !== undefined).join(':'))}`);
   if (excerpt !== undefined && column !== undefined) {
     const shown = (text: string) => printable(text.replaceAll('\t', '  '));
     const gutter = ' '.repeat(String(line).length);

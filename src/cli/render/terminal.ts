@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import { printable } from '../../text/printable.js';
@@ -34,4 +35,9 @@ export function blocks(...texts: (string | false | undefined)[]): string {
 
 export function mark(ok: boolean): string {
   return ok ? color.green('✓') : color.red('✗');
+}
+
+/** A report's path for a person, who would rather read `/tmp/x` than `../../../tmp/x`. */
+export function shownPath(path: string): string {
+  return printable(path.startsWith('../../') ? resolve(path) : path);
 }

@@ -1,0 +1,43 @@
+import { readdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import * as plugport from '../src/index.js';
+import { contentsOf, newFolder, pathsIn, projectRoot, textIn } from './support/folders.js';
+
+// `npm run refresh` rewrites golden/*/expected.
+const golden = join(projectRoot, 'golden');
+
+/** Files that plugport copies into bundles from its own source, which other tests run. */
+const RUNTIME = /^\.plugport\/.*\.mjs$/;
+
+/** The ledger, then each file: its text if it is new, else where it comes from. */
+function describeBundle({ mode, layout, ledger }, folder, source) {
+  const [contents, original] = [contentsOf(folder), contentsOf(source)];
+  const entries = ledger.map(
+    ({ outcome, kind, name, reason }) => `${outcome} ${kind} ${name}${reason ? `: ${reason}` : ''}\n`,
+  );
+  const files = Object.keys(contents).map((path) => {
+    const origin = [path, ...Object.keys(original)].find((candidate) => original[candidate] === contents[path]);
+    const heading = `\n--- ${path}${contents[path].startsWith('x ') ? ' (executable)' : ''}`;
+    if (origin) return `${heading}: ${origin === path ? 'unchanged' : `from ${origin}`}\n`;
+    return RUNTIME.test(path) ? `${heading}: runtime\n` : `${heading}\n${textIn(folder, path)}`;
+  });
+  return `${mode}, ${layout} layout\n\n${entries.join('')}${files.join('')}`;
+}
+
+describe.each(readdirSync(golden))('golden/%s', (name) => {
+  const source = join(golden, name, 'plugin');
+  const expected = (file) => join(golden, name, 'expected', `${file}.txt`);
+
+  test('every bundle is as pinned', async () => {
+    const out = newFolder();
+    const { plugins } = await plugport.build({ source, out });
+    for (const [id, target] of Object.entries(plugins[0].targets)) {
+      await expect.soft(describeBundle(target, resolve(target.path), source)).toMatchFileSnapshot(expected(id));
+    }
+    const catalogs = pathsIn(out).filter((path) => path.endsWith('marketplace.json'));
+    await expect(catalogs.map((path) => `--- ${path}\n${textIn(out, path)}`).join('\n')).toMatchFileSnapshot(
+      expected('catalogs'),
+    );
+  });
+});
