@@ -14,6 +14,12 @@ const REQUIRE =
 /** Everything else that the package depends on is loaded from node_modules, by the command that needs it. */
 const BUNDLED = ['ajv', 'cac', 'fastest-levenshtein', 'ignore', 'jsonc-parser', 'picocolors', 'yaml'];
 
+const VALIDATOR_TYPE = `export interface Validator {
+  (value: unknown): boolean;
+  errors?: import('ajv').ErrorObject[] | null;
+}
+`;
+
 function compileValidators() {
   const ajv = new Ajv({
     strictRequired: false,
@@ -24,12 +30,15 @@ function compileValidators() {
     code: { source: true, esm: true },
   });
   const exported = {};
-  for (const name of ['plugin', 'server', 'settings']) {
-    const schema = JSON.parse(readFileSync(`schemas/${name}.schema.json`, 'utf8'));
+  for (const file of readdirSync('schemas').filter((name) => name.endsWith('.schema.json'))) {
+    const name = file.slice(0, file.indexOf('.'));
+    const schema = JSON.parse(readFileSync(`schemas/${file}`, 'utf8'));
     ajv.addSchema(schema);
     exported[`validate${name[0].toUpperCase()}${name.slice(1)}`] = schema.$id;
   }
   writeFileSync('schemas/validators.js', standaloneCode(ajv, exported));
+  const declarations = Object.keys(exported).map((name) => `export const ${name}: Validator;\n`);
+  writeFileSync('schemas/validators.d.ts', VALIDATOR_TYPE + declarations.join(''));
 }
 
 const rawImports = {

@@ -1,44 +1,5 @@
-import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Adapter, Layout } from '../../src/model/adapter.js';
-import { CONFORMING, type Traits } from '../../src/model/traits.js';
-import { LEGACY_TRAITS, writeLegacy } from '../copilot-cli/layouts.js';
-
-// The editor's own variables, such as ${env:X} and ${userHome}, and a leading ~ in arguments.
-const EDITOR_VARIABLE = /\$\{(?:\w+:|[a-z]\w*\}|\/\})/;
-const ANY_VARIABLE = /\$\{/;
-
-/** Measured in the Local harness, which is the one that runs when signed out. */
-const shared = {
-  transports: { ...CONFORMING.transports, sse: 'VS Code tries Streamable HTTP first, then falls back to SSE.' },
-  data: undefined,
-  setsVariables: false,
-  inputs: { environment: 'inherited', placeholder: (input) => (input.default ? undefined : `\${env:${input.name}}`) },
-  skills: { stringFields: ['argument-hint'] },
-  parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule'] },
-} satisfies Partial<Traits>;
-
-const portable = portableLayout({
-  ...shared,
-  root: undefined,
-  cwd: 'ignored',
-  rewrites: {
-    args: new RegExp(`^~|${EDITOR_VARIABLE.source}`),
-    env: EDITOR_VARIABLE,
-    url: EDITOR_VARIABLE,
-    headers: EDITOR_VARIABLE,
-  },
-});
-
-const legacy: Layout = {
-  id: 'copilot',
-  portable: false,
-  traits: {
-    ...LEGACY_TRAITS,
-    ...shared,
-    rewrites: { args: /^~|\$\{/, env: ANY_VARIABLE, url: ANY_VARIABLE, headers: ANY_VARIABLE },
-  },
-  write: writeLegacy,
-};
+import type { Adapter } from '../../src/model/adapter.js';
+import { legacy, portable } from './layouts.js';
 
 export const vscode: Adapter = {
   id: 'vscode',

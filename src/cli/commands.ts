@@ -1,40 +1,5 @@
 import type { CommandSpec } from './command.js';
-import { BUNDLE_FLAGS, SOURCE_FLAGS, STRICT_FLAG, TARGET_FLAG } from './flags.js';
+import { AUTHORING } from './specs/authoring.js';
+import { TESTING } from './specs/testing.js';
 
-export const COMMANDS: readonly CommandSpec[] = [
-  {
-    usage: 'init [dir]',
-    summary: 'Start a plugin with one skill and one server',
-    flags: { '--name <name>': "The plugin's name; by default the folder's" },
-    examples: ['plugport init my-plugin'],
-    load: () => import('./commands/init.js'),
-  },
-  {
-    usage: 'check [source]',
-    summary: 'Find what breaks the standard, and what is valid and will not work',
-    flags: { ...TARGET_FLAG, ...STRICT_FLAG, '--format <format>': 'text, json, sarif or github', ...SOURCE_FLAGS },
-    examples: ['plugport check', 'plugport check my-plugin --target codex,claude-code --strict'],
-    load: () => import('./commands/check.js'),
-  },
-  {
-    usage: 'build [source]',
-    summary: 'Write a bundle for each client, in one marketplace folder',
-    flags: {
-      ...BUNDLE_FLAGS,
-      '--out <dir>': 'The output folder; by default plugport-out',
-      '--catalog <name>': 'The name of the catalogs',
-      '--check': 'Write nothing, and fail when the output is stale',
-      ...STRICT_FLAG,
-      ...SOURCE_FLAGS,
-    },
-    examples: ['plugport build', 'plugport build plugins --target claude-code,codex --out marketplace'],
-    load: () => import('./commands/build.js'),
-  },
-  {
-    usage: 'targets',
-    summary: "List the targets, and how each one's loader behaves",
-    flags: {},
-    examples: ['plugport targets --json'],
-    load: () => import('./commands/targets.js'),
-  },
-];
+export const COMMANDS: readonly CommandSpec[] = [...AUTHORING, ...TESTING];

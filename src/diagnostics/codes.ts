@@ -1,6 +1,8 @@
 import { PACKAGE_CODES } from './codes/package.js';
+import { PART_CODES } from './codes/parts.js';
 import { PITFALL_CODES } from './codes/pitfalls.js';
 import { TARGET_CODES } from './codes/targets.js';
+import { TESTING_CODES } from './codes/testing.js';
 import { USAGE_CODES } from './codes/usage.js';
 import type { CodeInfo } from './diagnostic.js';
 
@@ -9,6 +11,8 @@ export const CODE_GROUPS = {
   'The standard': PACKAGE_CODES,
   'Valid, and will not work': PITFALL_CODES,
   Targets: TARGET_CODES,
+  'Commands, agents, hooks and rules': PART_CODES,
+  Testing: TESTING_CODES,
   'Running a command': USAGE_CODES,
 };
 

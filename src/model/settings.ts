@@ -54,6 +54,10 @@ export type TargetOverride = {
   fields?: JsonObject;
   /** Files outside the overlay that are written for this client. */
   own?: string[];
+  /** Parts that this target goes without: a kind such as `hook`, or one part such as `command:deploy`. */
+  omit?: string[];
+  /** Whether parts in other clients' dialects are translated. `skills` turns agents into skills where there are none. */
+  translate?: { commands?: boolean; agents?: boolean | 'skills'; hooks?: boolean; rules?: boolean };
   servers?: Record<string, ServerOverride>;
 };
 
