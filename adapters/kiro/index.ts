@@ -1,19 +1,6 @@
-import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
-
-const portable = portableLayout(
-  {
-    inputs: {
-      environment: 'withheld',
-      manual: 'The user must define the server in ~/.kiro/settings/mcp.json, with the value.',
-    },
-    skills: { asciiNames: true },
-    parts: { dialects: ['kiro'], kinds: ['rule'] },
-  },
-  // Kiro reads this one field at the top level, although the standard has none.
-  (draft) => writePortable(draft, { displayName: draft.fields.displayName }, ['displayName']),
-);
+import { portable } from './layouts.js';
 
 export const kiro: Adapter = {
   id: 'kiro',

@@ -4,6 +4,7 @@ import type { Draft } from '../emit/draft.js';
 import type { Probe } from '../probe/probe.js';
 import type { JsonObject } from '../text/json.js';
 import type { Files } from '../tree/file.js';
+import type { AdapterJobs } from './jobs.js';
 import type { Change } from './ledger.js';
 import type { NativePart, Part, Plugin } from './plugin.js';
 import type { Server } from './server.js';
@@ -11,7 +12,7 @@ import type { Manifest } from './standard.js';
 import type { Traits } from './traits.js';
 
 /** Everything that plugport knows about one client. */
-export interface Adapter {
+export interface Adapter extends AdapterJobs {
   /** The target's name on the command line. */
   id: string;
   label: string;
@@ -21,8 +22,7 @@ export interface Adapter {
   evidence: { ran: string } | { read: string };
   /** Emit picks the layout that loses least, and the earlier one on a tie. */
   layouts: readonly [Layout, ...Layout[]];
-  /** Placeholders of the client's own for the plugin's folders, which are literal text elsewhere. */
-  placeholders?: { root?: readonly string[]; data?: readonly string[] };
+
   /** What the client does to a server beyond its layout's traits. */
   serverLimit?(server: Server): Change | undefined;
   /** Limits and expectations that concern the whole plugin. */

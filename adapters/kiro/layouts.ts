@@ -1,0 +1,14 @@
+import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
+
+export const portable = portableLayout(
+  {
+    inputs: {
+      environment: 'withheld',
+      manual: 'The user must define the server in ~/.kiro/settings/mcp.json, with the value.',
+    },
+    skills: { asciiNames: true },
+    parts: { dialects: ['kiro'], kinds: ['rule'] },
+  },
+  // Kiro reads this one field at the top level, although the standard has none.
+  (draft) => writePortable(draft, { displayName: draft.fields.displayName }, ['displayName']),
+);

@@ -1,0 +1,5 @@
+/** The optional jobs of an adapter, each loaded by the command that needs it. */
+export interface AdapterJobs {
+  /** Placeholders of the client's own for the plugin's folders, which are literal text elsewhere. */
+  placeholders?: { root?: readonly string[]; data?: readonly string[] };
+}
