@@ -13,6 +13,7 @@ export const claudeCode: Adapter = {
   layouts: [layout],
   placeholders: { root: [ROOT], data: [DATA] },
   dialect,
+  legacy: () => import('./legacy.js'),
   catalog: {
     path: CATALOG,
     readFrom: [CATALOG],

@@ -12,6 +12,7 @@ export const codex: Adapter = {
   evidence: { ran: program.version },
   layouts: [portable, legacy],
   dialect,
+  legacy: () => import('./legacy.js'),
   catalog: {
     path: CATALOG,
     readFrom: [CATALOG, '.agents/plugins/api_marketplace.json'],

@@ -13,6 +13,7 @@ export const copilotCli: Adapter = {
   layouts: [portable, legacy],
   placeholders: { root: ['${COPILOT_PLUGIN_ROOT}'], data: ['${COPILOT_PLUGIN_DATA}'] },
   dialect,
+  legacy: () => import('./legacy.js'),
   catalog: { path: CATALOG, readFrom: ['marketplace.json', '.plugin/marketplace.json', CATALOG], write: ownedCatalog },
   installHint: ({ out, name, catalog }) =>
     `copilot plugin marketplace add ${out} && copilot plugin install ${name}@${catalog}`,

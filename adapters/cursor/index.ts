@@ -15,6 +15,7 @@ export const cursor: Adapter = {
   layouts: [portable, native],
   placeholders: { root: [ROOT] },
   dialect,
+  legacy: () => import('./legacy.js'),
   catalog: { path: CATALOG, readFrom: [CATALOG], write: ownedCatalog },
   installHint: ({ path }) => `copy ${path} into ~/.cursor/plugins/local/ and reload the window`,
 };

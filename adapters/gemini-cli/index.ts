@@ -10,7 +10,9 @@ export const geminiCli: Adapter = {
   layouts: [layout],
   placeholders: { root: [ROOT] },
   dialect,
+  legacy: () => import('./legacy.js'),
   installHint: ({ path }) => `gemini extensions install ${path}`,
   program,
   probe: () => import('./probe.js'),
+  release: () => import('./release.js'),
 };

@@ -8,6 +8,7 @@ export const kiro: Adapter = {
   evidence: { read: 'documentation and public reports, December 2026' },
   layouts: [portable],
   dialect,
+  legacy: () => import('./legacy.js'),
   review({ manifest }) {
     if (manifest.keywords?.length) return [];
     const message = 'Kiro activates a plugin when the conversation matches its keywords, and this one has none.';

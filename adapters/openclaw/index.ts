@@ -30,4 +30,5 @@ export const openclaw: Adapter = {
   installHint: ({ name, targetFolder }) => `openclaw plugins install ${name} --marketplace ${targetFolder}`,
   program,
   probe: () => import('./probe.js'),
+  release: () => import('./release.js'),
 };

@@ -9,8 +9,10 @@ export const qwenCode: Adapter = {
   evidence: { ran: program.version },
   layouts: [portable, native],
   dialect,
+  legacy: () => import('./legacy.js'),
   borrowsCatalog: { from: 'claude-code', effect: 'which it converts, with another data folder' },
   installHint: ({ path }) => `qwen extensions install ${path}`,
   program,
   probe: () => import('./probe.js'),
+  release: () => import('./release.js'),
 };

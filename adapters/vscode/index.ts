@@ -1,5 +1,6 @@
 import type { Adapter } from '../../src/model/adapter.js';
 import { legacy, portable } from './layouts.js';
+import { testing } from './testing.js';
 
 export const vscode: Adapter = {
   id: 'vscode',
@@ -11,4 +12,6 @@ export const vscode: Adapter = {
     effect: 'where a server that uses bundled files does not start in the Local harness',
   },
   installHint: ({ path }) => `add the full path of ${path} to the setting chat.pluginLocations`,
+  ...testing,
+  release: () => import('./release.js'),
 };

@@ -1,6 +1,9 @@
+import { INSTALLING_CODES } from './codes/installing.js';
 import { PACKAGE_CODES } from './codes/package.js';
 import { PART_CODES } from './codes/parts.js';
 import { PITFALL_CODES } from './codes/pitfalls.js';
+import { RELEASING_CODES } from './codes/releasing.js';
+import { REVIEWING_CODES } from './codes/reviewing.js';
 import { TARGET_CODES } from './codes/targets.js';
 import { TESTING_CODES } from './codes/testing.js';
 import { USAGE_CODES } from './codes/usage.js';
@@ -12,7 +15,10 @@ export const CODE_GROUPS = {
   'Valid, and will not work': PITFALL_CODES,
   Targets: TARGET_CODES,
   'Commands, agents, hooks and rules': PART_CODES,
+  Installing: INSTALLING_CODES,
   Testing: TESTING_CODES,
+  Releases: RELEASING_CODES,
+  'Review and policy': REVIEWING_CODES,
   'Running a command': USAGE_CODES,
 };
 

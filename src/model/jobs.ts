@@ -1,5 +1,10 @@
+import type { LegacyFormat } from '../convert/legacy-format.js';
+import type { ReleaseForm } from '../pack/release-form.js';
+
 /** The optional jobs of an adapter, each loaded by the command that needs it. */
 export interface AdapterJobs {
   /** Placeholders of the client's own for the plugin's folders, which are literal text elsewhere. */
   placeholders?: { root?: readonly string[]; data?: readonly string[] };
+  legacy?(): Promise<{ legacy: LegacyFormat }>;
+  release?(): Promise<{ release: ReleaseForm }>;
 }

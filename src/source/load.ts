@@ -23,6 +23,8 @@ export interface LoadedPlugin {
   path: string;
   /** Its real, absolute folder. */
   root: string;
+  /** Set when the source is in clients' own formats alone, and `plugin` is its conversion: those clients' ids. */
+  legacy?: readonly string[];
   /** Missing when the plugin is rejected. */
   plugin?: Plugin;
   findings: Findings;

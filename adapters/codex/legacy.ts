@@ -1,0 +1,3 @@
+import type { LegacyFormat } from '../../src/convert/legacy-format.js';
+
+export const legacy: LegacyFormat = {};

@@ -1,0 +1,3 @@
+import type { ReleaseForm } from '../../src/pack/release-form.js';
+
+export const release: ReleaseForm = {};

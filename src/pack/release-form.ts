@@ -1,0 +1,2 @@
+/** The archives in which one client takes a bundle. */
+export type ReleaseForm = Record<string, never>;
