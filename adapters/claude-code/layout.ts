@@ -4,10 +4,11 @@ import type { Layout } from '../../src/model/adapter.js';
 import type { Input } from '../../src/model/plugin.js';
 import { CONFORMING, shellPlaceholder } from '../../src/model/traits.js';
 import { asObject, unlessEmpty } from '../../src/text/json.js';
+import { formats } from './formats.js';
+import { DATA, ROOT } from './hooks.js';
 
 export const MANIFEST = '.claude-plugin/plugin.json';
-export const ROOT = '${CLAUDE_PLUGIN_ROOT}';
-export const DATA = '${CLAUDE_PLUGIN_DATA}';
+export { DATA, ROOT };
 
 const PLACEHOLDER = /\$\{/;
 
@@ -47,7 +48,7 @@ export const layout: Layout = {
       placeholder: (input) => (input.ask ? `\${user_config.${input.name}}` : shellPlaceholder(input)),
     },
     skills: { root: ROOT },
-    parts: { dialects: ['claude-code'], kinds: ['command', 'agent', 'hook', 'lsp', 'asset'] },
+    parts: { dialects: ['claude-code'], kinds: ['command', 'agent', 'hook', 'lsp', 'asset'], formats },
     keepsSymlinks: true,
     // Qwen Code and OpenClaw take this bundle through the catalog, and would prefer the other manifests to Claude's.
     actsOn:

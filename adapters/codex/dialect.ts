@@ -1,6 +1,7 @@
 import type { Dialect } from '../../src/model/adapter.js';
 import { NAMESPACE as OVERLAYS } from '../../src/model/settings.js';
 import { partsByRules } from '../../src/read/find-parts.js';
+import { dialectFormats } from './formats.js';
 import { MANIFEST, NAMESPACE } from './layouts.js';
 
 export const dialect: Dialect = {
@@ -12,6 +13,7 @@ export const dialect: Dialect = {
       return file.startsWith(`${OVERLAYS}/`) ? `${NAMESPACE}/${path}` : file;
     },
   },
+  formats: dialectFormats,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.md$/, nested: true },
     { kind: 'hook', defaults: ['hooks/hooks.json'], field: 'hooks', ending: /\.json$/ },

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Dialect } from '../../src/model/adapter.js';
 import { partsByRules } from '../../src/read/find-parts.js';
+import { formats } from './formats.js';
 
 const NAMESPACE = 'com.github.copilot';
 
@@ -14,6 +15,7 @@ export const dialect: Dialect = {
       return kind === 'lsp' ? `${NAMESPACE}/lsp.json` : `${NAMESPACE}/${kind}s/${posix.basename(path)}`;
     },
   },
+  formats,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.md$/ },
     { kind: 'agent', defaults: ['agents'], field: 'agents', ending: /(?:\.agent)?\.md$/ },

@@ -1,11 +1,13 @@
 import type { Dialect } from '../../src/model/adapter.js';
 import { partsByRules } from '../../src/read/find-parts.js';
+import { dialectFormats } from './formats.js';
 import { MANIFEST } from './layouts.js';
 
 const MARKDOWN = /\.(?:mdc?|markdown)$/;
 
 export const dialect: Dialect = {
   manifests: [MANIFEST],
+  formats: dialectFormats,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.(?:mdc?|markdown|txt)$/, nested: true },
     { kind: 'agent', defaults: ['agents'], field: 'agents', ending: MARKDOWN, nested: true },

@@ -6,9 +6,10 @@ import type { Input } from '../../src/model/plugin.js';
 import type { Author } from '../../src/model/standard.js';
 import { CONFORMING, shellPlaceholder, type Traits } from '../../src/model/traits.js';
 import { asObject, type JsonObject, unlessEmpty } from '../../src/text/json.js';
+import { ROOT } from './hooks.js';
 
 export const MANIFEST = '.cursor-plugin/plugin.json';
-export const ROOT = '${CURSOR_PLUGIN_ROOT}';
+export { ROOT };
 
 const PLACEHOLDER = /\$\{/;
 

@@ -1,9 +1,11 @@
 import type { Dialect } from '../../src/model/adapter.js';
 import { partsByRules } from '../../src/read/find-parts.js';
+import { formats } from './formats.js';
 import { MANIFEST } from './layout.js';
 
 export const dialect: Dialect = {
   manifests: [MANIFEST],
+  formats,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], ending: /\.toml$/, nested: true },
     { kind: 'agent', defaults: ['agents'], ending: /\.md$/ },

@@ -4,9 +4,11 @@ import { metadata } from '../../src/emit/fields.js';
 import type { Layout } from '../../src/model/adapter.js';
 import { CONFORMING, SHELL_VARIABLE, shellPlaceholder } from '../../src/model/traits.js';
 import { asObject, type Json, unlessEmpty } from '../../src/text/json.js';
+import { formats } from './formats.js';
+import { ROOT } from './hooks.js';
 
 export const MANIFEST = 'gemini-extension.json';
-export const ROOT = '${extensionPath}';
+export { ROOT };
 
 // The default of a variable that nobody sets yields a `$` after expansion. Headers take one more pass, which `\$` survives.
 const DOLLAR = '${PLUGPORT_UNSET:-$}';
@@ -43,7 +45,7 @@ export const layout: Layout = {
       /^(?:(?:NODE|PYTHON|RUBY|PERL|JAVA|_JAVA|JDK|LD_|DYLD_|ELECTRON_|BASH_|ZDOT|LUA_|GEM_|DOTNET_STARTUP|COR(?:ECLR)?_)(?!_ENV$|UNBUFFERED$).*|CLASSPATH|ENV)$/i,
     inputs: { environment: 'withheld', asks: () => true, placeholder: shellPlaceholder },
     skills: { root: ROOT },
-    parts: { dialects: ['gemini-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'asset'] },
+    parts: { dialects: ['gemini-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'asset'], formats },
     keepsSymlinks: true,
     requiresVersion: true,
     illegalInName: /[^a-zA-Z0-9-]/g,

@@ -1,10 +1,10 @@
 import type { Dialect } from '../../src/model/adapter.js';
 import { partsByRules } from '../../src/read/find-parts.js';
-
-const NAMESPACE = 'dev.kiro';
+import { formats, NAMESPACE } from './formats.js';
 
 export const dialect: Dialect = {
   manifests: ['POWER.md'],
   namespace: { name: NAMESPACE, pathOf: ({ path }) => path && `${NAMESPACE}/${path}` },
+  formats,
   parts: partsByRules([{ kind: 'rule', defaults: ['INSTRUCTIONS.md', 'steering'], ending: /\.md$/, nested: true }]),
 };

@@ -1,6 +1,7 @@
 import type { Program } from '../clients/program.js';
 import type { Place } from '../diagnostics/diagnostic.js';
 import type { Draft } from '../emit/draft.js';
+import type { PartFormats } from '../parts/formats.js';
 import type { Probe } from '../probe/probe.js';
 import type { JsonObject } from '../text/json.js';
 import type { Files } from '../tree/file.js';
@@ -67,6 +68,8 @@ export interface Dialect {
   };
   /** The parts that the client finds: by convention among `own`, and where `fields` point, among `all` too. */
   parts(own: Files, fields: JsonObject, all: Files): NativePart[];
+  /** How to read them. */
+  formats?: PartFormats;
 }
 
 export interface CatalogFormat {

@@ -1,3 +1,4 @@
+import type { PartFormats } from '../parts/formats.js';
 import type { Input, PartKind } from './plugin.js';
 import type { Transport } from './standard.js';
 
@@ -78,6 +79,10 @@ export interface PartTraits {
   /** The targets whose dialect the layout reads. */
   dialects: readonly string[];
   kinds: readonly PartKind[];
+  /** How to write the parts of other dialects. */
+  formats?: PartFormats;
+  /** The folder that the formats' paths start from, if not the root. */
+  folder?: string;
 }
 
 /** A client that follows the standard and adds nothing. */

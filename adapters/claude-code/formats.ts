@@ -1,0 +1,51 @@
+import type { Inclusion, PartFormats, Positions } from '../../src/parts/formats.js';
+import { hook, ROOT } from './hooks.js';
+import { tools } from './tools.js';
+
+export const POSITIONS: Positions = { pattern: /\$ARGUMENTS\[(\d+)\]|\$(\d+)(?!\w)/, first: 0 };
+
+/** Only a path with a familiar ending counts, since `@` also starts package names and decorators. */
+export const FILE_MENTION: Inclusion = {
+  pattern: /(?<!\S)@([\w./-]+\.(?:md|txt|json|ya?ml|toml|[jt]sx?|py))(?![\w/(-])/,
+  write: (path) => `@${path}`,
+};
+
+export const formats = {
+  command: {
+    file: (name) => `commands/${name.replaceAll(':', '/')}.md`,
+    nested: true,
+    sharesSkillNames: true,
+    declaredBy: { field: 'commands', lists: 'files' },
+    keys: {
+      argumentHint: 'argument-hint',
+      argumentNames: 'arguments',
+      userOnly: 'disable-model-invocation',
+      allowedTools: 'allowed-tools',
+    },
+    tools,
+    syntax: {
+      arguments: '$ARGUMENTS',
+      positions: POSITIONS,
+      shell: {
+        pattern: /(?<!\S)!`([^`]+)`|```!\s*\n([\s\S]*?)\n\s*```/,
+        write: (command) => (/[`\n]/.test(command) ? `\`\`\`!\n${command}\n\`\`\`` : `!\`${command}\``),
+        note: "Claude Code runs its shell commands only where the user's permissions allow them.",
+      },
+      file: FILE_MENTION,
+      root: ROOT,
+      dollarEscape: '\\',
+      breaks: /(?<=(?<!\S)!)(?=`)|(?<=```)(?=!)/,
+    },
+  },
+  agent: {
+    file: (name) => `agents/${name}.md`,
+    declaredBy: { field: 'agents', lists: 'files' },
+    syntax: { root: ROOT },
+    tools,
+    keys: { deniedTools: 'disallowedTools', maxTurns: 'maxTurns' },
+    models: /^(?:sonnet|opus|haiku|claude-[a-z]+-\d+(?:-\d+)*)$/,
+  },
+  hook,
+  // Longer output of a hook is saved to a file, and the model gets only its start.
+  rule: { syntax: {}, context: { hookCharacters: 9000 } },
+} satisfies PartFormats;

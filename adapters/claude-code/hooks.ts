@@ -1,0 +1,115 @@
+import type { Answers, HookDocument, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
+import { positiveNumber, stringMap } from '../../src/parts/read-hooks.js';
+import type { HookScript } from '../../src/parts/vocabulary.js';
+import { asString, asStrings } from '../../src/text/json.js';
+import { tools } from './tools.js';
+
+export const ROOT = '${CLAUDE_PLUGIN_ROOT}';
+export const DATA = '${CLAUDE_PLUGIN_DATA}';
+
+export const BLOCK: Shape = { marks: { decision: 'block' }, value: 'reason' };
+export const CONTEXT: Shape = { value: 'hookSpecificOutput.additionalContext' };
+export const REWRITE: Shape = { value: 'hookSpecificOutput.updatedInput' };
+export const HALT_OR_NOTICE: Answers = {
+  halt: [{ marks: { continue: false }, value: 'stopReason' }],
+  notice: [{ value: 'systemMessage' }],
+};
+
+export const permission = (decision: string): Shape => ({
+  marks: { 'hookSpecificOutput.permissionDecision': decision },
+  value: 'hookSpecificOutput.permissionDecisionReason',
+});
+
+/** An event with the input and the answers that all of them have. Several clients follow this protocol. */
+export function event({ input, answers, ...rest }: NativeEvent): NativeEvent {
+  return {
+    input: { session_id: 'session', transcript_path: 'transcript', cwd: 'project', hook_event_name: 'event', ...input },
+    answers: { ...HALT_OR_NOTICE, ...answers },
+    echo: 'hookSpecificOutput.hookEventName',
+    ...rest,
+  };
+}
+
+const TOOL_CALL = { tool_name: 'tool', tool_input: 'input', tool_use_id: 'call' } as const;
+const STOP = { stop_hook_active: 'repeated', last_assistant_message: 'answer' } as const;
+
+export const EVENTS = {
+  SessionStart: event({
+    is: 'session-start',
+    input: { source: 'cause' },
+    causes: { startup: 'startup', resume: 'resume', clear: 'clear', compact: 'compact' },
+    answers: { context: [CONTEXT] },
+    plainOutput: 'context',
+  }),
+  SessionEnd: event({ is: 'session-end', input: { reason: 'cause' } }),
+  UserPromptSubmit: event({
+    is: 'prompt',
+    input: { prompt: 'prompt' },
+    answers: { deny: [BLOCK], context: [CONTEXT] },
+    plainOutput: 'context',
+  }),
+  PreToolUse: event({
+    is: 'before-tool',
+    input: TOOL_CALL,
+    answers: {
+      deny: [permission('deny'), BLOCK],
+      ask: [permission('ask'), permission('defer')],
+      allow: [permission('allow')],
+      rewrite: [REWRITE],
+      context: [CONTEXT],
+    },
+  }),
+  PostToolUse: event({
+    is: 'after-tool',
+    input: { ...TOOL_CALL, 'tool_response.stdout': 'result' },
+    answers: { deny: [BLOCK], context: [CONTEXT] },
+  }),
+  Stop: event({ is: 'stop', input: STOP, answers: { deny: [BLOCK] } }),
+  SubagentStop: event({ is: 'subagent-stop', input: { ...STOP, agent_type: 'agent' }, answers: { deny: [BLOCK] } }),
+  PreCompact: event({ is: 'compact', input: { trigger: 'cause' }, answers: { deny: [BLOCK] } }),
+};
+
+export const matcherGroup: HookDocument['entry'] = ({ command, matcher, timeoutSeconds }) => ({
+  matcher,
+  hooks: [{ type: 'command', command, timeout: timeoutSeconds }],
+});
+
+/** `if` holds a permission rule, such as `Bash(git push:*)`. */
+function condition(rule = ''): HookScript['condition'] {
+  const [, tool, glob] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? [];
+  return tool ? { tool, glob: glob?.replace(/:\*$/, '*') } : undefined;
+}
+
+export const hook = {
+  events: EVENTS,
+  otherBlockingEvents: [
+    'PermissionRequest',
+    'UserPromptExpansion',
+    'PostToolBatch',
+    'TaskCreated',
+    'TaskCompleted',
+    'TeammateIdle',
+    'ConfigChange',
+    'WorktreeCreate',
+    'Elicitation',
+    'ElicitationResult',
+  ],
+  tools,
+  matching: 'names',
+  handler: {
+    keys: ['command', 'args', 'commandWindows', 'shell', 'timeout', 'async', 'if', 'env'],
+    read: (handler) => ({
+      command: handler.shell === 'powershell' ? undefined : asString(handler.command),
+      args: Array.isArray(handler.args) ? asStrings(handler.args) : undefined,
+      windowsCommand: asString(handler.shell === 'powershell' ? handler.command : handler.commandWindows),
+      env: stringMap(handler.env),
+      timeoutSeconds: positiveNumber(handler.timeout),
+      background: handler.async === true || undefined,
+      condition: condition(asString(handler.if)),
+    }),
+  },
+  defaultTimeoutSeconds: 600,
+  variables: { CLAUDE_PLUGIN_ROOT: 'root', CLAUDE_PLUGIN_DATA: 'data', CLAUDE_PROJECT_DIR: 'project' },
+  input: (name) => ({ variable: `CLAUDE_PLUGIN_OPTION_${name.toUpperCase()}`, placeholder: `\${user_config.${name}}` }),
+  document: { file: 'hooks/hooks.json', root: ROOT, entry: matcherGroup },
+} satisfies HookFormat;

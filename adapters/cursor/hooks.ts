@@ -1,0 +1,133 @@
+import type { Tools } from '../../src/parts/formats.js';
+import type { Answers, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
+import { positiveNumber } from '../../src/parts/read-hooks.js';
+import { asString } from '../../src/text/json.js';
+
+export const ROOT = '${CURSOR_PLUGIN_ROOT}';
+
+export const tools: Tools = {
+  builtIn: {
+    shell: { names: ['Shell'], args: { command: 'command' } },
+    read: { names: ['Read'], args: { path: 'file_path' } },
+    write: { names: ['Write'], args: { path: 'file_path', content: 'content' } },
+    edit: { names: ['Write'], args: { path: 'file_path', new: 'content' } },
+    grep: { names: ['Grep'] },
+    fetch: { names: ['WebFetch'], args: { url: 'url' } },
+    search: { names: ['WebSearch'] },
+    agent: { names: ['Task'] },
+  },
+  mcp: { prefix: 'MCP:' },
+};
+
+const DEFAULT_LOOP_LIMIT = 5;
+const CONTEXT: Shape = { value: 'additional_context' };
+const permission = (word: string): Shape[] =>
+  ['agent_message', 'user_message'].map((value) => ({ marks: { permission: word }, value }));
+
+const event = ({ input, ...rest }: NativeEvent): NativeEvent => ({
+  input: {
+    hook_event_name: 'event',
+    conversation_id: 'session',
+    session_id: 'session',
+    'workspace_roots.0': 'project',
+    transcript_path: 'transcript',
+    ...input,
+  },
+  startsIn: 'root',
+  ...rest,
+});
+
+const guard = (native: Omit<NativeEvent, 'is'>, more?: Answers) =>
+  event({
+    is: 'before-tool',
+    answers: { deny: permission('deny'), ask: permission('ask'), ...more },
+    plainOutput: 'deny',
+    ...native,
+  });
+
+const stop = (is: 'stop' | 'subagent-stop') =>
+  event({
+    is,
+    input: { loop_count: 'repeats', subagent_type: 'agent' },
+    constants: { status: 'completed' },
+    answers: { deny: [{ value: 'followup_message' }] },
+    startsIn: undefined,
+  });
+
+const TOOL_CALL = { tool_name: 'tool', tool_input: 'input', tool_use_id: 'call' } as const;
+const MCP_CALL = { tool_name: 'serverTool', tool_input: 'inputText', mcp_server_name: 'server' } as const;
+
+export const hook: HookFormat = {
+  events: {
+    sessionStart: event({
+      is: 'session-start',
+      input: {},
+      constants: { is_background_agent: false },
+      causes: { startup: 'startup' },
+      answers: { context: [CONTEXT] },
+    }),
+    sessionEnd: event({ is: 'session-end', input: { reason: 'cause' } }),
+    beforeSubmitPrompt: event({
+      is: 'prompt',
+      input: { prompt: 'prompt' },
+      constants: { attachments: [] },
+      answers: { deny: [{ marks: { continue: false }, value: 'user_message' }], context: [CONTEXT] },
+    }),
+    preToolUse: guard({ input: TOOL_CALL }, { rewrite: [{ value: 'updated_input' }], context: [CONTEXT] }),
+    postToolUse: event({
+      is: 'after-tool',
+      input: { ...TOOL_CALL, tool_output: 'result' },
+      answers: { context: [CONTEXT] },
+    }),
+    stop: stop('stop'),
+    subagentStop: stop('subagent-stop'),
+    preCompact: event({ is: 'compact', input: { trigger: 'cause' }, answers: { notice: [{ value: 'user_message' }] } }),
+
+    beforeShellExecution: guard({ only: ['shell'], matches: 'command', input: { command: 'command', cwd: 'project' } }),
+    beforeMCPExecution: guard({ only: ['mcp'], input: MCP_CALL }),
+    beforeReadFile: guard({
+      only: ['read'],
+      input: { file_path: 'path' },
+      elsewhere: 'Its script gets the path of the file, but not its content.',
+    }),
+    afterShellExecution: event({
+      is: 'after-tool',
+      only: ['shell'],
+      matches: 'command',
+      input: { command: 'command', output: 'result' },
+    }),
+    afterMCPExecution: event({ is: 'after-tool', only: ['mcp'], input: { ...MCP_CALL, result_json: 'result' } }),
+    afterFileEdit: event({
+      is: 'after-tool',
+      only: ['write', 'edit'],
+      input: { file_path: 'path' },
+      elsewhere: 'Its script gets the path of the file, but not the edits.',
+    }),
+  },
+  otherBlockingEvents: ['beforeTabFileRead', 'subagentStart'],
+  tools,
+  matching: 'search',
+  handler: {
+    keys: ['command', 'timeout', 'failClosed', 'loop_limit'],
+    read: ({ command, timeout, failClosed, loop_limit: limit = DEFAULT_LOOP_LIMIT }, event) => ({
+      command: asString(command),
+      timeoutSeconds: positiveNumber(timeout),
+      failsClosed: failClosed === true || undefined,
+      loopLimit: event?.endsWith('stop') ? positiveNumber(limit) : undefined,
+    }),
+  },
+  defaultTimeoutSeconds: 60,
+  variables: {
+    CURSOR_PLUGIN_ROOT: 'root',
+    CURSOR_PROJECT_DIR: 'project',
+    CLAUDE_PLUGIN_ROOT: 'root',
+    CLAUDE_PROJECT_DIR: 'project',
+  },
+  document: {
+    file: 'hooks/hooks.json',
+    field: 'hooks',
+    root: ROOT,
+    header: { version: 1 },
+    entry: ({ command, matcher, timeoutSeconds }) => ({ command, matcher, timeout: timeoutSeconds }),
+  },
+};

@@ -1,0 +1,71 @@
+import type { PartFormats, PromptSyntax } from '../../src/parts/formats.js';
+import { builtInTools } from '../../src/parts/tools.js';
+import type { Json, JsonObject } from '../../src/text/json.js';
+import { asString } from '../../src/text/json.js';
+import { hook, ROOT } from './hooks.js';
+import { tools } from './tools.js';
+
+/** Text whose braces balance, down to a depth that no real command passes. */
+const balanced = (depth: number): string => (depth === 0 ? '[^{}]*' : `(?:[^{}]|\\{${balanced(depth - 1)}\\})*`);
+
+export const commandSyntax = (client: string): PromptSyntax => ({
+  arguments: '{{args}}',
+  shell: {
+    pattern: new RegExp(`!\\{(${balanced(6)})\\}`),
+    write: (command) => `!{${command}}`,
+    quotesArguments: true,
+    note: `${client} asks the user before it runs its shell commands.`,
+  },
+  file: { pattern: /@\{([^{}]+)\}/, write: (path) => `@{${path}}` },
+  breaks: /(?<=[!@])(?=\{)|(?<=\{\{)(?=args\}\})/,
+});
+
+/** An agent fails to start over a `${name}` that the client has no value for. */
+export const TEMPLATE_VARIABLE = /(?<=\$)(?=\{\w+\})/;
+
+export const IMPORT = /(?<!\S)@([./a-zA-Z]\S*)/;
+
+const AGENT_KEYS = 'kind name description display_name tools mcp_servers model temperature max_turns timeout_mins';
+const OTHER_TOOLS =
+  /^(?:\*|(?:mcp|discovered_tool|tracker)_.+|(?:enter|exit)_plan_mode|get_internal_docs|update_topic|complete_task|read_mcp_resource|list_mcp_resources)$/;
+
+/** The schema of an agent is closed, and a file that breaks it is skipped. */
+function loadsAgent(fields: JsonObject | undefined, path: string): boolean {
+  if (fields?.kind === 'remote') return true;
+  const { name, description, tools: listed = [] } = fields ?? {};
+  const isTool = (item: Json) =>
+    typeof item === 'string' &&
+    (OTHER_TOOLS.test(item) || builtInTools(tools).some(([, names]) => names.includes(item)));
+  return (
+    !path.includes('/_') &&
+    Object.keys(fields ?? {}).every((key) => AGENT_KEYS.split(' ').includes(key)) &&
+    /^[a-z0-9_-]+$/.test(asString(name) ?? '') &&
+    Boolean(asString(description)) &&
+    Array.isArray(listed) &&
+    listed.every(isTool)
+  );
+}
+
+export const formats: PartFormats = {
+  command: {
+    file: (name) => `commands/${name.replaceAll(':', '/')}.toml`,
+    nested: true,
+    syntax: { ...commandSyntax('Gemini CLI'), usualFolder: (plugin) => `$HOME/.gemini/extensions/${plugin}` },
+  },
+  agent: {
+    file: (name) => `agents/${name}.md`,
+    refusedNames: /^generalist$/,
+    loads: loadsAgent,
+    syntax: { root: ROOT, breaks: TEMPLATE_VARIABLE },
+    tools,
+    keys: { maxTurns: 'max_turns' },
+    models: /^gemini-/,
+  },
+  hook,
+  rule: {
+    syntax: { usualFolder: (plugin) => `~/.gemini/extensions/${plugin}` },
+    declaredBy: { field: 'contextFileName', lists: 'files' },
+    imports: IMPORT,
+    context: { file: 'GEMINI.md' },
+  },
+};

@@ -1,0 +1,33 @@
+import type { PartFormats } from '../../src/parts/formats.js';
+import { mapValues } from '../../src/text/json.js';
+import { formats as copilot } from '../copilot-cli/formats.js';
+import { agentTools, TOOL_SETS } from '../copilot-cli/tools.js';
+
+/** The editor gives a portable package's hooks no way to name its folder. */
+export const portableFormats: PartFormats = {
+  command: { ...copilot.command, keys: { argumentHint: 'argument-hint' }, syntax: {} },
+  agent: {
+    ...copilot.agent,
+    loads: undefined,
+    models: undefined,
+    tools: { ...agentTools, builtIn: mapValues(TOOL_SETS, (names) => ({ names })) },
+  },
+  rule: {
+    syntax: {},
+    declaredBy: copilot.rule.declaredBy,
+    files: {
+      file: (name) => `rules/${name}.instructions.md`,
+      scopes: ['always', 'files'],
+      fields: ({ description, scope, globs }) => ({ description, applyTo: scope === 'files' ? globs.join(',') : '**' }),
+    },
+  },
+};
+
+export const legacyFormats: PartFormats = {
+  ...portableFormats,
+  hook: {
+    ...copilot.hook,
+    caveat:
+      "It is written for VS Code's Copilot harness. The Local harness lists hooks, and has not been seen to run one.",
+  },
+};

@@ -1,0 +1,111 @@
+import type { JsonObject } from '../text/json.js';
+import type { HookFormat } from './hook-format.js';
+import type { RuleScope, Tool, ToolArgument } from './vocabulary.js';
+
+/** How one client spells the vocabulary. A dialect's formats are read, and a layout's are written. */
+export interface PartFormats {
+  command?: CommandFormat;
+  agent?: AgentFormat;
+  hook?: HookFormat;
+  rule?: RuleFormat;
+}
+
+export interface Tools {
+  /** The first name is the one to write. `args` names the arguments that clients spell differently. */
+  builtIn: Partial<Record<Tool, { names: readonly string[]; args?: Partial<Record<ToolArgument, string>> }>>;
+  mcp: McpNaming;
+}
+
+/** An MCP tool is `<prefix><server><separator><tool>`. Without a separator, the name leaves the server out. */
+export interface McpNaming {
+  prefix: string;
+  separator?: string;
+  /** What stands for a server that a plugin brings, when that is not just its name. */
+  serverName?(plugin: string, server: string): string;
+}
+
+export interface PromptSyntax {
+  /** Stands for all that the user wrote after the command's name. */
+  arguments?: string;
+  positions?: Positions;
+  shell?: Inclusion & { quotesArguments?: boolean; note: string };
+  file?: Inclusion;
+  /** Stands for the plugin's folder. */
+  root?: string;
+  /** Without `root`: where the client usually installs a plugin. */
+  usualFolder?(plugin: string): string;
+  /** Stands before a `$` that is only text. */
+  dollarEscape?: string;
+  /** Matches, with no width, each place where a space keeps the client from acting on mere text. */
+  breaks?: RegExp;
+}
+
+export interface Positions {
+  /** Its one group that matches is the number. */
+  pattern: RegExp;
+  /** The number of the first argument. */
+  first: number;
+  /** Ends a prompt that uses positions. */
+  closing?: string;
+  caveat?: string;
+}
+
+export interface Inclusion {
+  /** Its one group that matches is what to include. */
+  pattern: RegExp;
+  write(text: string): string;
+}
+
+interface DocumentFormat {
+  /** Where a part goes, from the layout's folder for parts. The ending picks Markdown, TOML or JSON. */
+  file(name: string): string;
+  syntax: PromptSyntax;
+  /** The manifest field whose paths replace the default folder, and what it must list. */
+  declaredBy?: { field: string; lists: 'files' | 'folders' };
+  /** Whether the client loads a file of its own dialect. `fields` is missing when the frontmatter is not YAML. */
+  loads?(fields: JsonObject | undefined, path: string): boolean;
+}
+
+export interface CommandFormat extends DocumentFormat {
+  /** A name may have `:` for a folder. */
+  nested?: boolean;
+  /** A skill of the same name hides the command. */
+  sharesSkillNames?: boolean;
+  /** The frontmatter keys that the client has, beside `description`. */
+  keys?: { argumentHint?: string; argumentNames?: string; userOnly?: string; allowedTools?: string };
+  tools?: Tools;
+}
+
+export interface AgentFormat extends DocumentFormat {
+  /** The `name` field is only a label. */
+  namedByFile?: boolean;
+  /** Names of lowercase letters, digits and hyphens that the client still refuses. */
+  refusedNames?: RegExp;
+  tools: Tools;
+  /** The frontmatter keys that the client has, beside `name`, `description`, `tools` and `model`. */
+  keys?: { deniedTools?: string; maxTurns?: string };
+  /** The fields that each make an agent read-only. The first is written. */
+  readOnly?: readonly JsonObject[];
+  /** The model names that mean something here. */
+  models?: RegExp;
+  shortestPrompt?: number;
+  /** Why a list of tools may not hold. */
+  restrictionCaveat?: string;
+  /** Reshapes the fields, for a client whose schema is unlike the usual frontmatter. */
+  reshape?(fields: JsonObject): JsonObject;
+}
+
+export interface RuleFormat extends Pick<DocumentFormat, 'syntax' | 'declaredBy' | 'loads'> {
+  /** When a file of this dialect applies. Without this, it always does and has no frontmatter. */
+  read?(fields: JsonObject): { scope: RuleScope; globs?: string[] };
+  /** An import of another file; its one group is the path. */
+  imports?: RegExp;
+  /** A file for each rule whose scope is one of `scopes`. */
+  files?: {
+    file(name: string): string;
+    scopes: readonly RuleScope[];
+    fields?(rule: { description: string; scope: RuleScope; globs: string[] }): JsonObject;
+  };
+  /** Where other always-on text goes: into one file, or through a session-start hook, in pieces of a limited length. */
+  context?: { file: string; caveat?: string } | { hookCharacters: number };
+}

@@ -1,0 +1,110 @@
+import type { Json, JsonObject } from '../text/json.js';
+import type { Tools } from './formats.js';
+import type { HookEvent, HookScript, Tool } from './vocabulary.js';
+
+/** How a client declares hooks, what it gives their scripts, and what it takes from them. */
+export interface HookFormat {
+  /** By the client's name. Of several for one event, the first is written. */
+  events: Readonly<Record<string, NativeEvent>>;
+  /** Events outside the vocabulary on which a hook can stop something. */
+  otherBlockingEvents?: readonly string[];
+  tools: Tools;
+
+  /** `search` finds a regular expression anywhere, `whole` needs all of the name, `names` needs it for a plain list. */
+  matching: 'search' | 'whole' | 'names';
+  /** The script of a handler, and the keys that it accounts for. */
+  handler?: { keys: readonly string[]; read(handler: JsonObject, event?: HookEvent): HookScript };
+  defaultTimeoutSeconds: number;
+
+  /** The variables that a script gets, and the placeholders in its command. */
+  variables: Readonly<Record<string, Surrounding>>;
+  placeholders?: Readonly<Record<string, Surrounding>>;
+  /** How a script gets one of the plugin's inputs. */
+  input?(name: string): { variable: string; placeholder: string };
+
+  /** The hook file to write. A client without one runs the bridge from its own module. */
+  document?: HookDocument;
+  /** Holds for every hook that is translated for this client. */
+  note?: string;
+  caveat?: string;
+}
+
+export type Surrounding = 'root' | 'data' | 'project' | 'session' | 'separator';
+
+export interface HookDocument {
+  file: string;
+  /** The manifest field whose path would replace `file`. */
+  field?: string;
+  /** Stands for the plugin's folder in a command. */
+  root: string;
+  /** Its fields beside `hooks`. */
+  header?: JsonObject;
+  entry(handler: { command: string; matcher?: string; timeoutSeconds: number }): JsonObject;
+}
+
+export interface NativeEvent {
+  is: HookEvent;
+  /** What stands at each dotted path of the script's input. */
+  input: Readonly<Record<string, Fact>>;
+  /** Input that is always the same, as far as another client can tell. */
+  constants?: JsonObject;
+  /** The client's words for why a session starts, and the vocabulary's. */
+  causes?: Readonly<Record<string, string>>;
+  /** It fires only for these tools. */
+  only?: readonly (Tool | 'mcp')[];
+  /** What a matcher tests, if not the usual fact of its event. */
+  matches?: Fact;
+  /** The tools' names, where this event has its own. */
+  tools?: Tools;
+  startsIn?: 'root';
+
+  /** Each answer in the shapes that the client takes. The first is written. */
+  answers?: Answers;
+  /** The dotted path at which an answer repeats the event's name. */
+  echo?: string;
+  /** The exit codes that deny. By default, only 2. */
+  denyingExits?: 'above-one' | 'nonzero';
+  /** What output that is not JSON means. */
+  plainOutput?: 'context' | 'notice' | 'deny';
+  /** What a script written for this event cannot count on in another client. */
+  elsewhere?: string;
+  /** What differs for a script that is translated for this event. */
+  caveat?: string;
+}
+
+/** What a script can be told. `command` and `path` repeat arguments of the tool. */
+export type Fact =
+  | 'event'
+  | 'session'
+  | 'transcript'
+  | 'project'
+  | 'time'
+  | 'milliseconds'
+  | 'cause'
+  | 'prompt'
+  | 'tool'
+  | 'server'
+  | 'serverTool'
+  | 'call'
+  | 'input'
+  | 'inputText'
+  | 'command'
+  | 'path'
+  | 'result'
+  | 'answer'
+  | 'repeated'
+  | 'repeats'
+  | 'agent';
+
+/**
+ * What a script can say. `deny` on a stop keeps the agent going, `allow` spares the user a question,
+ * `rewrite` changes a tool's arguments, `halt` ends the turn, and `notice` is for the user.
+ */
+export type Verb = 'deny' | 'ask' | 'allow' | 'rewrite' | 'context' | 'halt' | 'notice';
+export type Answers = Partial<Record<Verb, readonly Shape[]>>;
+
+/** Output that has `marks` at their dotted paths, and its text or arguments at `value`. */
+export interface Shape {
+  marks?: Readonly<Record<string, Json>>;
+  value: string;
+}

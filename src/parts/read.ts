@@ -1,0 +1,99 @@
+import type { Adapter } from '../model/adapter.js';
+import { anyOf, placeholdersFor } from '../model/placeholders.js';
+import type { Part, Plugin } from '../model/plugin.js';
+import { ownFields } from '../read/parts.js';
+import { asObject, asString, isObject, type JsonObject } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+import { unusedName } from '../text/words.js';
+import { readText } from '../tree/file.js';
+import { type PartDocument, parsePartDocument } from './document.js';
+import type { PartFormats } from './formats.js';
+import { readAgent, readCommand, readRule } from './read-documents.js';
+import { readHooks } from './read-hooks.js';
+import type { Hook, NeutralPart, NeutralParts, UnreadablePart } from './vocabulary.js';
+
+const cache = new WeakMap<Plugin, NeutralParts>();
+
+/**
+ * A plugin's commands, agents, hook handlers and rules in the neutral vocabulary, in the order of the adapters.
+ * A file that serves two dialects is listed for each.
+ */
+export function neutralParts(plugin: Plugin, adapters: readonly Adapter[]): NeutralParts {
+  const cached = cache.get(plugin);
+  if (cached) return cached;
+  const root = anyOf(placeholdersFor('root', adapters));
+  const read = plugin.parts.flatMap((source) => {
+    const adapter = adapters.find(({ id }) => id === source.dialect);
+    return adapter ? readPart(plugin, source, adapter, root) : [];
+  });
+  const readable = read.filter((part) => 'kind' in part);
+  const parts: NeutralParts = {
+    commands: readable.filter((part) => part.kind === 'command'),
+    agents: readable.filter((part) => part.kind === 'agent'),
+    hooks: namedApart(readable.filter((part) => part.kind === 'hook')),
+    rules: readable.filter((part) => part.kind === 'rule'),
+    unreadable: read.filter((part) => 'cause' in part),
+  };
+  cache.set(plugin, parts);
+  return parts;
+}
+
+function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp): (NeutralPart | UnreadablePart)[] {
+  const formats = adapter.dialect?.formats ?? {};
+  if (!(source.kind in formats)) return [];
+  if (source.path === undefined) {
+    const inline = [ownFields(plugin, adapter)[source.field ?? '']].flat().filter(isObject);
+    return inline.flatMap((value) => readInline(plugin, source, value, formats, root));
+  }
+  const file = plugin.files.get(source.file);
+  const content = file ? readText(file) : { fault: 'does not ship' };
+  if ('fault' in content) return [{ source, cause: content.fault }];
+  const { command, agent, hook, rule } = formats;
+
+  if (source.kind === 'hook' && hook) {
+    const parsed = parseJson(content.text);
+    if ('fault' in parsed)
+      return [{ source, cause: `is not valid JSON: ${parsed.fault.cause}`, offset: parsed.fault.offset }];
+    return isObject(parsed.value) ? readHooks(parsed.value, source, hook) : [{ source, cause: 'is not a JSON object' }];
+  }
+  const document =
+    source.kind === 'rule' && !rule?.read
+      ? plainDocument(content.text)
+      : parsePartDocument(source.file, content.text, [command?.keys?.argumentHint ?? []].flat());
+  if ('cause' in document) return [{ source, cause: document.cause }];
+  const reading = { plugin, source, document, root };
+  if (source.kind === 'command' && command) return [readCommand(reading, command)];
+  if (source.kind === 'agent' && agent) return [readAgent(reading, agent)];
+  return rule ? [readRule(reading, rule)] : [];
+}
+
+function plainDocument(text: string, fields: JsonObject = {}): PartDocument {
+  return { fields, body: text.replaceAll('\r\n', '\n'), wellFormed: true };
+}
+
+/** A manifest may hold a hook document, or commands by name. */
+function readInline(
+  plugin: Plugin,
+  source: Part,
+  value: JsonObject,
+  { command, hook }: PartFormats,
+  root: RegExp,
+): NeutralPart[] {
+  if (source.kind === 'hook' && hook) return readHooks(value, source, hook);
+  if (source.kind !== 'command' || !command) return [];
+  return Object.entries(value).map(([name, entry]) => {
+    const { content, ...fields } = asObject(entry);
+    const document = plainDocument(asString(content) ?? '', fields);
+    return { ...readCommand({ plugin, source, document, root }, command), name };
+  });
+}
+
+/** Numbers the handlers that share an event and a matcher within one dialect. */
+function namedApart(hooks: readonly Hook[]): Hook[] {
+  const taken = new Set<string>();
+  return hooks.map((hook) => {
+    const name = unusedName(hook.name, (candidate) => taken.has(`${hook.dialect} ${candidate}`));
+    taken.add(`${hook.dialect} ${name}`);
+    return { ...hook, name };
+  });
+}
