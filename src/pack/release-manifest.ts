@@ -1,0 +1,78 @@
+import { validateRelease } from '../../schemas/validators.js';
+import type { TargetReport } from '../commands/report.js';
+import type { LauncherChoice } from '../model/settings.js';
+import { schemaFaults } from '../read/schema-faults.js';
+import { asObject } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+
+export const RELEASE_MANIFEST = 'plugport-release.json';
+export const SUMS_FILE = 'SHA256SUMS';
+export const SIGNATURE_FILE = `${SUMS_FILE}.sig`;
+
+/** `plugport-release.json`, as `schemas/release.schema.json` describes it. */
+export interface ReleaseManifest {
+  formatVersion: 1;
+  /** The version of plugport that packed it. */
+  plugport: string;
+  source?: Provenance;
+  recipe: Recipe;
+  assets: Asset[];
+  plugins: ReleasedPlugin[];
+}
+
+export interface Provenance {
+  repository?: string;
+  commit?: string;
+  /** From the top of the repository to the source; `.` for the top itself. */
+  subfolder?: string;
+}
+
+/** Beside the source and each plugin's targets, all that decides a release's bytes. */
+export interface Recipe {
+  /** The time of every archive entry, in seconds since 1970. */
+  epoch: number;
+  platform?: string;
+  launcher?: LauncherChoice;
+  catalog?: string;
+  all?: boolean;
+}
+
+/** One file of the release folder. */
+export interface Asset {
+  name: string;
+  kind: 'bundle' | 'marketplace' | 'matrix';
+  size: number;
+  sha256: string;
+}
+
+export interface ReleasedPlugin {
+  name: string;
+  version?: string;
+  digest: string;
+  /** From the top of the repository to the plugin. */
+  subfolder?: string;
+  /** Whether the commit holds exactly the files that ship. A build step or an uncommitted edit makes it false. */
+  matchesCommit?: boolean;
+  files: ShippedFile[];
+  /** `assets` names the files of the release that hold the target's bundle. */
+  targets: Record<string, TargetReport & { assets: string[] }>;
+}
+
+export interface ShippedFile {
+  path: string;
+  sha256: string;
+  executable?: true;
+}
+
+/** The manifest in a text, or why there is none. */
+export function parseReleaseManifest(text: string): { manifest: ReleaseManifest } | { fault: string; hint?: string } {
+  const parsed = parseJson(text);
+  if ('fault' in parsed) return { fault: `is not valid JSON: ${parsed.fault.cause}` };
+  const { formatVersion } = asObject(parsed.value);
+  if (typeof formatVersion === 'number' && formatVersion > 1) {
+    return { fault: `has format version ${formatVersion}, and this plugport reads 1`, hint: 'Upgrade plugport.' };
+  }
+  const [fault] = schemaFaults(validateRelease, parsed.value);
+  if (fault) return { fault: `is no release manifest: ${fault.cause}` };
+  return { manifest: parsed.value as unknown as ReleaseManifest };
+}

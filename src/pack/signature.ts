@@ -1,0 +1,72 @@
+import type { SpawnSyncOptions } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { PlugportError } from '../diagnostics/error.js';
+import { DiskFile } from '../tree/disk.js';
+import { textOf } from '../tree/file.js';
+import { SUMS_FILE } from './release-manifest.js';
+
+/** Keeps a signature that the key made for something else, such as a commit, from counting for a release. */
+const SIGNATURE_NAMESPACE = 'plugport-release';
+const BARE_PUBLIC_KEY = /^(?=(?:sk-)?(?:ssh|ecdsa)-[\w@.-]+ AAAA)/gm;
+
+function sshKeygen(args: readonly string[], options: SpawnSyncOptions = {}) {
+  const { status, stdout, stderr, error } = spawnSync('ssh-keygen', args, { ...options, encoding: 'utf8' });
+  if (status === null) {
+    throw new PlugportError('signing-failed', `Cannot run ssh-keygen: ${error?.message ?? 'it was ended'}.`, {
+      hint: 'Install OpenSSH 8.2 or later, and put ssh-keygen on PATH.',
+    });
+  }
+  return { ok: status === 0, stdout, stderr: stderr.trim().replace(/\s+/g, ' ') };
+}
+
+export function assertKeyFile(path: string): void {
+  if (statSync(path).isDirectory()) throw new PlugportError('usage', `${path} is a folder, not a key file.`, { path });
+}
+
+/** Writes `<file>.sig`. The terminal stays attached, for a passphrase or a hardware key. */
+export function signFile(file: string, key: string): void {
+  const args = ['-q', '-Y', 'sign', '-f', resolve(key), '-n', SIGNATURE_NAMESPACE, resolve(file)];
+  const { ok, stderr } = sshKeygen(args, { stdio: ['inherit', 'pipe', 'pipe'] });
+  if (!ok) throw new PlugportError('signing-failed', `ssh-keygen cannot sign with ${key}: ${stderr}`, { path: key });
+}
+
+/** Who signed `content`, or why the signature does not count. `signers` holds allowed signers or bare public keys. */
+export function checkSignature(
+  content: Buffer,
+  signature: string,
+  signers: string,
+): { signer: string } | { fault: string } {
+  assertKeyFile(signers);
+  const listed = textOf(new DiskFile(signers)) ?? '';
+  if (!/ AAAA/.test(listed)) {
+    throw new PlugportError('usage', `${signers} lists no SSH public key in UTF-8 text.`, {
+      path: signers,
+      hint: 'Give it a line such as "you@example.com ssh-ed25519 AAAA…", or name a .pub file.',
+    });
+  }
+  const scratch = mkdtempSync(join(tmpdir(), 'plugport-signers-'));
+  try {
+    const allowed = join(scratch, 'allowed');
+    writeFileSync(allowed, `${listed.replaceAll('\r', '').replace(BARE_PUBLIC_KEY, '* ')}\n`);
+    const inputs = ['-f', allowed, '-s', resolve(signature)];
+    const namespace = ['-n', SIGNATURE_NAMESPACE];
+    const principals = sshKeygen(['-Y', 'find-principals', ...inputs]).stdout.split(/\r?\n/);
+    for (const principal of principals.filter(Boolean)) {
+      const { ok, stdout } = sshKeygen(['-Y', 'verify', ...inputs, ...namespace, '-I', principal], { input: content });
+      if (ok) return { signer: principal === '*' ? keyIn(stdout) : principal };
+    }
+    const alone = sshKeygen(['-Y', 'check-novalidate', ...namespace, '-s', resolve(signature)], { input: content });
+    return {
+      fault: alone.ok
+        ? `was made with ${keyIn(alone.stdout)}, which ${signers} does not allow`
+        : `is no signature of this ${SUMS_FILE}`,
+    };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const keyIn = (verdict: string) => /SHA256:\S+/.exec(verdict)?.[0] ?? 'a key';
