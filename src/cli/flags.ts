@@ -5,6 +5,9 @@ import type { Arguments } from './command.js';
 export const SOURCE_FLAGS = {
   '--all': 'Search the source for plugins, whatever its root holds',
   '--plugin <name>': 'Take one plugin from a source that holds several',
+  '--ref <ref>': 'The branch, tag or commit of a git source',
+  '--subfolder <path>': 'The folder inside the source to read',
+  '--sha256 <hex>': 'What an archive must hash to; a URL needs it',
 };
 
 export const TARGET_FLAG = { '--target <ids>': 'Targets, comma-separated or repeated, or "all"' };
@@ -17,7 +20,14 @@ export const BUNDLE_FLAGS = {
 export const STRICT_FLAG = { '--strict': 'Also fail on a warning, or on behaviour that is degraded or dropped' };
 
 export function sourceOptions(args: Arguments, source = args.positionals[0]): SourceOptions {
-  return { source, all: args.has('all'), plugin: args.text('plugin') };
+  return {
+    source,
+    ref: args.text('ref'),
+    subfolder: args.text('subfolder'),
+    sha256: args.text('sha256'),
+    all: args.has('all'),
+    plugin: args.text('plugin'),
+  };
 }
 
 export function bundleOptions(args: Arguments): BundleOptions {

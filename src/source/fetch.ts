@@ -1,0 +1,72 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { PlugportError } from '../diagnostics/error.js';
+import { quote, slug } from '../text/words.js';
+import { sha256 } from '../tree/digest.js';
+import { DiskFile, DiskTree } from '../tree/disk.js';
+import type { SourceAddress } from './address.js';
+import { parseAddress, withoutCredentials } from './address.js';
+import { download } from './download.js';
+import { checkOut } from './git.js';
+import type { OpenSource, SourceOptions, SourceOrigin } from './open.js';
+
+/** Brings any source into a folder. */
+export async function fetchSource(options: SourceOptions): Promise<OpenSource> {
+  const address = parseAddress(options);
+  const { kind, location, ref, subfolder } = address;
+  const origin: SourceOrigin = { kind, location: withoutCredentials(location), ref, subfolder };
+  if (kind === 'folder') return { folder: descend(location, origin), origin, diagnostics: [], close() {} };
+
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'plugport-source-')));
+  const close = () => {
+    process.off('exit', close);
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  };
+  process.once('exit', close);
+  try {
+    // A plugin or catalog that has no name takes its folder's.
+    const folder = join(
+      scratch,
+      slug(basename(location).replace(/(?:\.tar)?\.(?:git|zip|t?gz)(?:\?.*)?$/i, ''), 'source'),
+    );
+    const {
+      root,
+      revision,
+      diagnostics = [],
+    } = await (kind === 'git' ? checkOut(address, folder) : unpack(address, folder));
+    return { folder: descend(root, origin), origin: { ...origin, revision }, diagnostics, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+export interface Fetched {
+  root: string;
+  revision: string;
+  diagnostics?: Diagnostic[];
+}
+
+async function unpack({ kind, location, sha256: expected }: SourceAddress, folder: string): Promise<Fetched> {
+  const shown = withoutCredentials(location);
+  const file = kind === 'url' ? await download(location, `${folder}.download`) : location;
+  const revision = sha256(new DiskFile(file));
+  if (expected !== undefined && revision !== expected) {
+    throw new PlugportError('checksum-mismatch', `${shown} has the SHA-256 ${revision}, not ${expected}.`);
+  }
+  const { extractArchive, contentRoot } = await import('./archive.js');
+  await extractArchive(file, folder, { shownAs: shown });
+  return { root: contentRoot(folder), revision };
+}
+
+function descend(root: string, { subfolder, location }: SourceOrigin): string {
+  if (subfolder === undefined) return root;
+  const tree = new DiskTree(root);
+  if (tree.entry(subfolder).kind === 'folder') return join(root, subfolder);
+  const folders = tree.list('').filter((name) => name !== '.git' && tree.entry(name).kind === 'folder');
+  throw new PlugportError('source-not-found', `${location} has no folder ${quote(subfolder)}.`, {
+    hint: folders.length > 0 ? `At its top are: ${folders.slice(0, 20).join(', ')}.` : 'Leave the subfolder out.',
+  });
+}
