@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { createInterface } from 'node:readline';
 import { ensureDir, outputJson } from 'fs-extra/esm';
+import { announcement } from '../../src/probe/announcement.js';
 import { endChatTurn, offeredTools } from '../../src/probe/chat-completions.js';
 import { serverStatus, splitQualified, toolsUnder } from '../../src/probe/listing.js';
 import { withMockModel } from '../../src/probe/mock-model.js';
@@ -78,13 +78,7 @@ function owners(file: string, plugins: readonly ProbedPlugin[]): string[] {
 }
 
 async function connect(server: RunningProcess): Promise<Api> {
-  const origin = await new Promise<string>((resolve, reject) => {
-    createInterface(server.stdout).on('line', (line) => {
-      const announced = /listening on (http:\S+)/.exec(line)?.[1];
-      if (announced) resolve(announced);
-    });
-    server.finished.then(() => reject(new Error('OpenCode ended before it listened')), reject);
-  });
+  const origin = await announcement(server, /listening on (http:\S+)/);
   return async <Result>(path: string, body?: object) => {
     const post = body && {
       method: 'POST',

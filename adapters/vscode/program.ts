@@ -1,3 +1,15 @@
-import type { Program } from '../../src/clients/program.js';
+import type { Companion, Program } from '../../src/clients/program.js';
 
-export const program: Program = { package: 'code-server', version: '4.139.1', command: 'code-server' };
+export const browser: Companion = {
+  label: 'Chromium',
+  commands: ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'],
+};
+
+/** code-server 4.x.y is VS Code 1.x.y behind a web server, which lets it run without a display. */
+export const program: Program = {
+  package: 'code-server',
+  version: '4.139.1',
+  command: 'code-server',
+  innerProjects: ['lib/vscode', 'lib/vscode/extensions'],
+  companion: browser,
+};

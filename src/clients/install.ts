@@ -27,8 +27,12 @@ export async function installClients(
   const PATH = [binFolder(cache, nodeRuntime), process.env.PATH].join(delimiter);
   for (const client of clients) {
     await ensure(client, async (project) => {
-      await run([...NPM_INSTALL, '--ignore-scripts'], { cwd: project, env: { ...process.env, PATH }, timeLimitMs });
-      await runInstallScripts(client, project, PATH);
+      const download = (cwd: string) =>
+        run([...NPM_INSTALL, '--ignore-scripts', '--omit=dev'], { cwd, env: { ...process.env, PATH }, timeLimitMs });
+      await download(project);
+      for (const inner of client.innerProjects ?? [])
+        await download(join(project, 'node_modules', client.package, inner));
+      if (!client.innerProjects) await runInstallScripts(client, project, PATH);
     });
   }
 }

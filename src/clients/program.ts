@@ -3,6 +3,15 @@ export interface Program {
   readonly package: string;
   readonly version: string;
   readonly command: string;
+  /** Folders in the package with dependencies of their own. Installing these takes the place of its scripts. */
+  readonly innerProjects?: readonly string[];
+  /** Another program that its probe needs on `PATH`, under any of these commands. */
+  readonly companion?: Companion;
+}
+
+export interface Companion {
+  readonly label: string;
+  readonly commands: readonly string[];
 }
 
 /** Some clients need a newer Node than plugport does, so all of them run on this one. */

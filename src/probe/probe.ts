@@ -15,6 +15,8 @@ export interface ProbedPlugin {
   readonly folder: string;
   /** The names of its servers. They serve to undo a client's respelling, never as evidence. */
   readonly servers: readonly string[];
+  /** The names of its skills, so that a client which loads them in the background is given time. */
+  readonly skills?: readonly string[];
   /** The marketplace that lists `folder`. Without it, a client that needs one gets a scratch one. */
   readonly catalog?: Catalog;
 }
@@ -30,6 +32,10 @@ export interface Observation {
   readonly commands?: readonly Listed[];
   readonly agents?: readonly Listed[];
   readonly servers: readonly ListedServer[];
+  /** The client mentions a working server only through its tools, so one without tools goes unseen. */
+  readonly seesOnlyTools?: boolean;
+  /** For a client that runs inside another program: its own version, and how it was run. */
+  readonly hosted?: { readonly version: string; readonly harness: string };
 }
 
 export interface Listed {

@@ -21,6 +21,8 @@ export interface CommandOptions {
 
 /** A scratch home and an empty environment. It does not restrict the network: see `loopbackOnly`. */
 export interface Sandbox {
+  /** Its `PATH`. */
+  readonly path: string;
   readonly home: string;
   /** The empty folder in which clients start. It is inside the home, as a user's projects are. */
   readonly project: string;
@@ -56,6 +58,7 @@ export async function withSandbox<T>(options: SandboxOptions, use: (sandbox: San
 
   const sandbox: Sandbox = {
     ...folders,
+    path: options.path,
     start(commandLine, { env, stderrFile } = {}) {
       const running = start(commandLine, {
         cwd: folders.project,

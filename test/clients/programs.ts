@@ -5,10 +5,12 @@ import { program as geminiCli } from '../../adapters/gemini-cli/program.js';
 import { program as openclaw } from '../../adapters/openclaw/program.js';
 import { program as opencode } from '../../adapters/opencode/program.js';
 import { program as qwenCode } from '../../adapters/qwen-code/program.js';
+import { program as vscode } from '../../adapters/vscode/program.js';
 
 export const programs = {
   'claude-code': claudeCode,
   'copilot-cli': copilotCli,
+  vscode,
   codex,
   'gemini-cli': geminiCli,
   'qwen-code': qwenCode,

@@ -1,1 +1,29 @@
-export const TESTING_CODES = {};
+import { error, warning } from './define.js';
+
+export const TESTING_CODES = {
+  'weak-isolation': warning(
+    "The plugin's code runs with a scratch home, but can reach your files and the network.",
+    'On Linux, install bubblewrap and allow it to create user namespaces.',
+  ),
+  'target-untested': error(
+    'A target named by `--require` has an untested component.',
+    'Install the client with `plugport clients install`, or take it out of --require.',
+  ),
+  'trait-mismatch': error(
+    "`test --conformance` saw a client do something other than its adapter's traits say.",
+    "Please report it, with the client's version. Until then, do not rely on that part of its bundle.",
+  ),
+  'matrix-invalid': error('The file is not a valid matrix.', 'Use the matrix.json that `plugport test --out` writes.'),
+  'matrix-mismatch': error(
+    'Two matrices were made from different contents of one plugin.',
+    'Test the same commit in every job, with the same line endings and run bits.',
+  ),
+  'readme-block-missing': error(
+    'The file given to `--readme` has no place marked for the matrix.',
+    'Add the lines `<!-- plugport:matrix:start -->` and `<!-- plugport:matrix:end -->` where it belongs.',
+  ),
+  'client-install-failed': error(
+    'npm could not install a client.',
+    'Check the version, and that npm is on PATH and can reach its registry.',
+  ),
+};
