@@ -42,6 +42,8 @@ const SERVER_FLAGS = [
   '--disable-update-check',
   '--disable-workspace-trust',
 ];
+// Only with this option does a release build load an extension that the page's address names.
+const SERVER_ENV = { VSCODE_OPTIONS: 'enable-smoke-test-driver' };
 // Chromium's own sandbox cannot start as root or inside ours. It opens no page but the editor.
 const BROWSER_FLAGS = [
   '--headless',
@@ -88,7 +90,7 @@ export const probe: Probe = {
 async function runEditor(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<Observed> {
   const chromium = findCommand(browser.commands, sandbox.path);
   if (!chromium) throw new Error(`${browser.label} is not on PATH.`);
-  const started = [sandbox.start([program.command, ...SERVER_FLAGS])];
+  const started = [sandbox.start([program.command, ...SERVER_FLAGS], { env: SERVER_ENV })];
   try {
     const url = new URL(await announcement(started[0] as RunningProcess, /HTTP server listening on (http:\S+)/));
     const observer = await writeObserver(sandbox, plugins, url.host);
