@@ -1,0 +1,114 @@
+import { posix } from 'node:path';
+import { pluginDigest } from '../emit/emit.js';
+import { withOverlaidComponents } from '../emit/overlaid.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { overlayFolder } from '../model/settings.js';
+import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
+import type { SourceOrigin } from '../source/open.js';
+import type { Files } from '../tree/file.js';
+import { pathAndParents } from '../tree/file.js';
+import { findingsIn } from './findings/scan.js';
+import { groupBy, unique, uniqueBy } from './lists.js';
+import { ClientConfig } from './plan/client-config.js';
+import { readClientSources } from './plan/client-sources.js';
+import { plannedExecutables } from './plan/executables.js';
+import { plannedInputs } from './plan/inputs.js';
+import type { CapabilityPlan, Planned, PlannedExecutable, PlannedServer, PlannedSkill } from './plan/model.js';
+import { plannedPrompts } from './plan/prompts.js';
+import { distinctServers, launchOf, plannedServer } from './plan/servers.js';
+
+/** What a plugin can do in any client, read without running anything. */
+export function capabilityPlan(plugin: Plugin, adapters: readonly Adapter[], source?: SourceOrigin): CapabilityPlan {
+  const { manifest, files } = plugin;
+  const config = new ClientConfig(files, adapters);
+  const overlays = overlaidPlugins(plugin, adapters);
+  readClientSources(config, plugin, adapters);
+  for (const [, overlaid] of overlays) {
+    if (overlaid.files.get(MANIFEST_FILE) !== files.get(MANIFEST_FILE)) readClientSources(config, overlaid, adapters);
+  }
+
+  const own = plannedPrompts(plugin, adapters, config);
+  const overlaidPrompts = overlays
+    .filter(([, overlaid]) => overlaid.files.get(MANIFEST_FILE) !== files.get(MANIFEST_FILE))
+    .map(([, overlaid]) => plannedPrompts(overlaid, adapters, config));
+  const merged = <Kind extends 'commands' | 'agents' | 'rules'>(kind: Kind) =>
+    distinct([own, ...overlaidPrompts].flatMap((prompts): Planned[] => prompts[kind])) as CapabilityPlan[Kind];
+  const [commands, hooks, extensions] = [merged('commands'), distinct(config.hooks), distinct(config.extensions)];
+
+  const servers = distinctServers([
+    ...serversOf(plugin),
+    ...overlays.flatMap(([target, overlaid]) => serversOf(overlaid, target, files)),
+    ...config.servers,
+  ]);
+  const executables = plannedExecutables(
+    files,
+    [
+      ...servers.map(({ command = '', args, env, cwd }) => ({ texts: [command, ...args, ...Object.values(env)], cwd })),
+      ...hooks.map(({ commands: lines, env, cwd }) => ({ texts: [...lines, ...Object.values(env)], cwd })),
+      ...extensions.map(({ commands: texts }) => ({ texts })),
+      ...[...own.skills, ...commands].map(({ shellCommands: texts }) => ({ texts })),
+    ],
+    config.read,
+  );
+
+  return {
+    name: manifest.name,
+    version: manifest.version,
+    license: manifest.license,
+    digest: pluginDigest(plugin),
+    source,
+    skills: withScripts(own.skills, executables),
+    servers,
+    inputs: plannedInputs(
+      [plugin, ...overlays.map(([, overlaid]) => overlaid)].flatMap(({ inputs }) => inputs),
+      servers,
+    ),
+    commands,
+    agents: merged('agents'),
+    hooks,
+    rules: merged('rules'),
+    executables,
+    namespaces: namespacesOf(plugin),
+    extensions,
+    findings: findingsIn(files),
+  };
+}
+
+/** The plugin as each target has it whose overlay replaces the manifest or the servers. */
+function overlaidPlugins(plugin: Plugin, adapters: readonly Adapter[]): [target: string, plugin: Plugin][] {
+  return adapters
+    .filter(({ id }) => [MANIFEST_FILE, SERVERS_FILE].some((file) => plugin.files.has(`${overlayFolder(id)}/${file}`)))
+    .map((adapter) => [adapter.id, withOverlaidComponents(plugin, adapter, adapters).plugin]);
+}
+
+function serversOf({ servers, inputs }: Plugin, target?: string, files?: Files): PlannedServer[] {
+  const inputsByName = new Map(inputs.map((input) => [input.name, input]));
+  return servers.map((server) => {
+    const { name, origin, disabled } = server;
+    const inOverlay = `${overlayFolder(target ?? '')}/${origin.file}`;
+    const file = files?.has(inOverlay) ? inOverlay : origin.file;
+    return plannedServer({ name, file, at: origin.at, target }, launchOf(server, inputsByName), disabled);
+  });
+}
+
+function distinct<T extends Planned>(items: readonly T[]): T[] {
+  return uniqueBy(items, (item) => JSON.stringify(item));
+}
+
+function withScripts(skills: readonly PlannedSkill[], executables: readonly PlannedExecutable[]): PlannedSkill[] {
+  const folders = new Set(skills.map(({ file }) => posix.dirname(file)));
+  const byFolder = groupBy(
+    executables,
+    ({ path }) => [...pathAndParents(path)].find((above) => folders.has(above)) ?? '',
+  );
+  return skills.map((skill) => ({
+    ...skill,
+    scripts: byFolder.get(posix.dirname(skill.file))?.map(({ path }) => path) ?? [],
+  }));
+}
+
+function namespacesOf({ manifest, files }: Plugin): string[] {
+  const folders = [...files.keys()].flatMap((path) => /^[a-z]{2,}(?:\.[a-z][\w-]*)+(?=\/)/.exec(path) ?? []);
+  return unique([...Object.keys(manifest.extensions ?? {}), ...folders]).sort();
+}

@@ -1,0 +1,85 @@
+import { within } from '../../diagnostics/diagnostic.js';
+import { isPortableComponent } from '../../emit/overlaid.js';
+import type { Adapter } from '../../model/adapter.js';
+import type { PartKind, Plugin } from '../../model/plugin.js';
+import { NAMESPACE } from '../../model/settings.js';
+import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
+import { neutralParts } from '../../parts/read.js';
+import { ownFields } from '../../read/parts.js';
+import { SETTINGS_PLACE } from '../../read/settings.js';
+import type { JsonObject } from '../../text/json.js';
+import { asStrings, filterEntries } from '../../text/json.js';
+import { insidePath } from '../../tree/tree.js';
+import type { ClientConfig } from './client-config.js';
+import { isProse } from './executables.js';
+import { launchOf } from './servers.js';
+
+/** Manifest fields that only point at parts and skills, which the plan lists themselves. */
+const POINTERS = /^(?:skills|commands|agents|rules|contextFileName|outputStyles)$/;
+const READ_AS_TEXT: readonly PartKind[] = ['command', 'agent', 'rule'];
+
+/** Hands `config` everything outside the standard that a client would act on: settings, namespaces and files. */
+export function readClientSources(config: ClientConfig, plugin: Plugin, adapters: readonly Adapter[]): void {
+  readManifestFields(config, plugin, adapters);
+
+  const accounted = new Set([MANIFEST_FILE, SERVERS_FILE]);
+  for (const { kind, file, path, dialect } of plugin.parts) {
+    accounted.add(file);
+    if (path === undefined || READ_AS_TEXT.includes(kind) || isProse(file)) continue;
+    config.addFile(file, dialect, kind === 'hook' || kind === 'lsp' ? kind : undefined);
+  }
+  for (const { source } of neutralParts(plugin, adapters).unreadable) config.addFile(source.file, source.dialect);
+
+  const clients = adapters.filter(({ aliasOf }) => !aliasOf);
+  for (const file of plugin.files.keys()) {
+    if (accounted.has(file) || config.read.has(file) || isProse(file)) continue;
+    const target = targetOf(file, clients);
+    if (target) config.addFile(file, target);
+  }
+}
+
+/** The client that would act on a file which is no known part. An overlay can replace any file of a bundle. */
+function targetOf(file: string, clients: readonly Adapter[]): string | undefined {
+  const overlaid = overlayPath(file);
+  if (overlaid) return isPortableComponent(overlaid.path) ? undefined : overlaid.target;
+  const owner = clients.find(({ dialect }) => dialect?.manifests.includes(file));
+  return (owner ?? clients.find(({ layouts }) => layouts.some(({ traits }) => traits.actsOn?.test(file))))?.id;
+}
+
+export function overlayPath(file: string): { target: string; path: string } | undefined {
+  if (!file.startsWith(`${NAMESPACE}/`)) return undefined;
+  const [, target, ...rest] = file.split('/');
+  return target && rest.length > 0 ? { target, path: rest.join('/') } : undefined;
+}
+
+export function readManifestFields(config: ClientConfig, plugin: Plugin, adapters: readonly Adapter[]): void {
+  const withoutPointers = (fields: JsonObject) => filterEntries(fields, (key) => !POINTERS.test(key));
+  for (const [namespace, fields] of Object.entries(plugin.manifest.extensions ?? {})) {
+    if (namespace === NAMESPACE) continue;
+    const target = adapters.find(({ dialect }) => dialect?.namespace?.name === namespace)?.id;
+    const scope = { file: MANIFEST_FILE, at: ['extensions', namespace], target: target ?? namespace };
+    config.addFields(target ? withoutPointers(fields) : fields, scope);
+  }
+
+  const inputs = new Map(plugin.inputs.map((input) => [input.name, input]));
+  const shared = new Map(plugin.servers.map((server) => [server.name, server]));
+  for (const [target, { fields = {}, servers = {} }] of Object.entries(plugin.settings.overrides ?? {})) {
+    const scope = (...at: string[]) => ({ ...within(SETTINGS_PLACE, 'overrides', target, ...at), target });
+    config.addFields(withoutPointers(fields), scope('fields'));
+    for (const [name, { entry, fields: added, startIn }] of Object.entries(servers)) {
+      const server = shared.get(name);
+      if (entry) config.addServer(name, entry, scope('servers', name));
+      if (!server || (!added && startIn !== 'project')) continue;
+      const base = { ...launchOf(server, inputs), disabled: server.disabled };
+      const where = startIn === 'project' ? { startIn } : {};
+      config.addServer(name, { ...where, ...added }, scope('servers', name), base);
+    }
+  }
+}
+
+/** The folders that clients' own manifests name as holding skills. */
+export function declaredSkillFolders(plugin: Plugin, adapters: readonly Adapter[]): string[] {
+  return adapters.flatMap((adapter) =>
+    asStrings(ownFields(plugin, adapter).skills).flatMap((path) => insidePath(path) ?? []),
+  );
+}

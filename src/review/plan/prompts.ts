@@ -1,0 +1,108 @@
+import { posix } from 'node:path';
+import { LIMITS } from '../../limits.js';
+import type { Adapter } from '../../model/adapter.js';
+import type { Plugin } from '../../model/plugin.js';
+import { NAMESPACE } from '../../model/settings.js';
+import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
+import type { PartDocument } from '../../parts/document.js';
+import { parsePartDocument } from '../../parts/document.js';
+import { neutralParts } from '../../parts/read.js';
+import { listedItems } from '../../parts/tools.js';
+import type { NeutralPart, ToolReference } from '../../parts/vocabulary.js';
+import type { JsonObject } from '../../text/json.js';
+import { filterEntries } from '../../text/json.js';
+import { unique } from '../lists.js';
+import type { ClientConfig, Scope } from './client-config.js';
+import { declaredSkillFolders, overlayPath } from './client-sources.js';
+import type { CapabilityPlan, PlannedAgent, PlannedPrompt, PlannedSkill } from './model.js';
+import { reachOf } from './reach.js';
+
+/** Frontmatter that brings servers or hooks along, or changes what the user is asked. */
+const GRANTING_FIELD = /^hooks$|^(?:mcp|lsp)[-_]?servers$|permission|approv|sandbox/i;
+
+type Prompts = Pick<CapabilityPlan, 'skills' | 'commands' | 'agents' | 'rules'>;
+
+/** The components that are instructions, with what their frontmatter grants. Servers and hooks go to `config`. */
+export function plannedPrompts(plugin: Plugin, adapters: readonly Adapter[], config: ClientConfig): Prompts {
+  const parts = neutralParts(plugin, adapters);
+  const planned = ({ name, file, dialect }: NeutralPart) => ({ name, file, target: dialect });
+  const written = (tools: readonly ToolReference[]) => tools.map((tool) => tool.written);
+
+  const commands = parts.commands.map((command): PlannedPrompt => {
+    const { allowedTools, shellInclusions: shellCommands, userOnly } = command;
+    return {
+      ...planned(command),
+      allowedTools: written(allowedTools),
+      shellCommands,
+      userOnly,
+      ...reachOf(shellCommands),
+    };
+  });
+  const agents = parts.agents.map((agent): PlannedAgent => {
+    const { tools, deniedTools, readOnly } = agent;
+    return { ...planned(agent), tools: tools && written(tools), deniedTools: written(deniedTools), readOnly };
+  });
+  for (const { kind, name, file, dialect, otherFields } of [...parts.commands, ...parts.agents]) {
+    if (!otherFields.some((key) => GRANTING_FIELD.test(key))) continue;
+    addGrantingFields(config, documentOf(plugin, file).fields, { file, target: dialect, prefix: `${kind}s.${name}.` });
+  }
+  const rules = parts.rules.map((rule) => ({ ...planned(rule), scope: rule.scope }));
+  return { skills: plannedSkills(plugin, adapters, config), commands, agents, rules };
+}
+
+function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], config: ClientConfig): PlannedSkill[] {
+  // A client whose skills are commands too runs their shell inclusions and their hooks.
+  const host = adapters.find(
+    ({ dialect }) => dialect?.formats?.command?.sharesSkillNames && dialect.formats.command.syntax.shell,
+  );
+  const inclusion = host?.dialect?.formats?.command?.syntax.shell?.pattern;
+  const loaded = new Map(plugin.skills.map((skill) => [skill.file, skill]));
+
+  return skillFiles(plugin, adapters).map((file): PlannedSkill => {
+    const overlaid = overlayPath(file);
+    const name = posix.dirname(overlaid?.path ?? file).replace(/^skills\//, '');
+    const skill = loaded.get(file);
+    const { fields, body } = skill ? { fields: skill.frontmatter, body: skill.text } : documentOf(plugin, file);
+    const included = inclusion ? [...body.matchAll(new RegExp(inclusion, 'g'))] : [];
+    const shellCommands = unique(
+      included.map((match) => (match.slice(1).find(Boolean) ?? '').replaceAll('\r\n', '\n')),
+    );
+    const target = overlaid?.target ?? host?.id ?? NAMESPACE;
+    addGrantingFields(config, fields, { file, target, prefix: `skills.${name}.` });
+    return {
+      name,
+      file,
+      target: overlaid?.target,
+      allowedTools: unique([fields['allowed-tools'], fields.allowedTools].flatMap(listedItems)),
+      shellCommands,
+      userOnly: fields['disable-model-invocation'] === true,
+      scripts: [],
+      ...reachOf(shellCommands),
+    };
+  });
+}
+
+/** Every file that some client loads as a skill: deeper ones, overlays' and declared ones too. */
+function skillFiles(plugin: Plugin, adapters: readonly Adapter[]): string[] {
+  const folders = [SKILLS_FOLDER, ...declaredSkillFolders(plugin, adapters)];
+  return [...plugin.files.keys()].filter((file) => {
+    if (posix.basename(file) !== SKILL_FILE) return false;
+    const path = overlayPath(file)?.path ?? file;
+    return path === SKILL_FILE || folders.some((folder) => folder === '' || path.startsWith(`${folder}/`));
+  });
+}
+
+function documentOf({ files }: Plugin, file: string): Pick<PartDocument, 'fields' | 'body'> {
+  const content = files.get(file);
+  // A client reads past bytes that are not UTF-8, so they must not hide a field.
+  const text = content && content.size <= LIMITS.parsedFileBytes ? new TextDecoder().decode(content.read()) : '';
+  const document = parsePartDocument(file, text);
+  return 'cause' in document ? { fields: {}, body: text } : document;
+}
+
+function addGrantingFields(config: ClientConfig, fields: JsonObject, scope: Scope): void {
+  config.addFields(
+    filterEntries(fields, (key) => GRANTING_FIELD.test(key)),
+    scope,
+  );
+}

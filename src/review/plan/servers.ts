@@ -1,0 +1,108 @@
+import type { Input } from '../../model/plugin.js';
+import type { Server } from '../../model/server.js';
+import type { Template } from '../../model/template.js';
+import { renderTemplate } from '../../model/template.js';
+import { looksLikeCredential } from '../../text/credentials.js';
+import type { Json, JsonObject } from '../../text/json.js';
+import { asString, isObject, mapValues } from '../../text/json.js';
+import { textFile } from '../../tree/file.js';
+import { unique, uniqueBy } from '../lists.js';
+import { contentMark, sortedEntries } from './inert.js';
+import type { Planned, PlannedServer } from './model.js';
+import { commandLine, hostsOf, reachOf } from './reach.js';
+
+export type Launch = Pick<PlannedServer, 'transport' | 'command' | 'args' | 'cwd' | 'env' | 'url' | 'headers'>;
+
+/** A server's text as the standard spells it, with each input's default, since that decides what runs too. */
+export function launchOf(server: Server, inputs: ReadonlyMap<string, Input>): Launch {
+  const input = (name: string) => {
+    const fallback = inputs.get(name)?.default;
+    return fallback ? `\${${name}:-${fallback}}` : `\${${name}}`;
+  };
+  const text = (template: Template) => renderTemplate(template, { input });
+  const { transport } = server;
+  if (transport !== 'stdio') {
+    return { transport, args: [], env: {}, url: text(server.url), headers: mapValues(server.headers, text) };
+  }
+  return {
+    transport,
+    command: text(server.command),
+    args: server.args.map(text),
+    cwd: server.cwd && text(server.cwd),
+    env: mapValues(server.env, text),
+    headers: {},
+  };
+}
+
+/** Reads an entry in any client's syntax, laid over `base`. `rest` is whatever else it says. */
+export function launchOfEntry(entry: JsonObject, respell: (text: string) => string, base?: Launch) {
+  const rest = new Map(Object.entries(entry));
+  const take = <T>(keys: readonly string[], read: (value: Json | undefined) => T | undefined) => {
+    const key = keys.find((candidate) => read(rest.get(candidate)) !== undefined);
+    const value = key === undefined ? undefined : read(rest.get(key));
+    if (key !== undefined) rest.delete(key);
+    return value;
+  };
+  const spell = (value: unknown) => respell(asString(value) ?? JSON.stringify(value));
+  const text = (value: unknown) => (typeof value === 'string' ? respell(value) : undefined);
+  const list = (value: unknown) => (Array.isArray(value) ? value.map(spell) : undefined);
+  const map = (value: unknown) => (isObject(value) ? mapValues(value, spell) : undefined);
+  const flag = (value: unknown) => (typeof value === 'boolean' ? value : undefined);
+
+  const [command = base?.command, ...leading] = take(['command'], (value) => list([value ?? []].flat())) ?? [];
+  const url = take(['url', 'httpUrl', 'serverUrl'], text) ?? base?.url;
+  const type = take(['type', 'transport', 'transportType'], text) ?? base?.transport;
+  const remoteType = !type || /^(?:remote|(?:streamable.?)?http)$/i.test(type) ? 'streamable-http' : type;
+  const launch: Launch = {
+    transport: command === undefined ? remoteType : 'stdio',
+    command,
+    args: [...leading, ...(take(['args'], list) ?? base?.args ?? [])],
+    cwd: take(['cwd'], text) ?? base?.cwd,
+    env: take(['env', 'environment'], map) ?? base?.env ?? {},
+    url,
+    headers: take(['headers', 'http_headers'], map) ?? base?.headers ?? {},
+  };
+  const switches = [
+    take(['disabled'], flag),
+    take(['enabled'], (value) => (flag(value) === undefined ? undefined : !value)),
+  ];
+  const disabled = switches.includes(false) ? false : switches.find(Boolean);
+  return { launch, disabled, rest: Object.fromEntries(rest) };
+}
+
+export function plannedServer(planned: Planned, launch: Launch, disabled = false): PlannedServer {
+  const { env, headers, url } = launch;
+  const { packages, hosts } = reachOf(commandsOf(launch), Object.values(env));
+  return {
+    ...planned,
+    ...launch,
+    env: masked(env),
+    headers: masked(headers),
+    disabled,
+    packages,
+    hosts: unique([...(url ? hostsOf(url) : []), ...hosts]),
+  };
+}
+
+/** Its command line, if it has one. */
+export function commandsOf({ command, args }: Pick<Launch, 'command' | 'args'>): string[] {
+  return command === undefined ? [] : [commandLine([command, ...args])];
+}
+
+/** A credential is never repeated. Only a value that is one opaque word is hidden, so nothing else can hide with it. */
+export function masked(values: Readonly<Record<string, string>>): Record<string, string> {
+  return mapValues(sortedEntries(values), (value, name) =>
+    /^(?:(?:Bearer|Basic|Token) )?[\w+][\w.+/=-]*$/i.test(value) && looksLikeCredential(name, value)
+      ? `(credential ${contentMark(textFile(value))})`
+      : value,
+  );
+}
+
+/** Leaves out a target's own definition of a server when it starts just as the shared one does. */
+export function distinctServers(servers: readonly PlannedServer[]): PlannedServer[] {
+  const identity = ({ name, transport, command, args, cwd, env, url, headers, disabled }: PlannedServer) =>
+    JSON.stringify([name, transport, command, args, cwd, env, url, headers, disabled]);
+  const shared = new Set(servers.filter(({ target }) => !target).map(identity));
+  const different = servers.filter((server) => !server.target || !shared.has(identity(server)));
+  return uniqueBy(different, (server) => `${server.target} ${identity(server)}`);
+}

@@ -1,0 +1,141 @@
+import { dirname } from 'node:path';
+import { diagnostic } from '../../diagnostics/diagnostic.js';
+import { PlugportError } from '../../diagnostics/error.js';
+import type { Adapter } from '../../model/adapter.js';
+import type { LoadedPlugin } from '../../source/load.js';
+import type { SourceOrigin } from '../../source/open.js';
+import { originText } from '../../source/open.js';
+import { quote, sentenceList } from '../../text/words.js';
+import { pathWithin } from '../../tree/disk.js';
+import { realPathOf } from '../../write/output-folder.js';
+import type { Capability, Grant } from '../capabilities.js';
+import { capabilitiesOf, fetchedPackagesOf } from '../capabilities.js';
+import { missingFrom, uniqueBy } from '../lists.js';
+import type { CapabilityPlan } from '../plan/model.js';
+import { capabilityPlan } from '../plan.js';
+import { fits } from '../wildcards.js';
+import type { Undone } from './approvals.js';
+import { checkApprovals } from './approvals.js';
+import { leastRule } from './emit.js';
+import { denies, grants } from './matching.js';
+import type { Policy, PolicyVerdict, Violation } from './model.js';
+import { sourceFits } from './sources.js';
+import { violation } from './violation.js';
+
+export interface Enforcing {
+  adapters: readonly Adapter[];
+  /** Where the plugin came from. Without it, a policy that limits sources is broken. */
+  origin?: SourceOrigin;
+  /** The targets that it is about to be installed in, or packed for. */
+  targets?: readonly string[];
+  /** For a rollback: the installed version, whose approval may name this one as its way back. */
+  undone?: Undone;
+  /** Its plan, if that is at hand. */
+  plan?: CapabilityPlan;
+}
+
+const NEEDS: Record<Grant, string> = {
+  commands: 'runs',
+  variables: 'sets',
+  hosts: 'contacts',
+  secrets: 'takes',
+  tools: 'uses',
+  hooks: 'is',
+  extensions: 'is',
+};
+
+/** Judges a plugin, and reports each violation among its findings as an error. A rejected plugin never passes. */
+export function enforcePolicy(policy: Policy, loaded: LoadedPlugin, enforcing: Enforcing): PolicyVerdict {
+  const { path } = policy;
+  if (pathWithin(loaded.root, realPathOf(path)) !== undefined) {
+    throw new PlugportError('policy-invalid', `The policy ${path} lies inside the plugin that it is to judge.`, {
+      path,
+      hint: "Keep it outside the plugin's folder, where the plugin's author cannot change it.",
+    });
+  }
+  if (!loaded.plugin) return { path, ok: false, violations: [] };
+  const { adapters, origin, targets = [], undone, plan = capabilityPlan(loaded.plugin, adapters) } = enforcing;
+
+  const { approval, violation: unapproved } = checkApprovals(policy, plan, undone);
+  const violations = [
+    ...sourceViolations(policy, origin),
+    ...targetViolations(policy, targets),
+    ...uniqueBy(capabilitiesOf(plan), ({ kind, value }) => `${kind} ${value}`).flatMap((capability) =>
+      capabilityViolations(policy, capability, adapters),
+    ),
+    ...packageViolations(policy, plan),
+    ...(unapproved ? [unapproved] : []),
+  ];
+  for (const { message, hint, place } of violations) {
+    // No excerpt: the line may hold a credential, or be unrelated in a converted plugin.
+    loaded.findings.include([diagnostic('policy-violation', message, { file: place?.file, hint })]);
+  }
+  const ok = violations.length === 0;
+  return { path, ok, violations, approval: ok ? approval : undefined };
+}
+
+function sourceViolations(policy: Policy, origin: SourceOrigin | undefined): Violation[] {
+  const matches = (rule: string) => origin !== undefined && sourceFits(rule, origin, dirname(policy.path));
+  const shown = origin ? originText(origin) : 'unknown';
+  const hint = 'Take the plugin from a source that the policy allows.';
+  const denial = policy.deny?.sources?.findIndex(matches) ?? -1;
+  if (denial >= 0)
+    return [violation(policy, ['deny', 'sources', denial], shown, `The source ${shown} is denied`, hint)];
+  const isAllowed = policy.sources?.some(matches) ?? true;
+  return isAllowed ? [] : [violation(policy, ['sources'], shown, `The source ${shown} is not allowed`, hint)];
+}
+
+function targetViolations(policy: Policy, targets: readonly string[]): Violation[] {
+  const allowed = policy.targets ?? targets;
+  const refused = missingFrom(allowed, targets);
+  if (refused.length === 0) return [];
+  const sentence = `${refused.length === 1 ? `The target ${refused[0]} is` : `The targets ${sentenceList(refused)} are`} not allowed`;
+  const hint =
+    allowed.length > 0 ? `Pass --target with some of: ${allowed.join(', ')}.` : 'The policy allows no target.';
+  return [violation(policy, ['targets'], refused.join(','), sentence, hint)];
+}
+
+function capabilityViolations(policy: Policy, capability: Capability, adapters: readonly Adapter[]): Violation[] {
+  const { kind, value, by, place } = capability;
+  const needs = kind === 'secrets' ? `The ${by}` : `The ${by} ${NEEDS[kind]} ${quote(value)}, which`;
+  const denial = policy.deny?.[kind]?.findIndex((rule) => denies(rule, capability, adapters)) ?? -1;
+  if (denial >= 0) {
+    return [
+      violation(
+        policy,
+        ['deny', kind, denial],
+        value,
+        `${needs} is denied`,
+        'A denial wins over every grant and approval.',
+        place,
+      ),
+    ];
+  }
+  if (policy.allow?.[kind]?.some((rule) => grants(rule, capability))) return [];
+  const hint = `To grant it, add to allow.${kind}: ${JSON.stringify(leastRule(capability))}`;
+  return [violation(policy, ['allow', kind], value, `${needs} is not granted`, hint, place)];
+}
+
+function packageViolations(policy: Policy, plan: CapabilityPlan): Violation[] {
+  return fetchedPackagesOf(plan).flatMap(({ fetched: { spec, pinned }, by, place }) => {
+    const fetches = `The ${by} fetches ${quote(spec)}, which`;
+    const names = [spec, spec.replace(/(?<=.)(?:[@=<>~![]|:(?![^/]*\/)).*/, '')];
+    const denial =
+      policy.deny?.packages?.findIndex((rule) => names.some((name) => fits(rule.toLowerCase(), name.toLowerCase()))) ??
+      -1;
+    if (denial >= 0)
+      return [
+        violation(
+          policy,
+          ['deny', 'packages', denial],
+          spec,
+          `${fetches} is denied`,
+          'A denial wins over every grant and approval.',
+          place,
+        ),
+      ];
+    if (pinned || !policy.require?.pinnedPackages) return [];
+    const hint = 'The plugin must name one exact version, commit or image digest.';
+    return [violation(policy, ['require', 'pinnedPackages'], spec, `${fetches} is not pinned`, hint, place)];
+  });
+}

@@ -1,0 +1,118 @@
+import { statSync } from 'node:fs';
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { PlugportError } from '../../diagnostics/error.js';
+import { LIMITS } from '../../limits.js';
+import type { Adapter } from '../../model/adapter.js';
+import type { SchemaFault } from '../../read/schema-faults.js';
+import { schemaFaults } from '../../read/schema-faults.js';
+import type { JsonObject, JsonPath } from '../../text/json.js';
+import { isObject } from '../../text/json.js';
+import { didYouMean, quote } from '../../text/words.js';
+import { DiskFile } from '../../tree/disk.js';
+import { readText } from '../../tree/file.js';
+import { isHostRule } from './hosts.js';
+import type { Policy, PolicyDocument } from './model.js';
+import { isSourceRule } from './sources.js';
+
+/** The policy that `path` names, or else `PLUGPORT_POLICY`. None is ever looked for. */
+export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUGPORT_POLICY): Policy | undefined {
+  if (!path) return undefined;
+  const invalid = (cause: string, hint?: string, line?: number) =>
+    new PlugportError('policy-invalid', `The policy ${path}${line ? `:${line}` : ''} ${cause}.`, { path, line, hint });
+
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) {
+    throw invalid(stats ? 'is not a file' : 'does not exist', 'Check --policy and PLUGPORT_POLICY.');
+  }
+  const content = readText(new DiskFile(path));
+  if ('fault' in content) throw invalid(content.fault, 'Save it as UTF-8.');
+
+  const lines = new LineCounter();
+  const parsed = parseDocument(content.text, { lineCounter: lines, prettyErrors: false, logLevel: 'silent' });
+  const [error] = [...parsed.errors, ...parsed.warnings];
+  const quoteHint = 'Put a rule in quotes when it starts with * or holds ": ".';
+  if (error)
+    throw invalid(
+      `is not valid YAML: ${error.message.replace(/\.$/, '')}`,
+      quoteHint,
+      lines.linePos(error.pos[0]).line,
+    );
+  let document: unknown;
+  try {
+    document = parsed.toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch (cause) {
+    throw invalid(`is not valid YAML: ${(cause as Error).message}`, quoteHint);
+  }
+  if (!isObject(document))
+    throw invalid('is empty, or is not "key: value" lines', 'Start from `plugport inspect --emit-policy`.');
+
+  const lineOf = (at: JsonPath) => lines.linePos(offsetOf(parsed.contents, at)).line;
+  const policy = document as unknown as PolicyDocument;
+  const shapeFaults = schemaFaults(validatePolicy, document);
+  // A misspelt key also leaves the right one missing, and the first is the better clue.
+  const fault = shapeFaults.find(({ onKey }) => onKey) ?? shapeFaults[0] ?? ruleFaults(policy, adapters)[0];
+  if (fault) throw invalid(`is invalid: ${fault.cause}`, fault.hint ?? hintFor(fault.at, document), lineOf(fault.at));
+  return { ...policy, path, lineOf };
+}
+
+function offsetOf(root: unknown, at: JsonPath): number {
+  let [node, offset] = [root, 0];
+  for (const step of at) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const marker = isSeq(node) ? node.items[Number(step)] : pair?.key;
+    if (!isNode(marker)) break;
+    [node, offset] = [pair ? pair.value : marker, marker.range?.[0] ?? offset];
+  }
+  return offset;
+}
+
+function hintFor(at: JsonPath, { formatVersion }: JsonObject): string | undefined {
+  if (formatVersion === undefined) return 'Start the file with "formatVersion: 1".';
+  if (at[0] === 'formatVersion')
+    return Number(formatVersion) > 1 ? 'It is for a later plugport; upgrade it.' : undefined;
+  if (at.at(-1) === 'digest') return 'Copy the whole digest from `plugport inspect`.';
+  if (at.at(-1) === 'expires') return 'Write the date as YYYY-MM-DD.';
+  return at.length > 2 ? 'Put the value in quotes, if YAML reads it as a number or a map.' : undefined;
+}
+
+/** Rules that have the right shape and could never match, which in a denial would be a hole. */
+function ruleFaults(
+  policy: PolicyDocument,
+  adapters: readonly Adapter[],
+): Pick<SchemaFault, 'at' | 'cause' | 'hint'>[] {
+  const ids = adapters.map(({ id }) => id);
+  const among = (
+    rules: readonly (string | undefined)[] = [],
+    at: JsonPath,
+    isValid: (rule: string) => boolean,
+    what: string,
+    hint?: (rule: string) => string | undefined,
+  ) =>
+    rules.flatMap((rule, index) =>
+      rule === undefined || isValid(rule)
+        ? []
+        : [{ at: [...at, index], cause: `${quote(rule)} is not ${what}`, hint: hint?.(rule) }],
+    );
+  const hostHint = () => 'Write a host alone, such as example.com, "*.example.com" or localhost:8080.';
+  const sourceHint = () => 'Write a host and path, such as github.com/acme, or a folder that starts with ./ or /.';
+  const isDay = (day: string) => new Date(day).toJSON()?.startsWith(day) === true;
+  return [
+    ...among(
+      policy.targets,
+      ['targets'],
+      (id) => ids.includes(id),
+      'a target',
+      (id) => didYouMean(id, ids) ?? 'Run `plugport targets` to list them.',
+    ),
+    ...among(policy.allow?.hosts, ['allow', 'hosts'], isHostRule, 'a host', hostHint),
+    ...among(policy.deny?.hosts, ['deny', 'hosts'], isHostRule, 'a host', hostHint),
+    ...among(policy.sources, ['sources'], isSourceRule, 'a source', sourceHint),
+    ...among(policy.deny?.sources, ['deny', 'sources'], isSourceRule, 'a source', sourceHint),
+    ...among(
+      policy.approvals?.map(({ expires }) => expires),
+      ['approvals'],
+      isDay,
+      'a date',
+    ),
+  ];
+}
