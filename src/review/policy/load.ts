@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { validatePolicy } from '../../../schemas/validators.js';
 import { PlugportError } from '../../diagnostics/error.js';
 import { LIMITS } from '../../limits.js';
 import type { Adapter } from '../../model/adapter.js';
