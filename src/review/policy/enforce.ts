@@ -67,8 +67,8 @@ export function enforcePolicy(policy: Policy, loaded: LoadedPlugin, enforcing: E
     ...(unapproved ? [unapproved] : []),
   ];
   for (const { message, hint, place } of violations) {
-    // No excerpt: the line may hold a credential, or be unrelated in a converted plugin.
-    loaded.findings.include([diagnostic('policy-violation', message, { file: place?.file, hint })]);
+    if (place) loaded.findings.report('policy-violation', place, message, { hint });
+    else loaded.findings.include([diagnostic('policy-violation', message, { hint })]);
   }
   const ok = violations.length === 0;
   return { path, ok, violations, approval: ok ? approval : undefined };
