@@ -1,3 +1,14 @@
 import type { ReleaseForm } from '../../src/pack/release-form.js';
+import { inFolder } from '../../src/pack/release-form.js';
 
-export const release: ReleaseForm = {};
+/** As npm packs: a `.tgz` with one folder at its top. */
+export const release: ReleaseForm = {
+  archives: ({ bundle, manifest }) => [
+    {
+      format: 'tar.gz',
+      ending: 'tgz',
+      files: inFolder(manifest.name, bundle.files),
+      installHint: (path) => `openclaw plugins install ${path}`,
+    },
+  ],
+};

@@ -1,3 +1,7 @@
 import type { ReleaseForm } from '../../src/pack/release-form.js';
 
-export const release: ReleaseForm = {};
+export const release: ReleaseForm = {
+  archives: ({ bundle: { files } }) => [
+    { format: 'zip', files, installHint: (path) => `qwen extensions install ${path}` },
+  ],
+};

@@ -27,10 +27,7 @@ export const RELEASING_CODES = {
     'A native program or library ships in a release that is labelled for every system.',
     'Pass --platform, such as --platform linux-x64, unless the plugin holds a build for each system.',
   ),
-  'matrix-mismatch': error(
-    'The test result given to `--matrix` is of other content than what is packed. Nothing is packed.',
-    'Run `plugport test --out DIR` on these very files, after the build step.',
-  ),
+
   'differs-from-commit': info(
     'The files that ship are not exactly those of the commit that the release names.',
     'Commit your edits. Built files are fine when the same build step makes them again; pin line ends in .gitattributes.',

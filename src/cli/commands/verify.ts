@@ -1,0 +1,30 @@
+import type { VerifyReport } from '../../commands/verify.js';
+import { verify } from '../../commands/verify.js';
+import { printable } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import type { Run } from '../command.js';
+import { withByteProgress } from '../render/byte-progress.js';
+import { renderDiagnostics, tally } from '../render/diagnostics.js';
+import { releaseName } from '../render/release.js';
+import { blocks, color, mark } from '../render/terminal.js';
+
+export const run: Run = async (adapters, args) => {
+  const [release] = args.positionals;
+  const options = { release, signers: args.text('signers'), source: args.text('source') };
+  const report = await withByteProgress((onProgress) => verify(adapters, { ...options, onProgress }));
+  const findings = { ...report, plugins: [] };
+  const verdict = report.ok ? success(report) : `${mark(false)} The release does not verify; ${tally(findings)}`;
+  return { report, render: () => blocks(renderDiagnostics(findings), verdict) };
+};
+
+function success({ plugins, verified, signer, reproduced, source }: VerifyReport): string {
+  const facts = [
+    `${count(verified.length, 'file')} intact`,
+    signer ? `signed by ${printable(signer)}` : 'no signer checked',
+    ...(reproduced ? ['the source gives the same bytes'] : []),
+  ];
+  const { repository, commit, subfolder = '.' } = source ?? {};
+  const origin = [repository, commit && `commit ${commit}`, subfolder !== '.' && `folder ${subfolder}`].filter(Boolean);
+  const claim = origin.length > 0 ? color.dim(`\n  Its manifest names ${printable(origin.join(', '))}`) : '';
+  return `${mark(true)} ${releaseName(plugins)}: ${facts.join('; ')}${claim}`;
+}

@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Adapter } from '../model/adapter.js';
+import { DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
+import type { Provenance, ReleasedPlugin } from '../pack/release-manifest.js';
+import { verifyRelease } from '../pack/verify-release.js';
+import type { PackProgress } from '../pack/write-archives.js';
+import { displayPath } from '../text/display-path.js';
+import type { Report } from './report.js';
+import { report } from './report.js';
+
+export interface VerifyOptions {
+  /** A release folder, or one of its archives. Defaults to `plugport-release`. */
+  release?: string;
+  /** A file of allowed signers or public keys. With it, the release must be signed by one of them. */
+  signers?: string;
+  /** A source to make the release from again, for comparison. */
+  source?: string;
+  onProgress?(progress: PackProgress): void;
+}
+
+export interface VerifyReport extends Report<Pick<ReleasedPlugin, 'name' | 'version' | 'digest'>> {
+  /** The files whose bytes match, from the working folder. */
+  verified: string[];
+  /** Where the release says that it came from. */
+  source?: Provenance;
+  /** Set when a signature was checked, and holds. */
+  signer?: string;
+  /** Whether `source` gave the same archives. */
+  reproduced?: boolean;
+}
+
+export async function verify(adapters: readonly Adapter[], options: VerifyOptions): Promise<VerifyReport> {
+  const { release = DEFAULT_RELEASE_FOLDER, signers, source, onProgress } = options;
+  const { diagnostics, folder, verified, manifest, signer } = verifyRelease(release, { signers });
+  let differences: Diagnostic[] | undefined;
+  if (source !== undefined && manifest) {
+    const { compareWithSource } = await import('../pack/rebuild.js');
+    differences = await compareWithSource(adapters, manifest, { source, folder, verified }, onProgress);
+  }
+  return {
+    ...report('verify', [], [...diagnostics, ...(differences ?? [])]),
+    plugins: manifest?.plugins.map(({ name, version, digest }) => ({ name, version, digest })) ?? [],
+    verified: verified.map((name) => displayPath(join(folder, name))),
+    source: manifest?.source,
+    signer,
+    reproduced: differences && differences.length === 0,
+  };
+}

@@ -1,0 +1,28 @@
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import { pluginDigest } from '../emit/emit.js';
+import { readMatrix } from '../matrix/file.js';
+import { quote } from '../text/words.js';
+import { digestOf } from '../tree/digest.js';
+import type { PluginFile } from '../tree/file.js';
+import { jsonFile } from '../tree/file.js';
+import type { PreparedPlugin } from './prepare.js';
+
+/** The part of a test result that is about the packed plugins. One that was not tested as it is gets an error. */
+export function matrixFor(path: string, plugins: readonly PreparedPlugin[]): PluginFile {
+  const matrix = readMatrix(path);
+  const kept = plugins.flatMap(({ name, plugin, findings, loadedFiles }) => {
+    if (!plugin || !loadedFiles) return [];
+    const tested = matrix.plugins.find((candidate) => candidate.name === name);
+    const digest = pluginDigest(plugin);
+    // Where run bits come from git, a test on this checkout saw the same files without them.
+    if (tested && (tested.digest === digest || tested.digest === digestOf(loadedFiles))) return [tested];
+    const message = tested
+      ? `${path} is a test of ${name} with the digest ${quote(tested.digest)}, and what ships has ${digest}.`
+      : `${path} has no test of ${name}.`;
+    const hint =
+      'Run `plugport test --out DIR` on these very files: after the build step, with DIR outside the plugin.';
+    findings.include([diagnostic('matrix-mismatch', message, { hint })]);
+    return [];
+  });
+  return jsonFile({ ...matrix, plugins: kept });
+}

@@ -1,0 +1,123 @@
+import packageJson from '../../package.json' with { type: 'json' };
+import { byTarget, emitBundles } from '../commands/bundles.js';
+import type { BuiltPlugin } from '../commands/marketplace.js';
+import { assembleMarketplace } from '../commands/marketplace.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { pluginDigest } from '../emit/emit.js';
+import type { Adapter } from '../model/adapter.js';
+import type { LedgerEntry } from '../model/ledger.js';
+import type { Plugin } from '../model/plugin.js';
+import type { LoadedPlugin, LoadedSource } from '../source/load.js';
+import { unlessEmpty } from '../text/json.js';
+import { sortedFiles } from '../tree/file.js';
+import { publicUrl, readCheckout } from './checkout.js';
+import type { PlannedArchive } from './plan.js';
+import { planArchives } from './plan.js';
+import type { Asset, Provenance, Recipe, ReleasedPlugin, ReleaseManifest } from './release-manifest.js';
+import type { SettledPlugin } from './settle.js';
+import { settlePlugins } from './settle.js';
+import { sumOf } from './snapshot.js';
+
+export interface ReleaseRequest {
+  recipe: Recipe;
+  /** `undefined` leaves it to the plugin's settings. */
+  targetsOf(plugin: string): readonly string[] | undefined;
+  /** For a rebuild: where the release says that it came from. */
+  provenance?: Provenance;
+}
+
+export interface PreparedPlugin extends SettledPlugin, BuiltPlugin {}
+
+/** A release worked out in full, and not yet written. */
+export interface PreparedRelease {
+  recipe: Recipe;
+  /** What this checkout says of itself. */
+  provenance: Provenance;
+  plugins: PreparedPlugin[];
+  archives: PlannedArchive[];
+  diagnostics: Diagnostic[];
+}
+
+export async function prepareRelease(
+  adapters: readonly Adapter[],
+  source: LoadedSource,
+  { recipe, targetsOf, provenance: recorded }: ReleaseRequest,
+): Promise<PreparedRelease> {
+  const checkout = await readCheckout(source.root);
+  const plugins = (await settlePlugins(source, checkout)).map((loaded) => ({
+    ...loaded,
+    bundles: emitBundles(adapters, loaded, { targets: targetsOf(loaded.name), launcher: recipe.launcher }),
+  }));
+  const provenance = {
+    ...checkout?.provenance,
+    repository: declaredRepository(plugins) ?? checkout?.provenance.repository,
+  };
+  const hasCatalog = plugins.some(({ bundles }) => bundles.some(({ adapter }) => adapter.catalog));
+  const named = { ...source, root: sourceName(recorded ?? provenance, plugins) };
+  const marketplace = hasCatalog ? assembleMarketplace(named, plugins, recipe.catalog) : undefined;
+  const archives = await planArchives(plugins, marketplace, recipe.platform);
+  return {
+    recipe,
+    provenance,
+    plugins,
+    archives,
+    diagnostics: [...source.diagnostics, ...(marketplace?.diagnostics ?? [])],
+  };
+}
+
+// It comes before the remote's URL, which differs between a repository, its forks and its mirrors.
+function declaredRepository(plugins: readonly LoadedPlugin[]): string | undefined {
+  const [declared, ...others] = new Set(plugins.map(({ plugin }) => plugin?.manifest.repository));
+  return declared && others.length === 0 ? publicUrl(declared) : undefined;
+}
+
+/** Stands in for the source folder's name, which a catalog may fall back on, and which differs between clones. */
+function sourceName({ repository, subfolder = '.' }: Provenance, [first]: readonly LoadedPlugin[]): string {
+  return subfolder === '.' ? (repository ?? `${first?.name}-plugins`) : subfolder;
+}
+
+export function releaseManifest(
+  { recipe, provenance, plugins, archives }: PreparedRelease,
+  assets: Asset[],
+): ReleaseManifest {
+  const { repository, commit, subfolder } = provenance;
+  return {
+    formatVersion: 1,
+    plugport: packageJson.version,
+    source: unlessEmpty({ repository, commit, subfolder }),
+    recipe,
+    assets,
+    plugins: plugins.flatMap((prepared) =>
+      prepared.plugin ? [releasedPlugin(prepared, prepared.plugin, archives)] : [],
+    ),
+  };
+}
+
+function releasedPlugin(
+  { name, subfolder, matchesCommit, bundles }: PreparedPlugin,
+  plugin: Plugin,
+  archives: readonly PlannedArchive[],
+): ReleasedPlugin {
+  // Which ignored files lie about differs from one checkout to the next.
+  const isAboutCheckout = (entry: LedgerEntry) =>
+    entry.kind === 'file' && entry.cosmetic && plugin.leftOut.has(entry.name);
+  const ownArchives = archives.filter((archive) => archive.plugin === name);
+  return {
+    name,
+    version: plugin.manifest.version,
+    digest: pluginDigest(plugin),
+    subfolder,
+    matchesCommit,
+    files: sortedFiles(plugin.files).map(([path, file]) => ({
+      path,
+      sha256: sumOf(file),
+      executable: file.executable || undefined,
+    })),
+    targets: byTarget(bundles, ({ adapter, bundle }) => ({
+      mode: bundle.mode,
+      layout: bundle.layout,
+      assets: ownArchives.filter(({ uses }) => uses.has(adapter.id)).map((archive) => archive.name),
+      ledger: bundle.ledger.filter((entry) => !isAboutCheckout(entry)),
+    })),
+  };
+}

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { join, posix, sep } from 'node:path';
+import type { Code } from '../diagnostics/codes.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import type { Plugin } from '../model/plugin.js';
+import type { LoadedPlugin, LoadedSource } from '../source/load.js';
+import { sentenceList } from '../text/words.js';
+import { pathWithin } from '../tree/disk.js';
+import type { Files, PluginFile } from '../tree/file.js';
+import { childPath } from '../tree/tree.js';
+import type { Checkout, GitEntry } from './checkout.js';
+import { isObjectOf } from './checkout.js';
+import { Snapshots } from './snapshot.js';
+
+/** A plugin as it is released: with files whose run bits no longer depend on the checkout. */
+export interface SettledPlugin extends LoadedPlugin {
+  /** As the file system has them. */
+  loadedFiles?: Files;
+  subfolder?: string;
+  matchesCommit?: boolean;
+}
+
+const EXECUTABLE = '100755';
+const REGULAR = '100644';
+
+export async function settlePlugins(source: LoadedSource, checkout: Checkout | undefined): Promise<SettledPlugin[]> {
+  const snapshots = new Snapshots();
+  const files = source.plugins.flatMap(({ plugin }) => [...(plugin?.files.values() ?? [])]);
+  // A copy through a zip or a CI artifact has lost every run bit, and git's config does not say so.
+  const lostRunBits = () =>
+    !files.some(({ executable }) => executable) &&
+    [...(checkout?.committed.values() ?? [])].some(({ mode }) => mode === EXECUTABLE);
+  const staged = checkout && (!checkout.keepsRunBits || lostRunBits()) ? await checkout.staged() : undefined;
+  const gitPath = ({ diskPath }: PluginFile) => diskPath?.slice(source.root.length + 1).replaceAll(sep, '/') ?? '';
+
+  return source.plugins.map((loaded) => {
+    if (!loaded.plugin) return loaded;
+    const settled = new Map<string, PluginFile>();
+    const corrected: string[] = [];
+    for (const [path, file] of loaded.plugin.files) {
+      const tracked = staged?.get(gitPath(file));
+      const executable = tracked ? tracked.mode === EXECUTABLE : file.executable;
+      if (executable !== file.executable) corrected.push(path);
+      settled.set(path, snapshots.of(file, executable));
+    }
+    const plugin = { ...loaded.plugin, files: settled };
+    const note = (code: Code, message: string) => loaded.findings.include([diagnostic(code, message)]);
+    if (corrected.length > 0) note('run-bits-from-git', `Git's run bit is used for ${someOf(corrected)}.`);
+    const result = { ...loaded, plugin, loadedFiles: loaded.plugin.files };
+    if (!checkout?.provenance.commit) return result;
+
+    const folder = pathWithin(source.root, loaded.root) ?? '';
+    const differing = [
+      ...[...settled].flatMap(([path, file]) =>
+        isCommitted(checkout.committed.get(gitPath(file)), file) ? [] : [path],
+      ),
+      ...deletedFiles(checkout, folder, loaded.root, plugin),
+    ];
+    const commit = checkout.provenance.commit.slice(0, 7);
+    if (differing.length > 0)
+      note('differs-from-commit', `What ships differs from commit ${commit} in ${someOf(differing)}.`);
+    const subfolder = posix.join(checkout.provenance.subfolder ?? '.', folder);
+    return { ...result, subfolder, matchesCommit: differing.length === 0 };
+  });
+}
+
+function isCommitted(entry: GitEntry | undefined, file: PluginFile): boolean {
+  if (file.diskPath === undefined) return true;
+  return entry?.mode === (file.executable ? EXECUTABLE : REGULAR) && isObjectOf(entry, file);
+}
+
+function deletedFiles({ committed }: Checkout, folder: string, root: string, { files }: Plugin): string[] {
+  const prefix = childPath(folder, '');
+  return [...committed.keys()]
+    .flatMap((path) => (path.startsWith(prefix) ? [path.slice(prefix.length)] : []))
+    .filter((path) => !files.has(path) && !existsSync(join(root, path)));
+}
+
+/** Such as `a, b, c and 4 more`. */
+export function someOf(items: readonly string[]): string {
+  return sentenceList(items.length > 4 ? [...items.slice(0, 3), `${items.length - 3} more`] : items);
+}

@@ -1,0 +1,28 @@
+import { sha256 } from '../tree/digest.js';
+import type { PluginFile } from '../tree/file.js';
+
+/** A file up to this size goes into an archive in one piece, and a larger one as a stream. */
+export const SMALL_FILE_BYTES = 1024 * 1024;
+const HELD_BYTES = 32 * 1024 * 1024;
+
+/** The files that a release is made from. Each is scanned, hashed and archived, so small ones are read only once. */
+export class Snapshots {
+  #room = HELD_BYTES;
+
+  of(file: PluginFile, executable = file.executable): PluginFile {
+    const { size, diskPath } = file;
+    if (size > Math.min(SMALL_FILE_BYTES, this.#room)) return { executable, size, diskPath, read: () => file.read() };
+    const bytes = file.read();
+    this.#room -= bytes.length;
+    return { executable, size: bytes.length, diskPath, read: () => bytes };
+  }
+}
+
+const sums = new WeakMap<PluginFile, string>();
+
+/** Most of a bundle's files are the source's own, so each is hashed once for all bundles. */
+export function sumOf(file: PluginFile): string {
+  const sum = sums.get(file) ?? sha256(file);
+  sums.set(file, sum);
+  return sum;
+}
