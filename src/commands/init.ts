@@ -1,22 +1,33 @@
-import { lstatSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
+import { WORKFLOW_FILE, withPinnedLineEnds, workflowText } from '../init/ci.js';
 import { starterFiles } from '../init/starter.js';
 import type { Adapter } from '../model/adapter.js';
 import { DEFAULT_BUILD_FOLDER, DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
+import { regularFile } from '../pack/find-release.js';
+import { repositoryTop } from '../pack/repository-top.js';
 import { isLegalPluginName } from '../read/manifest.js';
+import type { LoadedPlugin } from '../source/load.js';
+import { withPlugins } from '../source/load.js';
 import { displayPath } from '../text/display-path.js';
 import { slug } from '../text/words.js';
+import { pathWithin } from '../tree/disk.js';
+import type { Files } from '../tree/file.js';
 import { textFile } from '../tree/file.js';
 import { writeFiles } from '../write/files.js';
+import { realPathOf } from '../write/output-folder.js';
 import { check } from './check.js';
 import type { Report } from './report.js';
+import { selectTargets } from './select-targets.js';
 
 export interface InitOptions {
   /** Defaults to the working folder. */
   folder?: string;
   /** Defaults to the folder's name, made legal. */
   name?: string;
+  /** Also write a GitHub workflow and a `.gitattributes`. Where there are plugins already, write only those. */
+  ci?: boolean;
 }
 
 export interface InitReport extends Report {
@@ -24,23 +35,66 @@ export interface InitReport extends Report {
   files: string[];
 }
 
-/** Writes a working plugin. It adds to a folder, and never replaces a file. */
-export async function init(adapters: readonly Adapter[], { folder = '.', name }: InitOptions): Promise<InitReport> {
-  const wanted = name ?? basename(resolve(folder));
-  const files = new Map(starterFiles(isLegalPluginName(wanted) ? wanted : slug(wanted, 'my-plugin')));
-  const isTaken = (path: string) => lstatSync(join(folder, path), { throwIfNoEntry: false }) !== undefined;
+const isTaken = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
-  const manifests = adapters.flatMap(({ dialect }) => dialect?.manifests ?? []);
-  const taken = [...files.keys(), ...manifests].find(isTaken);
-  if (taken) {
-    const path = displayPath(join(folder, taken));
-    const hint =
-      'Choose another folder. For a plugin that is already there, run `plugport check` or `plugport convert`.';
-    throw new PlugportError('output-refused', `${path} exists already.`, { path, hint });
+/** Writes a working plugin. It adds to a folder, and never replaces what a file says. */
+export async function init(adapters: readonly Adapter[], { folder = '.', name, ci }: InitOptions): Promise<InitReport> {
+  const existing = ci && isTaken(folder) ? await findPlugins(adapters, folder) : [];
+  const starter = existing.length > 0 ? new Map() : pluginFiles(adapters, folder, name);
+  const forCi = ci ? ciFiles(adapters, folder, existing) : new Map<string, Buffer>();
+  writeFiles(folder, starter);
+  for (const [path, content] of forCi) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
   }
-  if (!isTaken('.gitignore'))
-    files.set('.gitignore', textFile(`/${DEFAULT_BUILD_FOLDER}/\n/${DEFAULT_RELEASE_FOLDER}/\n`));
-  writeFiles(folder, files);
-  const written = [...files.keys()].map((path) => displayPath(join(folder, path)));
+  const written = [...[...starter.keys()].map((path) => join(folder, path)), ...forCi.keys()].map(displayPath);
   return { ...(await check(adapters, { source: folder })), command: 'init', files: written };
+}
+
+function findPlugins(adapters: readonly Adapter[], source: string): Promise<LoadedPlugin[]> {
+  return withPlugins(adapters, { source, portableOnly: true }, ({ plugins }) =>
+    plugins.filter(({ findings }) => !findings.list().some(({ code }) => code === 'manifest-missing')),
+  );
+}
+
+function pluginFiles(adapters: readonly Adapter[], folder: string, name = basename(resolve(folder))): Files {
+  const files = new Map(starterFiles(isLegalPluginName(name) ? name : slug(name, 'my-plugin')));
+  const manifests = adapters.flatMap(({ dialect }) => dialect?.manifests ?? []);
+  const taken = [...files.keys(), ...manifests].map((path) => join(folder, path)).find(isTaken);
+  if (taken) {
+    throw existsAlready(
+      taken,
+      'Choose another folder. For a plugin that is already there, run `plugport check` or `plugport convert`.',
+    );
+  }
+  if (!isTaken(join(folder, '.gitignore'))) {
+    files.set('.gitignore', textFile(`/${DEFAULT_BUILD_FOLDER}/\n/${DEFAULT_RELEASE_FOLDER}/\n`));
+  }
+  return files;
+}
+
+/** By their paths on disk, since GitHub finds a workflow only at the top of the repository. */
+function ciFiles(adapters: readonly Adapter[], folder: string, plugins: readonly LoadedPlugin[]): Map<string, Buffer> {
+  const root = realPathOf(folder);
+  const top = repositoryTop(root) ?? root;
+  const wanted = plugins.length > 0 ? plugins.flatMap(({ plugin }) => plugin?.settings.targets ?? 'all') : ['all'];
+  const runnable = selectTargets(adapters, wanted).flatMap(({ id, probe }) => (probe ? [id] : []));
+  const workflow = Buffer.from(
+    workflowText(pathWithin(top, root) ?? '', runnable.length > 0 ? runnable : ['portable']),
+  );
+  const [workflowPath, attributesPath] = [join(top, WORKFLOW_FILE), join(root, '.gitattributes')];
+
+  const files = new Map<string, Buffer>();
+  if (!isTaken(workflowPath)) files.set(workflowPath, workflow);
+  else if (!readFileSync(workflowPath).equals(workflow))
+    throw existsAlready(workflowPath, 'Delete it to have a new one written.');
+  const link = lstatSync(attributesPath, { throwIfNoEntry: false })?.isSymbolicLink();
+  if (link) throw existsAlready(attributesPath, 'It is a link, which git does not follow. Replace it with a file.');
+  const attributes = withPinnedLineEnds(regularFile(attributesPath)?.read());
+  return attributes ? files.set(attributesPath, attributes) : files;
+}
+
+function existsAlready(file: string, hint: string): PlugportError {
+  const path = displayPath(file);
+  return new PlugportError('output-refused', `${path} exists already.`, { path, hint });
 }

@@ -3,16 +3,18 @@ import { printable } from '../../text/printable.js';
 import { shellWord } from '../../text/words.js';
 import type { Run } from '../command.js';
 import { renderDiagnostics } from '../render/diagnostics.js';
-import { blocks, mark } from '../render/terminal.js';
+import { releaseName } from '../render/release.js';
+import { blocks, mark, shownPath } from '../render/terminal.js';
 
 export const run: Run = async (adapters, args) => {
   const [folder] = args.positionals;
-  const report = await init(adapters, { folder, name: args.text('name') });
-  const render = () =>
-    blocks(
-      renderDiagnostics(report),
-      report.files.map((path) => `  ${printable(path)}`).join('\n'),
-      `${mark(report.ok)} Started ${report.plugins[0]?.name}. Next: plugport build${folder ? ` ${printable(shellWord(folder))}` : ''}`,
-    );
-  return { report, render };
+  const ci = args.has('ci');
+  const report = await init(adapters, { folder, name: args.text('name'), ci });
+  const [first] = report.plugins;
+  const tag = report.plugins.length > 1 ? `${first?.name}@${first?.version}` : `v${first?.version}`;
+  const verdict = ci
+    ? `Set up CI for ${releaseName(report.plugins)}. Next: ${report.ok ? 'commit and push' : 'mend the errors above'}; to release, push a tag such as ${first?.version ? printable(tag) : 'v1.0.0'}`
+    : `Started ${first?.name}. Next: plugport build${folder ? ` ${printable(shellWord(folder))}` : ''}`;
+  const files = report.files.map((path) => `  ${shownPath(path)}`).join('\n');
+  return { report, render: () => blocks(renderDiagnostics(report), files, `${mark(report.ok)} ${verdict}`) };
 };
