@@ -34,6 +34,9 @@ export async function* archiveBytes(
   const date = new Date(epoch * 1000);
   const waiting = sortedFiles(files).values();
 
+  let streaming: Readable | undefined;
+  archive.once('close', () => streaming?.destroy());
+
   const append = (name: string, file: PluginFile) => {
     const entry = { name, date, mode: file.executable ? 0o755 : 0o644, store: file.size < STORED_BELOW_BYTES };
     if (file.diskPath === undefined || file.size <= SMALL_FILE_BYTES) {
@@ -42,7 +45,7 @@ export async function* archiveBytes(
     }
     const stream = Readable.from(streamed(file.diskPath, file.size, onRead), { objectMode: false });
     stream.on('error', (error) => archive.destroy(error));
-    archive.once('close', () => stream.destroy());
+    streaming = stream;
     // Without a size, the tar writer would collect the whole stream to learn it.
     return archive.append(stream, { ...entry, stats: { size: file.size } as Stats });
   };
