@@ -2,13 +2,16 @@ import type { Inclusion, PartFormats, Positions } from '../../src/parts/formats.
 import { hook, ROOT } from './hooks.js';
 import { tools } from './tools.js';
 
-export const POSITIONS: Positions = { pattern: /\$ARGUMENTS\[(\d+)\]|\$(\d+)(?!\w)/, first: 0 };
+/** `$20` and `$1.50` are prices: the client leaves a position alone when there is no such argument. */
+export const POSITIONS: Positions = { pattern: /\$ARGUMENTS\[(\d+)\]|\$(\d)(?!\w|[.,]\d)/, first: 0 };
 
 /** Only a path with a familiar ending counts, since `@` also starts package names and decorators. */
 export const FILE_MENTION: Inclusion = {
   pattern: /(?<!\S)@([\w./-]+\.(?:md|txt|json|ya?ml|toml|[jt]sx?|py))(?![\w/(-])/,
   write: (path) => `@${path}`,
 };
+
+export const USER_ONLY = { 'disable-model-invocation': true };
 
 export const formats = {
   command: {
@@ -22,6 +25,7 @@ export const formats = {
       userOnly: 'disable-model-invocation',
       allowedTools: 'allowed-tools',
     },
+    otherKeys: ['model', 'effort', 'context', 'agent', 'background', 'hooks', 'paths', 'shell', 'disallowed-tools'],
     tools,
     syntax: {
       arguments: '$ARGUMENTS',
@@ -43,9 +47,11 @@ export const formats = {
     syntax: { root: ROOT },
     tools,
     keys: { deniedTools: 'disallowedTools', maxTurns: 'maxTurns' },
+    otherKeys: ['effort', 'skills', 'memory', 'background', 'isolation'],
     models: /^(?:sonnet|opus|haiku|claude-[a-z]+-\d+(?:-\d+)*)$/,
   },
   hook,
   // Longer output of a hook is saved to a file, and the model gets only its start.
   rule: { syntax: {}, context: { hookCharacters: 9000 } },
+  skill: { userOnly: { fields: USER_ONLY } },
 } satisfies PartFormats;

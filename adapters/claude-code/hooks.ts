@@ -98,6 +98,7 @@ export const hook = {
   matching: 'names',
   handler: {
     keys: ['command', 'args', 'commandWindows', 'shell', 'timeout', 'async', 'if', 'env'],
+    otherKeys: ['asyncRewake', 'once'],
     read: (handler) => ({
       command: handler.shell === 'powershell' ? undefined : asString(handler.command),
       args: Array.isArray(handler.args) ? asStrings(handler.args) : undefined,

@@ -1,5 +1,8 @@
+import type { Change } from '../../src/model/ledger.js';
+import { dropped } from '../../src/model/ledger.js';
 import type { PartFormats, Tools } from '../../src/parts/formats.js';
 import type { HookFormat } from '../../src/parts/hook-format.js';
+import type { NeutralPart } from '../../src/parts/vocabulary.js';
 import { formats as claude } from '../claude-code/formats.js';
 import { BLOCK, EVENTS, event, matcherGroup, permission, REWRITE } from '../claude-code/hooks.js';
 
@@ -41,7 +44,25 @@ const hook: HookFormat = {
   note: 'Codex runs a hook only once the user has reviewed and trusted it.',
 };
 
-/** Codex has no commands: it makes skills of a few at install, and silently drops any with arguments. */
-export const formats: PartFormats = { hook, rule: { syntax: {}, context: { hookCharacters: 9000 } } };
+const MIGRATED_BYTES = 4000;
+
+/** Codex has no commands. At install it makes skills of the simplest, and silently drops the rest. */
+function limit(part: NeutralPart): Change | undefined {
+  if (part.kind !== 'command') return undefined;
+  const { body } = part.document;
+  const isSimple =
+    part.description && Buffer.byteLength(body) < MIGRATED_BYTES && !/\$ARGUMENTS|\$\d|\{\{|!`|(?<!\S)@\S/.test(body);
+  return isSimple ? undefined : dropped('Codex loads only a short command with a description and no placeholders.');
+}
+
+export const formats: PartFormats = {
+  hook,
+  rule: { syntax: {}, context: { hookCharacters: 9000 } },
+  skill: {
+    invocation: (plugin, skill) => `$${plugin}:${skill}`,
+    userOnly: { files: { 'agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n' } },
+  },
+  limit,
+};
 
 export const dialectFormats: PartFormats = { ...formats, command: claude.command };

@@ -12,6 +12,8 @@ export const NAMESPACE = 'com.openai';
 /** The fields of Codex's own manifest that it also reads from its namespace. */
 export const NAMESPACE_FIELDS = ['interface', 'hooks', 'apps', 'onboardingSkill', 'requires_local_executor'];
 
+import { formats } from './formats.js';
+
 const shared = {
   transports: WITHOUT_SSE,
   illegalInServerName: /[^\w:@/.-]+/g,
@@ -34,7 +36,7 @@ export const portable = portableLayout(
     droppedHeaders: /^authorization$/i,
     inputs: { environment: 'forwarded' },
     skills: { maxBytes: 8000 },
-    parts: { dialects: ['codex'], kinds: ['hook', 'app'] },
+    parts: { dialects: ['codex'], kinds: ['hook', 'app'], formats, folder: NAMESPACE },
     actsOn: /^\.codex-plugin\/plugin\.json$/,
   },
   (draft) => {
@@ -64,7 +66,7 @@ export const legacy: Layout = {
     disabledFields: { enabled: false },
     inputs: { environment: 'forwarded', headerVariables: true },
     skills: { nested: 'anywhere' },
-    parts: { dialects: ['codex'], kinds: ['command', 'hook', 'app'] },
+    parts: { dialects: ['codex'], kinds: ['command', 'hook', 'app'], formats },
     actsOn: /^(?:\.codex-plugin\/plugin\.json|\.mcp\.json|hooks\/hooks\.json|commands\/.*\.md)$/,
   },
   write(draft) {

@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
 import type { Dialect } from '../../src/model/adapter.js';
 import { partsByRules } from '../../src/read/find-parts.js';
-import { formats } from './formats.js';
-
-const NAMESPACE = 'com.github.copilot';
+import { formats, NAMESPACE } from './formats.js';
 
 export const dialect: Dialect = {
   manifests: ['.plugin/plugin.json', 'plugin.json', '.github/plugin/plugin.json'],

@@ -1,8 +1,22 @@
+import type { Change } from '../../src/model/ledger.js';
+import { dropped } from '../../src/model/ledger.js';
 import type { PartFormats } from '../../src/parts/formats.js';
-import { POSITIONS } from '../claude-code/formats.js';
+import type { NeutralPart } from '../../src/parts/vocabulary.js';
+import { POSITIONS, USER_ONLY } from '../claude-code/formats.js';
 import { readRuleScope, ruleFields } from '../cursor/formats.js';
 import { hook } from './hooks.js';
 import { agentTools } from './tools.js';
+
+export const NAMESPACE = 'com.github.copilot';
+
+function limit(part: NeutralPart): Change | undefined {
+  if (part.kind === 'hook' || part.kind === 'command') return undefined;
+  if (!part.description)
+    return dropped(`Copilot CLI skips ${part.kind === 'agent' ? 'an agent' : 'a rule'} with no description.`);
+  return part.kind === 'rule' && !part.file.endsWith('.mdc')
+    ? dropped('Copilot CLI loads only .mdc rules.')
+    : undefined;
+}
 
 export const formats = {
   command: {
@@ -17,7 +31,7 @@ export const formats = {
     file: (name) => `agents/${name}.agent.md`,
     namedByFile: true,
     declaredBy: { field: 'agents', lists: 'folders' },
-    loads: (fields) => typeof fields?.description === 'string',
+    otherKeys: ['mcp-servers', 'handoffs', 'agents', 'hooks', 'disable-model-invocation'],
     syntax: {},
     tools: agentTools,
     models: /^(?:gpt-|claude-[a-z]+-\d+(?:\.\d+)?$)/,
@@ -26,10 +40,12 @@ export const formats = {
   rule: {
     syntax: {},
     declaredBy: { field: 'rules', lists: 'folders' },
-    loads: (fields, path) => path.endsWith('.mdc') && typeof fields?.description === 'string',
+
     read: ({ applyTo, ...fields }) =>
       readRuleScope(applyTo === '**' ? { alwaysApply: true } : { globs: applyTo, ...fields }),
     // Only a rule that always applies is seen to reach the model.
     files: { file: (name) => `rules/${name}.mdc`, scopes: ['always'], fields: ruleFields },
   },
+  skill: { userOnly: { fields: USER_ONLY } },
+  limit,
 } satisfies PartFormats;

@@ -5,14 +5,16 @@ import { portableLayout } from '../../src/emit/portable-layout.js';
 import type { Layout } from '../../src/model/adapter.js';
 import { CONFORMING, SHELL_VARIABLE, shellPlaceholder, type Traits } from '../../src/model/traits.js';
 
+import { formats, NAMESPACE } from './formats.js';
+
 const shared = {
   rewrites: { args: SHELL_VARIABLE, env: SHELL_VARIABLE, url: SHELL_VARIABLE, headers: SHELL_VARIABLE },
   inputs: { environment: 'inherited', placeholder: shellPlaceholder },
   skills: { nested: 'anywhere', stringFields: ['argument-hint'] },
-  parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'lsp'] },
+  parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'lsp'], formats },
 } satisfies Partial<Traits>;
 
-export const portable = portableLayout(shared);
+export const portable = portableLayout({ ...shared, parts: { ...shared.parts, folder: NAMESPACE } });
 
 export const LEGACY_TRAITS: Traits = {
   ...CONFORMING,

@@ -128,6 +128,12 @@ export const hook: HookFormat = {
     field: 'hooks',
     root: ROOT,
     header: { version: 1 },
-    entry: ({ command, matcher, timeoutSeconds }) => ({ command, matcher, timeout: timeoutSeconds }),
+    entry: ({ event, command, matcher, timeoutSeconds }) => ({
+      command,
+      matcher,
+      timeout: timeoutSeconds,
+      // Only the script's own client may limit how often it refuses a stop.
+      loop_limit: event.endsWith('stop') ? null : undefined,
+    }),
   },
 };

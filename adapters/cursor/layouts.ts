@@ -6,6 +6,7 @@ import type { Input } from '../../src/model/plugin.js';
 import type { Author } from '../../src/model/standard.js';
 import { CONFORMING, shellPlaceholder, type Traits } from '../../src/model/traits.js';
 import { asObject, type JsonObject, unlessEmpty } from '../../src/text/json.js';
+import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
 
 export const MANIFEST = '.cursor-plugin/plugin.json';
@@ -62,7 +63,7 @@ export const native: Layout = {
     root: ROOT,
     cwd: 'placeholder',
     inputs: { environment: 'withheld', asks: () => true, placeholder: shellPlaceholder },
-    parts: { dialects: ['cursor'], kinds: ['command', 'agent', 'hook', 'rule'] },
+    parts: { dialects: ['cursor'], kinds: ['command', 'agent', 'hook', 'rule'], formats },
   },
   write(draft) {
     draft.putJson(MANIFEST, {

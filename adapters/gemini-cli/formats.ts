@@ -1,5 +1,8 @@
+import type { Change } from '../../src/model/ledger.js';
+import { degraded, dropped } from '../../src/model/ledger.js';
 import type { PartFormats, PromptSyntax } from '../../src/parts/formats.js';
 import { builtInTools } from '../../src/parts/tools.js';
+import type { NeutralPart } from '../../src/parts/vocabulary.js';
 import type { Json, JsonObject } from '../../src/text/json.js';
 import { asString } from '../../src/text/json.js';
 import { hook, ROOT } from './hooks.js';
@@ -46,7 +49,22 @@ function loadsAgent(fields: JsonObject | undefined, path: string): boolean {
   );
 }
 
+const OTHER_EVENTS = ['Notification', ...(hook.otherBlockingEvents ?? [])];
+
+/** Its agents and hooks lie where Claude Code's do, and are often written for that client. */
+function limit(part: NeutralPart): Change | undefined {
+  if (part.kind === 'agent' && !loadsAgent(part.document.wellFormed ? part.document.fields : undefined, part.file)) {
+    return dropped('Its frontmatter breaks the schema of Gemini CLI, which skips it.');
+  }
+  if (part.kind !== 'hook') return undefined;
+  if (!part.event && !OTHER_EVENTS.includes(part.nativeEvent))
+    return dropped(`Gemini CLI has no event ${part.nativeEvent}.`);
+  const variable = /\$\{(\w*PLUGIN_ROOT)\}/.exec(part.command ?? '')?.[1];
+  return variable && !part.env?.[variable] ? degraded(`Gemini CLI leaves ${variable} empty.`) : undefined;
+}
+
 export const formats: PartFormats = {
+  limit,
   command: {
     file: (name) => `commands/${name.replaceAll(':', '/')}.toml`,
     nested: true,
@@ -54,8 +72,8 @@ export const formats: PartFormats = {
   },
   agent: {
     file: (name) => `agents/${name}.md`,
-    refusedNames: /^generalist$/,
-    loads: loadsAgent,
+    refusedNames: /^(?:generalist|codebase_investigator|cli_help|browser_agent)$/,
+    otherKeys: ['mcp_servers', 'temperature', 'timeout_mins', 'agent_card_url'],
     syntax: { root: ROOT, breaks: TEMPLATE_VARIABLE },
     tools,
     keys: { maxTurns: 'max_turns' },

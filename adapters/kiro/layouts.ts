@@ -1,5 +1,7 @@
 import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
 
+import { formats, NAMESPACE } from './formats.js';
+
 export const portable = portableLayout(
   {
     inputs: {
@@ -7,7 +9,7 @@ export const portable = portableLayout(
       manual: 'The user must define the server in ~/.kiro/settings/mcp.json, with the value.',
     },
     skills: { asciiNames: true },
-    parts: { dialects: ['kiro'], kinds: ['rule'] },
+    parts: { dialects: ['kiro'], kinds: ['rule'], formats, folder: NAMESPACE },
   },
   // Kiro reads this one field at the top level, although the standard has none.
   (draft) => writePortable(draft, { displayName: draft.fields.displayName }, ['displayName']),

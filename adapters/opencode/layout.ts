@@ -4,14 +4,16 @@ import { ALL_METADATA, dropOwnFields, metadata } from '../../src/emit/fields.js'
 import { fallbackDataPath, launchSpec } from '../../src/emit/launchers.js';
 import type { Layout } from '../../src/model/adapter.js';
 import { translated } from '../../src/model/ledger.js';
-import { GENERATED_FOLDER } from '../../src/model/settings.js';
+import type { PartKind } from '../../src/model/plugin.js';
 import { CONFORMING } from '../../src/model/traits.js';
-import { asObject, isObject, own } from '../../src/text/json.js';
+import { bridgeFolder } from '../../src/parts/bridge.js';
+import { asObject, isObject, own, unlessEmpty } from '../../src/text/json.js';
 import { parseJson } from '../../src/text/parse-json.js';
 import { textFile, textOf } from '../../src/tree/file.js';
+import { FOLDER, formats } from './formats.js';
+import hooksSource from './hooks.mjs?raw';
 import moduleSource from './module.mjs?raw';
 
-const FOLDER = `${GENERATED_FOLDER}/opencode`;
 export const MODULE = `${FOLDER}/module.mjs`;
 
 /** The generated module does the expanding, so servers reach it as templates. */
@@ -51,15 +53,24 @@ export const layout: Layout = {
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', placeholder: ({ name }) => `{env:${name}}` },
     skills: { nested: 'inside-skills' },
+    parts: { dialects: [], kinds: ['command', 'agent', 'hook', 'rule'], formats, folder: FOLDER },
   },
   write(draft) {
     const { name, plugin } = draft;
     dropOwnFields(draft);
     draft.files.set(MODULE, textFile(moduleSource));
+    const hasHooks = draft.files.has(`${bridgeFolder('opencode')}/handlers.json`);
+    if (hasHooks) draft.files.set(`${FOLDER}/hooks.mjs`, textFile(hooksSource));
+    const filesOf = (kind: PartKind) =>
+      Object.fromEntries(draft.parts.filter((part) => part.kind === kind).map((part) => [part.name, part.placedAt]));
     draft.putJson(`${FOLDER}/plugin.json`, {
       name,
       data: fallbackDataPath('opencode', plugin.manifest.name),
       skills: draft.skills.map(({ folder }) => folder),
+      commands: unlessEmpty(filesOf('command')),
+      agents: unlessEmpty(filesOf('agent')),
+      instructions: Object.values(filesOf('rule'))[0],
+      hooks: hasHooks || undefined,
       // All plugins share one namespace of servers.
       servers: Object.fromEntries(
         draft.servers.map((server) => [`${name}-${server.name}`, moduleEntry(draft, server)]),

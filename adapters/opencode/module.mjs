@@ -34,7 +34,58 @@ function serverEntry({ command, args, env, cwd, url, headers, fields }) {
   return { type: 'local', command: [command, ...args].map(expand), cwd: folder, environment, ...fields };
 }
 
+/** The commands or agents, each under the plugin's name, since all plugins share one list. */
+function parts(files = {}, toEntry) {
+  return Object.entries(files).map(([name, file]) => {
+    const { prompt, ...fields } = JSON.parse(readFileSync(join(root, file), 'utf8'));
+    return [
+      `${plugin.name}:${name}`,
+      toEntry(
+        prompt.replaceAll('${PLUGIN_ROOT}', () => root),
+        fields,
+      ),
+    ];
+  });
+}
+
+/** What OpenCode itself asks about. */
+const GUARDED = {
+  read: { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask' },
+  external_directory: 'ask',
+  doom_loop: 'ask',
+};
+
+/** An agent's rules outrank the user's, so a tool that it may use gets the user's own rule again. */
+function permission({ tools, deniedTools = [] }, usual = {}) {
+  const rule = (name) => (typeof usual === 'string' ? usual : (usual[name] ?? usual['*'] ?? GUARDED[name] ?? 'allow'));
+  const allowed = tools
+    ? [['*', 'deny'], ...[...tools, 'external_directory', 'doom_loop'].map((name) => [name, rule(name)])]
+    : [];
+  return Object.fromEntries([...allowed, ...deniedTools.map((name) => [name, 'deny'])]);
+}
+
+function addParts(settings) {
+  const add = (key, entries) => {
+    for (const [name, entry] of entries)
+      settings[key] = { ...settings[key], [name]: { ...entry, ...settings[key]?.[name] } };
+  };
+  add(
+    'command',
+    parts(plugin.commands, (template, fields) => ({ ...fields, template })),
+  );
+  add(
+    'agent',
+    parts(plugin.agents, (prompt, { tools, deniedTools, ...fields }) => ({
+      ...fields,
+      prompt,
+      permission: permission({ tools, deniedTools }, settings.permission),
+    })),
+  );
+  if (plugin.instructions) settings.instructions = [...(settings.instructions ?? []), join(root, plugin.instructions)];
+}
+
 async function config(settings) {
+  addParts(settings);
   settings.skills ??= {};
   settings.skills.paths = [...(settings.skills.paths ?? []), ...plugin.skills.map((folder) => join(root, folder))];
   // The user's own entries come last, so that they can switch a server off.
@@ -42,4 +93,8 @@ async function config(settings) {
   settings.mcp = { ...Object.fromEntries(servers), ...settings.mcp };
 }
 
-export default { id: plugin.name, server: async () => ({ config }) };
+async function server(context) {
+  return { config, ...(plugin.hooks && (await import('./hooks.mjs')).hookFunctions(context)) };
+}
+
+export default { id: plugin.name, server };

@@ -33,7 +33,11 @@ const hook: HookFormat = {
     PreToolUse: event({
       is: 'before-tool',
       input: EVENTS.PreToolUse.input,
-      answers: { deny: [permission('deny'), DENY, BLOCK], ask: [permission('ask')], rewrite: [REWRITE] },
+      answers: {
+        deny: [permission('deny'), DENY, BLOCK],
+        ask: [permission('ask'), { marks: { decision: 'ask' }, value: 'reason' }],
+        rewrite: [REWRITE],
+      },
     }),
     PostToolUse: { ...EVENTS.PostToolUse, input: { ...EVENTS.PreToolUse.input, 'tool_response.llmContent': 'result' } },
     PreCompact: event({ is: 'compact', input: EVENTS.PreCompact.input }),
@@ -77,6 +81,7 @@ export const formats: PartFormats = {
     keys: { deniedTools: 'disallowedTools' },
     models: /^qwen/,
     shortestPrompt: 10,
+    otherKeys: ['approvalMode', 'runConfig', 'background'],
   },
   hook,
   rule: {

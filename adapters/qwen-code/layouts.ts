@@ -6,6 +6,8 @@ import { CONFORMING, SHELL_VARIABLE, WITHOUT_SSE } from '../../src/model/traits.
 import { unlessEmpty } from '../../src/text/json.js';
 import { ROOT, settingsList } from '../gemini-cli/layout.js';
 
+import { formats } from './formats.js';
+
 export const MANIFEST = 'qwen-extension.json';
 
 export const portable = portableLayout({
@@ -32,7 +34,7 @@ export const native: Layout = {
       placeholder: (input) => (input.default ? undefined : `\${${input.name}}`),
     },
     skills: {},
-    parts: { dialects: ['qwen-code'], kinds: ['command', 'agent', 'hook', 'rule'] },
+    parts: { dialects: ['qwen-code'], kinds: ['command', 'agent', 'hook', 'rule'], formats },
     keepsSymlinks: true,
     requiresVersion: true,
     actsOn: /^(?:qwen-extension\.json|QWEN\.md|hooks\/hooks\.json|agents\/[^/]*\.md|commands\/.*\.(?:md|toml))$/,

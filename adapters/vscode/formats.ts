@@ -1,3 +1,4 @@
+import { degraded } from '../../src/model/ledger.js';
 import type { PartFormats } from '../../src/parts/formats.js';
 import { mapValues } from '../../src/text/json.js';
 import { formats as copilot } from '../copilot-cli/formats.js';
@@ -8,7 +9,7 @@ export const portableFormats: PartFormats = {
   command: { ...copilot.command, keys: { argumentHint: 'argument-hint' }, syntax: {} },
   agent: {
     ...copilot.agent,
-    loads: undefined,
+
     models: undefined,
     tools: { ...agentTools, builtIn: mapValues(TOOL_SETS, (names) => ({ names })) },
   },
@@ -21,10 +22,16 @@ export const portableFormats: PartFormats = {
       fields: ({ description, scope, globs }) => ({ description, applyTo: scope === 'files' ? globs.join(',') : '**' }),
     },
   },
+  skill: copilot.skill,
+  limit: (part) =>
+    part.kind === 'hook' && part.command?.includes('PLUGIN_ROOT')
+      ? degraded("VS Code does not tell a portable package's hook the plugin's folder.")
+      : undefined,
 };
 
 export const legacyFormats: PartFormats = {
   ...portableFormats,
+  limit: undefined,
   hook: {
     ...copilot.hook,
     caveat:

@@ -1,7 +1,9 @@
 import { portableLayout } from '../../src/emit/portable-layout.js';
 import type { Layout } from '../../src/model/adapter.js';
 import { CONFORMING, type Traits } from '../../src/model/traits.js';
+import { NAMESPACE } from '../copilot-cli/formats.js';
 import { LEGACY_TRAITS, writeLegacy } from '../copilot-cli/layouts.js';
+import { legacyFormats, portableFormats } from './formats.js';
 
 // The editor's own variables, such as ${env:X} and ${userHome}, and a leading ~ in arguments.
 const EDITOR_VARIABLE = /\$\{(?:\w+:|[a-z]\w*\}|\/\})/;
@@ -21,6 +23,7 @@ export const portable = portableLayout({
   ...shared,
   root: undefined,
   cwd: 'ignored',
+  parts: { ...shared.parts, formats: portableFormats, folder: NAMESPACE },
   rewrites: {
     args: new RegExp(`^~|${EDITOR_VARIABLE.source}`),
     env: EDITOR_VARIABLE,
@@ -35,6 +38,7 @@ export const legacy: Layout = {
   traits: {
     ...LEGACY_TRAITS,
     ...shared,
+    parts: { ...shared.parts, formats: legacyFormats },
     rewrites: { args: /^~|\$\{/, env: ANY_VARIABLE, url: ANY_VARIABLE, headers: ANY_VARIABLE },
   },
   write: writeLegacy,

@@ -1,3 +1,5 @@
+import type { Code } from '../diagnostics/codes.js';
+import type { Place } from '../diagnostics/diagnostic.js';
 import type { Adapter, Layout } from '../model/adapter.js';
 import { type Change, type LedgerEntry, type LedgerKind, ledgerEntry, losesBehaviour } from '../model/ledger.js';
 import type { Input, Part, Plugin, Skill } from '../model/plugin.js';
@@ -25,6 +27,14 @@ export interface Loss extends Change {
   name: string;
 }
 
+/** A loss that is too grave to stand only in the ledger. */
+export interface Warning {
+  code: Code;
+  place: Place;
+  message: string;
+  hint?: string;
+}
+
 /** A bundle in the making, for one layout. */
 export class Draft {
   readonly plugin: Plugin;
@@ -39,6 +49,7 @@ export class Draft {
   readonly files = new Map<string, PluginFile>();
   readonly ledger: LedgerEntry[] = [];
   readonly losses: Loss[] = [];
+  readonly warnings: Warning[] = [];
   readonly skills: Skill[] = [];
   readonly servers: ClientServer[] = [];
   /** The inputs that the manifest should declare. */
@@ -72,9 +83,9 @@ export class Draft {
     this.files.set(path, jsonFile(value));
   }
 
-  record(kind: LedgerKind, name: string, changes: readonly Change[] = []): void {
+  record(kind: LedgerKind, name: string, changes: readonly Change[] = [], as?: LedgerEntry['as']): void {
     const entry = ledgerEntry(kind, name, changes);
-    this.ledger.push(entry);
+    this.ledger.push(as ? { ...entry, as } : entry);
     for (const change of changes) {
       const isMoot = entry.outcome === 'dropped' && change.outcome !== 'dropped';
       if (losesBehaviour(change) && !isMoot) this.losses.push({ kind, name, ...change });

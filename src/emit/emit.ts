@@ -1,10 +1,12 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { Findings } from '../diagnostics/findings.js';
 import type { Adapter, Layout } from '../model/adapter.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import type { Plugin } from '../model/plugin.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { digestOf } from '../tree/digest.js';
 import type { Files } from '../tree/file.js';
+import { memoryTree } from '../tree/tree.js';
 import { Draft, type EmitContext, type Loss } from './draft.js';
 import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
@@ -28,7 +30,7 @@ export interface Bundle {
   losses: Loss[];
   /** What the client's first layout would have lost, when another was chosen. */
   avoided: Loss[];
-  /** Faults in the target's overlay. */
+  /** Faults in the target's overlay, and grave losses. */
   diagnostics: Diagnostic[];
 }
 
@@ -47,7 +49,7 @@ export function emit(
   launcher?: LauncherChoice,
 ): Bundle {
   const owner = adapters.find(({ id }) => id === adapter.aliasOf) ?? adapter;
-  const { plugin, diagnostics } = withOverlaidComponents(source, owner, adapters);
+  const { plugin, diagnostics: faults } = withOverlaidComponents(source, owner, adapters);
   const context: EmitContext = {
     plugin,
     adapter,
@@ -69,6 +71,7 @@ export function emit(
   if (best !== first) best.ledger.unshift(explainChoice(best, first, avoided));
 
   const { layout, name, version, files, ledger, losses } = best;
+  const diagnostics = [...faults, ...locatedWarnings(best)];
   const mode = layout.portable ? (best.patched ? 'patched' : 'native') : 'translated';
   return { target: adapter.id, layout: layout.id, mode, name, version, files, ledger, losses, avoided, diagnostics };
 }
@@ -86,10 +89,21 @@ function draftLayout(context: EmitContext, layout: Layout): Draft {
   return draft;
 }
 
+function locatedWarnings({ warnings, plugin, context }: Draft): Diagnostic[] {
+  if (warnings.length === 0) return [];
+  const findings = new Findings(memoryTree(plugin.files));
+  for (const { code, place, message, hint } of warnings) {
+    findings.report(code, place, message, { hint, target: context.adapter.id });
+  }
+  return findings.list();
+}
+
 function losesLess(a: Draft, b: Draft): boolean {
   const drops = ({ losses }: Draft) =>
     losses.filter(({ outcome, kind }) => outcome === 'dropped' && kind !== 'field').length;
-  return (drops(a) - drops(b) || a.losses.length - b.losses.length) < 0;
+  // A part that is something else in the client has lost more than one that only behaves differently.
+  const standIns = ({ ledger }: Draft) => ledger.filter(({ kind, as }) => as && as.kind !== kind).length;
+  return (drops(a) - drops(b) || standIns(a) - standIns(b) || a.losses.length - b.losses.length) < 0;
 }
 
 function isSameLoss(a: Loss, b: Loss): boolean {

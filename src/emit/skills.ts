@@ -69,7 +69,12 @@ function withClientRoot({ layout, traits }: Draft, text: string, placeholder: Re
   return rewritten;
 }
 
-function limitsOf({ traits, label }: Draft, { file }: Skill, text: string, deeper: readonly string[] = []): Change[] {
+export function limitsOf(
+  { traits, label }: Draft,
+  { file }: Skill,
+  text: string,
+  deeper: readonly string[] = [],
+): Change[] {
   const { maxBytes, nested } = traits.skills;
   const limits =
     nested === 'inside-skills' || nested === 'anywhere'

@@ -12,6 +12,8 @@ export interface LedgerEntry {
   reason?: string;
   /** No behaviour depends on it: descriptive metadata, or a file that is not meant to ship. */
   cosmetic?: boolean;
+  /** What the client lists a translated part as, when its kind or name is another there. */
+  as?: { kind: LedgerKind; name: string };
 }
 
 /** One thing that happened to a component on its way into a bundle. */

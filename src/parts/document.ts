@@ -77,3 +77,13 @@ export function formatPartDocument(path: string, fields: JsonObject, body: strin
   const options = { version: '1.1', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;
   return `---\n${stringify(fields, options)}---\n\n${body}\n`;
 }
+
+/** The fields that are set and not `known`, and among them those that the client acts on. */
+export function unreadFields(
+  fields: JsonObject,
+  known: readonly (string | undefined)[],
+  otherKeys: readonly string[] = [],
+): { otherFields: string[]; activeFields: string[] } {
+  const otherFields = Object.keys(fields).filter((key) => !known.includes(key) && (fields[key] ?? false) !== false);
+  return { otherFields, activeFields: otherFields.filter((key) => otherKeys.includes(key)) };
+}

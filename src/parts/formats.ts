@@ -1,6 +1,7 @@
+import type { Change } from '../model/ledger.js';
 import type { JsonObject } from '../text/json.js';
 import type { HookFormat } from './hook-format.js';
-import type { RuleScope, Tool, ToolArgument } from './vocabulary.js';
+import type { NeutralPart, RuleScope, Tool, ToolArgument } from './vocabulary.js';
 
 /** How one client spells the vocabulary. A dialect's formats are read, and a layout's are written. */
 export interface PartFormats {
@@ -8,6 +9,16 @@ export interface PartFormats {
   agent?: AgentFormat;
   hook?: HookFormat;
   rule?: RuleFormat;
+  /** How the client treats a skill that stands in for a part. */
+  skill?: SkillFormat;
+  /** What the client does to a part that is written for it, if it does not just load it. */
+  limit?(part: NeutralPart): Change | undefined;
+}
+
+export interface SkillFormat {
+  invocation?(plugin: string, skill: string): string;
+  /** The frontmatter, or the files in the skill's folder, that keep the model from picking the skill by itself. */
+  userOnly?: { fields?: JsonObject; files?: Readonly<Record<string, string>> };
 }
 
 export interface Tools {
@@ -45,9 +56,8 @@ export interface Positions {
   pattern: RegExp;
   /** The number of the first argument. */
   first: number;
-  /** Ends a prompt that uses positions. */
-  closing?: string;
-  caveat?: string;
+  /** The highest position in a prompt takes all the remaining arguments. */
+  lastTakesRest?: boolean;
 }
 
 export interface Inclusion {
@@ -62,8 +72,8 @@ interface DocumentFormat {
   syntax: PromptSyntax;
   /** The manifest field whose paths replace the default folder, and what it must list. */
   declaredBy?: { field: string; lists: 'files' | 'folders' };
-  /** Whether the client loads a file of its own dialect. `fields` is missing when the frontmatter is not YAML. */
-  loads?(fields: JsonObject | undefined, path: string): boolean;
+  /** The frontmatter keys that the client acts on, and the vocabulary has no word for. */
+  otherKeys?: readonly string[];
 }
 
 export interface CommandFormat extends DocumentFormat {
@@ -95,7 +105,7 @@ export interface AgentFormat extends DocumentFormat {
   reshape?(fields: JsonObject): JsonObject;
 }
 
-export interface RuleFormat extends Pick<DocumentFormat, 'syntax' | 'declaredBy' | 'loads'> {
+export interface RuleFormat extends Pick<DocumentFormat, 'syntax' | 'declaredBy'> {
   /** When a file of this dialect applies. Without this, it always does and has no frontmatter. */
   read?(fields: JsonObject): { scope: RuleScope; globs?: string[] };
   /** An import of another file; its one group is the path. */

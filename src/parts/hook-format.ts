@@ -12,8 +12,12 @@ export interface HookFormat {
 
   /** `search` finds a regular expression anywhere, `whole` needs all of the name, `names` needs it for a plain list. */
   matching: 'search' | 'whole' | 'names';
-  /** The script of a handler, and the keys that it accounts for. */
-  handler?: { keys: readonly string[]; read(handler: JsonObject, event?: HookEvent): HookScript };
+  /** The script of a handler, the keys that it accounts for, and the others that the client acts on. */
+  handler?: {
+    keys: readonly string[];
+    otherKeys?: readonly string[];
+    read(handler: JsonObject, event?: HookEvent): HookScript;
+  };
   defaultTimeoutSeconds: number;
 
   /** The variables that a script gets, and the placeholders in its command. */
@@ -39,7 +43,7 @@ export interface HookDocument {
   root: string;
   /** Its fields beside `hooks`. */
   header?: JsonObject;
-  entry(handler: { command: string; matcher?: string; timeoutSeconds: number }): JsonObject;
+  entry(handler: { event: HookEvent; command: string; matcher?: string; timeoutSeconds: number }): JsonObject;
 }
 
 export interface NativeEvent {
@@ -103,7 +107,7 @@ export type Fact =
 export type Verb = 'deny' | 'ask' | 'allow' | 'rewrite' | 'context' | 'halt' | 'notice';
 export type Answers = Partial<Record<Verb, readonly Shape[]>>;
 
-/** Output that has `marks` at their dotted paths, and its text or arguments at `value`. */
+/** PartOutput that has `marks` at their dotted paths, and its text or arguments at `value`. */
 export interface Shape {
   marks?: Readonly<Record<string, Json>>;
   value: string;

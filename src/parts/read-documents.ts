@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Part, Plugin } from '../model/plugin.js';
 import { asString, type JsonObject } from '../text/json.js';
 import type { PartDocument } from './document.js';
+import { unreadFields } from './document.js';
 import type { AgentFormat, CommandFormat, RuleFormat } from './formats.js';
 import { inlineImports } from './imports.js';
 import { parsePrompt } from './read-prompt.js';
@@ -15,30 +16,35 @@ export interface DocumentReading {
   root: RegExp;
 }
 
-function named({ source, document: { fields } }: DocumentReading, keys: readonly (string | undefined)[]) {
-  const known = ['name', 'description', ...keys];
+function named(
+  { source, document }: DocumentReading,
+  keys: readonly (string | undefined)[],
+  otherKeys?: readonly string[],
+) {
+  const { fields } = document;
   return {
+    document,
     name: source.name,
     dialect: source.dialect,
     file: source.file,
     source,
     description: asString(fields.description)?.trim() || undefined,
-    otherFields: Object.keys(fields).filter((key) => !known.includes(key) && (fields[key] ?? false) !== false),
+    ...unreadFields(fields, ['name', 'description', ...keys], otherKeys),
   };
 }
 
 const fieldOf = (fields: JsonObject, key: string | undefined) => (key === undefined ? undefined : fields[key]);
 
-export function readCommand(reading: DocumentReading, { keys = {}, syntax, tools }: CommandFormat): Command {
+export function readCommand(reading: DocumentReading, { keys = {}, otherKeys, syntax, tools }: CommandFormat): Command {
   const { plugin, document, root } = reading;
   const field = (key: string | undefined) => fieldOf(document.fields, key);
   const argumentNames = listedItems(field(keys.argumentNames));
   const prompt = parsePrompt(document.body.trim(), { syntax, root, argumentNames });
   return {
     kind: 'command',
-    ...named(reading, Object.values(keys)),
+    ...named(reading, Object.values(keys), otherKeys),
     argumentHint: asString(field(keys.argumentHint)),
-    userOnly: field(keys.userOnly) === true,
+    userOnly: keys.userOnly === undefined || field(keys.userOnly) === true,
     allowedTools: tools ? listedItems(field(keys.allowedTools)).map((item) => readTool(item, tools, plugin)) : [],
     shellInclusions: prompt.flatMap((piece) =>
       typeof piece === 'object' && piece.is === 'shell' ? piece.written : [],
@@ -59,7 +65,7 @@ export function readAgent(reading: DocumentReading, format: AgentFormat): Agent 
   const model = asString(fields.model);
   return {
     kind: 'agent',
-    ...named(reading, ['tools', 'model', ...Object.values(keys), ...readOnly.flatMap(Object.keys)]),
+    ...named(reading, ['tools', 'model', ...Object.values(keys), ...readOnly.flatMap(Object.keys)], format.otherKeys),
     name: (!format.namedByFile && asString(fields.name)?.trim()) || source.name,
     tools: isUnrestricted ? undefined : tools,
     deniedTools: references(keys.deniedTools),
@@ -78,8 +84,7 @@ export function readRule(reading: DocumentReading, format: RuleFormat): Rule {
   const { text, missing } = inlineImports(document.body, format.imports, folders, plugin.files, [source.file]);
   return {
     kind: 'rule',
-    ...named(reading, []),
-    otherFields: [],
+    ...named(reading, Object.keys(document.fields)),
     scope,
     globs,
     prompt: parsePrompt(text.trim(), { syntax: {}, root }),

@@ -1,6 +1,7 @@
 import type { Part } from '../model/plugin.js';
 import { asObject, asString, isObject, type Json, type JsonObject, type JsonPath, own } from '../text/json.js';
 import { escapeRegExp } from '../text/words.js';
+import { unreadFields } from './document.js';
 import type { HookFormat, NativeEvent } from './hook-format.js';
 import type { Hook } from './vocabulary.js';
 
@@ -28,7 +29,7 @@ export function readHooks(document: JsonObject, source: Part, format: HookFormat
       type: asString(handler.type) ?? 'command',
       target: asString(handler.url ?? handler.prompt ?? handler.tool),
       canBlock: blocks === true && !script.background,
-      otherFields: Object.keys(handler).filter((key) => !keys.includes(key)),
+      ...unreadFields(handler, keys, format.handler?.otherKeys),
       ...script,
     };
   };

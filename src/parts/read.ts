@@ -1,16 +1,17 @@
+import type { Place } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
 import type { Part, Plugin } from '../model/plugin.js';
 import { ownFields } from '../read/parts.js';
 import { asObject, asString, isObject, type JsonObject } from '../text/json.js';
 import { parseJson } from '../text/parse-json.js';
-import { unusedName } from '../text/words.js';
-import { readText } from '../tree/file.js';
+import { readText, textOf } from '../tree/file.js';
+import { insidePath } from '../tree/tree.js';
 import { type PartDocument, parsePartDocument } from './document.js';
 import type { PartFormats } from './formats.js';
 import { readAgent, readCommand, readRule } from './read-documents.js';
 import { readHooks } from './read-hooks.js';
-import type { Hook, NeutralPart, NeutralParts, UnreadablePart } from './vocabulary.js';
+import type { NeutralPart, NeutralParts, UnreadablePart } from './vocabulary.js';
 
 const cache = new WeakMap<Plugin, NeutralParts>();
 
@@ -29,7 +30,7 @@ export function neutralParts(plugin: Plugin, adapters: readonly Adapter[]): Neut
   const readable = read.filter((part) => 'kind' in part);
   const parts: NeutralParts = {
     commands: readable.filter((part) => part.kind === 'command'),
-    agents: readable.filter((part) => part.kind === 'agent'),
+    agents: namedApart(readable.filter((part) => part.kind === 'agent')),
     hooks: namedApart(readable.filter((part) => part.kind === 'hook')),
     rules: readable.filter((part) => part.kind === 'rule'),
     unreadable: read.filter((part) => 'cause' in part),
@@ -67,8 +68,8 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
   return rule ? [readRule(reading, rule)] : [];
 }
 
-function plainDocument(text: string, fields: JsonObject = {}): PartDocument {
-  return { fields, body: text.replaceAll('\r\n', '\n'), wellFormed: true };
+function plainDocument(text: string): PartDocument {
+  return { fields: {}, body: text.replaceAll('\r\n', '\n'), wellFormed: true };
 }
 
 /** A manifest may hold a hook document, or commands by name. */
@@ -82,18 +83,35 @@ function readInline(
   if (source.kind === 'hook' && hook) return readHooks(value, source, hook);
   if (source.kind !== 'command' || !command) return [];
   return Object.entries(value).map(([name, entry]) => {
-    const { content, ...fields } = asObject(entry);
-    const document = plainDocument(asString(content) ?? '', fields);
+    const { content, source: path, ...fields } = asObject(entry);
+    const text = asString(content) ?? textOf(plugin.files.get(insidePath(asString(path) ?? '') ?? '')) ?? '';
+    const parsed = parsePartDocument('', text);
+    const document = 'cause' in parsed ? plainDocument(text) : { ...parsed, fields: { ...parsed.fields, ...fields } };
     return { ...readCommand({ plugin, source, document, root }, command), name };
   });
 }
 
-/** Numbers the handlers that share an event and a matcher within one dialect. */
-function namedApart(hooks: readonly Hook[]): Hook[] {
+/** Numbers the parts that share a name within one dialect. */
+function namedApart<T extends NeutralPart>(parts: readonly T[]): T[] {
   const taken = new Set<string>();
-  return hooks.map((hook) => {
-    const name = unusedName(hook.name, (candidate) => taken.has(`${hook.dialect} ${candidate}`));
-    taken.add(`${hook.dialect} ${name}`);
-    return { ...hook, name };
+  const suffixes = new Map<string, number>();
+  return parts.map((part) => {
+    const key = (name: string) => `${part.dialect} ${name}`;
+    let [name, suffix] = [part.name, suffixes.get(key(part.name)) ?? 1];
+    while (taken.has(key(name))) name = `${part.name}-${++suffix}`;
+    suffixes.set(key(part.name), suffix);
+    taken.add(key(name));
+    return { ...part, name };
   });
+}
+
+export function allParts({ commands, agents, hooks, rules }: NeutralParts): NeutralPart[] {
+  return [...commands, ...agents, ...hooks, ...rules];
+}
+
+/** Where a part is written. */
+export function placeOf(part: NeutralPart): Place {
+  return part.kind === 'hook' && part.source.path !== undefined
+    ? { file: part.file, at: part.at }
+    : { file: part.file };
 }

@@ -1,7 +1,7 @@
 import type { Plugin } from '../model/plugin.js';
 import { asStrings, isObject, type Json } from '../text/json.js';
 import type { McpNaming, Tools } from './formats.js';
-import type { Tool, ToolReference } from './vocabulary.js';
+import type { McpTool, Tool, ToolReference } from './vocabulary.js';
 
 /** The tools that a client has, each with its names. */
 export function builtInTools({ builtIn }: Tools): [Tool, readonly string[]][] {
@@ -26,7 +26,7 @@ export function readTool(written: string, tools: Tools, plugin: Plugin): ToolRef
   return { written, tools: known, mcp: known.length > 0 ? undefined : readMcpTool(name, tools.mcp, plugin), scoped };
 }
 
-function readMcpTool(name: string, naming: McpNaming, { manifest, servers }: Plugin): ToolReference['mcp'] {
+function readMcpTool(name: string, naming: McpNaming, { manifest, servers }: Plugin): McpTool | undefined {
   const { prefix, separator } = naming;
   if (separator === undefined || !name.startsWith(prefix) || !(prefix || name.includes(separator))) return undefined;
   const rest = name.slice(prefix.length);
@@ -39,7 +39,7 @@ function readMcpTool(name: string, naming: McpNaming, { manifest, servers }: Plu
 
 /** A client's name for an MCP tool, or for all of a server's, if it has one. */
 export function mcpToolName(
-  { server, tool = '*', own }: NonNullable<ToolReference['mcp']>,
+  { server, tool = '*', own }: McpTool,
   naming: McpNaming,
   plugin: string,
 ): string | undefined {

@@ -1,5 +1,6 @@
 import type { Part } from '../model/plugin.js';
 import type { JsonPath } from '../text/json.js';
+import type { PartDocument } from './document.js';
 
 /** What a built-in tool does, whatever a client calls it. */
 export type Tool =
@@ -29,10 +30,16 @@ export type HookEvent =
 export interface ToolReference {
   written: string;
   tools: Tool[];
-  /** Without `tool`, every tool of the server. `own` marks a server of this plugin. */
-  mcp?: { server: string; tool?: string; own: boolean };
+  mcp?: McpTool;
   /** It covers only some uses of the tool, such as one shell command. */
   scoped: boolean;
+}
+
+/** Without `tool`, every tool of the server. `own` marks a server of this plugin. */
+export interface McpTool {
+  server: string;
+  tool?: string;
+  own: boolean;
 }
 
 /** A prompt, split so that its text is never mistaken for a placeholder again. Positions count from 0. */
@@ -55,9 +62,15 @@ interface Named {
   source: Part;
   /** Its fields that the vocabulary has no word for. */
   otherFields: string[];
+  /** Those of them that change how it behaves in its own client. */
+  activeFields: string[];
 }
 
-export interface Command extends Named {
+interface Written extends Named {
+  document: PartDocument;
+}
+
+export interface Command extends Written {
   kind: 'command';
   description?: string;
   argumentHint?: string;
@@ -70,7 +83,7 @@ export interface Command extends Named {
   prompt: Prompt;
 }
 
-export interface Agent extends Named {
+export interface Agent extends Written {
   kind: 'agent';
   description?: string;
   /** Missing when the agent is unrestricted. */
@@ -85,7 +98,7 @@ export interface Agent extends Named {
 /** When a rule reaches the model: always, with matching files, when the model wants it, or when the user does. */
 export type RuleScope = 'always' | 'files' | 'relevant' | 'manual';
 
-export interface Rule extends Named {
+export interface Rule extends Written {
   kind: 'rule';
   description?: string;
   scope: RuleScope;

@@ -1,0 +1,22 @@
+import { messages } from '../../src/turn/protocols.js';
+import type { TurnDriver } from '../../src/turn/turn.js';
+import { program } from './program.js';
+
+export const turn: TurnDriver = {
+  protocol: messages,
+  shell: (command) => ({ name: 'Bash', input: { command } }),
+  command: (plugin, name) => `/${plugin}:${name}`,
+  run: (sandbox, origin, prompt) =>
+    sandbox.run(
+      [program.command, '-p', prompt, '--no-session-persistence', '--allowedTools', 'Bash,Write,Edit,mcp__*'],
+      {
+        env: {
+          CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+          MCP_CONNECTION_NONBLOCKING: '0',
+          ENABLE_TOOL_SEARCH: 'false',
+          ANTHROPIC_BASE_URL: origin,
+          ANTHROPIC_API_KEY: 'dummy',
+        },
+      },
+    ),
+};

@@ -1,0 +1,8 @@
+import type { PartTraits } from '../../src/model/traits.js';
+
+export const parts: PartTraits = {
+  dialects: [],
+  kinds: ['rule'],
+  folder: 'ai.nanoco.nanoclaw',
+  formats: { rule: { syntax: {}, context: { file: 'context/instructions.md' } } },
+};

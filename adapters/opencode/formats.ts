@@ -1,0 +1,98 @@
+import { GENERATED_FOLDER } from '../../src/model/settings.js';
+import { ROOT_PLACEHOLDER } from '../../src/model/standard.js';
+import type { PartFormats, Tools } from '../../src/parts/formats.js';
+import type { Fact, HookFormat, NativeEvent, Verb } from '../../src/parts/hook-format.js';
+import type { HookEvent } from '../../src/parts/vocabulary.js';
+import { FILE_MENTION } from '../claude-code/formats.js';
+
+export const FOLDER = `${GENERATED_FOLDER}/opencode`;
+
+const tools: Tools = {
+  builtIn: {
+    shell: { names: ['bash'], args: { command: 'command' } },
+    read: { names: ['read'], args: { path: 'filePath' } },
+    write: { names: ['write', 'apply_patch'], args: { path: 'filePath', content: 'content', patch: 'patchText' } },
+    edit: {
+      names: ['edit', 'apply_patch'],
+      args: { path: 'filePath', old: 'oldString', new: 'newString', patch: 'patchText' },
+    },
+    glob: { names: ['glob'], args: { folder: 'path' } },
+    grep: { names: ['grep'], args: { folder: 'path' } },
+    fetch: { names: ['webfetch'], args: { url: 'url' } },
+    search: { names: ['websearch'] },
+    todo: { names: ['todowrite'] },
+    agent: { names: ['task'], args: { agent: 'subagent_type' } },
+    skill: { names: ['skill'], args: { skill: 'name' } },
+    question: { names: ['question'] },
+  },
+  mcp: { prefix: '', separator: '_', serverName: (plugin, server) => `${plugin}-${server}`.replace(/[^\w-]/g, '_') },
+};
+
+/** OpenCode has functions where others have a protocol, so `hooks.mjs` passes each fact and answer by its own name. */
+function event(
+  is: HookEvent,
+  facts: readonly Fact[],
+  verbs: readonly Verb[],
+  more?: Partial<NativeEvent>,
+): NativeEvent {
+  return {
+    is,
+    input: Object.fromEntries((['session', 'project', ...facts] as const).map((fact) => [fact, fact])),
+    answers: Object.fromEntries(verbs.map((verb) => [verb, [{ value: verb }]])),
+    ...more,
+  };
+}
+
+const hook: HookFormat = {
+  events: {
+    'session.created': event('session-start', ['cause'], ['context'], {
+      causes: { startup: 'startup', resume: 'resume', compact: 'compact' },
+    }),
+    dispose: event('session-end', ['cause'], []),
+    'chat.message': event('prompt', ['prompt'], ['deny', 'context']),
+    'tool.execute.before': event('before-tool', ['tool', 'input', 'call'], ['deny', 'rewrite']),
+    'tool.execute.after': event('after-tool', ['tool', 'input', 'call', 'result'], ['context']),
+    'session.idle': event('stop', ['repeats'], ['deny'], {
+      caveat: 'OpenCode does not wait for it, so `opencode run` may end before it has answered.',
+    }),
+    'task.after': event('subagent-stop', ['agent', 'answer'], ['context']),
+    'experimental.session.compacting': event('compact', ['cause'], []),
+  },
+  tools,
+  matching: 'whole',
+  defaultTimeoutSeconds: 60,
+  variables: {},
+};
+
+/** The module expands the plugin's folder. */
+const root = ROOT_PLACEHOLDER;
+
+export const formats: PartFormats = {
+  command: {
+    file: (name) => `commands/${name.replaceAll(':', '/')}.json`,
+    nested: true,
+    syntax: {
+      arguments: '$ARGUMENTS',
+      positions: { pattern: /\$(\d+)/, first: 1, lastTakesRest: true },
+      shell: {
+        pattern: /!`([^`]+)`/,
+        write: (command) => `!\`${command}\``,
+        note: 'OpenCode runs its shell commands without asking.',
+      },
+      file: FILE_MENTION,
+      root,
+      breaks: /(?<=\$)(?=\d|ARGUMENTS)|(?<=!)(?=`)/,
+    },
+  },
+  agent: {
+    file: (name) => `agents/${name}.json`,
+    syntax: { root },
+    // One permission covers writing and editing.
+    tools: { ...tools, builtIn: { ...tools.builtIn, write: { names: ['edit'] } } },
+    keys: { deniedTools: 'deniedTools', maxTurns: 'steps' },
+    reshape: ({ name: _, ...fields }) => ({ ...fields, mode: 'subagent' }),
+  },
+  hook,
+  rule: { syntax: {}, context: { file: 'instructions.md' } },
+  skill: { invocation: (_, skill) => `/${skill}` },
+};

@@ -1,0 +1,27 @@
+import { chatCompletions } from '../../src/turn/protocols.js';
+import type { TurnDriver } from '../../src/turn/turn.js';
+import { program } from './program.js';
+
+export const turn: TurnDriver = {
+  protocol: chatCompletions,
+  shell: (command) => ({ name: 'bash', input: { command, description: 'A check' } }),
+  command: (plugin, name) => `/${plugin}:${name}`,
+  run(sandbox, origin, prompt) {
+    const mock = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: `${origin}/v1`, apiKey: 'dummy' },
+      models: { m: {} },
+    };
+    // `run` takes a command by a flag, and would quote an argument that holds a space.
+    const [first = '', ...words] = prompt.split(' ');
+    const message = first.startsWith('/') ? ['--command', first.slice(1), ...words] : [first, ...words];
+    return sandbox.run([program.command, 'run', '--title', 'test', ...message], {
+      env: {
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        npm_config_offline: 'true',
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: 'mock/m', provider: { mock } }),
+      },
+    });
+  },
+};

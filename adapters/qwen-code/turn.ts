@@ -1,0 +1,18 @@
+import { chatCompletions } from '../../src/turn/protocols.js';
+import type { TurnDriver } from '../../src/turn/turn.js';
+import { program } from './program.js';
+
+export const turn: TurnDriver = {
+  protocol: chatCompletions,
+  shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  command: (_, name) => `/${name}`,
+  run: (sandbox, origin, prompt) =>
+    sandbox.run([program.command, '--auth-type', 'openai', '--yolo', '-p', prompt], {
+      env: {
+        QWEN_USAGE_STATISTICS_ENABLED: 'false',
+        OPENAI_API_KEY: 'dummy',
+        OPENAI_BASE_URL: `${origin}/v1`,
+        OPENAI_MODEL: 'mock',
+      },
+    }),
+};

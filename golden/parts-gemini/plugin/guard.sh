@@ -1,0 +1,3 @@
+if grep -q '\.env"'; then
+  echo '{"decision": "deny", "reason": "Leave .env alone."}'
+fi
