@@ -12,7 +12,7 @@ const REQUIRE =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
 
 /** Everything else that the package depends on is loaded from node_modules, by the command that needs it. */
-const BUNDLED = ['ajv', 'cac', 'fastest-levenshtein', 'ignore', 'jsonc-parser', 'picocolors', 'yaml'];
+const BUNDLED = ['ajv', 'archiver', 'cac', 'fastest-levenshtein', 'ignore', 'jsonc-parser', 'picocolors', 'yaml'];
 
 const VALIDATOR_TYPE = `export interface Validator {
   (value: unknown): boolean;

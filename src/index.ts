@@ -1,12 +1,14 @@
 import { ADAPTERS } from '../adapters/index.js';
 import * as buildCommand from './commands/build.js';
 import * as checkCommand from './commands/check.js';
+import * as convertCommand from './commands/convert.js';
 import * as initCommand from './commands/init.js';
 import * as targetsCommand from './commands/targets.js';
 import type { Adapter } from './model/adapter.js';
 
 export type { BuildOptions, BuildReport } from './commands/build.js';
 export type { CheckOptions } from './commands/check.js';
+export type { ConvertCommandOptions as ConvertOptions, ConvertReport } from './commands/convert.js';
 export type { InitOptions, InitReport } from './commands/init.js';
 export type { PluginReport, Report, TargetReport } from './commands/report.js';
 export type { TargetsReport } from './commands/targets.js';
@@ -36,6 +38,9 @@ export const check = withAdapters(checkCommand.check);
 
 /** Writes a bundle for each target, and the catalogs that make the output folder a marketplace. */
 export const build = withAdapters(buildCommand.build);
+
+/** Turns plugins in clients' own formats into portable packages. */
+export const convert = withAdapters(convertCommand.convert);
 
 /** Writes a working plugin to start from. */
 export const init = withAdapters(initCommand.init);

@@ -1,3 +1,18 @@
 import type { LegacyFormat } from '../../src/convert/legacy-format.js';
 
-export const legacy: LegacyFormat = {};
+const OPEN_PLUGIN = '.plugin/plugin.json';
+const OWN = ['plugin.json', '.github/plugin/plugin.json'];
+
+export const legacy: LegacyFormat = {
+  aliases: { copilot: OWN, 'open-plugin': [OPEN_PLUGIN] },
+  precedence: ['portable', OPEN_PLUGIN, ...OWN, '.claude-plugin/plugin.json'],
+  namespaceFields: ['logo'],
+  understands: ['claude-code'],
+  servers: {
+    files: ['.mcp.json', '.github/mcp.json'],
+    declared: 'fallback',
+    startsIn: 'plugin',
+    bareVariables: true,
+    knownFields: ['tools', 'timeout', 'oauthClientId', 'oauthPublicClient'],
+  },
+};

@@ -1,3 +1,43 @@
 import type { LegacyFormat } from '../../src/convert/legacy-format.js';
+import type { Json, JsonObject } from '../../src/text/json.js';
+import {
+  asObject,
+  asString,
+  asStrings,
+  filterEntries,
+  hasOnlyKeys,
+  mapValues,
+  unlessEmpty,
+} from '../../src/text/json.js';
+import { MANIFEST } from './layouts.js';
 
-export const legacy: LegacyFormat = {};
+function readVariables(value: Json) {
+  const { properties, required } = asObject(value);
+  const variables = mapValues(asObject(properties), asObject);
+  const inputs = mapValues(variables, ({ title, description, writeOnly, default: fallback }, name) => ({
+    title: asString(title),
+    description: asString(description),
+    secret: writeOnly === true || undefined,
+    required: asStrings(required).includes(name) || undefined,
+    default: fallback === undefined ? undefined : String(fallback),
+  }));
+  const plainKeys = ['type', 'title', 'description', 'writeOnly', 'default'];
+  const isPlain = (variable: JsonObject) => variable.type === 'string' && hasOnlyKeys(variable, plainKeys);
+  const others = unlessEmpty(filterEntries(variables, (_, variable) => !isPlain(variable)));
+  return { inputs, rest: others && { properties: others } };
+}
+
+export const legacy: LegacyFormat = {
+  precedence: [MANIFEST, '.claude-plugin/plugin.json', 'portable'],
+  marks: /\$\{CURSOR_PLUGIN_ROOT\}|"(?:before|after)[A-Z]\w+"\s*:/,
+  understands: ['claude-code'],
+  servers: {
+    files: ['.mcp.json', 'mcp.json'],
+    declared: 'overrides',
+    startsIn: 'project',
+    variablePrefix: 'env:',
+    ownPlaceholders: ['${workspaceFolder}', '${workspaceFolderBasename}', '${userHome}'],
+    knownFields: ['auth', 'envFile', 'enabledTools'],
+  },
+  declarations: { field: 'variables', read: readVariables },
+};

@@ -1,3 +1,30 @@
 import type { LegacyFormat } from '../../src/convert/legacy-format.js';
+import type { Json } from '../../src/text/json.js';
+import { asObject, asString, hasOnlyKeys, unlessEmpty } from '../../src/text/json.js';
+import { MANIFEST } from './layout.js';
 
-export const legacy: LegacyFormat = {};
+function readSettings(value: Json) {
+  const settings = [value].flat().map(asObject);
+  const inputs = settings.map(({ name, description, envVar, sensitive }) => [
+    String(envVar),
+    { title: asString(name), description: asString(description), secret: sensitive === true || undefined },
+  ]);
+  const others = settings.filter((setting) => !hasOnlyKeys(setting, ['name', 'description', 'envVar', 'sensitive']));
+  return { inputs: Object.fromEntries(inputs), rest: unlessEmpty(others) };
+}
+
+export const legacy: LegacyFormat = {
+  precedence: [MANIFEST],
+  marks: /\$\{extensionPath\}|"(?:BeforeTool|AfterTool|BeforeAgent|AfterAgent)"|^(?:kind|max_turns|timeout_mins):/m,
+  servers: {
+    files: [],
+    declared: 'replaces',
+    startsIn: 'project',
+    bareVariables: true,
+    spellings: { '${/}': '/', '${pathSeparator}': '/' },
+    ownPlaceholders: ['${workspacePath}'],
+    knownFields: ['timeout', 'includeTools', 'excludeTools', 'oauth', 'authProviderType', 'description'],
+    normalize: ({ httpUrl, ...entry }) => (httpUrl === undefined ? entry : { ...entry, type: 'http', url: httpUrl }),
+  },
+  declarations: { field: 'settings', exported: true, read: readSettings },
+};

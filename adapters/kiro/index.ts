@@ -1,12 +1,13 @@
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
 import { portable } from './layouts.js';
+import { power } from './power.js';
 
 export const kiro: Adapter = {
   id: 'kiro',
   label: 'Kiro',
   evidence: { read: 'documentation and public reports, December 2026' },
-  layouts: [portable],
+  layouts: [portable, power],
   dialect,
   legacy: () => import('./legacy.js'),
   review({ manifest }) {

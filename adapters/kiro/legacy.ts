@@ -1,3 +1,14 @@
 import type { LegacyFormat } from '../../src/convert/legacy-format.js';
+import { INSTRUCTIONS, MANIFEST } from './power.js';
 
-export const legacy: LegacyFormat = {};
+export const legacy: LegacyFormat = {
+  precedence: ['portable', MANIFEST],
+  bodyPart: INSTRUCTIONS,
+  servers: {
+    files: ['mcp.json'],
+    declared: 'replaces',
+    // Where Kiro starts a server is unknown, and powers start published packages.
+    startsIn: 'plugin',
+    knownFields: ['disabled', 'autoApprove', 'disabledTools', 'timeout', 'oauth', 'oauthScopes'],
+  },
+};

@@ -1,3 +1,17 @@
 import type { LegacyFormat } from '../../src/convert/legacy-format.js';
+import type { JsonObject } from '../../src/text/json.js';
+import { legacy as gemini } from '../gemini-cli/legacy.js';
+import { MANIFEST } from './layouts.js';
 
-export const legacy: LegacyFormat = {};
+/** `url` means SSE here, whatever `type` says. */
+function normalize({ httpUrl, ...entry }: JsonObject): JsonObject {
+  if (httpUrl !== undefined) return { ...entry, type: 'http', url: httpUrl };
+  return entry.url === undefined ? entry : { ...entry, type: 'sse' };
+}
+
+export const legacy: LegacyFormat = {
+  precedence: ['portable', MANIFEST, ...gemini.precedence, '.claude-plugin/plugin.json'],
+  understands: ['claude-code', 'gemini-cli'],
+  servers: { ...gemini.servers, normalize },
+  declarations: gemini.declarations,
+};

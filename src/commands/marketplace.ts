@@ -32,7 +32,7 @@ export function assembleMarketplace(
   const plugins = built.flatMap(({ plugin }) => plugin ?? []);
   const identity = catalogIdentity(source, plugins);
   const catalogName = ({ id, aliasOf = id }: Adapter) => {
-    const recorded = plugins.map(({ settings }) => settings.overrides?.[aliasOf]?.catalog).find(Boolean);
+    const recorded = plugins.map(({ settings }) => settings.published?.[aliasOf]?.catalog).find(Boolean);
     return chosenName === undefined ? (recorded ?? identity.name) : legalCatalogName(chosenName);
   };
   const files = new Map<string, PluginFile>([

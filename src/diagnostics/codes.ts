@@ -1,3 +1,4 @@
+import { CONVERTING_CODES } from './codes/converting.js';
 import { INSTALLING_CODES } from './codes/installing.js';
 import { PACKAGE_CODES } from './codes/package.js';
 import { PART_CODES } from './codes/parts.js';
@@ -14,6 +15,7 @@ export const CODE_GROUPS = {
   'The standard': PACKAGE_CODES,
   'Valid, and will not work': PITFALL_CODES,
   Targets: TARGET_CODES,
+  'Converting, and publishing in place': CONVERTING_CODES,
   'Commands, agents, hooks and rules': PART_CODES,
   Installing: INSTALLING_CODES,
   Testing: TESTING_CODES,

@@ -1,5 +1,7 @@
 import { type Change, cosmeticLoss, degraded, translated } from '../model/ledger.js';
 import type { Input } from '../model/plugin.js';
+import { inputNamesOf } from '../model/server.js';
+import type { TargetOverride } from '../model/settings.js';
 import { inputsOf, joinPieces, type Template } from '../model/template.js';
 import type { Draft } from './draft.js';
 
@@ -55,7 +57,12 @@ export class Delivery {
     const { draft } = this;
     for (const input of draft.plugin.inputs) {
       const isAsked = input.ask && draft.traits.inputs.asks?.(input);
-      if (isAsked && !this.#changes.has(input.name)) this.delivered([input.name]);
+      // An input that no server uses is there for hooks or skills.
+      const isNamedIn = ({ servers = {} }: TargetOverride) => JSON.stringify(servers).includes(`${input.name}}`);
+      const isForServers =
+        draft.plugin.servers.some((server) => inputNamesOf(server).includes(input.name)) ||
+        Object.values(draft.plugin.settings.overrides ?? {}).some(isNamedIn);
+      if (isAsked && (!isForServers || isNamedIn(draft.override))) this.delivered([input.name]);
       const changes = this.#changes.get(input.name);
       if (changes) draft.record('input', input.name, changes);
       else draft.ledger.push(cosmeticLoss('input', input.name, 'No generated server entry of this bundle uses it.'));

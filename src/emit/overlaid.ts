@@ -14,10 +14,15 @@ export function isPortableComponent(path: string): boolean {
 
 /** The plugin as one target has it. An overlay's skills, manifest and servers are read like the package's own. */
 export function withOverlaidComponents(
-  plugin: Plugin,
+  source: Plugin,
   owner: Adapter,
   adapters: readonly Adapter[],
 ): { plugin: Plugin; diagnostics: Diagnostic[] } {
+  const { absorbed } = source;
+  const isUntouched = !absorbed || owner.layouts[0].whole;
+  const plugin = isUntouched
+    ? source
+    : { ...source, files: new Map([...source.files].filter(([path]) => !absorbed.has(path))) };
   const folder = overlayFolder(owner.id);
   const overlay = new Map([...filesUnder(plugin.files, folder)].filter(([path]) => isPortableComponent(path)));
   if (overlay.size === 0) return { plugin, diagnostics: [] };
@@ -31,5 +36,7 @@ export function withOverlaidComponents(
     .map((found) => ({ ...found, file: `${folder}/${found.file}` }));
   if (!overlaid) return { plugin, diagnostics };
   const losses = new Map([...plugin.losses, ...overlaid.losses].map((loss) => [`${loss.kind} ${loss.name}`, loss]));
-  return { plugin: { ...overlaid, losses: [...losses.values()] }, diagnostics };
+  // The source's settings also hold what clients' own manifests add.
+  const extras = overlay.has(MANIFEST_FILE) ? {} : { settings: plugin.settings, parts: plugin.parts };
+  return { plugin: { ...overlaid, ...extras, losses: [...losses.values()] }, diagnostics };
 }

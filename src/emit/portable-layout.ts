@@ -1,8 +1,11 @@
 import type { Layout } from '../model/adapter.js';
+import { dropped } from '../model/ledger.js';
 import { MANIFEST_FILE, SERVERS_FILE, SERVERS_SCHEMA } from '../model/standard.js';
 import { CONFORMING, type Traits } from '../model/traits.js';
+import { isLegalPluginName } from '../read/manifest.js';
 import { isSameJson, type JsonObject, unlessEmpty } from '../text/json.js';
 import { parseJson } from '../text/parse-json.js';
+import { quote } from '../text/words.js';
 import { hasByteOrderMark, jsonFile, type PluginFile, textFile, textOf } from '../tree/file.js';
 import { type ClientServer, serverMap, stdioShape } from './client-server.js';
 import type { Draft } from './draft.js';
@@ -17,7 +20,10 @@ export function portableLayout(deviations: Partial<Traits> = {}, write: Layout['
 export function writePortable(draft: Draft, manifestFields: JsonObject = {}, carried: readonly string[] = []): void {
   const { manifest, files } = draft.plugin;
   dropOwnFields(draft, carried);
-  const written = { ...manifest, name: draft.name, version: draft.version, ...manifestFields };
+  const name = isLegalPluginName(draft.name) ? draft.name : manifest.name;
+  if (name !== draft.name)
+    draft.record('field', 'name', [dropped(`The standard does not allow ${quote(draft.name)}.`)]);
+  const written = { ...manifest, name, version: draft.version, ...manifestFields };
   if (!isSameJson(written, manifest)) draft.patched = true;
   draft.files.set(MANIFEST_FILE, keptIfSame(files.get(MANIFEST_FILE), written));
 

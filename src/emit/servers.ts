@@ -3,6 +3,7 @@ import { type Change, cosmeticLoss, degraded, dropped, translated } from '../mod
 import { referencesOf } from '../model/references.js';
 import type { Server } from '../model/server.js';
 import type { ServerOverride } from '../model/settings.js';
+import { restrictingFields } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
 import { own } from '../text/json.js';
 import { quote, sentenceList, unusedName } from '../text/words.js';
@@ -33,6 +34,11 @@ export function emitServers(draft: Draft): void {
     const override = own(draft.override.servers, server.name) ?? {};
     if (override.entry && !layout.portable) continue;
     const whyAbsent = reasonToOmit(draft, server, override);
+    if (whyAbsent && override.fields && !override.omit && layout.portable && !layout.whole) {
+      // The author set it up for this client, whose own layout can list it switched off.
+      draft.record('server', server.name, [dropped(whyAbsent, server.origin)]);
+      continue;
+    }
     if (whyAbsent) {
       draft.ledger.push(cosmeticLoss('server', server.name, whyAbsent));
       continue;
@@ -91,6 +97,7 @@ function plan(planning: Planning, server: Server): ClientServer | undefined {
 
   const planned = server.transport === 'stdio' ? planStdio(planning, server) : planRemote(planning, server);
   if (!planned) return undefined;
+  changes.push(...othersRestrictions(planning, server));
   if (layout.portable) {
     const lost = override.entry ? ['its own definition'] : Object.keys(override.fields ?? {}).map(quote);
     if (lost.length > 0)
@@ -103,6 +110,15 @@ function plan(planning: Planning, server: Server): ClientServer | undefined {
     if (isGone) changes.push(degraded(`It refers to ${path}, which this layout does not hold as it was.`, place));
   }
   return { ...planned, fields: { ...(server.disabled && traits.disabledFields), ...override.fields } };
+}
+
+/** Limits and sign-in settings that the author wrote for other clients only. */
+function othersRestrictions({ draft, override }: Planning, { name, origin }: Server): Change[] {
+  if (draft.layout.whole || override.entry || restrictingFields(override.fields).length > 0) return [];
+  return draft.context.adapters.flatMap(({ id, label }) => {
+    const fields = restrictingFields(own(draft.plugin.settings.overrides?.[id]?.servers, name)?.fields);
+    return fields.length > 0 ? [degraded(`Only ${label} gets its ${sentenceList(fields.map(quote))}.`, origin)] : [];
+  });
 }
 
 function withLegalName({ draft, changes }: Planning, server: ClientServer, taken: Set<string>): ClientServer {

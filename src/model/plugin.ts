@@ -20,6 +20,8 @@ export interface Plugin {
   leftOut: ReadonlyMap<string, LeftOutReason>;
   /** What was lost in reading. Every bundle's ledger starts from these. */
   losses: LedgerEntry[];
+  /** Clients' own manifests and server lists among `files`, whose contents the model holds. */
+  absorbed?: ReadonlySet<string>;
 }
 
 export interface Skill {

@@ -1,4 +1,5 @@
-import type { JsonObject } from '../text/json.js';
+import type { Json, JsonObject } from '../text/json.js';
+import { isSameJson } from '../text/json.js';
 import type { ServerEntry } from './standard.js';
 
 /** The namespace of plugport's settings in `plugin.json`, and the folder of its overlays. */
@@ -31,6 +32,19 @@ export type Settings = {
   /** Servers that `mcp.json` cannot hold. Their text may use `${INPUT}`. */
   servers?: Record<string, ServerEntry & { disabled?: boolean }>;
   overrides?: Record<string, TargetOverride>;
+  published?: Record<string, Identity>;
+  allowSecrets?: { file: string; rule: string; reason: string }[];
+};
+
+/** What one client's users have installed. A build must not change it. */
+export type Identity = {
+  /** The name in the manifest. */
+  name?: string;
+  catalog?: string;
+  /** The name of the catalog entry, where it is not the manifest's. */
+  entry?: string;
+  /** The layout, which decides the data folder in some clients. */
+  layout?: string;
 };
 
 export type InputSetting = {
@@ -49,7 +63,6 @@ export type Fill = { server: string; env?: string; header?: string; value?: stri
 
 export type TargetOverride = {
   name?: string;
-  catalog?: string;
   /** Fields of the client's own manifest. */
   fields?: JsonObject;
   /** Files outside the overlay that are written for this client. */
@@ -70,3 +83,10 @@ export type ServerOverride = {
   /** The whole entry, in the client's own syntax. */
   entry?: JsonObject;
 };
+
+/** The fields that limit a server's tools or sign its user in, which a client that lacks them goes without. */
+export function restrictingFields(fields: JsonObject = {}): string[] {
+  const restricts = (value: Json | undefined) =>
+    value !== false && ![[], ['*'], {}].some((open) => isSameJson(value, open));
+  return Object.keys(fields).filter((key) => /tools$|auth/i.test(key) && restricts(fields[key]));
+}

@@ -19,17 +19,24 @@ export function peekJson(tree: FileTree, path: string): Json | undefined {
 }
 
 /** Whether the root `plugin.json` means to be portable, valid or not. One client's own manifest has that name too. */
-export function hasPortableManifest(tree: FileTree): boolean {
+export function hasPortableManifest(tree: FileTree, adapters: readonly Adapter[]): boolean {
   if (!exists(tree, MANIFEST_FILE)) return false;
   const manifest = peekJson(tree, MANIFEST_FILE);
   if (!isObject(manifest) || isStandardIdentifier(manifest.$schema)) return true;
-  return isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema);
+  const isAlone = clientManifests(tree, adapters).every(({ file }) => file === MANIFEST_FILE);
+  return isAlone && isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema);
 }
 
 export function legacyManifests(tree: FileTree, adapters: readonly Adapter[]): LegacyManifest[] {
+  return clientManifests(tree, adapters).filter(
+    ({ file }) => file !== MANIFEST_FILE || !hasPortableManifest(tree, adapters),
+  );
+}
+
+function clientManifests(tree: FileTree, adapters: readonly Adapter[]): LegacyManifest[] {
   return adapters.flatMap((adapter) =>
     (adapter.aliasOf ? [] : (adapter.dialect?.manifests ?? []))
-      .filter((file) => exists(tree, file) && (file !== MANIFEST_FILE || !hasPortableManifest(tree)))
+      .filter((file) => exists(tree, file))
       .map((file) => ({ adapter, file })),
   );
 }

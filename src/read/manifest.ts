@@ -19,6 +19,10 @@ const FIXES: Record<string, string> = {
   extensions: 'Give each namespace an object.',
 };
 
+export function isMisnamedManifest(name: string): boolean {
+  return /^plugin\.json(?:\.txt|c|5)?$/i.test(name);
+}
+
 export function isLegalPluginName(name: string): boolean {
   return validatePlugin({ $schema: MANIFEST_SCHEMA, name });
 }
@@ -27,7 +31,7 @@ export function isLegalPluginName(name: string): boolean {
 export function readManifest(reading: Reading, losses: LedgerEntry[]): Manifest | undefined {
   const { findings, tree } = reading;
   if (!exists(tree, file)) {
-    const misspelt = tree.list('').find((name) => /^plugin\.json(?:\.txt|c|5)?$/i.test(name));
+    const misspelt = tree.list('').find(isMisnamedManifest);
     const hint = misspelt && `Rename ${misspelt} to exactly ${file}.`;
     findings.report('manifest-missing', { file }, `There is no ${file} in this folder.`, { hint });
     return undefined;

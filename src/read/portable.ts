@@ -13,7 +13,7 @@ import { applyInputs } from './inputs.js';
 import { readManifest } from './manifest.js';
 import { readParts } from './parts.js';
 import { readServers } from './servers.js';
-import { readSettings } from './settings.js';
+import { readSettings, withOwnFoldersListed } from './settings.js';
 import { type Selection, type ShippingRules, selectFiles } from './shipping.js';
 import { readSkills } from './skills.js';
 
@@ -28,19 +28,20 @@ export function readPortable(
   const losses: LedgerEntry[] = [];
   const manifest = readManifest(reading, losses);
   if (!manifest) return undefined;
-  const settings = readSettings(
+  const written = readSettings(
     reading,
     manifest,
     adapters.map(({ id }) => id),
   );
-  const namespaces = adapters.flatMap(({ dialect }) => dialect?.namespace?.name ?? []);
+
   const selection = selectFiles(reading.tree, {
     ...surroundings,
-    files: settings.files,
-    exclude: settings.exclude,
-    componentFolders: [NAMESPACE, ...namespaces, ...Object.keys(manifest.extensions ?? {})],
+    files: written.files,
+    exclude: written.exclude,
+    componentFolders: componentFoldersOf(adapters, manifest.extensions),
   });
   const { files, leftOut } = selection;
+  const settings = withOwnFoldersListed(written, files);
 
   const { skills, skipped } = readSkills(reading, losses, (path) => reasonLeftOut(selection, path) === 'excluded');
   removeFolders(selection, new Set(skipped));
@@ -60,6 +61,10 @@ export function readPortable(
     leftOut,
     losses,
   };
+}
+
+export function componentFoldersOf(adapters: readonly Adapter[], extensions: object = {}): string[] {
+  return [NAMESPACE, ...adapters.flatMap(({ dialect }) => dialect?.namespace?.name ?? []), ...Object.keys(extensions)];
 }
 
 export function reasonLeftOut({ leftOut }: Pick<Plugin, 'leftOut'>, path: string) {

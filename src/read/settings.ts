@@ -2,8 +2,9 @@ import { validateSettings } from '../../schemas/validators.js';
 import { type Place, within } from '../diagnostics/diagnostic.js';
 import { NAMESPACE, type Settings } from '../model/settings.js';
 import { MANIFEST_FILE, type Manifest } from '../model/standard.js';
-import { filterEntries } from '../text/json.js';
+import { filterEntries, mapValues } from '../text/json.js';
 import { didYouMean, quote } from '../text/words.js';
+import type { Files } from '../tree/file.js';
 import type { Reading } from './document.js';
 import { schemaFaults } from './schema-faults.js';
 
@@ -32,4 +33,14 @@ export function readSettings({ findings }: Reading, manifest: Manifest, targets:
     targets: settings.targets?.filter((id, index) => id === 'all' || isTarget(id, 'targets', index)),
     overrides: settings.overrides && filterEntries(settings.overrides, (id) => isTarget(id, 'overrides', id)),
   };
+}
+
+/** Replaces each folder in a target's `own` list by the files in it. */
+export function withOwnFoldersListed(settings: Settings, files: Files): Settings {
+  const listed = (path: string) =>
+    path.endsWith('/') ? [...files.keys()].filter((file) => file.startsWith(path)) : [path];
+  const overrides =
+    settings.overrides &&
+    mapValues(settings.overrides, (override) => ({ ...override, own: override.own?.flatMap(listed) }));
+  return { ...settings, overrides };
 }

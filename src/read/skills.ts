@@ -5,7 +5,9 @@ import type { Skill } from '../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { parseFrontmatter } from '../text/frontmatter.js';
 import { quote } from '../text/words.js';
-import { type Reading, readDocument, reportWrongKind } from './document.js';
+import type { PluginFile } from '../tree/file.js';
+import { readText } from '../tree/file.js';
+import { type Reading, reportWrongKind } from './document.js';
 import { descriptionFault, nameFault } from './skill-rules.js';
 
 export interface ReadSkills {
@@ -47,14 +49,17 @@ function readSkill(reading: Reading, name: string): Skill | string | undefined {
     reportWrongKind(reading, culprit, entry, consequence);
     return `${culprit} is not a real file or folder inside the plugin`;
   }
-  const text = readDocument(reading, file, entry.file, consequence);
-  if (text === undefined) return `${file} cannot be read as text`;
+  const read = readSkillFile(entry.file);
+  if ('fault' in read) {
+    reading.findings.report('file-unreadable', { file }, `${file} ${read.fault}. ${consequence}`);
+    return `${file} cannot be read as text`;
+  }
 
   const skip = (code: Code, place: Omit<Place, 'file'>, cause: string) => {
     reading.findings.report(code, { file, ...place }, `Skill ${quote(name)} is skipped: ${cause}.`);
     return cause;
   };
-  const parsed = parseFrontmatter(text);
+  const { text, parsed } = read;
   if ('fault' in parsed) {
     const { offset, cause } = parsed.fault;
     return skip('skill-frontmatter', { offset }, `its frontmatter is not valid YAML (${cause})`);
@@ -65,4 +70,19 @@ function readSkill(reading: Reading, name: string): Skill | string | undefined {
   if (badDescription) skip('skill-description', { at: ['description'] }, badDescription);
   const description = fields.description as string;
   return badName ?? badDescription ?? { name, description, folder, file, frontmatter: fields, text };
+}
+
+type SkillFile = { text: string; parsed: ReturnType<typeof parseFrontmatter> } | { fault: string };
+
+const skillFiles = new WeakMap<PluginFile, SkillFile>();
+
+/** Parsing YAML is most of the time that a large plugin takes, so each file is parsed once. */
+export function readSkillFile(file: PluginFile): SkillFile {
+  let result = skillFiles.get(file);
+  if (!result) {
+    const read = readText(file);
+    result = 'text' in read ? { text: read.text, parsed: parseFrontmatter(read.text) } : read;
+    skillFiles.set(file, result);
+  }
+  return result;
 }

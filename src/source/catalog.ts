@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
 import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
 import { Findings } from '../diagnostics/findings.js';
 import type { Adapter } from '../model/adapter.js';
@@ -6,6 +7,7 @@ import { readJsonDocument } from '../read/document.js';
 import { asObject, asString, type JsonObject } from '../text/json.js';
 import { parseLooseJson } from '../text/parse-json.js';
 import { quote } from '../text/words.js';
+import { DiskTree, pathWithin } from '../tree/disk.js';
 import { exists, type FileTree, insidePath } from '../tree/tree.js';
 
 export interface CatalogEntry {
@@ -24,6 +26,8 @@ export interface SourceCatalog {
   owner?: string;
   description?: string;
   entries: CatalogEntry[];
+  /** Its entries are the source's plugins. */
+  followed?: boolean;
   diagnostics: Diagnostic[];
 }
 
@@ -78,4 +82,19 @@ function locate(tree: FileTree, declared: string, pluginRoot = '.'): string | un
     if (entry.kind === 'folder') return entry.realPath;
   }
   return undefined;
+}
+
+const LEVELS_UP = 3;
+
+/** The entries that a catalog higher in the same repository has for a folder, which may be all the manifest it has. */
+export function entriesFromAbove(root: string, adapters: readonly Adapter[]): CatalogEntry[] {
+  const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
+  let folder = root;
+  for (let level = 0; level < LEVELS_UP && !existsSync(join(folder, '.git')); level++) {
+    folder = dirname(folder);
+    if (!catalogs.some((path) => existsSync(join(folder, path)))) continue;
+    const inside = pathWithin(folder, root);
+    return readCatalogs(new DiskTree(folder), adapters).entries.filter((entry) => entry.folder === inside);
+  }
+  return [];
 }

@@ -3,6 +3,7 @@ import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { GitIgnores } from '../read/ignore-rules.js';
 import { isOutputFolder } from '../read/shipping.js';
+import { groupBy } from '../text/group-by.js';
 import { textOf } from '../tree/file.js';
 import { childPath, exists, type FileTree, fileAt } from '../tree/tree.js';
 import { type CatalogEntry, readCatalogs, type SourceCatalog } from './catalog.js';
@@ -34,9 +35,14 @@ export function discover(tree: FileTree, adapters: readonly Adapter[], all = fal
 
   // A fault in a catalog that is not followed is none of this run's business.
   const unfollowed = { ...catalog, diagnostics: [] };
-  if (!all && isPlugin('')) return { roots: [rootAt('')], catalog: { ...unfollowed, entries: [] } };
+  if (!all && isPlugin('')) return { roots: [rootAt('')], catalog: unfollowed };
   if (!all && (catalog.entries.length > 0 || catalog.diagnostics.length > 0)) {
-    return { roots: [...listed.keys()].map(rootAt), catalog };
+    // Entries that share a folder with no manifest are each a plugin of their own.
+    const pluginsAt = (folder: string): PluginRoot[] =>
+      isPlugin(folder)
+        ? [rootAt(folder)]
+        : [...groupBy(listed.get(folder) ?? [], ({ name }) => name).values()].map((entries) => ({ folder, entries }));
+    return { roots: [...listed.keys()].flatMap(pluginsAt), catalog: { ...catalog, followed: true } };
   }
   const found = [...search(tree, '', GitIgnores.above([]), (folder) => isPlugin(folder) || listed.has(folder))];
   return { roots: (isPlugin('') || found.length === 0 ? ['', ...found] : found).map(rootAt), catalog: unfollowed };

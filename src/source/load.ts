@@ -1,25 +1,29 @@
-import { basename, join } from 'node:path';
-import { runChecks } from '../check/index.js';
+import { join, posix } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import { Findings } from '../diagnostics/findings.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { hasPortableManifest, legacyManifests, peekJson } from '../read/formats.js';
-import { readPortable } from '../read/portable.js';
+import type { Reading } from '../read/document.js';
+import { legacyManifests } from '../read/formats.js';
+import type { Surroundings } from '../read/portable.js';
 import { displayPath } from '../text/display-path.js';
-import { asObject, asString } from '../text/json.js';
 import { didYouMean, quote } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
+import { exists } from '../tree/tree.js';
 import type { SourceCatalog } from './catalog.js';
-import { discover, type PluginRoot } from './discover.js';
-import { openSource, type SourceOptions } from './open.js';
+import { entriesFromAbove } from './catalog.js';
+import type { PluginRoot } from './discover.js';
+import { discover } from './discover.js';
+import { loadPlugin } from './load-plugin.js';
+import type { OpenSource, SourceOptions, SourceOrigin } from './open.js';
+import { openSource } from './open.js';
 import { outerIgnoreFiles } from './outer-ignores.js';
 
 export interface LoadedPlugin {
   name: string;
-  /** Its folder, from the working folder. */
+  /** Its folder, from the working folder; for an archive or a repository, from the root of that. */
   path: string;
   /** Its real, absolute folder. */
   root: string;
@@ -30,10 +34,11 @@ export interface LoadedPlugin {
   findings: Findings;
 }
 
-export interface LoadedSource {
+export interface LoadedSource<P = LoadedPlugin> {
   /** The source's real, absolute folder. */
   root: string;
-  plugins: LoadedPlugin[];
+  origin: SourceOrigin;
+  plugins: P[];
   catalog: SourceCatalog;
   /** What concerns the source rather than one plugin. */
   diagnostics: Diagnostic[];
@@ -46,56 +51,83 @@ export interface LoadOptions extends SourceOptions {
   portableOnly?: boolean;
 }
 
+/** One plugin's folder in a source, not yet read. */
+export interface Located extends Reading, PluginRoot, Pick<LoadedPlugin, 'path' | 'root'> {
+  surroundings: Surroundings;
+}
+
+export type PluginReader<P> = (located: Located) => P | Promise<P>;
+
 /** Opens a source, reads and checks its plugins, and keeps their files readable while `use` runs. */
-export async function withPlugins<T>(
+export function withPlugins<T>(
   adapters: readonly Adapter[],
   options: LoadOptions,
   use: (source: LoadedSource) => T | Promise<T>,
 ): Promise<T> {
-  const source = await openSource(options);
+  return withSource(options, async (opened) => use(await loadSource(adapters, opened, options)));
+}
+
+export async function withSource<T>(options: SourceOptions, use: (opened: OpenSource) => Promise<T>): Promise<T> {
+  const opened = await openSource(options);
   try {
-    const tree = new DiskTree(source.folder);
-    const { roots, catalog } = discover(tree, adapters, options.all);
-    const loaded = roots.map((root) => loadPlugin(adapters, tree, root, join(source.folder, root.folder), options));
-    const plugins = options.plugin === undefined ? loaded : pick(loaded, options.plugin);
-    assertDistinct(plugins, ({ name }) => name);
-    const diagnostics = catalog.diagnostics.map(({ file = '', ...rest }) => ({
-      ...rest,
-      path: displayPath(join(source.folder, file)),
-    }));
-    return await use({ root: tree.root, plugins, catalog, diagnostics });
+    return await use(opened);
   } finally {
-    source.close();
+    opened.close();
   }
 }
 
-function loadPlugin(
+export function loadSource(
   adapters: readonly Adapter[],
-  source: DiskTree,
-  { folder }: PluginRoot,
-  path: string,
-  { outputFolder }: LoadOptions,
-): LoadedPlugin {
-  const tree = folder === '' ? source : new DiskTree(join(source.root, folder));
-  const findings = new Findings(tree);
-  const located = { path: displayPath(path), root: tree.root, findings };
-  const nameIn = (file: string) => asString(asObject(peekJson(tree, file)).name) ?? basename(tree.root);
-
-  const [legacy] = hasPortableManifest(tree) ? [] : legacyManifests(tree, adapters);
-  if (legacy) {
-    const message = `This is a ${legacy.adapter.label} plugin, not an Agent Plugins package; run \`plugport convert\`.`;
-    findings.report('legacy-format', { file: legacy.file }, message);
-    return { ...located, name: nameIn(legacy.file) };
-  }
-  const plugin = readPortable({ tree, findings }, adapters, {
-    outerIgnores: outerIgnoreFiles(tree.root, source.root),
-    outputFolder: outputFolder && pathWithin(tree.root, outputFolder),
-  });
-  if (plugin) runChecks({ plugin, tree, findings, adapters });
-  return { ...located, name: plugin?.manifest.name ?? nameIn(MANIFEST_FILE), plugin };
+  opened: OpenSource,
+  options: LoadOptions,
+): Promise<LoadedSource> {
+  return readSource(adapters, opened, options, (located) => loadPlugin(adapters, located, options));
 }
 
-function pick(plugins: readonly LoadedPlugin[], name: string): LoadedPlugin[] {
+/** Finds a source's plugins, and has `read` read each. */
+export async function readSource<P extends LoadedPlugin>(
+  adapters: readonly Adapter[],
+  { folder, origin, diagnostics }: OpenSource,
+  options: LoadOptions,
+  read: PluginReader<P>,
+): Promise<LoadedSource<P>> {
+  const source = new DiskTree(folder);
+  const shown = (path: string) =>
+    origin.kind === 'folder' ? displayPath(join(folder, path)) : posix.join(origin.subfolder ?? '', path);
+  const { roots, catalog } = discover(source, adapters, options.all);
+  const loaded: P[] = [];
+  for (const root of roots) {
+    const disk = root.folder === '' ? source : new DiskTree(join(source.root, root.folder));
+    const surroundings = {
+      outerIgnores: outerIgnoreFiles(disk.root, source.root),
+      outputFolder: options.outputFolder && pathWithin(disk.root, options.outputFolder),
+    };
+
+    const standsAlone =
+      disk === source &&
+      root.entries.length === 0 &&
+      !exists(disk, MANIFEST_FILE) &&
+      legacyManifests(disk, adapters).length === 0;
+    const entries = standsAlone && origin.kind === 'folder' ? entriesFromAbove(disk.root, adapters) : root.entries;
+    loaded.push(
+      await read({
+        folder: root.folder,
+        entries,
+        path: shown(root.folder),
+        root: disk.root,
+        tree: disk,
+        findings: new Findings(disk),
+        surroundings,
+      }),
+    );
+  }
+  const plugins = options.plugin === undefined ? loaded : pick(loaded, options.plugin);
+  assertDistinct(plugins, ({ name }) => name);
+  const ofCatalogs = catalog.diagnostics.map(({ file = '', ...rest }) => ({ ...rest, path: shown(file) }));
+  return { root: source.root, origin, plugins, catalog, diagnostics: [...diagnostics, ...ofCatalogs] };
+}
+
+function pick<P extends LoadedPlugin>(plugins: readonly P[], name: string): P[] {
   const picked = plugins.filter((plugin) => plugin.name === name);
   if (picked.length > 0) return picked;
   const names = plugins.map((plugin) => plugin.name);

@@ -48,3 +48,7 @@ export function isSameJson(a: unknown, b: unknown): boolean {
   const plain = (value: unknown) => JSON.parse(JSON.stringify(value ?? null));
   return isDeepStrictEqual(plain(a), plain(b));
 }
+
+export function hasOnlyKeys(record: JsonObject, keys: readonly string[]): boolean {
+  return Object.keys(record).every((key) => keys.includes(key));
+}

@@ -31,6 +31,19 @@ export const AUTHORING: readonly CommandSpec[] = [
     load: () => import('../commands/build.js'),
   },
   {
+    usage: 'convert <source>',
+    summary: "Turn a plugin in clients' own formats into a portable package",
+    flags: {
+      '--out <dir>': 'A new or empty folder for the result',
+      '--from <format>': 'Read only this format, such as claude-code, open-plugin or skills',
+      '--dry-run': 'Write nothing, and show the whole ledger',
+      ...STRICT_FLAG,
+      ...SOURCE_FLAGS,
+    },
+    examples: ['plugport convert my-claude-plugin --out my-plugin', 'plugport convert owner/marketplace --dry-run'],
+    load: () => import('../commands/convert.js'),
+  },
+  {
     usage: 'targets',
     summary: "List the targets, and how each one's loader behaves",
     flags: {},

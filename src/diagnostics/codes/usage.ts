@@ -3,7 +3,10 @@ import { error } from './define.js';
 export const USAGE_CODES = {
   usage: error('The command line is wrong.', 'Run `plugport --help`.'),
   'unknown-target': error('No target has this name.', 'Run `plugport targets` to list them.'),
-  'source-not-found': error('The source does not exist or is not a folder.', "Name a plugin's folder."),
+  'source-not-found': error(
+    'The source does not exist, or is no folder, archive or repository.',
+    "Name a plugin's folder, a zip or tar.gz, or a git repository.",
+  ),
   'plugin-not-found': error('The source holds no plugin with the given name.', 'Pass one of the names listed.'),
   'duplicate-plugin': error(
     'Two plugins in one source have the same name, or names that a client cannot tell apart.',

@@ -1,0 +1,167 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Converted, ConvertOptions } from '../convert/convert.js';
+import { convertPlugin } from '../convert/convert.js';
+import { readConverted } from '../convert/load.js';
+import { formatNames, legacyClients } from '../convert/views.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import { PlugportError } from '../diagnostics/error.js';
+import type { Adapter } from '../model/adapter.js';
+import { MANIFEST_FILE } from '../model/standard.js';
+import { hasPortableManifest } from '../read/formats.js';
+import type { LoadedPlugin, LoadedSource, LoadOptions, Located } from '../source/load.js';
+import { readSource, withSource } from '../source/load.js';
+import { writtenName } from '../source/load-plugin.js';
+import type { OpenSource, SourceOptions } from '../source/open.js';
+import { displayPath } from '../text/display-path.js';
+import { groupBy } from '../text/group-by.js';
+import type { Json } from '../text/json.js';
+import { count, didYouMean, quote, sentenceList } from '../text/words.js';
+import type { PluginFile } from '../tree/file.js';
+import { childPath } from '../tree/tree.js';
+import { assertReplaceable, differences, realPathOf, replaceWithFiles } from '../write/output-folder.js';
+import type { PluginReport, Report, TargetReport } from './report.js';
+import { pluginReport, report } from './report.js';
+
+export interface ConvertCommandOptions extends SourceOptions {
+  /** A new or empty folder for the portable package, or for one folder each of many. */
+  out?: string;
+  /** Read only this format, whatever else the source holds. */
+  from?: string;
+  /** Write nothing. */
+  dryRun?: boolean;
+  /** Also fail on a warning, or on behaviour that is degraded or dropped. */
+  strict?: boolean;
+}
+
+export interface ConvertedTarget extends TargetReport {
+  /** The formats that were read. */
+  from: string[];
+  path?: string;
+}
+
+export interface ConvertReport extends Report<PluginReport<ConvertedTarget>> {
+  written: boolean;
+  /** The catalog entries that point elsewhere, and were not fetched. */
+  remote: { name: string; source: Json | undefined }[];
+}
+
+export interface ConvertedPlugin extends LoadedPlugin {
+  located: Located;
+  converted?: Converted;
+}
+
+export async function convert(adapters: readonly Adapter[], options: ConvertCommandOptions): Promise<ConvertReport> {
+  const { out, dryRun } = options;
+  if (out === undefined && !dryRun) {
+    throw new PlugportError('usage', 'Say where the portable package goes.', {
+      hint: 'Pass --out with a new folder, --in-place, or --dry-run to see the ledger.',
+    });
+  }
+  return withSource(options, async (opened) => {
+    const source = await convertSource(
+      adapters,
+      opened,
+      { ...options, outputFolder: out && realPathOf(out) },
+      'package',
+    );
+    const isAlone =
+      source.plugins.length === 1 && (source.plugins[0]?.root === source.root || options.plugin !== undefined);
+    const folderOf = ({ name }: LoadedPlugin) => (isAlone ? '' : name);
+    const files = new Map<string, PluginFile>();
+    for (const loaded of source.plugins.filter(({ plugin }) => plugin)) {
+      for (const [path, file] of loaded.converted?.files ?? []) files.set(childPath(folderOf(loaded), path), file);
+    }
+
+    const written = out !== undefined && !dryRun && files.size > 0;
+    // The output is the author's to edit, so only an identical earlier run is accepted in its place.
+    if (written && !(existsSync(out) && statSync(out).isDirectory() && differences(out, files).length === 0)) {
+      assertReplaceable(out, source.root, { mayHoldOutput: false });
+      await replaceWithFiles(out, files);
+    }
+    const pathOf = (loaded: LoadedPlugin) => out && displayPath(join(out, folderOf(loaded)));
+    return { ...convertReport(source, pathOf, options), written };
+  });
+}
+
+export async function convertSource(
+  adapters: readonly Adapter[],
+  opened: OpenSource,
+  options: LoadOptions & Pick<ConvertCommandOptions, 'from'>,
+  purpose: ConvertOptions['purpose'],
+): Promise<LoadedSource<ConvertedPlugin>> {
+  const { from } = options;
+  const clients = await legacyClients(adapters);
+  const formats = formatNames(clients);
+  if (from !== undefined && !formats.includes(from)) {
+    const hint = `${didYouMean(from, formats) ?? ''} The formats are: ${formats.join(', ')}.`.trim();
+    throw new PlugportError('usage', `There is no format named ${quote(from)}.`, { hint });
+  }
+
+  return readSource(adapters, opened, options, (located): ConvertedPlugin => {
+    const { path, root, findings, entries, surroundings } = located;
+    const name = writtenName(located, adapters);
+    const converted = convertPlugin(located, adapters, clients, {
+      purpose,
+      folderName: name,
+      entries,
+      surroundings,
+      from,
+    });
+    const isEmpty =
+      converted?.views.length === 0 &&
+      !hasPortableManifest(located.tree, adapters) &&
+      !converted.ledger.some(({ kind }) => kind === 'skill' || kind === 'server');
+    if (isEmpty) {
+      const hint = "Name the folder that holds a client's manifest, a catalog or skills.";
+      findings.report('manifest-missing', { file: MANIFEST_FILE }, 'This folder holds no plugin to convert.', { hint });
+    }
+    const plugin = converted && !isEmpty ? readConverted(located, adapters, converted) : undefined;
+    return { name: plugin?.manifest.name ?? name, path, root, findings, plugin, located, converted };
+  });
+}
+
+export function convertReport(
+  source: LoadedSource<ConvertedPlugin>,
+  pathOf: (loaded: LoadedPlugin) => string | undefined,
+  options: Pick<ConvertCommandOptions, 'strict' | 'plugin'>,
+): Omit<ConvertReport, 'written'> {
+  const plugins = source.plugins.map((loaded) => {
+    const { plugin, converted } = loaded;
+    if (!plugin || !converted) return pluginReport<ConvertedTarget>(loaded, {});
+    const from = [...new Set(converted.views.map(({ adapter }) => adapter.id))];
+    const mode =
+      from.length === 0 && converted.ledger.every(({ outcome }) => outcome === 'kept') ? 'native' : 'translated';
+    return pluginReport<ConvertedTarget>(loaded, {
+      portable: { mode, layout: 'portable', from, path: pathOf(loaded), ledger: converted.ledger },
+    });
+  });
+  const isWholeCatalog = source.catalog.followed && !options.plugin;
+  const elsewhere = source.catalog.entries.filter(({ folder }) => isWholeCatalog && folder === undefined);
+  const remote = [...new Map(elsewhere.map(({ name, fields }) => [name, { name, source: fields.source }])).values()];
+  const notes = [...source.diagnostics, ...perClientCopies(source)];
+  if (remote.length > 0) {
+    const names = remote.map(({ name }) => name).join(', ');
+    notes.push(
+      diagnostic('remote-entry', `Not fetched: ${count(remote.length, 'remote entry', 'remote entries')} (${names}).`),
+    );
+  }
+  return { ...report('convert', plugins, notes, options.strict), remote };
+}
+
+/** Catalog entries that give a converted plugin's name to other folders. */
+function perClientCopies({ plugins, catalog }: LoadedSource<ConvertedPlugin>): Diagnostic[] {
+  const byName = groupBy(catalog.entries, ({ name }) => name);
+  return plugins.flatMap(({ name, located }) => {
+    const others = (byName.get(name) ?? []).filter(({ folder }) => folder !== undefined && folder !== located.folder);
+    if (others.length === 0) return [];
+    const places = sentenceList(others.map(({ folder, adapter }) => `${folder || 'the root'} for ${adapter.label}`));
+    return [
+      diagnostic(
+        'plugin-per-client',
+        `The source holds ${quote(name)} once more in ${places}; only ${located.folder || 'the root'} is converted.`,
+      ),
+    ];
+  });
+}

@@ -1,0 +1,67 @@
+import { runChecks } from '../check/index.js';
+import { Findings } from '../diagnostics/findings.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { NAMESPACE } from '../model/settings.js';
+import { SKILL_FILE } from '../model/standard.js';
+import type { Reading } from '../read/document.js';
+import { readParts } from '../read/parts.js';
+import { readPortable } from '../read/portable.js';
+import type { FileTree } from '../tree/tree.js';
+import { exists, memoryTree } from '../tree/tree.js';
+import { Conversion } from './conversion.js';
+import type { Converted } from './convert.js';
+import { withNamedFiles } from './convert.js';
+import { convertMetadata, keepOwnFields } from './manifest.js';
+import { claimParts, placeParts } from './parts.js';
+import { convertServers } from './servers.js';
+import { convertSkills } from './skills.js';
+import type { LegacyClient } from './views.js';
+import { readViews } from './views.js';
+
+/** Reads converted files as any portable package, and reports their faults where the source has them. */
+export function readConverted(
+  { tree: source, findings }: Reading,
+  adapters: readonly Adapter[],
+  { files, origins, leftOut, ledger }: Converted,
+): Plugin | undefined {
+  const converted = memoryTree(files);
+  const ownFindings = new Findings(converted);
+  const read = readPortable({ tree: converted, findings: ownFindings }, adapters, { preselected: true });
+  findings.include(ownFindings.list().filter(({ file = '' }) => file.endsWith(SKILL_FILE) || !findings.mentions(file)));
+  if (!read) return undefined;
+
+  // The ledgers of the bundles account for the components themselves.
+  const losses = ledger.filter(({ kind, outcome }) => outcome === 'dropped' && (kind === 'file' || kind === 'field'));
+  const servers = read.servers.map((server) => ({ ...server, origin: origins.get(server.name) ?? server.origin }));
+  const plugin = { ...read, servers, leftOut, losses: [...losses, ...read.losses] };
+  const tree: FileTree = {
+    entry: (path) => (exists(converted, path) ? converted : source).entry(path),
+    list: converted.list,
+  };
+  runChecks({ plugin, tree, findings, adapters });
+  return plugin;
+}
+
+/** A portable plugin, with what each client's own manifest beside it adds for that client. */
+export function withClientExtras(
+  reading: Reading,
+  adapters: readonly Adapter[],
+  clients: readonly LegacyClient[],
+  plugin: Plugin,
+): Plugin {
+  const views = readViews(reading, clients, []);
+  if (!views) return plugin;
+  const portable = { ...plugin.manifest, extensions: { ...plugin.manifest.extensions, [NAMESPACE]: plugin.settings } };
+  const source = withNamedFiles(reading.tree, plugin.files, views);
+  const conversion = new Conversion({ ...reading, purpose: 'extras', adapters, clients, views, portable, source });
+  convertMetadata(conversion, plugin.manifest.name);
+  convertServers(conversion, plugin.servers);
+  const claims = claimParts(conversion);
+  convertSkills(conversion, plugin.manifest.name, new Set());
+  placeParts(conversion, claims);
+  keepOwnFields(conversion);
+
+  const { settings, absorbed } = conversion;
+  return { ...plugin, settings, absorbed, parts: readParts({ ...plugin, settings }, adapters) };
+}

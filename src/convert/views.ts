@@ -1,0 +1,122 @@
+import type { Place } from '../diagnostics/diagnostic.js';
+import type { Adapter } from '../model/adapter.js';
+import { MANIFEST_FILE } from '../model/standard.js';
+import type { Reading } from '../read/document.js';
+import { readDocument, readJsonDocument, reportWrongKind } from '../read/document.js';
+import { hasPortableManifest, legacyManifests } from '../read/formats.js';
+import type { CatalogEntry } from '../source/catalog.js';
+import { parseFrontmatter } from '../text/frontmatter.js';
+import type { JsonObject, JsonPath } from '../text/json.js';
+import { filterEntries, isObject, own, unlessEmpty } from '../text/json.js';
+import { parseLooseJson } from '../text/parse-json.js';
+import { exists } from '../tree/tree.js';
+import type { LegacyFormat } from './legacy-format.js';
+import { withQuotedValues } from './mend-skill.js';
+
+/** A client's adapter, with its reader loaded. */
+export interface LegacyClient {
+  adapter: Adapter;
+  format: LegacyFormat;
+}
+
+/** The plugin as one manifest describes it. */
+export interface View extends LegacyClient {
+  /** The manifest, unless a catalog entry or the folder's contents stand for one. */
+  file?: string;
+  fields: JsonObject;
+  /** The text after the frontmatter of a Markdown manifest. */
+  body?: string;
+  /** The client reads another of its manifests first. */
+  shadowed?: boolean;
+  /** `build --in-place` keeps it in step, and `fields` are those that it leaves to the author. */
+  managed?: boolean;
+  /** `build --in-place` wrote it, so the parts at the root were not written for it. */
+  generated?: boolean;
+}
+
+/** The name of the format that has no manifest and no client. */
+export const BARE_SKILLS = 'skills';
+
+export const COMPONENT_FIELDS = ['skills', 'commands', 'agents', 'hooks', 'rules', 'mcpServers', 'lspServers'];
+
+/** What an entry says about its place in the catalog, not about the plugin. */
+const LISTING_FIELDS = ['source', 'strict', 'policy', 'category', 'tags'];
+
+export function legacyClients(adapters: readonly Adapter[]): Promise<LegacyClient[]> {
+  const loading = adapters.flatMap(
+    (adapter) => adapter.legacy?.().then(({ legacy }) => ({ adapter, format: legacy })) ?? [],
+  );
+  return Promise.all(loading);
+}
+
+export function formatNames(clients: readonly LegacyClient[]): string[] {
+  return [...clients.flatMap(({ adapter, format }) => [adapter.id, ...Object.keys(format.aliases ?? {})]), BARE_SKILLS];
+}
+
+/** One view for each manifest, in order of precedence. `undefined` when one cannot be read. */
+export function readViews(
+  reading: Reading,
+  clients: readonly LegacyClient[],
+  entries: readonly CatalogEntry[],
+  from?: string,
+): View[] | undefined {
+  const { tree } = reading;
+  const adapters = clients.map(({ adapter }) => adapter);
+  const isPortable = hasPortableManifest(tree, adapters);
+  const manifests = legacyManifests(tree, adapters);
+  const named = clients.filter(({ adapter, format }) => !from || from === adapter.id || own(format.aliases, from));
+  const views: View[] = [];
+  for (const client of named) {
+    const wanted = from ? own(client.format.aliases, from) : undefined;
+    const files = manifests.filter(
+      ({ adapter, file }) => adapter === client.adapter && (wanted?.includes(file) ?? true),
+    );
+    for (const [index, { file }] of files.entries()) {
+      const document = readManifestDocument(reading, file);
+      if (!document) return undefined;
+      views.push({ ...client, file, ...document, shadowed: index > 0 });
+    }
+  }
+
+  const hasManifest = isPortable || views.length > 0;
+  for (const client of named) {
+    const entry = entries.find(({ adapter }) => adapter === client.adapter);
+    if (!entry) continue;
+    const listed = filterEntries(entry.fields, (key) => !LISTING_FIELDS.includes(key));
+    const components = filterEntries(listed, (key) => COMPONENT_FIELDS.includes(key));
+    const view = views.find(({ adapter }) => adapter === client.adapter);
+    if (view) view.fields = { ...components, ...view.fields };
+    else if (!hasManifest || unlessEmpty(components)) views.push({ ...client, fields: listed });
+  }
+  if (views.length > 0 || isPortable) return views.sort((a, b) => rank(clients, a) - rank(clients, b));
+
+  const client = named.find(({ format }) => from || format.signs?.some((path) => exists(tree, path)));
+  return client ? [{ ...client, fields: {} }] : [];
+}
+
+function rank(clients: readonly LegacyClient[], view: View): number {
+  return clients.findIndex(({ adapter }) => adapter === view.adapter);
+}
+
+function readManifestDocument(reading: Reading, file: string): Pick<View, 'fields' | 'body'> | undefined {
+  const consequence = 'The plugin is not read.';
+  if (file.endsWith('.json')) {
+    const fields = readJsonDocument(reading, file, consequence, parseLooseJson);
+    if (isObject(fields)) return { fields };
+    const message = `${file} must hold a JSON object. ${consequence}`;
+    if (fields !== undefined) reading.findings.report('manifest-invalid', { file }, message);
+    return undefined;
+  }
+  const entry = reading.tree.entry(file);
+  if (entry.kind !== 'file') return void reportWrongKind(reading, file, entry, consequence);
+  const written = readDocument(reading, file, entry.file, consequence);
+  if (written === undefined) return undefined;
+  const text = withQuotedValues(written);
+  const parsed = parseFrontmatter(text);
+  return 'fault' in parsed ? { fields: {}, body: text } : { fields: parsed.fields, body: text.slice(parsed.bodyStart) };
+}
+
+/** Where a view's field was written, for a finding. */
+export function placeOf({ file = MANIFEST_FILE }: View, ...at: JsonPath): Place {
+  return { file, at };
+}

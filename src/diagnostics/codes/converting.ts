@@ -1,0 +1,56 @@
+import { error, info, warning } from './define.js';
+
+export const CONVERTING_CODES = {
+  'manifests-disagree': warning(
+    "Two manifests of one plugin give different values, or a client's own manifest differs from the portable files.",
+    'Make them agree, or keep the difference under "overrides" in the plugport settings.',
+  ),
+  'declared-path-missing': warning(
+    "A client's manifest names a path that the plugin does not have, or that does not ship.",
+    'Build or add it, or take it out of the manifest.',
+  ),
+  'server-not-portable': warning(
+    'A server has no form that `mcp.json` allows. The plugport settings keep it for the clients that can express it.',
+    'Give it a fixed URL or command, and pass values through variables or headers.',
+  ),
+  'stand-in-value': warning(
+    'A variable or header holds text such as `YOUR_API_KEY`, which each user would have to edit.',
+    'Replace it with an input, under "inputs" in the plugport settings.',
+  ),
+  'remote-entry': info(
+    'A catalog entry points at another repository or a package. It is listed, and not fetched.',
+    'Convert it from its own source.',
+  ),
+  'plugin-per-client': warning(
+    'A repository holds the same plugin in several folders, one for each client.',
+    'Keep one folder, and fold the differences into overlays: see docs/converting.md.',
+  ),
+  'files-proposed': info(
+    'Most of the folder is not the plugin, and would ship with it.',
+    'Add the list as "files" to the plugport settings.',
+  ),
+  'client-gets-worse': warning(
+    'A client that installs from the root of the repository no longer gets all that it did.',
+    'Publish a built bundle for this client, from a branch or as a release.',
+  ),
+  'entry-only-plugin': info(
+    'A catalog entry defines the whole plugin, which a manifest beside it would break. It is left as it is.',
+    "Move the entry's components into the plugin's folder to manage it here.",
+  ),
+  'own-folder': info(
+    "A client cannot share the plugin's folder, so its catalog entry points at a bundle of its own.",
+    'Commit that folder, or leave the target out.',
+  ),
+  'identity-changed': error(
+    'The build would change a plugin, entry or catalog name that users have installed.',
+    'Restore the name. To strand the installed copies on purpose, change "published" in the plugport settings.',
+  ),
+  'data-folder-moves': warning(
+    'A client gets another layout than the published one, and with it another data folder.',
+    'Tell its users, then record the new layout under "published" in the plugport settings.',
+  ),
+  'needed-file-ignored': error(
+    'Git ignores a file that users of the repository need.',
+    'Take it out of .gitignore, or commit it with `git add --force`.',
+  ),
+};

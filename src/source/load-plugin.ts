@@ -1,0 +1,74 @@
+import { basename } from 'node:path';
+import { runChecks } from '../check/index.js';
+import { CODES } from '../diagnostics/codes.js';
+import type { Adapter } from '../model/adapter.js';
+import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { hasPortableManifest, legacyManifests, peekJson } from '../read/formats.js';
+import { isMisnamedManifest } from '../read/manifest.js';
+import { readPortable } from '../read/portable.js';
+import { isStandardIdentifier } from '../read/schema-version.js';
+import { asObject, asString } from '../text/json.js';
+import { childPath, exists } from '../tree/tree.js';
+import type { LoadedPlugin, LoadOptions, Located } from './load.js';
+
+/** Reads one plugin in whatever format it has. The converter is loaded only for a plugin that needs it. */
+export async function loadPlugin(
+  adapters: readonly Adapter[],
+  located: Located,
+  { portableOnly }: Pick<LoadOptions, 'portableOnly'> = {},
+): Promise<LoadedPlugin> {
+  const { tree, findings, path, root, surroundings, entries } = located;
+  const [legacy] = legacyManifests(tree, adapters);
+  const loaded = { path, root, findings, name: writtenName(located, adapters) };
+
+  if (!hasPortableManifest(tree, adapters) && (legacy || hasComponents(located))) {
+    if (portableOnly) {
+      const kind = legacy ? `a ${legacy.adapter.label} plugin` : 'a folder with no manifest';
+      const message = `This is ${kind}, not an Agent Plugins package; run \`plugport convert\`.`;
+      findings.report(legacy ? 'legacy-format' : 'manifest-missing', { file: legacy?.file ?? MANIFEST_FILE }, message, {
+        hint: CODES['legacy-format'].fix,
+      });
+      return loaded;
+    }
+    const { convertPlugin, legacyClients, readConverted, BARE_SKILLS } = await import('../convert/index.js');
+    const options = { purpose: 'reading', folderName: loaded.name, entries, surroundings } as const;
+    const converted = convertPlugin(located, adapters, await legacyClients(adapters), options);
+    const plugin = converted && readConverted(located, adapters, converted);
+    const formats = [...new Set(converted?.views.map(({ adapter }) => adapter.id))];
+    return {
+      ...loaded,
+      name: plugin?.manifest.name ?? loaded.name,
+      plugin,
+      legacy: formats.length > 0 ? formats : [BARE_SKILLS],
+    };
+  }
+
+  const plugin = readPortable(located, adapters, surroundings);
+  if (!plugin) return loaded;
+  runChecks({ plugin, tree, findings, adapters });
+  if (!legacy) return { ...loaded, plugin };
+  const { legacyClients, withClientExtras } = await import('../convert/index.js');
+  return { ...loaded, plugin: withClientExtras(located, adapters, await legacyClients(adapters), plugin) };
+}
+
+/** The name to report a plugin by, even when it is rejected. */
+export function writtenName({ tree, root, entries }: Located, adapters: readonly Adapter[]): string {
+  const file = hasPortableManifest(tree, adapters) ? MANIFEST_FILE : legacyManifests(tree, adapters)[0]?.file;
+  return (file && asString(asObject(peekJson(tree, file)).name)) || entries[0]?.name || basename(root);
+}
+
+/** Whether a folder with no manifest is a plugin all the same. One whose manifest is only misnamed is not. */
+export function hasComponents({ tree, entries }: Located): boolean {
+  const names = tree.list('');
+  if (names.some(isMisnamedManifest) || isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema))
+    return false;
+  const holdsSkill = (folder: string) => exists(tree, childPath(folder, SKILL_FILE));
+  const holdsSkills = (folder: string, depth: number): boolean =>
+    holdsSkill(folder) ||
+    (depth > 0 && tree.list(folder).some((name) => holdsSkills(childPath(folder, name), depth - 1)));
+  const skillFolders = [
+    SKILLS_FOLDER,
+    ...names.filter((name) => name.startsWith('.')).map((name) => `${name}/${SKILLS_FOLDER}`),
+  ];
+  return entries.length > 0 || holdsSkills('', 1) || skillFolders.some((folder) => holdsSkills(folder, 2));
+}
