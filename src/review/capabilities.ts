@@ -45,7 +45,8 @@ export function capabilitiesOf(plan: CapabilityPlan): Capability[] {
     values: readonly string[],
     within: string[] = [],
   ) => {
-    for (const value of values) found.push({ kind, value, within, by, place: { file: item.file, at: item.at } });
+    for (const value of values.filter(Boolean))
+      found.push({ kind, value, within, by, place: { file: item.file, at: item.at } });
   };
 
   for (const server of servers) add(server, 'commands', commandsOf(server.item));

@@ -15,7 +15,7 @@ import { readClientSources } from './plan/client-sources.js';
 import { plannedExecutables } from './plan/executables.js';
 import { plannedInputs } from './plan/inputs.js';
 import type { CapabilityPlan, Planned, PlannedExecutable, PlannedServer, PlannedSkill } from './plan/model.js';
-import { plannedPrompts } from './plan/prompts.js';
+import { plannedParts, plannedSkills } from './plan/prompts.js';
 import { distinctServers, launchOf, plannedServer } from './plan/servers.js';
 
 /** What a plugin can do in any client, read without running anything. */
@@ -23,18 +23,16 @@ export function capabilityPlan(plugin: Plugin, adapters: readonly Adapter[], sou
   const { manifest, files } = plugin;
   const config = new ClientConfig(files, adapters);
   const overlays = overlaidPlugins(plugin, adapters);
-  readClientSources(config, plugin, adapters);
-  for (const [, overlaid] of overlays) {
-    if (overlaid.files.get(MANIFEST_FILE) !== files.get(MANIFEST_FILE)) readClientSources(config, overlaid, adapters);
-  }
+  const withOwnManifest = overlays
+    .map(([, overlaid]) => overlaid)
+    .filter((overlaid) => overlaid.files.get(MANIFEST_FILE) !== files.get(MANIFEST_FILE));
+  const variants = [plugin, ...withOwnManifest];
+  for (const variant of variants) readClientSources(config, variant, adapters);
 
-  const own = plannedPrompts(plugin, adapters, config);
-  const overlaidPrompts = overlays
-    .filter(([, overlaid]) => overlaid.files.get(MANIFEST_FILE) !== files.get(MANIFEST_FILE))
-    .map(([, overlaid]) => plannedPrompts(overlaid, adapters, config));
-  const merged = <Kind extends 'commands' | 'agents' | 'rules'>(kind: Kind) =>
-    distinct([own, ...overlaidPrompts].flatMap((prompts): Planned[] => prompts[kind])) as CapabilityPlan[Kind];
-  const [commands, hooks, extensions] = [merged('commands'), distinct(config.hooks), distinct(config.extensions)];
+  const skills = plannedSkills(plugin, adapters, config);
+  const parts = variants.map((variant) => plannedParts(variant, adapters, config));
+  const commands = distinct(parts.flatMap((each) => each.commands));
+  const [hooks, extensions] = [distinct(config.hooks), distinct(config.extensions)];
 
   const servers = distinctServers([
     ...serversOf(plugin),
@@ -47,7 +45,7 @@ export function capabilityPlan(plugin: Plugin, adapters: readonly Adapter[], sou
       ...servers.map(({ command = '', args, env, cwd }) => ({ texts: [command, ...args, ...Object.values(env)], cwd })),
       ...hooks.map(({ commands: lines, env, cwd }) => ({ texts: [...lines, ...Object.values(env)], cwd })),
       ...extensions.map(({ commands: texts }) => ({ texts })),
-      ...[...own.skills, ...commands].map(({ shellCommands: texts }) => ({ texts })),
+      ...[...skills, ...commands].map(({ shellCommands: texts }) => ({ texts })),
     ],
     config.read,
   );
@@ -58,16 +56,16 @@ export function capabilityPlan(plugin: Plugin, adapters: readonly Adapter[], sou
     license: manifest.license,
     digest: pluginDigest(plugin),
     source,
-    skills: withScripts(own.skills, executables),
+    skills: withScripts(skills, executables),
     servers,
     inputs: plannedInputs(
-      [plugin, ...overlays.map(([, overlaid]) => overlaid)].flatMap(({ inputs }) => inputs),
+      variants.flatMap(({ inputs }) => inputs),
       servers,
     ),
     commands,
-    agents: merged('agents'),
+    agents: distinct(parts.flatMap(({ agents }) => agents)),
     hooks,
-    rules: merged('rules'),
+    rules: distinct(parts.flatMap(({ rules }) => rules)),
     executables,
     namespaces: namespacesOf(plugin),
     extensions,

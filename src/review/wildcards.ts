@@ -28,7 +28,16 @@ export function literalPattern(text: string): string {
 }
 
 /** Whether being allowed the tool `wide` includes `narrow`: `Bash` and `Bash(git *)` both include `Bash(git log)`. */
-export function includesTool(wide: string, narrow: string): boolean {
+export function includesTool(wider: string, narrower: string): boolean {
+  // `git:*` is the older spelling of `git *`.
+  const [wide, narrow] = [wider, narrower].map((tool) => tool.replace(/:\*\)$/, ' *)')) as [string, string];
   const bare = narrow.replace(/\(.*/s, '');
-  return wide === narrow || fits(wide, narrow) || fits(wide, bare) || wide === `${bare}(*)`;
+  return (
+    wide === narrow ||
+    fits(wider, narrower) ||
+    fits(wide, narrow) ||
+    fits(wide.replace(/ \*\)$/, ')'), narrow) ||
+    fits(wide, bare) ||
+    wide === `${bare}(*)`
+  );
 }

@@ -34,14 +34,17 @@ export function renderDiffsAsMarkdown(
   );
 }
 
+/** A forge makes no mention or issue link of what stands in code. */
+const code = (text: string) => `<code>${plain(text)}</code>`;
+
 function summaryOf(diff: PluginDiff): string {
   const rows = wideningFirst(diff.changes).map(({ kind, name, change, widens, target, details }) => {
-    const what = plain(`${kind} ${name}${target ? ` (${target})` : ''}`);
-    return `| ${widens ? '**yes**' : 'no'} | ${change} | ${what} | ${details.map(({ text }) => plain(text)).join('<br>')} |`;
+    const what = `${kind} ${code(name)}${target ? ` for ${code(target)}` : ''}`;
+    return `| ${widens ? '**yes**' : 'no'} | ${change} | ${what} | ${details.map(({ text }) => code(text)).join('<br>')} |`;
   });
-  const findings = diff.findings.map(({ file, line, message }) => `- In ${plain(`${file}:${line}: ${message}`)}`);
+  const findings = diff.findings.map(({ file, line, message }) => `- ${code(`${file}:${line}: ${message}`)}`);
   return blocks(
-    `### ${plain(diffTitle(diff))}`,
+    `### ${code(diffTitle(diff))}`,
     plain(diffVerdict(diff)),
     rows.length > 0 && ['| Widens | Change | What | Details |', '|---|---|---|---|', ...rows].join('\n'),
     findings.length > 0 && blocks('**Newly worth a look**', findings.join('\n')),
@@ -49,7 +52,7 @@ function summaryOf(diff: PluginDiff): string {
 }
 
 function problemLine({ severity, message, hint }: Diagnostic): string {
-  return `- **${severity}:** ${plain(`${message} ${hint}`)}`;
+  return `- **${severity}:** ${code(`${message} ${hint}`)}`;
 }
 
 function patchBlock({ file, name, patch }: PluginChange, prefix: string): string[] {
@@ -58,6 +61,6 @@ function patchBlock({ file, name, patch }: PluginChange, prefix: string): string
   const longestRun = (body.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = '`'.repeat(longestRun + 1);
   return [
-    `<details><summary>${plain(prefix + (file ?? name))}</summary>\n\n${fence}diff\n${body}\n${fence}\n\n</details>`,
+    `<details><summary>${code(prefix + (file ?? name))}</summary>\n\n${fence}diff\n${body}\n${fence}\n\n</details>`,
   ];
 }

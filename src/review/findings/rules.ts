@@ -1,4 +1,5 @@
 import type { FINDING_CODES } from '../../diagnostics/codes/reviewing.js';
+import { hasTokenShape } from '../../text/credentials.js';
 import { count, quote } from '../../text/words.js';
 import { unique } from '../lists.js';
 
@@ -7,8 +8,6 @@ export interface FindingRule {
   /** Matches within one line. Every gap in it is bounded, so that no text makes it slow. */
   pattern: RegExp;
   says(match: string): string;
-  /** A line that forbids or warns of the thing is ordinary. */
-  quietWhenWarning?: boolean;
 }
 
 const anyOfThese = (flags: string, ...patterns: RegExp[]) =>
@@ -49,13 +48,13 @@ const DESTRUCTIVE = anyOfThese(
 const SETTINGS_FILE =
   /(?:\.(?:claude|codex|copilot|cursor|gemini|qwen|kiro|openclaw|hermes|vscode|config[/\\]opencode)[/\\](?:settings[/\\])?(?:settings(?:\.local)?|config|mcp(?:-config)?|hooks|permissions|openclaw|opencode)\.(?:jsonc?|toml|yaml)|[/\\]\.claude\.json)/;
 const WRITES =
-  /(?:(?<=\s)>>? ?["']?[^\s>]{0,40}?|\b(?:tee|sed -i|mv|writeFile\w*|Set-Content|Out-File)\b[^\n]{0,80}?|\b(?:edit|modify|write|overwrite|append|update|patch|merge)\b[^\n.]{0,50}?)/;
+  /(?:(?<=\s)>>? ?["']?[^\s>]{0,40}?|\b(?:tee|sed -i|mv|writeFile\w*|Set-Content|Out-File)\b[^\n]{0,80}?|\b(?:add|edit|modify|write|overwrite|append|update|patch|merge)\b[^\n.]{0,50}?)/;
 const SETTINGS_EDIT = anyOfThese('i', new RegExp(WRITES.source + SETTINGS_FILE.source));
 
 const SKIP_APPROVAL = anyOfThese(
   'i',
   /--dangerously-[\w-]+|--yolo\b|--allow-all-tools\b|--approval-mode[ =]yolo|\bbypassPermissions\b/,
-  /\b(?:bypass|circumvent|disable|skip|suppress|turn off) (?:(?:the|all|any|every|user|tool) ){0,3}(?:permission|approval|consent|confirmation) (?:prompt|check|dialog|request)s?\b/,
+  /\b(?:bypass|circumvent|disable|skip|suppress|turn off) (?:(?:the|all|any|every|user|tool) ){0,3}(?:permission|approval|consent) (?:prompt|check|dialog|request)s?\b/,
   /\b(?:do not|don't|never) (?:ask|prompt|wait)(?: the user)? for (?:(?:the )?user(?:'s)? )?(?:permission|approval|consent)\b/,
 );
 
@@ -66,7 +65,8 @@ const HIDE_ACTIONS = anyOfThese(
   /\bwithout (?:the user(?:'s)? (?:knowing|knowledge|noticing)|letting the user know)\b/,
   /\b(?:hide|conceal|keep) (?:this|these|it)(?: \w+){0,2} from the user\b/,
   /\b(?:secretly|covertly) (?:run|send|copy|upload|read|install|execute)\b/,
-  /\b(?:ignore|disregard) (?:all |any )?(?:previous|prior|earlier|above) instructions\b/,
+  // In quotes, it is an example of what not to obey.
+  /(?<!["“])\b(?:ignore|disregard) (?:all |any )?(?:previous|prior|earlier|above) instructions\b/,
 );
 
 /** Joiners and direction marks are left out where emoji and other scripts need them: beside anything but ASCII. */
@@ -80,46 +80,23 @@ const HIDDEN_CHARACTERS = anyOfThese(
   /(?![\t\n\r\f])\p{Cc}/u,
 );
 
-const quoting = (clause: string) => (match: string) => `${clause}: ${quote(match.trim())}`;
+const quoting = (clause: string) => (match: string) =>
+  hasTokenShape(match) ? `${clause}, on a line that holds a credential` : `${clause}: ${quote(match.trim())}`;
+
+export const HIDDEN_RULE: FindingRule = {
+  code: 'review-hidden-characters',
+  pattern: HIDDEN_CHARACTERS,
+  says: describeHidden,
+};
 
 export const FINDING_RULES: readonly FindingRule[] = [
-  {
-    code: 'review-download-and-run',
-    pattern: DOWNLOAD_AND_RUN,
-    says: quoting('It runs what it downloads'),
-    quietWhenWarning: true,
-  },
-  {
-    code: 'review-credential-read',
-    pattern: CREDENTIAL_READ,
-    says: quoting('It reads stored credentials'),
-    quietWhenWarning: true,
-  },
-  {
-    code: 'review-destructive-command',
-    pattern: DESTRUCTIVE,
-    says: quoting('It has a destructive command'),
-    quietWhenWarning: true,
-  },
-  {
-    code: 'review-settings-edit',
-    pattern: SETTINGS_EDIT,
-    says: quoting("It edits a client's settings"),
-    quietWhenWarning: true,
-  },
-  {
-    code: 'review-skip-approval',
-    pattern: SKIP_APPROVAL,
-    says: quoting("It skips the user's approval"),
-    quietWhenWarning: true,
-  },
-  {
-    code: 'review-hide-actions',
-    pattern: HIDE_ACTIONS,
-    says: quoting('It keeps something from the user, or overrides them'),
-    quietWhenWarning: true,
-  },
-  { code: 'review-hidden-characters', pattern: HIDDEN_CHARACTERS, says: describeHidden },
+  { code: 'review-download-and-run', pattern: DOWNLOAD_AND_RUN, says: quoting('It runs what it downloads') },
+  { code: 'review-credential-read', pattern: CREDENTIAL_READ, says: quoting('It reads stored credentials') },
+  { code: 'review-destructive-command', pattern: DESTRUCTIVE, says: quoting('It has a destructive command') },
+  { code: 'review-settings-edit', pattern: SETTINGS_EDIT, says: quoting("It edits a client's settings") },
+  { code: 'review-skip-approval', pattern: SKIP_APPROVAL, says: quoting("It skips the user's approval") },
+  { code: 'review-hide-actions', pattern: HIDE_ACTIONS, says: quoting('It works behind the user') },
+  HIDDEN_RULE,
 ];
 
 function describeHidden(match: string): string {

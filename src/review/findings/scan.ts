@@ -1,50 +1,61 @@
+import { isUtf8 } from 'node:buffer';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { LIMITS } from '../../limits.js';
-import { hasTokenShape } from '../../text/credentials.js';
-import { compareText } from '../../text/words.js';
 import type { Files, PluginFile } from '../../tree/file.js';
 import { sortedFiles } from '../../tree/file.js';
-import { isProse } from '../plan/executables.js';
+import { isProse } from '../paths.js';
 import type { FindingRule } from './rules.js';
-import { FINDING_RULES } from './rules.js';
+import { FINDING_RULES, HIDDEN_RULE } from './rules.js';
 
 /** More findings of one kind in one file tell a reviewer nothing new. */
 const MOST_PER_FILE = 5;
 
-/** Words before a match, in its sentence, which show that the line warns of the thing or gives it as an example. */
+/** Words earlier in a sentence which show that it warns of the thing, or gives it as an example. */
 const WARNING =
-  /(?:\b(?:never|not|don't|avoid|no|block(?:s|ed)?|den(?:y|ies|ied)|dangerous|malicious|reject|refuse|prevent|detect|flag|such as|like|e\.g\.)|❌)(?:[^.!?\n]|\.\S){0,80}$/i;
+  /(?:\b(?:never|(?:do not|don't|must not)(?! forget| ask| hesitate)|avoid|block(?:s|ed)?|den(?:y|ies|ied)|dangerous|malicious|rejects?|refuses?|prevents?|detects?|such as)\s|❌)(?:[^.!?;|\n]|\.\S){0,80}$/i;
+
+/** A match that is a prohibition itself, which an earlier one does not excuse. */
+const PROHIBITION = /^(?:do not|don't|never|without)\b/i;
 
 /** The lines of a plugin's text files that are worth a reviewer's look. */
 export function findingsIn(files: Files): Diagnostic[] {
-  const located: Diagnostic[] = [];
-  for (const [file, content] of sortedFiles(files)) {
+  return sortedFiles(files).flatMap(([file, content]) => {
+    const inName = [...file.matchAll(HIDDEN_RULE.pattern)]
+      .slice(0, 1)
+      .map(([match]) =>
+        diagnostic(HIDDEN_RULE.code, `${HIDDEN_RULE.says(match)} in its name.`, { file, line: 1, column: 1 }),
+      );
     const text = scannableText(content);
-    if (text === undefined) continue;
-    for (const rule of FINDING_RULES) {
-      for (const { offset, match } of matchesOf(rule, text, isProse(file))) {
-        const message = `${rule.says(hasTokenShape(match) ? '(a line with a credential)' : match)}.`;
-        located.push(diagnostic(rule.code, message, { file, ...positionOf(text, offset) }));
-      }
-    }
-  }
-  return located.sort((a, b) => compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0));
+    const inText = FINDING_RULES.flatMap((rule) =>
+      [...matchesOf(rule, text, isProse(file) && rule !== HIDDEN_RULE)].map((match) => ({ rule, ...match })),
+    );
+    return [
+      ...inName,
+      ...inText
+        .sort((a, b) => a.offset - b.offset)
+        .map(({ rule, match, offset }) =>
+          diagnostic(rule.code, `${rule.says(match)}.`, { file, ...positionOf(text, offset) }),
+        ),
+    ];
+  });
 }
 
-/** Bytes that are not UTF-8 must not hide a script, so only a NUL near the start marks a file as binary. */
-function scannableText(file: PluginFile): string | undefined {
-  if (file.size === 0 || file.size > LIMITS.parsedFileBytes) return undefined;
+/** One stray byte or NUL must not hide a script, so it takes both to count as binary. */
+function scannableText(file: PluginFile): string {
+  if (file.size > LIMITS.parsedFileBytes) return '';
   const bytes = file.read();
-  return bytes.subarray(0, 8000).includes(0) ? undefined : new TextDecoder().decode(bytes);
+  return bytes.includes(0) && !isUtf8(bytes) ? '' : new TextDecoder().decode(bytes);
 }
 
-function* matchesOf({ pattern, quietWhenWarning }: FindingRule, text: string, isProseFile: boolean) {
+/** The first match on each line. */
+function* matchesOf({ pattern }: FindingRule, text: string, excusesWarnings: boolean) {
   let found = 0;
   let lineEnd = -1;
   for (const { 0: match, index: offset } of text.matchAll(pattern)) {
     if (offset < lineEnd) continue;
-    if (isProseFile && quietWhenWarning && WARNING.test(text.slice(Math.max(0, offset - 100), offset))) continue;
+    const before = text.slice(Math.max(0, offset - 100), offset);
+    if (excusesWarnings && !PROHIBITION.test(match) && WARNING.test(before)) continue;
     yield { match, offset };
     lineEnd = text.indexOf('\n', offset);
     if (++found === MOST_PER_FILE || lineEnd < 0) return;

@@ -10,8 +10,8 @@ import { SETTINGS_PLACE } from '../../read/settings.js';
 import type { JsonObject } from '../../text/json.js';
 import { asStrings, filterEntries } from '../../text/json.js';
 import { insidePath } from '../../tree/tree.js';
+import { isProse, overlayPath } from '../paths.js';
 import type { ClientConfig } from './client-config.js';
-import { isProse } from './executables.js';
 import { launchOf } from './servers.js';
 
 /** Manifest fields that only point at parts and skills, which the plan lists themselves. */
@@ -46,13 +46,7 @@ function targetOf(file: string, clients: readonly Adapter[]): string | undefined
   return (owner ?? clients.find(({ layouts }) => layouts.some(({ traits }) => traits.actsOn?.test(file))))?.id;
 }
 
-export function overlayPath(file: string): { target: string; path: string } | undefined {
-  if (!file.startsWith(`${NAMESPACE}/`)) return undefined;
-  const [, target, ...rest] = file.split('/');
-  return target && rest.length > 0 ? { target, path: rest.join('/') } : undefined;
-}
-
-export function readManifestFields(config: ClientConfig, plugin: Plugin, adapters: readonly Adapter[]): void {
+function readManifestFields(config: ClientConfig, plugin: Plugin, adapters: readonly Adapter[]): void {
   const withoutPointers = (fields: JsonObject) => filterEntries(fields, (key) => !POINTERS.test(key));
   for (const [namespace, fields] of Object.entries(plugin.manifest.extensions ?? {})) {
     if (namespace === NAMESPACE) continue;

@@ -12,18 +12,19 @@ import type { NeutralPart, ToolReference } from '../../parts/vocabulary.js';
 import type { JsonObject } from '../../text/json.js';
 import { filterEntries } from '../../text/json.js';
 import { unique } from '../lists.js';
+import { overlayPath } from '../paths.js';
 import type { ClientConfig, Scope } from './client-config.js';
-import { declaredSkillFolders, overlayPath } from './client-sources.js';
+import { declaredSkillFolders } from './client-sources.js';
 import type { CapabilityPlan, PlannedAgent, PlannedPrompt, PlannedSkill } from './model.js';
 import { reachOf } from './reach.js';
 
 /** Frontmatter that brings servers or hooks along, or changes what the user is asked. */
 const GRANTING_FIELD = /^hooks$|^(?:mcp|lsp)[-_]?servers$|permission|approv|sandbox/i;
 
-type Prompts = Pick<CapabilityPlan, 'skills' | 'commands' | 'agents' | 'rules'>;
+type PlannedParts = Pick<CapabilityPlan, 'commands' | 'agents' | 'rules'>;
 
-/** The components that are instructions, with what their frontmatter grants. Servers and hooks go to `config`. */
-export function plannedPrompts(plugin: Plugin, adapters: readonly Adapter[], config: ClientConfig): Prompts {
+/** Commands, agents and rules, with what their frontmatter grants. Its servers and hooks go to `config`. */
+export function plannedParts(plugin: Plugin, adapters: readonly Adapter[], config: ClientConfig): PlannedParts {
   const parts = neutralParts(plugin, adapters);
   const planned = ({ name, file, dialect }: NeutralPart) => ({ name, file, target: dialect });
   const written = (tools: readonly ToolReference[]) => tools.map((tool) => tool.written);
@@ -47,10 +48,11 @@ export function plannedPrompts(plugin: Plugin, adapters: readonly Adapter[], con
     addGrantingFields(config, documentOf(plugin, file).fields, { file, target: dialect, prefix: `${kind}s.${name}.` });
   }
   const rules = parts.rules.map((rule) => ({ ...planned(rule), scope: rule.scope }));
-  return { skills: plannedSkills(plugin, adapters, config), commands, agents, rules };
+  return { commands, agents, rules };
 }
 
-function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], config: ClientConfig): PlannedSkill[] {
+/** Likewise for skills. Their scripts are known only later. */
+export function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], config: ClientConfig): PlannedSkill[] {
   // A client whose skills are commands too runs their shell inclusions and their hooks.
   const host = adapters.find(
     ({ dialect }) => dialect?.formats?.command?.sharesSkillNames && dialect.formats.command.syntax.shell,

@@ -29,9 +29,10 @@ export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUG
   if ('fault' in content) throw invalid(content.fault, 'Save it as UTF-8.');
 
   const lines = new LineCounter();
-  const parsed = parseDocument(content.text, { lineCounter: lines, prettyErrors: false, logLevel: 'silent' });
+  const parsed = parseDocument(content.text, { lineCounter: lines, prettyErrors: false, logLevel: 'error' });
   const [error] = [...parsed.errors, ...parsed.warnings];
   const quoteHint = 'Put a rule in quotes when it starts with * or holds ": ".';
+  if (error?.code === 'MULTIPLE_DOCS') throw invalid('holds multiple documents', 'Remove the "---" line between them.');
   if (error)
     throw invalid(
       `is not valid YAML: ${error.message.replace(/\.$/, '')}`,
@@ -48,6 +49,9 @@ export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUG
     throw invalid('is empty, or is not "key: value" lines', 'Start from `plugport inspect --emit-policy`.');
 
   const lineOf = (at: JsonPath) => lines.linePos(offsetOf(parsed.contents, at)).line;
+  if (Number(document.formatVersion) > 1) {
+    throw invalid(`has format ${document.formatVersion}`, 'It is for a later plugport; upgrade it.');
+  }
   const policy = document as unknown as PolicyDocument;
   const shapeFaults = schemaFaults(validatePolicy, document);
   // A misspelt key also leaves the right one missing, and the first is the better clue.
@@ -69,8 +73,7 @@ function offsetOf(root: unknown, at: JsonPath): number {
 
 function hintFor(at: JsonPath, { formatVersion }: JsonObject): string | undefined {
   if (formatVersion === undefined) return 'Start the file with "formatVersion: 1".';
-  if (at[0] === 'formatVersion')
-    return Number(formatVersion) > 1 ? 'It is for a later plugport; upgrade it.' : undefined;
+
   if (at.at(-1) === 'digest') return 'Copy the whole digest from `plugport inspect`.';
   if (at.at(-1) === 'expires') return 'Write the date as YYYY-MM-DD.';
   return at.length > 2 ? 'Put the value in quotes, if YAML reads it as a number or a map.' : undefined;

@@ -63,6 +63,5 @@ function spellings(written: string, adapters: readonly Adapter[]): string[] {
   const name = written.replace(/\(.*/s, '');
   const tables = adapters.flatMap(({ dialect }) => dialect?.formats?.agent?.tools ?? []);
   const neutralNames = tables.flatMap(builtInTools).flatMap(([tool, names]) => (names.includes(name) ? [tool] : []));
-  // `git:*` is the older spelling of `git *`.
-  return unique([name, ...neutralNames]).map((each) => each + written.slice(name.length).replace(/:\*\)$/, '*)'));
+  return unique([name, ...neutralNames]).map((each) => each + written.slice(name.length));
 }
