@@ -51,8 +51,9 @@ const env = { ...process.env, ...configured, PLUGIN_ROOT: folders.root, PLUGIN_D
 const launch = [expand(server.command), server.args.map(expand)];
 const [command, args, options] = process.platform === 'win32' ? throughCmd(...launch, env) : launch;
 
-const child = spawn(command, args, { ...options, cwd, env, stdio: 'inherit', windowsHide: true });
+// Listening first: a signal right after the start would otherwise orphan the server.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
+const child = spawn(command, args, { ...options, cwd, env, stdio: 'inherit', windowsHide: true });
 child.on('error', (error) => {
   console.error(`Cannot start ${launch[0]} in ${cwd ?? process.cwd()}: ${error.code}`);
   process.exit(127);

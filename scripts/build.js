@@ -12,7 +12,17 @@ const REQUIRE =
   "import { createRequire as __createRequire } from 'node:module'; const require = __createRequire(import.meta.url);";
 
 /** Everything else that the package depends on is loaded from node_modules, by the command that needs it. */
-const BUNDLED = ['ajv', 'archiver', 'cac', 'fastest-levenshtein', 'ignore', 'jsonc-parser', 'picocolors', 'yaml'];
+const BUNDLED = [
+  '@secretlint/secretlint-rule-preset-recommend',
+  'ajv',
+  'archiver',
+  'cac',
+  'fastest-levenshtein',
+  'ignore',
+  'jsonc-parser',
+  'picocolors',
+  'yaml',
+];
 
 const VALIDATOR_TYPE = `export interface Validator {
   (value: unknown): boolean;
@@ -54,6 +64,18 @@ const rawImports = {
   },
 };
 
+/** Two thirds of archiver is a copy of Node's streams, and code to walk folders, which `pack` never calls. */
+const slimArchiver = {
+  name: 'slim-archiver',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^readable-stream$/ }, () => ({ path: 'node:stream', external: true }));
+    onResolve({ filter: /^(?:readdir-glob|lazystream)$/ }, ({ path }) => ({ path, namespace: 'unused' }));
+    onLoad({ filter: /./, namespace: 'unused' }, () => ({
+      contents: 'export default {}; export const Readable = null;',
+    }));
+  },
+};
+
 async function bundle() {
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const { metafile } = await build({
@@ -67,7 +89,7 @@ async function bundle() {
     mainFields: ['module', 'main'],
     external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
     banner: { js: REQUIRE },
-    plugins: [rawImports],
+    plugins: [slimArchiver, rawImports],
     metafile: true,
     logLevel: 'warning',
   });

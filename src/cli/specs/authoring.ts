@@ -5,8 +5,11 @@ export const AUTHORING: readonly CommandSpec[] = [
   {
     usage: 'init [dir]',
     summary: 'Start a plugin with one skill and one server',
-    flags: { '--name <name>': "The plugin's name; by default the folder's" },
-    examples: ['plugport init my-plugin'],
+    flags: {
+      '--name <name>': "The plugin's name; by default the folder's",
+      '--ci': 'Also write a GitHub workflow that tests and releases, and a .gitattributes',
+    },
+    examples: ['plugport init my-plugin', 'plugport init --ci'],
     load: () => import('../commands/init.js'),
   },
   {
