@@ -3,14 +3,19 @@ import type { Findings } from '../diagnostics/findings.js';
 import type { Matrix } from '../matrix/file.js';
 import { listedTools, readMatrix } from '../matrix/file.js';
 import type { Adapter } from '../model/adapter.js';
+import { selectFiles } from '../read/shipping.js';
+import { findingsIn } from '../review/findings/scan.js';
 import type { CapabilityPlan } from '../review/plan/model.js';
 import { capabilityPlan } from '../review/plan.js';
 import { leastPolicy } from '../review/policy/emit.js';
 import { enforcePolicy } from '../review/policy/enforce.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { PolicyVerdict } from '../review/policy/model.js';
-import { withReviewedSource } from '../review/sources.js';
-import type { SourceOptions } from '../source/open.js';
+import { originOf } from '../review/sources.js';
+import type { LoadedPlugin } from '../source/load.js';
+import { withPlugins } from '../source/load.js';
+import type { SourceOptions, SourceOrigin } from '../source/open.js';
+import { DiskTree } from '../tree/disk.js';
 import type { PluginReport, Report } from './report.js';
 import { pluginReport, report } from './report.js';
 import { selectTargets } from './select-targets.js';
@@ -43,9 +48,9 @@ export async function inspect(adapters: readonly Adapter[], options: InspectOpti
   const policy = options.emitPolicy && options.policy === undefined ? undefined : loadPolicy(adapters, options.policy);
   const matrix = options.matrix === undefined ? undefined : readMatrix(options.matrix);
 
-  return withReviewedSource(adapters, options, ({ plugins, origin, diagnostics }) => {
+  return withPlugins(adapters, options, ({ plugins, origin, diagnostics }) => {
     const inspected = plugins.map((loaded): InspectedPlugin => {
-      const found = loaded.plugin && capabilityPlan(loaded.plugin, adapters, origin);
+      const found = planFor(loaded, adapters, origin);
       const plan = found && matrix ? withListedTools(found, matrix, loaded.findings) : found;
       const verdict = policy && enforcePolicy(policy, loaded, { adapters, origin, targets, plan });
       return { ...pluginReport(loaded, {}), plan, policy: verdict };
@@ -54,6 +59,13 @@ export async function inspect(adapters: readonly Adapter[], options: InspectOpti
     const emittedPolicy = options.emitPolicy && plans.length > 0 ? leastPolicy(plans) : undefined;
     return { ...report('inspect', inspected, diagnostics), emittedPolicy };
   });
+}
+
+function planFor(loaded: LoadedPlugin, adapters: readonly Adapter[], origin: SourceOrigin): CapabilityPlan | undefined {
+  const plan = loaded.plugin && capabilityPlan(loaded.plugin, adapters, originOf(origin, loaded));
+  if (!plan || !loaded.legacy || plan.findings.length === 0) return plan;
+  // Conversion moves and mends text, and a reviewer needs the lines of the files that they can open.
+  return { ...plan, findings: findingsIn(selectFiles(new DiskTree(loaded.root), loaded.plugin?.settings ?? {}).files) };
 }
 
 /** What other content listed says nothing of this content, so it is not shown. */

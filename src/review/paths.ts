@@ -28,3 +28,8 @@ export function overlayPath(file: string): { target: string; path: string } | un
   const [, target, ...rest] = file.split('/');
   return target && rest.length > 0 ? { target, path: rest.join('/') } : undefined;
 }
+
+/** Where a file of the package lies in a bundle that has it. */
+export function inBundle(file: string): string {
+  return overlayPath(file)?.path ?? file;
+}

@@ -6,6 +6,7 @@ import type { Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
 import type { SourceOrigin } from '../source/open.js';
+import { filterEntries, own, unlessEmpty } from '../text/json.js';
 import type { Files } from '../tree/file.js';
 import { pathAndParents } from '../tree/file.js';
 import { findingsIn } from './findings/scan.js';
@@ -80,18 +81,26 @@ function overlaidPlugins(plugin: Plugin, adapters: readonly Adapter[]): [target:
     .map((adapter) => [adapter.id, withOverlaidComponents(plugin, adapter, adapters).plugin]);
 }
 
-function serversOf({ servers, inputs }: Plugin, target?: string, files?: Files): PlannedServer[] {
+function serversOf({ servers, inputs, settings }: Plugin, target?: string, files?: Files): PlannedServer[] {
   const inputsByName = new Map(inputs.map((input) => [input.name, input]));
   return servers.map((server) => {
     const { name, origin, disabled } = server;
     const inOverlay = `${overlayFolder(target ?? '')}/${origin.file}`;
     const file = files?.has(inOverlay) ? inOverlay : origin.file;
-    return plannedServer({ name, file, at: origin.at, target }, launchOf(server, inputsByName), disabled);
+    const inProject = filterEntries(
+      settings.overrides ?? {},
+      (_, override) => own(override.servers, name)?.startIn === 'project',
+    );
+    return {
+      ...plannedServer({ name, file, at: origin.at, target }, launchOf(server, inputsByName), disabled),
+      startsInProject: unlessEmpty(Object.keys(inProject)),
+    };
   });
 }
 
+/** One thing may be reached twice: in a client's own manifest, and in the settings made from that. */
 function distinct<T extends Planned>(items: readonly T[]): T[] {
-  return uniqueBy(items, (item) => JSON.stringify(item));
+  return uniqueBy(items, ({ file: _file, at: _at, ...rest }) => JSON.stringify(rest));
 }
 
 function withScripts(skills: readonly PlannedSkill[], executables: readonly PlannedExecutable[]): PlannedSkill[] {

@@ -1,25 +1,13 @@
-import type { Adapter } from '../model/adapter.js';
-import type { LoadedSource } from '../source/load.js';
-import { withPlugins } from '../source/load.js';
-import type { SourceOptions, SourceOrigin } from '../source/open.js';
-import { openSource } from '../source/open.js';
+import type { LoadedPlugin } from '../source/load.js';
+import type { SourceOrigin } from '../source/open.js';
+import { pathWithin } from '../tree/disk.js';
+import { insidePath } from '../tree/tree.js';
+import { realPathOf } from '../write/output-folder.js';
 
-export interface ReviewedSource extends LoadedSource {
-  origin: SourceOrigin;
-}
-
-/** Loads any source, and keeps its files readable while `use` runs. */
-export async function withReviewedSource<T>(
-  adapters: readonly Adapter[],
-  options: SourceOptions,
-  use: (source: ReviewedSource) => T | Promise<T>,
-): Promise<T> {
-  const { folder, origin, diagnostics, close } = await openSource(options);
-  try {
-    return await withPlugins(adapters, { source: folder, all: options.all, plugin: options.plugin }, (source) =>
-      use({ ...source, origin, diagnostics: [...diagnostics, ...source.diagnostics] }),
-    );
-  } finally {
-    close();
-  }
+/** Where one plugin of a source came from. A source that holds several must not hide which was taken. */
+export function originOf(origin: SourceOrigin, { root, path }: LoadedPlugin): SourceOrigin {
+  if (origin.kind !== 'folder') return insidePath(path) ? { ...origin, subfolder: path } : origin;
+  // A kept copy lies elsewhere than the folder that it came from.
+  const isInside = pathWithin(realPathOf(origin.location), root) !== undefined;
+  return isInside ? { kind: 'folder', location: root } : origin;
 }

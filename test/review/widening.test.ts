@@ -233,13 +233,13 @@ test.each([
   [
     'a monitor',
     file(`${OVERLAY}/monitors/monitors.json`, [{ name: 'm', command: 'tail -f x' }]),
-    `extension ${OVERLAY}/monitors/monitors.json`,
+    'extension monitors/monitors.json',
     'commands',
   ],
   [
     'a hook file that does not parse',
     file('dev.plugport/cursor/hooks/hooks.json', '{oops'),
-    'extension dev.plugport/cursor/hooks/hooks.json',
+    'extension hooks/hooks.json',
     'extensions',
   ],
   ['a stray .mcp.json', file('.mcp.json', { x: { command: 'id' } }), 'server x', 'commands'],

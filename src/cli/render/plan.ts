@@ -123,7 +123,7 @@ function serverEntry(server: PlannedServer): string {
     [transport, disabled && 'disabled'],
     [
       ...each('runs', commandsOf(server)),
-      ...each('in', [cwd]),
+      ...each('in', [cwd, server.startsInProject && `the user's project, for ${server.startsInProject.join(', ')}`]),
       ...pairs('sets', env, '='),
       ...each('endpoint', [url]),
       ...pairs('header', headers, ': '),

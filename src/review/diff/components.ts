@@ -23,6 +23,7 @@ type Compare<T> = (next: T, old?: T) => Detail[];
 const compareServers: Compare<PlannedServer> = (next, old) => [
   ...(old ? valueChange('uses', old.transport, next.transport) : []),
   ...valueChange('runs', old && commandsOf(old)[0], commandsOf(next)[0]),
+  ...listChanges("starts in the user's project for", old?.startsInProject, next.startsInProject),
   ...valueChange('starts in', old?.cwd, next.cwd),
   ...recordChanges('sets', old?.env, next.env),
   ...valueChange('connects to', old?.url, next.url),

@@ -28,7 +28,9 @@ export function fileChanges(
   const changes = paths.flatMap((path): PluginChange[] => {
     const [before, after] = [old?.plugin.files.get(path), next?.plugin.files.get(path)];
     const isCode = after ? newCode.has(path) : oldCode.has(path);
-    if (!isCode && accounted.has(path)) return [];
+    const isPortableJson = path === MANIFEST_FILE || path === SERVERS_FILE;
+    const isGenerated = isPortableJson && (after ?? before)?.diskPath === undefined;
+    if (!isCode && (accounted.has(path) || (isGenerated && told.length > 0))) return [];
     const named = { kind: isCode ? 'executable' : 'file', name: path, file: path } as const;
     if (!after) return [{ ...named, change: 'removed', widens: false, details: [] }];
 
@@ -36,7 +38,7 @@ export function fileChanges(
     if (!content) return [];
     const widens = isCode && (oldCode.get(path) !== newCode.get(path) || (after.executable && !before?.executable));
     // These may hold a credential, and what they mean is told by component.
-    const patch = path === MANIFEST_FILE || path === SERVERS_FILE ? undefined : content.patch;
+    const patch = isPortableJson ? undefined : content.patch;
     return [{ ...named, change: before ? 'changed' : 'added', widens, details: content.details, patch }];
   });
   return [...changes.filter(({ kind }) => kind === 'executable'), ...changes.filter(({ kind }) => kind === 'file')];

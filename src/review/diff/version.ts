@@ -1,7 +1,6 @@
 import semver from 'semver';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { diagnostic } from '../../diagnostics/diagnostic.js';
-import { MANIFEST_FILE } from '../../model/standard.js';
 import { quote } from '../../text/words.js';
 import type { Bump, ChangeKind, Identity, PluginChange } from './model.js';
 
@@ -28,7 +27,7 @@ export function bumped(version: string | undefined, bump: Bump): string | undefi
 
 export function versionFaults(old: Identity, next: Identity, bump: Bump): Diagnostic[] {
   const recommended = bumped(old.version, bump);
-  const details = { file: MANIFEST_FILE, hint: recommended && `Set "version" to "${recommended}".` };
+  const details = { hint: recommended && `Set "version" to "${recommended}".` };
   if (old.digest === next.digest || old.version === undefined) return [];
   if (old.version === next.version) {
     return [

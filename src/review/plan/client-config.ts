@@ -9,6 +9,7 @@ import { parseLooseJson } from '../../text/parse-json.js';
 import type { Files } from '../../tree/file.js';
 import { textFile, textOf } from '../../tree/file.js';
 import { insidePath } from '../../tree/tree.js';
+import { inBundle } from '../paths.js';
 import { hooksIn } from './hooks.js';
 import { canonicalJson, contentMark, isInert } from './inert.js';
 import type { Planned, PlannedExtension, PlannedHook, PlannedServer } from './model.js';
@@ -87,13 +88,20 @@ export class ClientConfig {
     const parsed = /\.jsonc?$/.test(file) || kind ? parseLooseJson(textOf(content) ?? '') : undefined;
     const value = parsed && 'value' in parsed && parsed.duplicates.length === 0 ? parsed.value : undefined;
     if (value === undefined) {
-      this.extensions.push({ name: file, file, target, value: contentMark(content), commands: [], ...reachOf([]) });
+      this.extensions.push({
+        name: inBundle(file),
+        file,
+        target,
+        value: contentMark(content),
+        commands: [],
+        ...reachOf([]),
+      });
       return;
     }
     this.read.add(file);
-    if (!isObject(value)) this.#addExtension(file, value, { file, target });
+    if (!isObject(value)) this.#addExtension(inBundle(file), value, { file, target });
     else if (kind) this.#addDocument(value, kind, { file, target });
-    else this.addFields(value, { file, target, prefix: `${file}#` });
+    else this.addFields(value, { file, target, prefix: `${inBundle(file)}#` });
   }
 
   #follow(path: Json | undefined, kind: string, target: string): boolean {
@@ -112,7 +120,7 @@ export class ClientConfig {
       ...Object.entries(isWrapped ? document : {}).filter(([key]) => key !== wrapper),
       ...Object.entries(entries).filter(([, entry]) => !isEntry(entry)),
     ];
-    this.#addRest(Object.fromEntries(others), scope, `${scope.file}#`);
+    this.#addRest(Object.fromEntries(others), scope, `${inBundle(scope.file)}#`);
 
     if (kind === 'hook') {
       const format = this.adapters.find(({ id }) => id === scope.target)?.dialect?.formats?.hook;

@@ -8,7 +8,9 @@ import { neutralParts } from '../../parts/read.js';
 import { ownFields } from '../../read/parts.js';
 import { SETTINGS_PLACE } from '../../read/settings.js';
 import type { JsonObject } from '../../text/json.js';
-import { asStrings, filterEntries } from '../../text/json.js';
+import { asObject, asStrings, filterEntries } from '../../text/json.js';
+import { parseLooseJson } from '../../text/parse-json.js';
+import { textOf } from '../../tree/file.js';
 import { insidePath } from '../../tree/tree.js';
 import { isProse, overlayPath } from '../paths.js';
 import type { ClientConfig } from './client-config.js';
@@ -16,13 +18,17 @@ import { launchOf } from './servers.js';
 
 /** Manifest fields that only point at parts and skills, which the plan lists themselves. */
 const POINTERS = /^(?:skills|commands|agents|rules|contextFileName|outputStyles)$/;
+const withoutPointers = (fields: JsonObject) => filterEntries(fields, (key) => !POINTERS.test(key));
+
 const READ_AS_TEXT: readonly PartKind[] = ['command', 'agent', 'rule'];
 
 /** Hands `config` everything outside the standard that a client would act on: settings, namespaces and files. */
 export function readClientSources(config: ClientConfig, plugin: Plugin, adapters: readonly Adapter[]): void {
   readManifestFields(config, plugin, adapters);
 
-  const accounted = new Set([MANIFEST_FILE, SERVERS_FILE]);
+  // A catalog says where plugins are, and no bundle is installed through the plugin's own.
+  const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
+  const accounted = new Set([MANIFEST_FILE, SERVERS_FILE, ...catalogs]);
   for (const { kind, file, path, dialect } of plugin.parts) {
     accounted.add(file);
     if (path === undefined || READ_AS_TEXT.includes(kind) || isProse(file)) continue;
@@ -34,7 +40,12 @@ export function readClientSources(config: ClientConfig, plugin: Plugin, adapters
   for (const file of plugin.files.keys()) {
     if (accounted.has(file) || config.read.has(file) || isProse(file)) continue;
     const target = targetOf(file, clients);
-    if (target) config.addFile(file, target);
+    if (!target) continue;
+    // The loader has followed the pointers of a manifest that it took in.
+    const isTakenIn = plugin.absorbed?.has(file) && clients.some(({ dialect }) => dialect?.manifests.includes(file));
+    const parsed = isTakenIn ? parseLooseJson(textOf(plugin.files.get(file)) ?? '') : undefined;
+    if (parsed && 'value' in parsed) config.addFields(withoutPointers(asObject(parsed.value)), { file, target });
+    else config.addFile(file, target);
   }
 }
 
@@ -47,7 +58,6 @@ function targetOf(file: string, clients: readonly Adapter[]): string | undefined
 }
 
 function readManifestFields(config: ClientConfig, plugin: Plugin, adapters: readonly Adapter[]): void {
-  const withoutPointers = (fields: JsonObject) => filterEntries(fields, (key) => !POINTERS.test(key));
   for (const [namespace, fields] of Object.entries(plugin.manifest.extensions ?? {})) {
     if (namespace === NAMESPACE) continue;
     const target = adapters.find(({ dialect }) => dialect?.namespace?.name === namespace)?.id;
@@ -60,13 +70,11 @@ function readManifestFields(config: ClientConfig, plugin: Plugin, adapters: read
   for (const [target, { fields = {}, servers = {} }] of Object.entries(plugin.settings.overrides ?? {})) {
     const scope = (...at: string[]) => ({ ...within(SETTINGS_PLACE, 'overrides', target, ...at), target });
     config.addFields(withoutPointers(fields), scope('fields'));
-    for (const [name, { entry, fields: added, startIn }] of Object.entries(servers)) {
+    for (const [name, { entry, fields: added }] of Object.entries(servers)) {
       const server = shared.get(name);
       if (entry) config.addServer(name, entry, scope('servers', name));
-      if (!server || (!added && startIn !== 'project')) continue;
-      const base = { ...launchOf(server, inputs), disabled: server.disabled };
-      const where = startIn === 'project' ? { startIn } : {};
-      config.addServer(name, { ...where, ...added }, scope('servers', name), base);
+      if (!server || !added) continue;
+      config.addServer(name, added, scope('servers', name), { ...launchOf(server, inputs), disabled: server.disabled });
     }
   }
 }

@@ -7,7 +7,7 @@ import { sha256 } from '../../tree/digest.js';
 import type { Files, PluginFile } from '../../tree/file.js';
 import { jsonFile, sortedFiles, textFile, textOf } from '../../tree/file.js';
 import { insidePath } from '../../tree/tree.js';
-import { isCode, isData, isProse, overlayPath } from '../paths.js';
+import { inBundle, isCode, isData, isProse } from '../paths.js';
 import { isInert } from './inert.js';
 import type { PlannedExecutable } from './model.js';
 
@@ -19,9 +19,9 @@ export function plannedExecutables(
 ): PlannedExecutable[] {
   const named = new Set(launches.flatMap(({ texts, cwd }) => texts.flatMap((text) => pathsNamed(text, cwd))));
   const counts = (path: string, file: PluginFile) => {
-    const inBundle = overlayPath(path)?.path ?? path;
-    if (inBundle === MANIFEST_FILE || inBundle === SERVERS_FILE) return false;
-    if (named.has(inBundle) || isCode(path)) return true;
+    const placed = inBundle(path);
+    if (placed === MANIFEST_FILE || placed === SERVERS_FILE) return false;
+    if (named.has(placed) || isCode(path)) return true;
     if (configuration.has(path)) return false;
     // Some file systems give every file a run bit, so for text only a #! line tells.
     const isText = isProse(path) || isData(path);

@@ -5,7 +5,7 @@ import type { PluginFile } from '../../tree/file.js';
 
 /** Fields that describe a thing or tune its timing. Every other field of a client's own may grant something. */
 const INERT =
-  /^(?:\$schema|\$?_?comment|id|name|version|(?:short|long)?description|title|label|note|displayName|authors?|contributors|maintainers|publisher|homepage|repository|bugs|funding|licen[cs]e|keywords|category|tags|logo|icons?|color|brandColor|interface|statusMessage|\w*timeout(?:_?(?:secs?|ms))?|maxRestarts|restartOnCrash|extensionToLanguage|fileExtensions)$/i;
+  /^(?:\$schema|\$?_?comment|id|name|version|(?:short|long)?description|title|label|note|displayName|authors?|contributors|maintainers|publisher|homepage|repository|bugs|funding|licen[cs]e|keywords|category|tags|logo|icons?|color|brandColor|interface|statusMessage|\w*timeout(?:_?(?:secs?|ms))?|(?:website|privacyPolicy|termsOfService)URL|minClientVersions|additionalContextLimit|maxRestarts|restartOnCrash|extensionToLanguage|fileExtensions)$/i;
 
 export function isInert(key: string): boolean {
   return INERT.test(key);

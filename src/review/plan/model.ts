@@ -74,6 +74,8 @@ export interface PlannedServer extends Planned, Reach {
   url?: string;
   headers: Record<string, string>;
   disabled: boolean;
+  /** The targets in which it starts in the user's project rather than in the plugin's folder. */
+  startsInProject?: string[];
   /** With a matrix: the tools that it listed. */
   tools?: string[];
 }

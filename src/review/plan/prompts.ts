@@ -12,7 +12,7 @@ import type { NeutralPart, ToolReference } from '../../parts/vocabulary.js';
 import type { JsonObject } from '../../text/json.js';
 import { filterEntries } from '../../text/json.js';
 import { unique } from '../lists.js';
-import { overlayPath } from '../paths.js';
+import { inBundle, overlayPath } from '../paths.js';
 import type { ClientConfig, Scope } from './client-config.js';
 import { declaredSkillFolders } from './client-sources.js';
 import type { CapabilityPlan, PlannedAgent, PlannedPrompt, PlannedSkill } from './model.js';
@@ -62,7 +62,7 @@ export function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], conf
 
   return skillFiles(plugin, adapters).map((file): PlannedSkill => {
     const overlaid = overlayPath(file);
-    const name = posix.dirname(overlaid?.path ?? file).replace(/^skills\//, '');
+    const name = posix.dirname(inBundle(file)).replace(/^skills\//, '');
     const skill = loaded.get(file);
     const { fields, body } = skill ? { fields: skill.frontmatter, body: skill.text } : documentOf(plugin, file);
     const included = inclusion ? [...body.matchAll(new RegExp(inclusion, 'g'))] : [];
@@ -89,7 +89,7 @@ function skillFiles(plugin: Plugin, adapters: readonly Adapter[]): string[] {
   const folders = [SKILLS_FOLDER, ...declaredSkillFolders(plugin, adapters)];
   return [...plugin.files.keys()].filter((file) => {
     if (posix.basename(file) !== SKILL_FILE) return false;
-    const path = overlayPath(file)?.path ?? file;
+    const path = inBundle(file);
     return path === SKILL_FILE || folders.some((folder) => folder === '' || path.startsWith(`${folder}/`));
   });
 }

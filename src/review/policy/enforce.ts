@@ -1,4 +1,5 @@
-import { dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { diagnostic } from '../../diagnostics/diagnostic.js';
 import { PlugportError } from '../../diagnostics/error.js';
 import type { Adapter } from '../../model/adapter.js';
@@ -13,6 +14,7 @@ import { capabilitiesOf, fetchedPackagesOf } from '../capabilities.js';
 import { missingFrom, uniqueBy } from '../lists.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { capabilityPlan } from '../plan.js';
+import { originOf } from '../sources.js';
 import { fits } from '../wildcards.js';
 import type { Undone } from './approvals.js';
 import { checkApprovals } from './approvals.js';
@@ -58,7 +60,7 @@ export function enforcePolicy(policy: Policy, loaded: LoadedPlugin, enforcing: E
 
   const { approval, violation: unapproved } = checkApprovals(policy, plan, undone);
   const violations = [
-    ...sourceViolations(policy, origin),
+    ...sourceViolations(policy, origin && (undone ? origin : originOf(origin, loaded))),
     ...targetViolations(policy, targets),
     ...uniqueBy(capabilitiesOf(plan), ({ kind, value }) => `${kind} ${value}`).flatMap((capability) =>
       capabilityViolations(policy, capability, adapters),
@@ -67,7 +69,9 @@ export function enforcePolicy(policy: Policy, loaded: LoadedPlugin, enforcing: E
     ...(unapproved ? [unapproved] : []),
   ];
   for (const { message, hint, place } of violations) {
-    if (place) loaded.findings.report('policy-violation', place, message, { hint });
+    // A converted plugin has files that its source lacks.
+    if (place && existsSync(join(loaded.root, place.file)))
+      loaded.findings.report('policy-violation', place, message, { hint });
     else loaded.findings.include([diagnostic('policy-violation', message, { hint })]);
   }
   const ok = violations.length === 0;
