@@ -79,7 +79,7 @@ const slimArchiver = {
 async function bundle() {
   const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const { metafile } = await build({
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/cli/worker.ts' },
     outdir: 'dist',
     bundle: true,
     splitting: true,

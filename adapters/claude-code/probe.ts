@@ -17,14 +17,15 @@ interface ContextReport {
   context_usage: { skills?: { name: string }[] };
 }
 
-const env = {
+const environment = ({ startLimitMs }: Sandbox) => ({
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   // Otherwise the session starts before a slow server has answered.
   MCP_CONNECTION_NONBLOCKING: '0',
-  MCP_CONNECT_TIMEOUT_MS: '20000',
-};
+  MCP_CONNECT_TIMEOUT_MS: String(startLimitMs),
+});
 
-const claude = (sandbox: Sandbox, ...args: string[]) => sandbox.run([program.command, ...args], { env });
+const claude = (sandbox: Sandbox, ...args: string[]) =>
+  sandbox.run([program.command, ...args], { env: environment(sandbox) });
 const toolPrefix = (serverId: string) => `mcp__${serverId.replace(/[^\w-]/g, '_')}__`;
 
 export const probe: Probe = {

@@ -22,7 +22,6 @@ interface Server {
 
 type SessionCall = <Result>(method: string, params?: object) => Promise<Result>;
 
-const SERVER_START_LIMIT_MS = 20_000;
 // Naming a provider of one's own replaces the login. No listing calls it.
 const provider = { type: 'openai', baseUrl: 'http://127.0.0.1:9/v1' };
 
@@ -63,7 +62,7 @@ export const probe: Probe = {
           .map(listed)
           .filter(isOurs),
         agents: agents.flatMap(({ id }) => splitQualified(id, plugins)),
-        servers: (await listServers(call)).filter(isOurs),
+        servers: (await listServers(call, sandbox.startLimitMs)).filter(isOurs),
       };
     } finally {
       await headless.stop();
@@ -75,8 +74,8 @@ export const probe: Probe = {
 const isRealSkill = ({ path = '' }: Skill) => basename(path) === 'SKILL.md';
 const listed = ({ name, pluginName }: Skill): Listed => ({ name, plugin: pluginName });
 
-async function listServers(call: SessionCall): Promise<ListedServer[]> {
-  const servers = await settledServers(call);
+async function listServers(call: SessionCall, limitMs: number): Promise<ListedServer[]> {
+  const servers = await settledServers(call, limitMs);
   return Promise.all(
     servers.map(async ({ name, status, sourcePlugin, error }) => {
       const { tools } =
@@ -88,8 +87,8 @@ async function listServers(call: SessionCall): Promise<ListedServer[]> {
   );
 }
 
-async function settledServers(call: SessionCall): Promise<Server[]> {
-  const deadline = Date.now() + SERVER_START_LIMIT_MS;
+async function settledServers(call: SessionCall, limitMs: number): Promise<Server[]> {
+  const deadline = Date.now() + limitMs;
   for (;;) {
     const { servers } = await call<{ servers: Server[] }>('mcp.list');
     if (Date.now() > deadline || servers.every(({ status }) => status !== 'pending')) return servers;

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
 import { type ChatRequest, endChatTurn, offeredTools } from '../../src/probe/chat-completions.js';
 import { trailingDocument } from '../../src/probe/json-output.js';
@@ -22,8 +23,10 @@ const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '-').slice(0
 
 export const probe: Probe = {
   async add(sandbox, plugins) {
-    for (const { folder } of plugins) {
-      await openclaw(sandbox, 'plugins', 'install', folder, '--force', '--accept-capabilities');
+    for (const { name, folder } of plugins) {
+      const isListed = existsSync(join(dirname(folder), 'marketplace.json'));
+      const source = isListed ? [name, '--marketplace', dirname(folder)] : [folder];
+      await openclaw(sandbox, 'plugins', 'install', ...source, '--force', '--accept-capabilities');
     }
   },
 
@@ -35,6 +38,7 @@ export const probe: Probe = {
       return {
         skills: skills.filter(({ source }) => source === 'openclaw-extra').map(({ name }) => ({ name })),
         servers: servers.length > 0 ? await startServers(sandbox, servers, model) : [],
+        seesOnlyTools: true,
       };
     }),
 };

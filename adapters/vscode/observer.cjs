@@ -4,7 +4,6 @@ const { join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 
-const SERVER_START_LIMIT_MS = 20_000;
 // The lists fill in the background, and nothing says when they are whole.
 const QUIET_MS = { whenComplete: 1500, otherwise: 10_000 };
 
@@ -61,7 +60,7 @@ async function logOf(server, roots) {
 async function observe() {
   const listed = await settledListings();
   const started = vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
-  await Promise.race([started.then(undefined, () => {}), sleep(SERVER_START_LIMIT_MS)]);
+  await Promise.race([started.then(undefined, () => {}), sleep(expected.startLimitMs)]);
   // The editor passes new tools on to extensions a moment later.
   if (listed.servers.length > 0) await sleep(1500);
 

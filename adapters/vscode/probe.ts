@@ -114,6 +114,7 @@ async function writeObserver(sandbox: Sandbox, plugins: readonly ProbedPlugin[],
   await outputJson(join(folder, 'package.json'), OBSERVER_MANIFEST);
   await outputJson(join(folder, 'expected.json'), {
     authority,
+    startLimitMs: sandbox.startLimitMs,
     plugins: plugins.length,
     skills: plugins.flatMap(({ skills = [] }) => skills),
     servers: plugins.flatMap(({ servers }) => servers),

@@ -10,6 +10,7 @@ export const program: Program = {
   package: 'code-server',
   version: '4.139.1',
   command: 'code-server',
+  packageVersion: (version) => version.replace(/^1\./, '4.'),
   innerProjects: ['lib/vscode', 'lib/vscode/extensions'],
   companion: browser,
 };

@@ -1,7 +1,12 @@
 import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import semver from 'semver';
+import { PlugportError } from '../diagnostics/error.js';
 import { canRunLoopbackOnly, loopbackOnly } from '../probe/loopback-only.js';
-import { type CommandLine, run } from '../probe/process.js';
+import { type CommandLine, ProcessError, run } from '../probe/process.js';
+import { withScratch } from '../probe/scratch.js';
+import { asStrings } from '../text/json.js';
 import { binFolder, isInstalled, programFolder } from './cache.js';
 import { nodeRuntime, type Program } from './program.js';
 
@@ -19,7 +24,9 @@ export async function installClients(
   const ensure = async (program: Program, fill: (project: string) => Promise<unknown>) => {
     if (isInstalled(cache, program)) return onProgress(program, 'cached');
     onProgress(program, 'installing');
-    await installAtomically(cache, program, fill);
+    await installAtomically(cache, program, fill).catch((error) => {
+      throw error instanceof ProcessError ? npmFailure(`install ${program.package}@${program.version}`, error) : error;
+    });
     onProgress(program, 'installed');
   };
 
@@ -37,6 +44,28 @@ export async function installClients(
   }
 }
 
+/** The version that a tag such as `latest` stands for. */
+export async function resolveVersion({ package: name }: Program, wanted: string): Promise<string> {
+  if (/^\d+\.\d+\.\d+/.test(wanted)) return wanted;
+  const view: CommandLine = ['npm', 'view', `${name}@${wanted}`, 'version', '--json'];
+  const { stdout } = await run(view, { cwd: tmpdir(), env: process.env, timeLimitMs }).catch((error) => {
+    throw npmFailure(`find ${name}@${wanted}`, error);
+  });
+  const [version] = semver.rsort(asStrings(JSON.parse(stdout || '[]')));
+  if (!version) throw new PlugportError('client-install-failed', `npm has no version ${wanted} of ${name}.`);
+  return version;
+}
+
+function npmFailure(task: string, { what, output }: ProcessError): PlugportError {
+  const said = output.stderr
+    .replace(/^npm (?:error|ERR!) ?/gm, '')
+    .trim()
+    .split('\n')
+    .slice(0, 3)
+    .join(' ');
+  return new PlugportError('client-install-failed', `Could not ${task}: npm ${what}. ${said}`.trim());
+}
+
 /**
  * A client's install scripts may start it, so they see neither the user's home nor the network.
  * Those of its dependencies do not run: they compile optional add-ons.
@@ -52,8 +81,7 @@ async function runInstallScripts(client: Program, project: string, PATH: string)
 async function installAtomically(cache: string, program: Program, fill: (project: string) => Promise<unknown>) {
   const destination = programFolder(cache, program);
   await mkdir(dirname(destination), { recursive: true });
-  const staging = await mkdtemp(`${destination}.partial-`);
-  try {
+  await withScratch(async (staging) => {
     const manifest = { private: true, dependencies: { [program.package]: program.version } };
     await writeFile(join(staging, 'package.json'), JSON.stringify(manifest));
     await fill(staging);
@@ -62,7 +90,5 @@ async function installAtomically(cache: string, program: Program, fill: (project
     await rm(destination, { recursive: true, force: true });
     await rename(staging, destination);
     if (!isInstalled(cache, program)) throw new Error(`${program.package} has no command "${program.command}"`);
-  } finally {
-    await rm(staging, { recursive: true, force: true });
-  }
+  }, `${destination}.partial-`);
 }

@@ -3,6 +3,8 @@ export interface Program {
   readonly package: string;
   readonly version: string;
   readonly command: string;
+  /** The package's version for a version of the client, where the two differ. */
+  packageVersion?(version: string): string;
   /** Folders in the package with dependencies of their own. Installing these takes the place of its scripts. */
   readonly innerProjects?: readonly string[];
   /** Another program that its probe needs on `PATH`, under any of these commands. */

@@ -34,7 +34,7 @@ export interface Conditions {
   arch: string;
   date: string;
   isolation: 'bubblewrap' | 'scratch-home';
-  /** Whether the network could be reached. */
+  /** Whether `--network` was given. Only bubblewrap enforces its absence. */
   network: boolean;
   /** The version of plugport. */
   plugport: string;

@@ -1,9 +1,9 @@
-import type { ClientRun, ComponentResult, Conditions, MatrixPlugin, Result, Route } from './file.js';
+import type { ClientRun, ComponentResult, Conditions, MatrixPlugin, Result, Route, ServerRun } from './file.js';
 import { ROUTES } from './file.js';
 
-export interface Component {
-  kind: string;
-  name: string;
+export interface Summary {
+  worst?: Result;
+  text: string;
 }
 
 const SYMBOLS: Record<Result, string> = { ran: '✓', loaded: '✓', failed: '✗', unsupported: '–', untested: '?' };
@@ -33,7 +33,7 @@ export function kindsOf({ clients }: MatrixPlugin): string[] {
 }
 
 /** Several results in a few words, the worst first: `✓ ran`, or `✗ 1 failed, 2 ran`. */
-export function summarize(results: readonly ComponentResult[]): { worst?: Result; text: string } {
+export function summarize(results: readonly ComponentResult[]): Summary {
   const amountOf = (wanted: Result) => results.filter(({ result }) => result === wanted).length;
   const present = WORST_FIRST.filter(amountOf);
   const [worst] = present;
@@ -41,73 +41,59 @@ export function summarize(results: readonly ComponentResult[]): { worst?: Result
   const counted = present.map((result) => `${amountOf(result)} ${result}`).join(', ');
   const text = results.length === 1 ? resultText(worst) : `${SYMBOLS[worst]} ${counted}`;
   const expected = WORST_FIRST.find((each) => results.some((result) => result.expected === each));
-  const isForecast = expected && results.every((result) => result.expected);
-  return { worst, text: isForecast ? `${text} (expected: ${expected})` : text };
+  const notes = [expected && `expect ${expected}`, results.some(({ limit }) => limit) && 'limited'].filter(Boolean);
+  return { worst, text: notes.length > 0 ? `${text} (${notes.join(', ')})` : text };
 }
 
-/** One cell for each kind of component and route. */
-export function summaryCells(plugin: MatrixPlugin, client: ClientRun) {
-  return kindsOf(plugin).flatMap((kind) =>
-    ROUTES.map((route) => summarize(resultsOf(client, route).filter((result) => result.kind === kind))),
-  );
+export const kindTitle = (kind: string) => `${kind.charAt(0).toUpperCase()}${kind.slice(1)}s`;
+
+export const shortDigest = (digest: string) => digest.slice(0, 15);
+
+const KINDS_PER_TABLE = 2;
+
+/** The results by client, kind and route, in tables that are narrow enough for a terminal or a README. */
+export function tablesOf(plugin: MatrixPlugin): { header: string[]; rows: Summary[][] }[] {
+  const kinds = kindsOf(plugin);
+  const clients = [...plugin.clients.filter(wasRun), ...plugin.clients.filter((client) => !wasRun(client))];
+  return Array.from({ length: Math.ceil(kinds.length / KINDS_PER_TABLE) }, (_, index) => {
+    const shown = kinds.slice(index * KINDS_PER_TABLE, (index + 1) * KINDS_PER_TABLE);
+    const columns = shown.flatMap((kind) => ROUTES.map((route) => ({ kind, route })));
+    return {
+      header: ['Client', 'Version', ...columns.map(({ kind, route }) => `${kindTitle(kind)}, ${route}`)],
+      rows: clients.map((client) => [
+        { text: client.label },
+        { text: versionText(plugin, client, false) },
+        ...columns.map(({ kind, route }) => summarize(resultsOf(client, route).filter((each) => each.kind === kind))),
+      ]),
+    };
+  });
+}
+
+const spansSystems = (runs: readonly { conditions: Conditions }[]) =>
+  new Set(runs.map(({ conditions }) => systemOf(conditions))).size > 1;
+
+export function serverTitle({ servers }: MatrixPlugin, { name, conditions }: ServerRun): string {
+  return spansSystems(servers) ? `${name} (${systemOf(conditions)})` : name;
 }
 
 /** The version, with the harness and the system where they tell runs apart. */
-export function versionText(plugin: MatrixPlugin, client: ClientRun): string {
-  const systems = new Set(plugin.clients.filter(wasRun).map(({ conditions }) => systemOf(conditions)));
-  const notes = [client.harness, wasRun(client) && systems.size > 1 && systemOf(client.conditions)].filter(Boolean);
+export function versionText(plugin: MatrixPlugin, client: ClientRun, withHarness = true): string {
+  const system = wasRun(client) && spansSystems(plugin.clients.filter(wasRun)) && systemOf(client.conditions);
+  const notes = [withHarness && client.harness, system].filter(Boolean);
   return `${client.version ?? 'not run'}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}`;
 }
 
 /** One sentence for each set of conditions under which the plugin was run. */
 export function conditionsText({ servers, clients }: MatrixPlugin): string[] {
   const sentences = [...servers, ...clients].map(({ conditions }) => {
-    const isolation = conditions.isolation === 'bubblewrap' ? 'under bubblewrap' : 'in a scratch home only';
-    const network = conditions.network ? 'with network' : 'without network';
     const tested = `Tested by plugport ${conditions.plugport} on ${conditions.date.slice(0, 10)}`;
-    return `${tested}, ${systemOf(conditions)}, ${isolation}, ${network}.`;
+    return `${tested}, ${systemOf(conditions)}, ${isolationText(conditions)}.`;
   });
-  return [...new Set(sentences)];
+  const harnesses = clients.flatMap(({ label, harness }) => (harness ? [`${label}: ${harness}.`] : []));
+  return [...new Set([...sentences, ...harnesses])];
 }
 
-export interface Note {
-  /** The client and route, or the server on its own. */
-  where: string;
-  /** A result, or `limited`. */
-  what: string;
-  components: string[];
-  detail: string;
-}
-
-/** What a reader needs beyond the table: each failure, gap and limit once, with the components that it concerns. */
-export function notesOf(plugin: MatrixPlugin): Note[] {
-  const notes = new Map<string, Note>();
-  const add = (where: string, what: string, { kind, name }: Component, detail: string) => {
-    const key = JSON.stringify([where, what, detail]);
-    const components = new Set([...(notes.get(key)?.components ?? []), `${kind} ${name}`]);
-    notes.set(key, { where, what, detail, components: [...components] });
-  };
-  for (const { name, result, detail } of plugin.servers) {
-    if (result !== 'ran') add('On its own', result, { kind: 'server', name }, detail);
-  }
-  for (const client of plugin.clients.filter(wasRun)) {
-    const isRepeated = plugin.clients.some((other) => other !== client && other.target === client.target);
-    const label = isRepeated ? `${client.label} ${versionText(plugin, client)}` : client.label;
-    for (const route of ROUTES) {
-      for (const entry of resultsOf(client, route)) {
-        const worked = entry.result === 'ran' || (entry.result === 'loaded' && entry.kind !== 'server');
-        const isNews = route === 'plugport' || entry.result === 'failed';
-        if (!worked && isNews) add(`${label}, ${route}`, entry.result, entry, entry.detail);
-        if (entry.limit) add(`${label}, ${route}`, 'limited', entry, entry.limit);
-      }
-    }
-  }
-  return [...notes.values()];
-}
-
-const MOST_NAMED = 3;
-
-export function subjectOf({ components }: Note): string {
-  const more = components.length - MOST_NAMED;
-  return components.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+function isolationText({ isolation, network }: Conditions): string {
+  if (isolation !== 'bubblewrap') return 'in a scratch home only';
+  return `under bubblewrap, ${network ? 'with' : 'without'} network`;
 }

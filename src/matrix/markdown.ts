@@ -1,17 +1,8 @@
-import { count } from '../text/words.js';
 import type { Matrix, MatrixPlugin } from './file.js';
-import { ROUTES } from './file.js';
-import {
-  conditionsText,
-  kindsOf,
-  MEANINGS,
-  notesOf,
-  ROUTES_EXPLAINED,
-  subjectOf,
-  summaryCells,
-  versionText,
-} from './grid.js';
+import { conditionsText, MEANINGS, ROUTES_EXPLAINED, serverTitle, shortDigest, tablesOf } from './grid.js';
 import { markdownTable, plain } from './markdown-text.js';
+import { notesOf } from './notes.js';
+import { headline } from './score.js';
 
 export function renderMarkdown({ plugins }: Matrix): string {
   const meanings = Object.entries(MEANINGS).map(([result, meaning]) => `**${result}**: ${meaning}.`);
@@ -19,23 +10,22 @@ export function renderMarkdown({ plugins }: Matrix): string {
 }
 
 function pluginBlocks(plugin: MatrixPlugin): string[] {
-  const { name, version, digest, clients, servers } = plugin;
-  const columns = kindsOf(plugin).flatMap((kind) => ROUTES.map((route) => `${kind}s, ${route}`));
-  const rows = clients.map((client) => [
-    client.label,
-    versionText(plugin, client),
-    ...summaryCells(plugin, client).map(({ text }) => text),
-  ]);
-  const working = servers.flatMap(({ name: server, tools }) =>
-    tools ? [`On its own, server ${plain(server)} listed ${count(tools.length, 'tool')}.`] : [],
+  const { name, version, digest, servers } = plugin;
+  const tables = tablesOf(plugin).map(({ header, rows }) =>
+    markdownTable(
+      header,
+      rows.map((row) => row.map(({ text }) => text)),
+    ),
   );
-  const notes = notesOf(plugin).map(
-    (note) => `- **${plain(note.where)}**: ${plain(`${subjectOf(note)} ${note.what}. ${note.detail}`)}`,
-  );
+  const item = (lead: string, text: string) => `- **${plain(lead)}**: ${plain(text)}`;
+  const notes = [
+    ...servers.map((run) => item('On its own', `server ${serverTitle(plugin, run)} ${run.result}. ${run.detail}`)),
+    ...notesOf(plugin).map(({ where, subject, what, detail }) => item(where, `${subject} ${what}. ${detail}`)),
+  ];
   return [
-    `**${plain([name, version].join(' ').trim())}** (\`${digest.slice(0, 15)}\`). ${plain(conditionsText(plugin).join(' '))}`,
-    clients.length > 0 ? markdownTable(['Client', 'Version', ...columns], rows) : '',
-    [...new Set(working)].join(' '),
-    notes.length > 0 ? `<details><summary>Failures and limits</summary>\n\n${notes.join('\n')}\n\n</details>` : '',
+    `**${plain([name, version].join(' ').trim())}**: ${headline([plugin])}`,
+    ...tables,
+    `${plain(conditionsText(plugin).join(' '))} Digest \`${shortDigest(digest)}\`.`,
+    notes.length > 0 ? `<details><summary>Evidence and limits</summary>\n\n${notes.join('\n')}\n\n</details>` : '',
   ].filter(Boolean);
 }

@@ -1,3 +1,4 @@
+import type { PartKind } from '../model/plugin.js';
 import type { Sandbox } from './sandbox.js';
 
 /** Drives one real client, signed out. Both steps reject when the client refuses or cannot be run. */
@@ -17,6 +18,8 @@ export interface ProbedPlugin {
   readonly servers: readonly string[];
   /** The names of its skills, so that a client which loads them in the background is given time. */
   readonly skills?: readonly string[];
+  /** The servers that gave no answer on their own, for a client that would wait minutes for them. */
+  readonly hanging?: readonly string[];
   /** The marketplace that lists `folder`. Without it, a client that needs one gets a scratch one. */
   readonly catalog?: Catalog;
 }
@@ -32,10 +35,21 @@ export interface Observation {
   readonly commands?: readonly Listed[];
   readonly agents?: readonly Listed[];
   readonly servers: readonly ListedServer[];
+  /** What takes more than a listing to see, such as a hook that fired. It outranks the listings. */
+  readonly parts?: readonly PartSighting[];
   /** The client mentions a working server only through its tools, so one without tools goes unseen. */
   readonly seesOnlyTools?: boolean;
   /** For a client that runs inside another program: its own version, and how it was run. */
   readonly hosted?: { readonly version: string; readonly harness: string };
+}
+
+export interface PartSighting {
+  readonly kind: PartKind;
+  /** As in the ledger. */
+  readonly name: string;
+  readonly result: 'ran' | 'loaded' | 'failed' | 'untested';
+  /** The evidence, and whatever was switched off to get it. */
+  readonly detail: string;
 }
 
 export interface Listed {

@@ -31,13 +31,15 @@ export interface RunningProcess {
 }
 
 const QUOTED_OUTPUT_LENGTH = 2000;
+const MOST_OUTPUT_MB = 64;
 
 export class ProcessError extends Error {
   override readonly name = 'ProcessError';
 
   constructor(
     commandLine: CommandLine,
-    what: string,
+    /** A clause such as `exited with 1`. */
+    readonly what: string,
     readonly output: Output,
   ) {
     const lastWords = [output.stdout, output.stderr].map((text) => text.trim().slice(-QUOTED_OUTPUT_LENGTH));
@@ -56,15 +58,16 @@ export function start(commandLine: CommandLine, options: ProcessOptions): Runnin
   if (!stdin || !stdout) throw new Error(`Could not open pipes to ${command}`);
   // A process that exits early closes its input; `finished` says why.
   stdin.on('error', () => {});
-  const stdoutBytes = collect(stdout);
-  const stderrBytes = stderrFile ? () => readFileSync(stderrFile) : collect(stderr);
-
   let failure: string | undefined;
   const endTree = () => child.pid && endProcessTree(child.pid);
-  const timer = setTimeout(() => {
-    failure = `did not finish within ${timeLimitMs / 1000} s`;
+  const abort = (cause: string) => {
+    failure ??= cause;
     endTree();
-  }, timeLimitMs);
+  };
+  const timer = setTimeout(() => abort(`did not finish within ${timeLimitMs / 1000} s`), timeLimitMs);
+  const onFlood = () => abort(`printed more than ${MOST_OUTPUT_MB} MB`);
+  const stdoutBytes = collect(stdout, onFlood);
+  const stderrBytes = stderrFile ? () => readFileSync(stderrFile) : collect(stderr, onFlood);
   const forget = endOnExit(endTree);
 
   child.on('error', (error) => {
@@ -106,9 +109,16 @@ export function run(commandLine: CommandLine, options: ProcessOptions): Promise<
   return running.finished;
 }
 
-function collect(stream: Readable | null): () => Buffer {
+function collect(stream: Readable | null, onFlood: () => void): () => Buffer {
   const chunks: Buffer[] = [];
-  stream?.on('data', (chunk: Buffer) => chunks.push(chunk));
+  let size = 0;
+  stream?.on('data', (chunk: Buffer) => {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size <= MOST_OUTPUT_MB * 2 ** 20) return;
+    onFlood();
+    stream.destroy();
+  });
   return () => Buffer.concat(chunks);
 }
 
@@ -121,7 +131,8 @@ const endAll = () => {
 
 /** Detached children outlive their parent unless it ends them. */
 function endOnExit(end: () => void): () => void {
-  if (pendingEndings.size === 0) process.on('exit', endAll);
+  // First, so that nothing still writes to a folder that another listener deletes.
+  if (pendingEndings.size === 0) process.prependListener('exit', endAll);
   pendingEndings.add(end);
   return () => {
     pendingEndings.delete(end);

@@ -1,7 +1,7 @@
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type CommandLine, type Output, type RunningProcess, start } from './process.js';
+import { withScratch } from './scratch.js';
 
 export interface SandboxOptions {
   /** Where clients and the commands of servers are found. */
@@ -10,16 +10,19 @@ export interface SandboxOptions {
   readonly env?: Readonly<Record<string, string>>;
   /** For each process. */
   readonly timeLimitMs?: number;
+  /** For a server to list its tools. */
+  readonly startLimitMs?: number;
   /** Kept between sandboxes, for clients that unpack themselves on their first start. */
   readonly cache?: string;
 }
 
 export interface CommandOptions {
   readonly env?: Readonly<Record<string, string>>;
+  readonly cwd?: string;
   readonly stderrFile?: string;
 }
 
-/** A scratch home and an empty environment. It does not restrict the network: see `loopbackOnly`. */
+/** A scratch home and an empty environment. It does not restrict files or the network: see `withCell`. */
 export interface Sandbox {
   /** Its `PATH`. */
   readonly path: string;
@@ -28,59 +31,65 @@ export interface Sandbox {
   readonly project: string;
   readonly temp: string;
   readonly cache: string;
+  /** How long to wait for a server to list its tools. */
+  readonly startLimitMs: number;
   /** Runs a command to its end, with its input closed. */
   run(commandLine: CommandLine, options?: CommandOptions): Promise<Output>;
   start(commandLine: CommandLine, options?: CommandOptions): RunningProcess;
 }
 
-const DEFAULT_TIME_LIMIT_MS = 180_000;
+export const DEFAULT_START_LIMIT_MS = 20_000;
+const CLIENT_TIME_MS = 160_000;
 
 /** Lends a sandbox, then ends what still runs in it and deletes it. */
-export async function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-  const root = await realpath(await mkdtemp(join(tmpdir(), 'plugport-')));
-  const home = join(root, 'home');
-  const folders = {
-    home,
-    project: join(home, 'project'),
-    temp: join(root, 'tmp'),
-    cache: options.cache ?? join(root, 'cache'),
-  };
-  const baseEnv = {
-    PATH: options.path,
-    HOME: home,
-    USERPROFILE: home,
-    TMPDIR: folders.temp,
-    LANG: 'C.UTF-8',
-    TERM: 'dumb',
-    NO_COLOR: '1',
-  };
-  const started: RunningProcess[] = [];
+export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) => Promise<T>): Promise<T> {
+  const { path, startLimitMs = DEFAULT_START_LIMIT_MS, timeLimitMs = startLimitMs + CLIENT_TIME_MS } = options;
+  return withScratch(async (root) => {
+    const home = join(root, 'home');
+    const folders = {
+      home,
+      project: join(home, 'project'),
+      temp: join(root, 'tmp'),
+      cache: options.cache ?? join(root, 'cache'),
+    };
+    const baseEnv = emptyEnvironment(path, home, folders.temp);
+    const started: RunningProcess[] = [];
 
-  const sandbox: Sandbox = {
-    ...folders,
-    path: options.path,
-    start(commandLine, { env, stderrFile } = {}) {
-      const running = start(commandLine, {
-        cwd: folders.project,
-        env: { ...options.env, ...baseEnv, ...env },
-        timeLimitMs: options.timeLimitMs ?? DEFAULT_TIME_LIMIT_MS,
-        stderrFile,
-      });
-      started.push(running);
-      return running;
-    },
-    run(commandLine, commandOptions) {
-      const running = sandbox.start(commandLine, commandOptions);
-      running.stdin.end();
-      return running.finished;
-    },
-  };
+    const sandbox: Sandbox = {
+      ...folders,
+      path,
+      startLimitMs,
+      start(commandLine, { env, cwd = folders.project, stderrFile } = {}) {
+        const running = start(commandLine, {
+          cwd,
+          env: { ...options.env, ...baseEnv, ...env },
+          timeLimitMs,
+          stderrFile,
+        });
+        started.push(running);
+        return running;
+      },
+      run(commandLine, commandOptions) {
+        const running = sandbox.start(commandLine, commandOptions);
+        running.stdin.end();
+        return running.finished;
+      },
+    };
 
-  try {
-    for (const folder of Object.values(folders)) await mkdir(folder, { recursive: true });
-    return await use(sandbox);
-  } finally {
-    await Promise.all(started.map((running) => running.stop()));
-    await rm(root, { recursive: true, force: true, maxRetries: 3 });
-  }
+    try {
+      for (const folder of Object.values(folders)) await mkdir(folder, { recursive: true });
+      return await use(sandbox);
+    } finally {
+      await Promise.all(started.map((running) => running.stop()));
+    }
+  });
+}
+
+/** The least that programs need, with nothing of the user's in it. */
+export function emptyEnvironment(PATH: string, home: string, temp: string): NodeJS.ProcessEnv {
+  const shared = { PATH, HOME: home, USERPROFILE: home, TMPDIR: temp, LANG: 'C.UTF-8', TERM: 'dumb', NO_COLOR: '1' };
+  if (process.platform !== 'win32') return shared;
+  const { SystemRoot, ComSpec, PATHEXT } = process.env;
+  const [APPDATA, LOCALAPPDATA] = ['Roaming', 'Local'].map((name) => join(home, 'AppData', name));
+  return { ...shared, SystemRoot, ComSpec, PATHEXT, APPDATA, LOCALAPPDATA, TEMP: temp, TMP: temp };
 }

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { listedFor } from '../../src/probe/listing.js';
+import { startRemoteServer } from '../../src/probe/remote-server.js';
 import { newFolder } from '../support/folders.js';
 import { buildFor, clientIds, describeClient, inSandbox, probeOf } from './harness.js';
-import { startRemoteServer } from './remote-server.js';
 import { readReport, reportingServer, writeReportingPlugin } from './reporting-plugin.js';
 
 const AMBIENT = { OTHER: 'from the environment' };

@@ -1,0 +1,42 @@
+import { printable } from '../../text/printable.js';
+import { color } from './terminal.js';
+
+const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const CLEAR_LINE = '\r\x1b[2K';
+
+/** Progress on stderr: a line for each finished task, and on a terminal a live line for those that run. */
+export class Activity {
+  readonly #running = new Map<string, number>();
+  readonly #isLive = process.stderr.isTTY === true && process.env.TERM !== 'dumb';
+  readonly #timer = this.#isLive ? setInterval(() => this.#draw(), 100).unref() : undefined;
+  #frame = 0;
+
+  start(task: string): void {
+    this.#running.set(task, Date.now());
+  }
+
+  finish(task: string, outcome: string): void {
+    const seconds = (Date.now() - (this.#running.get(task) ?? Date.now())) / 1000;
+    this.#running.delete(task);
+    this.say(color.dim(`${printable(task)}: ${outcome} (${seconds.toFixed(1)} s)`));
+  }
+
+  /** The text must be printable already. */
+  say(text: string): void {
+    process.stderr.write(`${this.#isLive ? CLEAR_LINE : ''}${text}\n`);
+  }
+
+  end(): void {
+    clearInterval(this.#timer);
+    if (this.#isLive) process.stderr.write(`${CLEAR_LINE}\n`);
+  }
+
+  #draw(): void {
+    if (this.#running.size === 0) return;
+    const tasks = [...this.#running].map(
+      ([task, since]) => `${printable(task)} ${Math.floor((Date.now() - since) / 1000)} s`,
+    );
+    const line = `${FRAMES[this.#frame++ % FRAMES.length]} ${tasks.join(' · ')}`;
+    process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+  }
+}

@@ -1,0 +1,58 @@
+import type { ConformanceRun } from '../../matrix/conformance/run.js';
+import { breaches, CONFORMANCE_LEGEND, conformanceTable } from '../../matrix/conformance/table.js';
+import type { MatrixPlugin } from '../../matrix/file.js';
+import type { Summary } from '../../matrix/grid.js';
+import { conditionsText, serverTitle, shortDigest, tablesOf } from '../../matrix/grid.js';
+import type { Note } from '../../matrix/notes.js';
+import { absences, notesOf } from '../../matrix/notes.js';
+import { printable } from '../../text/printable.js';
+import { blocks, color, table } from './terminal.js';
+
+export const RESULT_COLORS = {
+  ran: color.green,
+  loaded: color.green,
+  failed: color.red,
+  unsupported: color.yellow,
+  untested: color.dim,
+  limited: color.yellow,
+};
+
+const indented = (text: string) => text.split('\n').map(printable).join('\n    ');
+
+export function renderMatrix(plugin: MatrixPlugin): string {
+  const { name, version, digest, servers } = plugin;
+  const cell = ({ worst, text }: Summary) => (worst ? RESULT_COLORS[worst](printable(text)) : printable(text));
+  const line = (where: string, subject: string, what: Note['what'], detail: string) =>
+    `${printable(where)}: ${printable(subject)} ${RESULT_COLORS[what](what)}. ${color.dim(indented(detail))}`;
+  return blocks(
+    `${color.bold(printable([name, version].join(' ').trim()))} ${color.dim(shortDigest(digest))}`,
+    servers.map((run) => line('On its own', `server ${serverTitle(plugin, run)}`, run.result, run.detail)).join('\n'),
+    ...tablesOf(plugin).map(({ header, rows }) =>
+      table(
+        header.map(printable),
+        rows.map((row) => row.map(cell)),
+      ),
+    ),
+    notesOf(plugin)
+      .map(({ where, subject, what, detail }) => line(where, subject, what, detail))
+      .join('\n'),
+    [...absences(plugin), conditionsText(plugin).join(' ')].map((text) => color.dim(indented(text))).join('\n'),
+  );
+}
+
+export function renderConformance(runs: readonly ConformanceRun[]): string {
+  const grid = conformanceTable(runs);
+  const painted = (cell: string) => printable(cell).replaceAll('✓', color.green('✓')).replaceAll('✗', color.red('✗'));
+  const missing = runs.flatMap((run) =>
+    run.version === null ? [color.dim(`${run.label} is untested: ${indented(run.detail)}`)] : [],
+  );
+  return blocks(
+    grid &&
+      `${table(
+        grid.header,
+        grid.rows.map((row) => row.map(painted)),
+      )}\n${color.dim(CONFORMANCE_LEGEND)}`,
+    breaches(runs).map(printable).join('\n'),
+    missing.join('\n'),
+  );
+}

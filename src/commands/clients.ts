@@ -1,0 +1,83 @@
+import { defaultCache } from '../clients/cache.js';
+import type { ClientChoice } from '../clients/choice.js';
+import { packageVersion } from '../clients/choice.js';
+import type { InstallProgress } from '../clients/install.js';
+import { installClients, resolveVersion } from '../clients/install.js';
+import type { LocatedClient } from '../clients/locate.js';
+import { locateClient, missingCompanion } from '../clients/locate.js';
+import type { Program } from '../clients/program.js';
+import { findCommand } from '../clients/search-path.js';
+import { PlugportError } from '../diagnostics/error.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Report } from './report.js';
+import { report } from './report.js';
+import { selectClients } from './select-clients.js';
+
+export interface ClientInfo {
+  target: string;
+  label: string;
+  /** Its package on npm, and the version that plugport is tested against. */
+  package: string;
+  pinned: string;
+  /** The copy that `test` takes comes first. */
+  copies: Pick<LocatedClient, 'from' | 'file' | 'version'>[];
+  /** Another program that it needs, and that is not on `PATH`. */
+  lacks?: string;
+}
+
+export interface ClientsReport extends Report {
+  cache: string;
+  clients: ClientInfo[];
+}
+
+export interface InstallClientsOptions {
+  /** `id`, `id@version` or `all`. Defaults to the clients that are not on `PATH`. */
+  targets?: readonly string[];
+  onProgress?: InstallProgress;
+}
+
+const runnable = (choices: readonly ClientChoice[]) =>
+  choices.flatMap(({ adapter, version }) => (adapter.program ? [{ adapter, version, program: adapter.program }] : []));
+
+/** Says which clients `test` would run. It starts none of them. */
+export async function listClients(adapters: readonly Adapter[]): Promise<ClientsReport> {
+  const places = { path: process.env.PATH ?? '', cache: defaultCache() };
+  const clients = runnable(selectClients(adapters, ['all'])).map(({ adapter, program }) => ({
+    target: adapter.id,
+    label: adapter.label,
+    package: program.package,
+    pinned: program.version,
+    copies: locateClient(program, places).map(({ from, file, version }) => ({ from, file, version })),
+    lacks: missingCompanion(program, places.path),
+  }));
+  return { ...report('clients', [], []), cache: places.cache, clients };
+}
+
+/** Fetches clients from npm into plugport's cache. */
+export async function fetchClients(
+  adapters: readonly Adapter[],
+  { targets = [], onProgress }: InstallClientsOptions,
+): Promise<ClientsReport> {
+  const named = selectClients(
+    adapters,
+    targets.filter((word) => word !== 'all'),
+  );
+  const absent = named.find(({ adapter }) => !adapter.program)?.adapter;
+  if (absent) {
+    const ids = adapters.filter(({ program }) => program).map(({ id }) => id);
+    throw new PlugportError('usage', `plugport cannot install or run ${absent.label}.`, {
+      hint: `It installs: ${ids.join(', ')}.`,
+    });
+  }
+  const isOnPath = (program: Program) => findCommand([program.command], process.env.PATH ?? '') !== undefined;
+  const wanted = runnable(selectClients(adapters, targets.length > 0 ? targets : ['all'])).filter(
+    ({ program }) => targets.length > 0 || !isOnPath(program),
+  );
+
+  const programs: Program[] = [];
+  for (const { program, version = program.version } of wanted) {
+    programs.push({ ...program, version: await resolveVersion(program, packageVersion(program, version)) });
+  }
+  if (programs.length > 0) await installClients(defaultCache(), programs, onProgress);
+  return listClients(adapters);
+}

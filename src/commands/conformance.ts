@@ -1,0 +1,59 @@
+import { choiceName } from '../clients/choice.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import { RULES } from '../matrix/conformance/rules.js';
+import type { ConformanceRun } from '../matrix/conformance/run.js';
+import { mismatches, runConformance } from '../matrix/conformance/run.js';
+import { conformanceMarkdown } from '../matrix/conformance/table.js';
+import type { Conditions } from '../matrix/file.js';
+import type { RunOptions } from '../matrix/laboratory.js';
+import { Laboratory } from '../matrix/laboratory.js';
+import { assertWritable, writeReports } from '../matrix/reports.js';
+import { covers, withRequired } from '../matrix/require.js';
+import type { Adapter } from '../model/adapter.js';
+import { formatJson } from '../text/json.js';
+import type { Report } from './report.js';
+import { report } from './report.js';
+import { selectRequired } from './select-clients.js';
+import type { GateOptions } from './test.js';
+
+export interface ConformanceOptions extends Pick<RunOptions, 'timeout' | 'jobs' | 'onProgress'>, GateOptions {
+  /** `id` or `id@version`. Defaults to every client that can be run. */
+  targets?: readonly string[];
+}
+
+export interface ConformanceReport extends Report {
+  rules: { id: string; section: string; statement: string; optional: boolean }[];
+  conditions: Conditions;
+  clients: ConformanceRun[];
+  /** The files written, from the working folder. */
+  files: string[];
+}
+
+/** Tests the real clients against the standard's rules, and fails where one disagrees with its adapter's traits. */
+export async function conformance(
+  adapters: readonly Adapter[],
+  options: ConformanceOptions,
+): Promise<ConformanceReport> {
+  const required = selectRequired(adapters, options.require);
+  const choices = withRequired(selectRequired(adapters, options.targets ?? ['all']), required);
+  assertWritable(options);
+  const lab = new Laboratory(options);
+  const clients = await Promise.all(choices.map((choice) => runConformance(lab, adapters, choice)));
+
+  const unmet = required
+    .filter((choice) => !clients.some(({ target, version }) => version !== null && covers(choice, target, version)))
+    .map((choice) =>
+      diagnostic('target-untested', `${choiceName(choice)} is required, and was not run.`, {
+        target: choice.adapter.id,
+      }),
+    );
+  const rules = RULES.map(({ id, section, statement, optional = false }) => ({ id, section, statement, optional }));
+  const table = { rules, conditions: lab.conditions, clients };
+  const markdown = conformanceMarkdown(clients);
+  const files = writeReports(
+    options,
+    { 'conformance.json': formatJson({ formatVersion: 1, ...table }), 'conformance.md': markdown },
+    markdown,
+  );
+  return { ...report('test', [], [...lab.diagnostics, ...clients.flatMap(mismatches), ...unmet]), ...table, files };
+}

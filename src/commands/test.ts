@@ -1,0 +1,162 @@
+import type { ClientChoice } from '../clients/choice.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { PlugportError } from '../diagnostics/error.js';
+import type { Bundle } from '../emit/emit.js';
+import type { ClientRun, Matrix } from '../matrix/file.js';
+import { readMatrix } from '../matrix/file.js';
+import { resultsOf } from '../matrix/grid.js';
+import type { RunOptions } from '../matrix/laboratory.js';
+import { Laboratory } from '../matrix/laboratory.js';
+import { mergeMatrices } from '../matrix/merge.js';
+import type { ReportOptions } from '../matrix/reports.js';
+import { assertWritable, writeMatrix } from '../matrix/reports.js';
+import { unmetRequirements, withRequired } from '../matrix/require.js';
+import type { Subject } from '../matrix/run.js';
+import { runMatrix } from '../matrix/run.js';
+import { passes } from '../matrix/score.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import type { LoadedPlugin, LoadedSource } from '../source/load.js';
+import { withPlugins } from '../source/load.js';
+import type { SourceOptions } from '../source/open.js';
+import { unusedName } from '../text/words.js';
+import { pathWithin } from '../tree/disk.js';
+import { filesUnder } from '../tree/file.js';
+import { realPathOf } from '../write/output-folder.js';
+import type { BundleOptions } from './bundles.js';
+import { emitBundles } from './bundles.js';
+import { assembleMarketplace, bundlePath } from './marketplace.js';
+import type { PluginReport, Report, TargetReport } from './report.js';
+import { pluginReport, report, targetReport } from './report.js';
+import { selectClients, selectRequired } from './select-clients.js';
+
+export interface GateOptions extends ReportOptions {
+  /** Targets for which `untested` fails too. */
+  require?: readonly string[];
+}
+
+export interface TestOptions extends SourceOptions, BundleOptions, RunOptions, GateOptions {}
+
+export interface MergeOptions extends GateOptions {
+  /** The `matrix.json` files. */
+  files: readonly string[];
+}
+
+export type TestedTarget = Pick<ClientRun, 'mode' | 'harness' | 'routes'> &
+  Partial<TargetReport> & {
+    /** `null` when the client was not run. */
+    version: string | null;
+  };
+
+export interface TestReport extends Report<PluginReport<TestedTarget>> {
+  /** What `matrix.json` holds. */
+  matrix: Matrix;
+  /** The files written, from the working folder. */
+  files: string[];
+}
+
+/** Runs each plugin's servers on their own, then the plugin in each real client by both routes. */
+export async function test(adapters: readonly Adapter[], options: TestOptions): Promise<TestReport> {
+  const required = selectRequired(adapters, options.require);
+  selectClients(adapters, options.targets ?? []);
+  assertWritable(options);
+  const lab = new Laboratory(options);
+
+  return withPlugins(adapters, options, async (source) => {
+    const subjects = source.plugins.map((loaded) => {
+      const chosen = selectClients(adapters, options.targets ?? loaded.plugin?.settings.targets ?? ['all']);
+      return subjectOf(adapters, source, loaded, withRequired(chosen, required), options);
+    });
+    const tested = await Promise.all(subjects.map((subject) => subject && runMatrix(lab, adapters, subject)));
+    const plugins = source.plugins.map((loaded, index) => {
+      const offers = subjects[index]?.offers ?? [];
+      const bundleOf = ({ target }: ClientRun) => offers.find(({ adapter }) => adapter.id === target)?.bundle;
+      return pluginReport(loaded, testedTargets(tested[index]?.clients ?? [], bundleOf));
+    });
+    const matrix: Matrix = { formatVersion: 1, plugins: tested.filter((plugin) => plugin !== undefined) };
+    return conclude(matrix, plugins, [...source.diagnostics, ...lab.diagnostics], required, options);
+  });
+}
+
+/** Joins the matrices of parallel jobs, and judges the whole as one run. */
+export async function mergeTests(adapters: readonly Adapter[], options: MergeOptions): Promise<TestReport> {
+  if (options.files.length === 0) throw new PlugportError('usage', '--merge needs the matrix.json files to join.');
+  const required = selectRequired(adapters, options.require);
+  assertWritable(options);
+  const matrix = mergeMatrices(
+    options.files.map((path) => ({ path, matrix: readMatrix(path) })),
+    adapters.map(({ id }) => id),
+  );
+  const plugins = matrix.plugins.map(({ name, version, servers, clients }) => {
+    const skills = clients.flatMap((client) => resultsOf(client, 'plugport')).filter(({ kind }) => kind === 'skill');
+    const names = (items: readonly { name: string }[]) => [...new Set(items.map((item) => item.name))];
+    return {
+      name,
+      version,
+      path: '.',
+      rejected: false,
+      skills: names(skills),
+      servers: names(servers),
+      diagnostics: [],
+      targets: testedTargets(clients),
+    };
+  });
+  return conclude(matrix, plugins, [], required, options);
+}
+
+function subjectOf(
+  adapters: readonly Adapter[],
+  source: LoadedSource,
+  loaded: LoadedPlugin,
+  choices: readonly ClientChoice[],
+  options: TestOptions,
+): Subject | undefined {
+  const { plugin, name, root, legacy } = loaded;
+  if (!plugin) return undefined;
+  assertNotShipped(options.out, root, plugin);
+  const bundles = emitBundles(adapters, loaded, { ...options, targets: choices.map(({ adapter }) => adapter.id) });
+  const offers = bundles.flatMap((built) => {
+    const marketplace = () => {
+      const { files, catalogName } = assembleMarketplace(source, [{ ...loaded, bundles: [built] }]);
+      return { files, name: catalogName(built.adapter), path: bundlePath(built.adapter.id, name) };
+    };
+    return choices
+      .filter(({ adapter }) => adapter === built.adapter)
+      .map((choice) => ({ ...choice, bundle: built.bundle, marketplace }));
+  });
+  return { plugin, root, offers, isLegacy: legacy !== undefined, prefix: source.plugins.length > 1 ? `${name}: ` : '' };
+}
+
+function assertNotShipped(out: string | undefined, root: string, { files }: Plugin): void {
+  const inside = out === undefined ? undefined : pathWithin(root, realPathOf(out));
+  if (inside === undefined || (inside !== '' && filesUnder(files, inside).size === 0)) return;
+  const message = `The output folder ${out} ships with the plugin, so a report in it would change the digest that it is about.`;
+  throw new PlugportError('output-refused', message, { path: out });
+}
+
+/** By target. Further runs of one target, in another version or system, get longer keys. */
+function testedTargets(
+  clients: readonly ClientRun[],
+  bundleOf?: (client: ClientRun) => Bundle | undefined,
+): Record<string, TestedTarget> {
+  const targets = new Map<string, TestedTarget>();
+  for (const client of clients) {
+    const { target, version = null, harness, mode, routes } = client;
+    const key = targets.has(target) ? unusedName(`${target}@${version}`, (taken) => targets.has(taken)) : target;
+    const bundle = bundleOf?.(client);
+    targets.set(key, { mode, ...(bundle && targetReport(bundle)), version, harness, routes });
+  }
+  return Object.fromEntries(targets);
+}
+
+function conclude(
+  matrix: Matrix,
+  plugins: TestReport['plugins'],
+  diagnostics: Diagnostic[],
+  required: readonly ClientChoice[],
+  options: ReportOptions,
+): TestReport {
+  const result = report('test', plugins, [...diagnostics, ...unmetRequirements(matrix, required)]);
+  const files = matrix.plugins.length > 0 ? writeMatrix(options, matrix) : [];
+  return { ...result, ok: result.ok && passes(matrix.plugins), matrix, files };
+}

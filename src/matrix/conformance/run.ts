@@ -1,0 +1,148 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer } from 'node:net';
+import { join } from 'node:path';
+import type { ClientChoice } from '../../clients/choice.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { diagnostic } from '../../diagnostics/diagnostic.js';
+import type { Bundle } from '../../emit/emit.js';
+import { emit } from '../../emit/emit.js';
+import type { Adapter } from '../../model/adapter.js';
+import { losesBehaviour } from '../../model/ledger.js';
+import type { ClientTrial } from '../../probe/job.js';
+import { writeFiles } from '../../write/files.js';
+import { controlFault, identityOf, trialIn } from '../client-trial.js';
+import { Evidence } from '../evidence.js';
+import type { Route } from '../file.js';
+import { ROUTES } from '../file.js';
+import type { Laboratory, ReadyClient } from '../laboratory.js';
+import { AMBIENT, RULES, type Rule, type Sighting, SKILLS } from './rules.js';
+import { readStart, SPECIMEN_NAME, writeSpecimen } from './specimen.js';
+
+export interface RuleResult {
+  rule: string;
+  /** `unsupported` is for a rule that is optional. */
+  result: 'kept' | 'broken' | 'unsupported';
+  detail?: string;
+  /** Whether the adapter's traits and ledger say that it is kept, where they have a say. */
+  predicted?: boolean;
+}
+
+export type ConformanceRun = { target: string; label: string } & (
+  | { version: string; harness?: string; routes: Record<Route, { results: RuleResult[] }> }
+  | { version: null /** Why it was not run. */; detail: string }
+);
+
+export async function runConformance(
+  lab: Laboratory,
+  adapters: readonly Adapter[],
+  choice: ClientChoice,
+): Promise<ConformanceRun> {
+  const { id: target, label } = choice.adapter;
+  const client = await lab.client(choice);
+  if ('why' in client) return { target, label, version: null, detail: client.why };
+  const [native, plugport] = await Promise.all([
+    tryRules(lab, adapters, client, 'native'),
+    tryRules(lab, adapters, client, 'plugport'),
+  ]);
+  const fault = 'error' in plugport.trial && (await controlFault(lab, adapters, client));
+  if (fault) return { target, label, version: null, detail: fault };
+  const routes = { native: { results: native.results }, plugport: { results: plugport.results } };
+  return { target, label, ...identityOf(client, [plugport.trial, native.trial]), routes };
+}
+
+function tryRules(
+  lab: Laboratory,
+  adapters: readonly Adapter[],
+  { adapter, cell: options }: ReadyClient,
+  route: Route,
+) {
+  return lab.experiment(`${adapter.label}, ${route}`, { ...options, env: AMBIENT }, async (cell) => {
+    const port = await freePort();
+    const { plugin, files } = writeSpecimen(adapters, cell.folder, port);
+    const bundle = emit(plugin, adapter, adapters);
+    const folder = join(cell.folder, SPECIMEN_NAME);
+    writeFiles(folder, route === 'native' ? files : bundle.files);
+    const probed = {
+      name: SPECIMEN_NAME,
+      folder,
+      skills: [SKILLS.plain],
+      servers: plugin.servers.map(({ name }) => name),
+    };
+    const trial = await trialIn(cell, { target: adapter.id, plugin: probed, remote: { port } });
+
+    const evidence = new Evidence({});
+    const results = RULES.map((rule): RuleResult => {
+      const breach =
+        'error' in trial ? 'It did not take the plugin.' : breachOf(rule, sightingOf(rule, trial, cell.folder));
+      const predicted = route === 'native' ? predictNative(rule, adapter) : predictBundle(rule, bundle);
+      if (!breach) return { rule: rule.id, result: 'kept', predicted };
+      return {
+        rule: rule.id,
+        result: rule.optional ? 'unsupported' : 'broken',
+        detail: evidence.excerpt(breach),
+        predicted,
+      };
+    });
+    return { trial, results };
+  });
+}
+
+function sightingOf(
+  { id }: Rule,
+  { observation, headers }: Exclude<ClientTrial, { error: string }>,
+  folder: string,
+): Sighting {
+  return {
+    start: readStart(folder, id),
+    headers: headers?.[id],
+    skills: observation.skills.map(({ name }) => name),
+    working: observation.servers.filter(({ tools }) => tools.length > 0).map(({ name }) => name),
+  };
+}
+
+function breachOf({ id, server, isFaulty, breach }: Rule, sighting: Sighting): string | false | undefined {
+  if (server && !isFaulty && !sighting.working.includes(id))
+    return sighting.working.length > 0 ? 'The server did not run.' : 'No server ran.';
+  return breach?.(sighting);
+}
+
+function predictNative({ server, predict }: Rule, { layouts }: Adapter): boolean | undefined {
+  const traits = layouts.find(({ portable }) => portable)?.traits;
+  // Without a loader for the standard, a client may still find skills.
+  return traits ? predict?.(traits) : server && false;
+}
+
+/** A bundle keeps every rule unless its ledger says otherwise. */
+function predictBundle({ id, server, isFaulty }: Rule, { ledger }: Bundle): boolean {
+  return (
+    !server ||
+    isFaulty ||
+    !ledger.some((entry) => entry.kind === 'server' && entry.name === id && losesBehaviour(entry))
+  );
+}
+
+/** The address goes into the plugin before the worker that serves it starts. */
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** Where a client did something other than its adapter says. */
+export function mismatches(run: ConformanceRun): Diagnostic[] {
+  if (run.version === null) return [];
+  return ROUTES.flatMap((route) =>
+    run.routes[route].results
+      .filter(({ result, predicted }) => predicted !== undefined && predicted !== (result === 'kept'))
+      .map(({ rule, detail }) => {
+        const seen = detail
+          ? `breaks the rule "${rule}", which its adapter says it keeps. ${detail}`
+          : `keeps the rule "${rule}", which its adapter says it breaks.`;
+        return diagnostic('trait-mismatch', `By the ${route} route, ${run.label} ${run.version} ${seen}`, {
+          target: run.target,
+        });
+      }),
+  );
+}

@@ -1,0 +1,116 @@
+import type { LedgerEntry } from '../model/ledger.js';
+import type { Server } from '../model/server.js';
+import { inputNamesOf } from '../model/server.js';
+import type { ClientTrial } from '../probe/job.js';
+import type { Observation } from '../probe/probe.js';
+import type { Case, Verdict } from './case.js';
+import { componentsOf, isPortable, listingOf, NOT_PORTABLE, standaloneOf, traitsOf } from './case.js';
+import { expectation, nativeObstacle } from './expectation.js';
+import type { ComponentResult, Result } from './file.js';
+import { judgePart } from './judge-part.js';
+import type { Standalone } from './standalone.js';
+import { toolsText } from './standalone.js';
+
+/** What each component came to, from what the client reported. */
+export function judge(testCase: Case, trial: ClientTrial): ComponentResult[] {
+  const { route, adapter, evidence } = testCase;
+  return resultsBy(testCase, (entry) => {
+    if ('error' in trial) {
+      const what = trial.failedTo === 'add' ? 'did not install' : 'did not start with';
+      const detail = `${adapter.label} ${what} the ${route === 'native' ? 'package' : 'bundle'}:\n${evidence.excerpt(trial.error)}`;
+      return route === 'native' && !isPortable(testCase.plugin, entry) ? NOT_PORTABLE : { result: 'failed', detail };
+    }
+    const { observation } = trial;
+    if (entry.kind === 'skill') return judgeSkill(testCase, entry, observation);
+    return entry.kind === 'server'
+      ? judgeServer(testCase, entry, observation)
+      : judgePart(testCase, entry, observation);
+  });
+}
+
+/** For a client that was not run. What its traits predict is kept apart from the result. */
+export function untested(testCase: Case, why: string): ComponentResult[] {
+  return resultsBy(testCase, (entry) => ({ result: 'untested', detail: why, expected: expectation(testCase, entry) }));
+}
+
+function resultsBy(
+  testCase: Case,
+  verdictOn: (entry: LedgerEntry) => Verdict & { expected?: Result },
+): ComponentResult[] {
+  return componentsOf(testCase.bundle).map((entry) => {
+    const limit = testCase.route === 'plugport' && entry.outcome === 'degraded' ? entry.reason : undefined;
+    return { kind: entry.kind, name: entry.name, ...(notOffered(testCase, entry) ?? verdictOn(entry)), limit };
+  });
+}
+
+/** What never reaches the client by this route needs no run. */
+function notOffered({ route, plugin }: Case, entry: LedgerEntry): Verdict | undefined {
+  const droppedByLedger: Verdict = { result: 'unsupported', detail: entry.reason ?? '' };
+  if (route === 'plugport') return entry.outcome === 'dropped' ? droppedByLedger : undefined;
+  if ((entry.kind !== 'skill' && entry.kind !== 'server') || isPortable(plugin, entry)) return undefined;
+  return plugin.losses.includes(entry) ? droppedByLedger : NOT_PORTABLE;
+}
+
+function judgeSkill(testCase: Case, entry: LedgerEntry, { skills }: Observation): Verdict {
+  const { label } = testCase.adapter;
+  return listingOf(testCase, entry, skills)
+    ? { result: 'loaded', detail: `${label} listed it.` }
+    : { result: 'failed', detail: `${label} did not list it.` };
+}
+
+function judgeServer(testCase: Case, entry: LedgerEntry, { servers, seesOnlyTools }: Observation): Verdict {
+  const { route, adapter, evidence } = testCase;
+  const { label } = adapter;
+  const listed = listingOf(testCase, entry, servers);
+  const alone = standaloneOf(testCase, entry.name);
+  const hasNoTools = alone?.run.tools?.length === 0;
+  const excuse = alone?.excuse ?? unanswered(testCase, alone?.server);
+
+  if (listed?.status === 'connected') {
+    if (listed.tools.length > 0 || hasNoTools)
+      return { result: 'ran', detail: `${label} started it and listed ${evidence.redact(toolsText(listed.tools))}.` };
+    if (alone?.run.result !== 'failed')
+      return { result: 'loaded', detail: `${label} connected to it, but offered none of its tools.` };
+  }
+  if (listed && excuse) return { result: 'loaded', detail: `${label} listed it. ${excuse}` };
+  if (
+    !listed &&
+    alone?.server.transport === 'sse' &&
+    route === 'native' &&
+    traitsOf(testCase)?.transports.sse === false
+  ) {
+    return { result: 'unsupported', detail: `${label} lacks the optional sse transport.` };
+  }
+  if (!listed && seesOnlyTools && (excuse || hasNoTools)) {
+    return {
+      result: 'untested',
+      detail: `${label} shows a server only through its tools. ${excuse ?? 'This one has none.'}`,
+    };
+  }
+  const unasked = !listed && unanswered(testCase, alone?.server);
+  if (unasked) return { result: 'untested', detail: unasked };
+
+  const seen = !listed
+    ? 'did not list it'
+    : listed.status === 'pending'
+      ? 'listed it, but it did not finish starting'
+      : 'could not start it';
+  const said = listed?.error ? `\n${label} said: ${evidence.excerpt(listed.error)}` : '';
+  return { result: 'failed', detail: `${label} ${seen}.${blame(testCase, alone)}${said}` };
+}
+
+/** A client that asks its user for an input has nobody to ask here. */
+function unanswered(testCase: Case, server: Server | undefined): string | undefined {
+  const { route, plugin, adapter } = testCase;
+  const used = route === 'plugport' && server ? inputNamesOf(server) : [];
+  const asked = plugin.inputs.find(
+    (input) => input.ask && input.required && used.includes(input.name) && traitsOf(testCase)?.inputs.asks?.(input),
+  );
+  return asked && `${adapter.label} asks its user for ${asked.name}, and a test cannot answer.`;
+}
+
+function blame(testCase: Case, alone: Standalone | undefined): string {
+  if (alone?.run.result === 'failed') return ` It fails on its own too: ${alone.run.detail.replace(/^It/, 'it')}`;
+  const known = alone && testCase.route === 'native' ? nativeObstacle(testCase, alone.server) : undefined;
+  return `${alone?.run.result === 'ran' ? ' It runs on its own.' : ''}${known ? ` ${known}` : ''}`;
+}

@@ -1,0 +1,64 @@
+import type { Adapter } from '../model/adapter.js';
+import type { Server } from '../model/server.js';
+import type { ServerTrial } from './own-server.js';
+import type { Observation, Probe, ProbedPlugin } from './probe.js';
+import type { SentHeaders } from './remote-server.js';
+import type { Sandbox, SandboxOptions } from './sandbox.js';
+import { withSandbox } from './sandbox.js';
+
+/** What a worker can be asked to do. It crosses a process boundary, so it is plain data. */
+export type Job =
+  | { kind: 'version'; command: string }
+  | { kind: 'servers'; root: string; servers: Server[]; inputs: Record<string, string> }
+  | {
+      kind: 'client';
+      target: string;
+      plugin: ProbedPlugin;
+      /** Serves remote servers on loopback while the client runs. */
+      remote?: { port: number };
+    };
+
+export interface JobResults {
+  version: string;
+  servers: ServerTrial[];
+  client: ClientTrial;
+}
+
+export type ClientTrial =
+  | { observation: Observation /** What each of the job's remote servers was sent. */; headers?: SentHeaders }
+  | { failedTo: 'add' | 'observe'; error: string };
+
+export interface Order {
+  job: Job;
+  sandbox: SandboxOptions;
+}
+
+export type Reply<Result> = { result: Result } | { error: string };
+
+export function perform(
+  adapters: readonly Adapter[],
+  { job, sandbox: options }: Order,
+): Promise<JobResults[Job['kind']]> {
+  return withSandbox(options, async (sandbox) => {
+    if (job.kind === 'version') return (await sandbox.run([job.command, '--version'])).stdout;
+    if (job.kind === 'servers') return (await import('./own-server.js')).tryServers(sandbox, job);
+    const loaded = await adapters.find(({ id }) => id === job.target)?.probe?.();
+    if (!loaded) throw new Error(`plugport has no probe for ${job.target}.`);
+    const attempt = () => tryClient(loaded.probe, sandbox, job.plugin);
+    if (!job.remote) return attempt();
+    const remote = await (await import('./remote-server.js')).startRemoteServer(job.remote.port);
+    const trial = await attempt().finally(remote.close);
+    return { ...trial, headers: Object.fromEntries(remote.headers) };
+  });
+}
+
+async function tryClient(probe: Probe, sandbox: Sandbox, plugin: ProbedPlugin): Promise<ClientTrial> {
+  let step: 'add' | 'observe' = 'add';
+  try {
+    await probe.add(sandbox, [plugin]);
+    step = 'observe';
+    return { observation: await probe.observe(sandbox, [plugin]) };
+  } catch (error) {
+    return { failedTo: step, error: (error as Error).message };
+  }
+}
