@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const LIMIT_MB = 200;
-// A zip, a tar.gz and the marketplace, which are all written at once.
+// These give a zip, a tar.gz and the marketplace. More targets take longer; at most four archives are written at once.
 const [megabytes = '500', targets = 'portable,openclaw'] = process.argv.slice(2);
 const root = fileURLToPath(new URL('..', import.meta.url));
 const REPORT_PEAK = `import { writeSync } from 'node:fs';

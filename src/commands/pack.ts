@@ -106,7 +106,7 @@ export async function pack(adapters: readonly Adapter[], options: PackOptions): 
     const prepared = await prepareRelease(adapters, source, { recipe, targetsOf: () => options.targets });
     for (const each of prepared.plugins) {
       const { plugin, findings } = each;
-      enforce?.(each, (source as { origin?: SourceOrigin }).origin);
+      enforce?.(each, source.origin);
       if (!plugin) continue;
       if (tag) checkTag(tag, plugin, findings, prepared.plugins.length > 1);
       checkReleaseFiles(plugin, findings, platform !== undefined);
@@ -141,7 +141,7 @@ async function policyGate(adapters: readonly Adapter[], path = process.env.PLUGP
   const policy = loadPolicy(adapters, path);
   return (
     policy &&
-    ((plugin: PreparedPlugin, origin?: SourceOrigin) =>
+    ((plugin: PreparedPlugin, origin: SourceOrigin) =>
       enforcePolicy(policy, plugin, { adapters, origin, targets: plugin.bundles.map(({ adapter }) => adapter.id) }))
   );
 }

@@ -51,7 +51,7 @@ jobs:
       - name: Check
         run: |
           plugport check "$SOURCE" --format github
-          plugport pack "$SOURCE" --dry-run --format github
+          plugport pack "$SOURCE" --dry-run
       # Built once, so that the release is the very bytes that were tested. A tar file keeps the run bits.
       - name: Keep the built files
         run: tar -cf "$RUNNER_TEMP/built.tar" .

@@ -1,15 +1,18 @@
 import { createReadStream, type Stats } from 'node:fs';
 import { Readable } from 'node:stream';
+import { deflateRawSync } from 'node:zlib';
 import { TarArchive, ZipArchive } from 'archiver';
 import { PlugportError } from '../diagnostics/error.js';
 import { displayPath } from '../text/display-path.js';
+import { chunksOf } from '../tree/chunks.js';
 import type { Files, PluginFile } from '../tree/file.js';
 import { sortedFiles } from '../tree/file.js';
 import type { ArchiveFormat } from './release-form.js';
-import { SMALL_FILE_BYTES } from './snapshot.js';
+import { SMALL_FILE_BYTES, totalSize } from './snapshot.js';
 
 /** Deflating a file this small saves a few hundred bytes, and costs more time than all the rest of its packing. */
 const STORED_BELOW_BYTES = 1024;
+const SAMPLED_FROM_BYTES = 32 * 1024 * 1024;
 /** Fixed, since a compressor's output may depend on how its input is cut up. */
 const STREAM_CHUNK_BYTES = 256 * 1024;
 const GZIP_SYSTEM_OFFSET = 9;
@@ -30,7 +33,12 @@ export async function* archiveBytes(
   epoch: number,
   onRead: (bytes: number) => void,
 ): AsyncGenerator<Buffer> {
-  const archive = format === 'zip' ? new ZipArchive() : new TarArchive({ gzip: true });
+  const dense = new Set([...new Set(files.values())].filter(isDense));
+  // A gzip stream has one level for all its files.
+  const isMostlyDense =
+    totalSize([...files.values()].filter((file) => dense.has(file))) > 0.95 * totalSize(files.values());
+  const gzipOptions = { level: isMostlyDense ? 0 : 6, chunkSize: STREAM_CHUNK_BYTES };
+  const archive = format === 'zip' ? new ZipArchive() : new TarArchive({ gzip: true, gzipOptions });
   const date = new Date(epoch * 1000);
   const waiting = sortedFiles(files).values();
 
@@ -38,7 +46,8 @@ export async function* archiveBytes(
   archive.once('close', () => streaming?.destroy());
 
   const append = (name: string, file: PluginFile) => {
-    const entry = { name, date, mode: file.executable ? 0o755 : 0o644, store: file.size < STORED_BELOW_BYTES };
+    const store = file.size < STORED_BELOW_BYTES || dense.has(file);
+    const entry = { name, date, mode: file.executable ? 0o755 : 0o644, store };
     if (file.diskPath === undefined || file.size <= SMALL_FILE_BYTES) {
       onRead(file.size);
       return archive.append(file.read(), entry);
@@ -69,6 +78,13 @@ export async function* archiveBytes(
     offset += chunk.length;
     yield chunk;
   }
+}
+
+/** Whether a very large file is compressed already, going by a sample. Deflating it again would take minutes for nothing. */
+function isDense(file: PluginFile): boolean {
+  if (file.size < SAMPLED_FROM_BYTES) return false;
+  const [, sample = Buffer.alloc(0)] = chunksOf(file);
+  return deflateRawSync(sample, { level: 1 }).length > 0.99 * sample.length;
 }
 
 async function* streamed(path: string, size: number, onRead: (bytes: number) => void): AsyncGenerator<Buffer> {

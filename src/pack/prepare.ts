@@ -48,10 +48,9 @@ export async function prepareRelease(
     ...loaded,
     bundles: emitBundles(adapters, loaded, { targets: targetsOf(loaded.name), launcher: recipe.launcher }),
   }));
-  const provenance = {
-    ...checkout?.provenance,
-    repository: declaredRepository(plugins) ?? checkout?.provenance.repository,
-  };
+  const fetchedFrom = source.origin.kind === 'git' ? publicUrl(source.origin.location) : undefined;
+  const repository = declaredRepository(plugins) ?? fetchedFrom ?? checkout?.provenance.repository;
+  const provenance = { ...checkout?.provenance, repository };
   const hasCatalog = plugins.some(({ bundles }) => bundles.some(({ adapter }) => adapter.catalog));
   const named = { ...source, root: sourceName(recorded ?? provenance, plugins) };
   const marketplace = hasCatalog ? assembleMarketplace(named, plugins, recipe.catalog) : undefined;

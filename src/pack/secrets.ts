@@ -1,5 +1,4 @@
 import { diagnostic, within } from '../diagnostics/diagnostic.js';
-import type { Settings } from '../model/settings.js';
 import { SETTINGS_PLACE } from '../read/settings.js';
 import type { LoadedPlugin } from '../source/load.js';
 import { quote } from '../text/words.js';
@@ -7,9 +6,8 @@ import { chunksOf } from '../tree/chunks.js';
 import type { PluginFile } from '../tree/file.js';
 import { insidePath } from '../tree/tree.js';
 import { secretFinder } from './secret-rules.js';
-import { SMALL_FILE_BYTES } from './snapshot.js';
+import { SMALL_FILE_BYTES, totalSize } from './snapshot.js';
 import type { PackProgress } from './write-archives.js';
-import { totalSize } from './write-archives.js';
 
 interface Secret {
   rule: string;
@@ -52,9 +50,7 @@ export async function scanForSecrets(
   };
 
   for (const { plugin, findings } of plugins) {
-    const {
-      allowSecrets: exceptions = [],
-    }: Settings & { allowSecrets?: Record<'file' | 'rule' | 'reason', string>[] } = plugin?.settings ?? {};
+    const exceptions = plugin?.settings.allowSecrets ?? [];
     const unused = new Set(exceptions.entries());
     for (const [file, content] of plugin?.files ?? []) {
       for (const { rule, ...place } of await firstOfEachRule(file, content)) {

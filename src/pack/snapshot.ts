@@ -26,3 +26,9 @@ export function sumOf(file: PluginFile): string {
   sums.set(file, sum);
   return sum;
 }
+
+export function totalSize(files: Iterable<PluginFile>): number {
+  let total = 0;
+  for (const { size } of files) total += size;
+  return total;
+}

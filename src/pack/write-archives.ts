@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { closeSync, constants, copyFileSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PluginFile } from '../tree/file.js';
 import { archiveBytes } from './archive.js';
 import type { PreparedRelease } from './prepare.js';
 import type { Asset } from './release-manifest.js';
+import { totalSize } from './snapshot.js';
 
 export interface PackProgress {
   step: 'scanning' | 'archiving';
@@ -15,12 +15,6 @@ export interface PackProgress {
 
 /** As many as Node has threads to compress on. */
 const ARCHIVES_AT_ONCE = 4;
-
-export function totalSize(files: Iterable<PluginFile>): number {
-  let total = 0;
-  for (const { size } of files) total += size;
-  return total;
-}
 
 /** Makes every archive and measures it. Without a folder, nothing is written. */
 export async function writeArchives(

@@ -1,21 +1,14 @@
-import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
-import { findCommand } from '../../src/clients/search-path.js';
 import { verify } from '../../src/commands/verify.js';
 import { flipByte, packed, SAMPLE, STORED_RELEASE, unpacked } from '../pack/releases.js';
 import { contentsOf, folderWith, newFolder, textIn } from '../support/folders.js';
 import { describeUnless } from '../support/shared.js';
+import { missingCommand, tool } from './runner.js';
 
-const missing = (...commands) => {
-  const absent = commands.find((command) => !findCommand([command], process.env.PATH));
-  return absent && `${absent} is not on PATH`;
-};
-const tool = (cwd, command, ...args) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
-
-describeUnless(missing('unzip', 'tar', 'sha256sum'), 'the system’s own tools', () => {
+describeUnless(missingCommand('unzip', 'tar', 'sha256sum'), 'the system’s own tools', () => {
   test('check the sums, and unpack each archive to what plugport reads from it', async () => {
     const files = { ...SAMPLE.files, [`${'long folder/'.repeat(25)}名前.md`]: '', large: Buffer.alloc(3e6, 'ab') };
     const { out, manifest } = await packed({ ...SAMPLE, files }, { targets: ['all'] });
@@ -31,7 +24,7 @@ describeUnless(missing('unzip', 'tar', 'sha256sum'), 'the system’s own tools',
   });
 });
 
-describeUnless(missing('ssh-keygen'), 'a signed release', () => {
+describeUnless(missingCommand('ssh-keygen'), 'a signed release', () => {
   const keys = newFolder();
   const [author, stranger] = [join(keys, 'author'), join(keys, 'stranger')];
   const signersFile = (text) => join(folderWith({ allowed: text }), 'allowed');

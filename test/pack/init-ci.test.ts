@@ -57,3 +57,12 @@ test('a checkout that converts line ends gets the same bytes, and the author’s
   git(folder, 'clone', '--config', 'core.autocrlf=true', folder, clone);
   expect([textIn(clone, 'skills/a/SKILL.md'), textIn(clone, 'run.ps1')]).toEqual([skillText('a'), 'a\r\n']);
 });
+
+test('no script of the action or the workflow holds an expression', async () => {
+  const folder = newFolder();
+  await init({ folder, ci: true });
+  const jobs = [parse(textIn(projectRoot, 'action.yml')).runs, ...Object.values(parse(textIn(folder, WORKFLOW)).jobs)];
+  const scripts = jobs.flatMap(({ steps }) => steps.flatMap(({ run }) => run ?? []));
+  expect(scripts.length).toBeGreaterThan(10);
+  expect(scripts.join('\n')).not.toContain('${{');
+});

@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
@@ -178,4 +179,14 @@ test.each([
   ['github:acme/notes', undefined],
 ])('the repository %s is recorded as %s', (remote, recorded) => {
   expect(publicUrl(remote)).toBe(recorded);
+});
+
+test('a git source at a tag gives the release of its checkout', async () => {
+  const { folder } = repositoryWith(filesBelow('sub', portableFiles(SAMPLE)));
+  git(folder, 'tag', 'v1.0.0');
+  const released = await packed(join(folder, 'sub'));
+  commit(folder, { 'sub/later.txt': '' });
+  const source = `${pathToFileURL(folder)}#v1.0.0:sub`;
+  expect(contentsOf((await packed(source)).out)).toEqual(contentsOf(released.out));
+  expect((await verify(ADAPTERS, { release: released.out, source })).reproduced).toBe(true);
 });

@@ -66,3 +66,21 @@ test('what does not ship, and what only stands for a secret, is let be', async (
     await secretsIn({ '.env': TOKEN, 'test/key.pem': pem(), 'README.md': docs.join('\n') }, { exclude: ['test'] }),
   ).toEqual([]);
 });
+
+test('an exception covers one rule in one file, and one that covers nothing is reported', async () => {
+  const allowSecrets = [
+    { file: './a.txt', rule: 'github', reason: 'revoked' },
+    { file: 'gone.txt', rule: 'github', reason: 'old' },
+  ];
+  expect(await secretsIn({ 'a.txt': `${TOKEN}\n${pem()}`, 'b.txt': TOKEN }, { allowSecrets })).toEqual([
+    ['secret-allowed', 'a.txt', 1],
+    ['secret-in-file', 'a.txt', 2],
+    ['secret-in-file', 'b.txt', 1],
+    ['secret-exception-unused', 'plugin.json', expect.any(Number)],
+  ]);
+  const allowed = await packed(
+    { files: { 'a.txt': TOKEN }, settings: { allowSecrets: allowSecrets.slice(0, 1) } },
+    { strict: true },
+  );
+  expect(allowed.written).toBe(true);
+});
