@@ -29,6 +29,7 @@ function readVariables(value: Json) {
 
 export const legacy: LegacyFormat = {
   precedence: [MANIFEST, '.claude-plugin/plugin.json', 'portable'],
+  borrowedCatalogs: ['.claude-plugin/marketplace.json'],
   marks: /\$\{CURSOR_PLUGIN_ROOT\}|"(?:before|after)[A-Z]\w+"\s*:/,
   understands: ['claude-code'],
   servers: {

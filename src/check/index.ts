@@ -1,3 +1,4 @@
+import { checkParts } from '../parts/check.js';
 import type { Checking } from './check.js';
 import { checkCommands } from './commands.js';
 import { checkCredentials } from './credentials.js';
@@ -17,6 +18,7 @@ const CHECKS = [
   checkSkillLinks,
   checkStraySkills,
   checkFileNames,
+  checkParts,
 ];
 
 export function runChecks(checking: Checking): void {

@@ -1,11 +1,13 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
+import type { FileChange } from '../in-place/changes.js';
 import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
 import { DEFAULT_BUILD_FOLDER } from '../model/settings.js';
 import { withPlugins } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
-import { count, shellWord } from '../text/words.js';
+import { count } from '../text/words.js';
 import {
   assertReplaceable,
   type Difference,
@@ -14,6 +16,8 @@ import {
   replaceWithFiles,
 } from '../write/output-folder.js';
 import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from './bundles.js';
+import { changesIdentity, entryName } from './identity.js';
+import { installHint } from './install-hint.js';
 import { assembleMarketplace, bundlePath } from './marketplace.js';
 import { type PluginReport, pluginReport, type Report, report, type TargetReport, targetReport } from './report.js';
 import { selectTargets } from './select-targets.js';
@@ -21,6 +25,8 @@ import { selectTargets } from './select-targets.js';
 export interface BuildOptions extends SourceOptions, BundleOptions {
   /** Defaults to `plugport-out`. */
   out?: string;
+  /** Write each client's files beside the portable ones, rather than into `out`. */
+  inPlace?: boolean;
   /** The name of the catalogs. */
   catalog?: string;
   /** Write nothing, and fail when the output is stale. */
@@ -40,15 +46,18 @@ export interface BuiltTarget extends TargetReport {
 export interface BuildReport extends Report<PluginReport<BuiltTarget>> {
   out: string;
   written: boolean;
+  /** What a build in place wrote, or would have to. */
+  changes?: FileChange[];
 }
 
 export async function build(adapters: readonly Adapter[], options: BuildOptions): Promise<BuildReport> {
   const { out = DEFAULT_BUILD_FOLDER } = options;
   selectTargets(adapters, options.targets ?? []);
+  if (options.inPlace) return (await import('./build-in-place.js')).buildInPlace(adapters, options);
   return withPlugins(adapters, { ...options, outputFolder: realPathOf(out) }, async (source) => {
     const built = source.plugins.map((loaded) => ({ ...loaded, bundles: emitBundles(adapters, loaded, options) }));
     const { files, catalogName, diagnostics } = assembleMarketplace(source, built, options.catalog);
-    const hasOutput = built.some(({ bundles }) => bundles.length > 0);
+    const hasOutput = built.some(({ bundles }) => bundles.length > 0) && !changesIdentity(built);
     if (hasOutput && options.check) diagnostics.push(...staleness(out, differences(out, files)));
     if (hasOutput && !options.check) {
       assertReplaceable(out, source.root);
@@ -59,7 +68,13 @@ export async function build(adapters: readonly Adapter[], options: BuildOptions)
       const describe = (target: TargetBundle): BuiltTarget => ({
         ...targetReport(target.bundle),
         path: displayPath(join(out, bundlePath(target.adapter.id, loaded.name))),
-        install: installHint(target, out, loaded.name, catalogName(target.adapter)),
+        install: installHint(
+          target.adapter,
+          entryName(loaded.plugin as Plugin, target),
+          catalogName(target.adapter),
+          out,
+          join(out, bundlePath(target.adapter.id, loaded.name)),
+        ),
         catalogNote: catalogNote(target.adapter, loaded.bundles),
       });
       return pluginReport(loaded, byTarget(loaded.bundles, describe));
@@ -69,26 +84,11 @@ export async function build(adapters: readonly Adapter[], options: BuildOptions)
   });
 }
 
-function staleness(out: string, found: readonly Difference[]): Diagnostic[] {
+export function staleness(out: string, found: readonly Difference[]): Diagnostic[] {
   if (found.length === 0) return [];
   const examples = found.slice(0, 5).map(({ path, state }) => `${path} is ${state}`);
   const message = `${out} is stale in ${count(found.length, 'file')}: ${examples.join(', ')}${found.length > 5 ? ', …' : '.'}`;
   return [diagnostic('output-stale', message, { path: displayPath(out) })];
-}
-
-function installHint({ adapter, bundle }: TargetBundle, out: string, plugin: string, catalog: string): string {
-  // Without `./`, clients take `a/b` for a repository or a package.
-  const local = (path: string) =>
-    shellWord(isAbsolute(out) ? resolve(path) : displayPath(path).replace(/^(?!\.\.?(?:\/|$))/, './'));
-  const path = join(out, bundlePath(adapter.id, plugin));
-  return adapter.installHint({
-    name: shellWord(bundle.name),
-    catalog,
-    out: local(out),
-    targetFolder: local(join(out, adapter.id)),
-    path: local(path),
-    absolutePath: isAbsolute(out) ? local(path) : `"$PWD"/${shellWord(displayPath(path))}`,
-  });
 }
 
 function catalogNote({ borrowsCatalog, label }: Adapter, bundles: readonly TargetBundle[]): string | undefined {

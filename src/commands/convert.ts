@@ -7,6 +7,8 @@ import { formatNames, legacyClients } from '../convert/views.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
+import type { FileChange } from '../in-place/changes.js';
+import { skipsEntryOnly } from '../in-place/source.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { hasPortableManifest } from '../read/formats.js';
@@ -27,6 +29,12 @@ import { pluginReport, report } from './report.js';
 export interface ConvertCommandOptions extends SourceOptions {
   /** A new or empty folder for the portable package, or for one folder each of many. */
   out?: string;
+  /** Add the portable files beside the legacy ones, rather than write `out`. */
+  inPlace?: boolean;
+  /** Go on in place although a client gets worse. */
+  yes?: boolean;
+  /** Asked in that case, unless `yes` is set. */
+  confirm?(planned: ConvertReport): Promise<boolean>;
   /** Read only this format, whatever else the source holds. */
   from?: string;
   /** Write nothing. */
@@ -39,10 +47,14 @@ export interface ConvertedTarget extends TargetReport {
   /** The formats that were read. */
   from: string[];
   path?: string;
+  /** In place: a `files` setting, when most of the folder is not the plugin. */
+  proposedFiles?: string[];
 }
 
 export interface ConvertReport extends Report<PluginReport<ConvertedTarget>> {
   written: boolean;
+  /** What a conversion in place wrote, or would. */
+  changes?: FileChange[];
   /** The catalog entries that point elsewhere, and were not fetched. */
   remote: { name: string; source: Json | undefined }[];
 }
@@ -50,10 +62,13 @@ export interface ConvertReport extends Report<PluginReport<ConvertedTarget>> {
 export interface ConvertedPlugin extends LoadedPlugin {
   located: Located;
   converted?: Converted;
+  /** It is no fault that the plugin is not converted. */
+  skipped?: boolean;
 }
 
 export async function convert(adapters: readonly Adapter[], options: ConvertCommandOptions): Promise<ConvertReport> {
   const { out, dryRun } = options;
+  if (options.inPlace) return (await import('./convert-in-place.js')).convertInPlace(adapters, options);
   if (out === undefined && !dryRun) {
     throw new PlugportError('usage', 'Say where the portable package goes.', {
       hint: 'Pass --out with a new folder, --in-place, or --dry-run to see the ledger.',
@@ -80,8 +95,8 @@ export async function convert(adapters: readonly Adapter[], options: ConvertComm
       assertReplaceable(out, source.root, { mayHoldOutput: false });
       await replaceWithFiles(out, files);
     }
-    const pathOf = (loaded: LoadedPlugin) => out && displayPath(join(out, folderOf(loaded)));
-    return { ...convertReport(source, pathOf, options), written };
+    const describe = (loaded: LoadedPlugin) => ({ path: out && displayPath(join(out, folderOf(loaded))) });
+    return { ...convertReport(source, describe, options), written };
   });
 }
 
@@ -102,6 +117,8 @@ export async function convertSource(
   return readSource(adapters, opened, options, (located): ConvertedPlugin => {
     const { path, root, findings, entries, surroundings } = located;
     const name = writtenName(located, adapters);
+    if (purpose === 'in-place' && skipsEntryOnly(located, adapters))
+      return { name, path, root, findings, located, skipped: true };
     const converted = convertPlugin(located, adapters, clients, {
       purpose,
       folderName: name,
@@ -124,17 +141,19 @@ export async function convertSource(
 
 export function convertReport(
   source: LoadedSource<ConvertedPlugin>,
-  pathOf: (loaded: LoadedPlugin) => string | undefined,
+  describe: (loaded: LoadedPlugin) => Partial<ConvertedTarget>,
   options: Pick<ConvertCommandOptions, 'strict' | 'plugin'>,
 ): Omit<ConvertReport, 'written'> {
   const plugins = source.plugins.map((loaded) => {
     const { plugin, converted } = loaded;
-    if (!plugin || !converted) return pluginReport<ConvertedTarget>(loaded, {});
-    const from = [...new Set(converted.views.map(({ adapter }) => adapter.id))];
+    if (!plugin || !converted) return { ...pluginReport<ConvertedTarget>(loaded, {}), rejected: !loaded.skipped };
+    const from = [
+      ...new Set(converted.views.flatMap(({ adapter, borrowedFrom }) => (borrowedFrom ? [] : [adapter.id]))),
+    ];
     const mode =
       from.length === 0 && converted.ledger.every(({ outcome }) => outcome === 'kept') ? 'native' : 'translated';
     return pluginReport<ConvertedTarget>(loaded, {
-      portable: { mode, layout: 'portable', from, path: pathOf(loaded), ledger: converted.ledger },
+      portable: { mode, layout: 'portable', from, ...describe(loaded), ledger: converted.ledger },
     });
   });
   const isWholeCatalog = source.catalog.followed && !options.plugin;

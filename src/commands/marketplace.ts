@@ -7,6 +7,7 @@ import { assertDistinct, type LoadedPlugin, type LoadedSource } from '../source/
 import { quote, slug } from '../text/words.js';
 import { jsonFile, type PluginFile } from '../tree/file.js';
 import type { TargetBundle } from './bundles.js';
+import { checkIdentity, entryName } from './identity.js';
 
 export interface BuiltPlugin extends LoadedPlugin {
   bundles: TargetBundle[];
@@ -30,11 +31,8 @@ export function assembleMarketplace(
   chosenName?: string,
 ): Marketplace {
   const plugins = built.flatMap(({ plugin }) => plugin ?? []);
-  const identity = catalogIdentity(source, plugins);
-  const catalogName = ({ id, aliasOf = id }: Adapter) => {
-    const recorded = plugins.map(({ settings }) => settings.published?.[aliasOf]?.catalog).find(Boolean);
-    return chosenName === undefined ? (recorded ?? identity.name) : legalCatalogName(chosenName);
-  };
+  const identityOf = catalogIdentities(source, plugins, chosenName);
+  const catalogName = (adapter: Adapter) => identityOf(adapter).name;
   const files = new Map<string, PluginFile>([
     [OUTPUT_MARKER, jsonFile({ formatVersion: 1, writtenBy: 'plugport build' })],
   ]);
@@ -44,11 +42,13 @@ export function assembleMarketplace(
   for (const loaded of built) {
     for (const { adapter, bundle } of loaded.bundles) {
       const path = bundlePath(adapter.id, loaded.name);
+      checkIdentity(loaded, { adapter, bundle }, catalogName(adapter));
+      const plugin = loaded.plugin as Plugin;
       for (const [inside, file] of bundle.files) files.set(`${path}/${inside}`, file);
       if (!listings.has(adapter)) listings.set(adapter, []);
       listings
         .get(adapter)
-        ?.push({ ...loaded, entry: { name: bundle.name, path, manifest: (loaded.plugin as Plugin).manifest } });
+        ?.push({ ...loaded, entry: { name: entryName(plugin, { adapter, bundle }), path, manifest: plugin.manifest } });
     }
   }
   for (const [adapter, listed] of listings) {
@@ -56,7 +56,10 @@ export function assembleMarketplace(
     const { catalog, aliasOf } = adapter;
     if (!catalog || [...listings.keys()].some(({ id }) => id === aliasOf)) continue;
     const name = catalogName(adapter);
-    files.set(catalog.path, jsonFile(catalog.write({ ...identity, name, entries: listed.map(({ entry }) => entry) })));
+    files.set(
+      catalog.path,
+      jsonFile(catalog.write({ ...identityOf(adapter), entries: listed.map(({ entry }) => entry) })),
+    );
     if (catalog.reservedNames?.test(name)) {
       diagnostics.push(
         diagnostic('catalog-name-reserved', `${adapter.label} reserves the catalog name ${quote(name)}.`, {
@@ -66,6 +69,19 @@ export function assembleMarketplace(
     }
   }
   return { files, catalogName, diagnostics };
+}
+
+/** Each client's catalog has the chosen name, else the one that it is published under, else the common one. */
+export function catalogIdentities(source: LoadedSource, plugins: readonly Plugin[], chosenName?: string) {
+  const identity = catalogIdentity(source, plugins);
+  const names = new Map<string, string>();
+  for (const { settings } of plugins.toReversed()) {
+    for (const [id, { catalog }] of Object.entries(settings.published ?? {})) if (catalog) names.set(id, catalog);
+  }
+  return ({ id, aliasOf = id }: Adapter): Omit<Catalog, 'entries'> => ({
+    ...identity,
+    name: chosenName === undefined ? (names.get(aliasOf) ?? identity.name) : legalCatalogName(chosenName),
+  });
 }
 
 function legalCatalogName(name: string): string {

@@ -42,6 +42,8 @@ export class Conversion {
   readonly extensions: Record<string, JsonObject>;
   /** The manifests and server lists whose contents the portable files now hold. */
   readonly absorbed = new Set<string>();
+  /** The target that reads each list of servers first, if any does. */
+  readonly serverLists = new Map<string, string | undefined>();
   /** For each view, the fields that no step has taken yet. */
   readonly #untaken: Map<View, Map<string, Json | undefined>>;
 
@@ -108,6 +110,7 @@ export class Conversion {
     const path = insidePath(declared.replace(anyOf(placeholdersFor('root', adapters)), '.'));
     const ships = (found: string) => found === '' || source.has(found) || this.#sourceFolders.has(found);
     if (path !== undefined && ships(path)) return path;
+    if (view.borrowedFrom) return undefined;
     const isOutside = path === undefined || tree.entry(path).kind === 'refused';
     const cause = isOutside ? REFUSALS.outside : exists(tree, path) ? 'holds nothing that ships' : 'does not exist';
     const message = `${view.adapter.label}'s "${field}" names ${quote(declared)}, which ${cause}.`;

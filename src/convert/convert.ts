@@ -31,7 +31,7 @@ import { claimParts, placeParts, shortenOwnLists } from './parts.js';
 import { convertServers } from './servers.js';
 import { convertSkills } from './skills.js';
 import type { LegacyClient, View } from './views.js';
-import { readViews } from './views.js';
+import { borrowedViews, readViews } from './views.js';
 
 export interface ConvertOptions {
   purpose: Exclude<Purpose, 'extras'>;
@@ -53,7 +53,7 @@ export interface Converted {
   origins: Map<string, Place>;
   views: readonly View[];
   claims: readonly Claim[];
-  absorbed: ReadonlySet<string>;
+  serverLists: ReadonlyMap<string, string | undefined>;
 }
 
 /** Turns any mix of clients' own manifests and portable files into one portable package, in memory. */
@@ -66,8 +66,9 @@ export function convertPlugin(
   const { purpose, from, entries } = options;
   const isPortable = hasPortableManifest(reading.tree, adapters);
   const portable = isPortable ? readPortableDocument(reading, adapters) : undefined;
-  const views = readViews(reading, clients, entries, from);
-  if (!views || (isPortable && !portable)) return undefined;
+  const written = readViews(reading, clients, entries, from);
+  if (!written || (isPortable && !portable)) return undefined;
+  const views = purpose === 'in-place' && !isPortable ? [...written, ...borrowedViews(clients, written)] : written;
 
   const { files, exclude } = asObject(asObject(portable?.extensions)[NAMESPACE]) as Settings;
   const componentFolders = componentFoldersOf(adapters, asObject(portable?.extensions));
@@ -92,8 +93,8 @@ export function convertPlugin(
     conversion,
   );
   if (!portable || !isSameJson(manifest, portable)) conversion.files.set(MANIFEST_FILE, jsonFile(manifest));
-  const { ledger, absorbed } = conversion;
-  return { files: conversion.files, manifest, ledger, leftOut: selection.leftOut, origins, views, claims, absorbed };
+  const { ledger, serverLists } = conversion;
+  return { files: conversion.files, manifest, ledger, leftOut: selection.leftOut, origins, views, claims, serverLists };
 }
 
 /** The portable manifest, whose metadata may need mending. Its settings must be valid, since they are added to. */

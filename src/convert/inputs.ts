@@ -80,7 +80,8 @@ export class Inputs {
     let input = this.#inputs.get(name);
     if (!input) {
       const declared = [...this.#declared.values()].map(({ inputs }) => own(inputs, name)).find(Boolean);
-      input = { ...declared, secret: declared?.secret ?? (isSecretName(name) || undefined), ask: declared && true };
+      // A declaration stands as it is: clients store a secret elsewhere than a plain value.
+      input = declared ? { ...declared, ask: true } : { secret: isSecretName(name) || undefined };
       this.#inputs.set(name, input);
       this.#new.add(name);
     }

@@ -8,6 +8,10 @@ export interface LegacyFormat {
   aliases?: Readonly<Record<string, readonly string[]>>;
   /** Every manifest that the client reads, other clients' too, in its order. `portable` is the standard's. */
   precedence: readonly string[];
+  /** Other clients' catalogs that it reads when it has none of its own. */
+  borrowedCatalogs?: readonly string[];
+  /** A plugin in this format has a data folder, and it is not the one that a portable package gets. */
+  ownDataFolder?: boolean;
   /** Paths that make a folder with no manifest a plugin of this client. */
   signs?: readonly string[];
   /** The part that the body of a Markdown manifest is. */
@@ -55,3 +59,6 @@ export interface Declarations {
   /** `rest` is what writing the inputs back would not give. */
   read(value: Json): { inputs: Record<string, InputSetting>; rest?: Json };
 }
+
+/** Stands for the standard's manifest in `precedence`. */
+export const PORTABLE = 'portable';

@@ -3,15 +3,18 @@ import { Findings } from '../diagnostics/findings.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { NAMESPACE } from '../model/settings.js';
-import { SKILL_FILE } from '../model/standard.js';
+import type { Manifest } from '../model/standard.js';
+import { MANIFEST_FILE, SKILL_FILE } from '../model/standard.js';
 import type { Reading } from '../read/document.js';
 import { readParts } from '../read/parts.js';
 import { readPortable } from '../read/portable.js';
+import { isSameJson } from '../text/json.js';
+import { jsonFile } from '../tree/file.js';
 import type { FileTree } from '../tree/tree.js';
 import { exists, memoryTree } from '../tree/tree.js';
 import { Conversion } from './conversion.js';
 import type { Converted } from './convert.js';
-import { withNamedFiles } from './convert.js';
+import { withNamedFiles, withSettings } from './convert.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
 import { claimParts, placeParts } from './parts.js';
 import { convertServers } from './servers.js';
@@ -62,6 +65,15 @@ export function withClientExtras(
   placeParts(conversion, claims);
   keepOwnFields(conversion);
 
-  const { settings, absorbed } = conversion;
-  return { ...plugin, settings, absorbed, parts: readParts({ ...plugin, settings }, adapters) };
+  const { settings } = conversion;
+  const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
+  const absorbed = new Set([...conversion.absorbed, ...catalogs]);
+  const extended = { ...plugin, settings, parts: readParts({ ...plugin, settings }, adapters) };
+  if (!views.some(({ managed }) => managed)) return { ...extended, absorbed };
+
+  // Manifests that are built in place name generated files, which do not ship. So the package takes their extras.
+  const manifest = withSettings(plugin.manifest, conversion) as Manifest;
+  const files = new Map([...plugin.files].filter(([path]) => !absorbed.has(path)));
+  if (!isSameJson(manifest, plugin.manifest)) files.set(MANIFEST_FILE, jsonFile(manifest));
+  return { ...extended, manifest, files };
 }

@@ -134,12 +134,12 @@ export function keepOwnFields(conversion: Conversion): void {
         );
         if (!isCovered)
           conversion.ledger.push(cosmeticLoss('field', `${id}.${key}`, `${label} does not read ${view.file}.`));
-      } else if (namespace && purpose !== 'extras') {
+      } else if (namespace && purpose !== 'extras' && !view.managed) {
         conversion.extensions[namespace] = { [key]: value, ...conversion.extensions[namespace] };
         record(translated(`It is in extensions[${quote(namespace)}], where ${label} reads it.`));
       } else if (namespace && own(conversion.extensions[namespace], key) !== undefined) {
         record(translated(`extensions[${quote(namespace)}] decides it.`));
-      } else if (purpose === 'in-place' && view.file !== MANIFEST_FILE) {
+      } else if (purpose === 'in-place' && view.file && view.file !== MANIFEST_FILE) {
         conversion.record('field', `${id}.${key}`);
       } else {
         conversion.keepField(view, key, value);

@@ -10,14 +10,12 @@ import type { PluginFile } from '../tree/file.js';
 import type { Conversion } from './conversion.js';
 import { configurationText, mentionsIn, searchableText } from './mentions.js';
 import type { View } from './views.js';
+import { PART_FIELDS } from './views.js';
 
 /** A part that one view's client loads. */
 export interface Claim extends NativePart {
   view: View;
 }
-
-/** The manifest fields by which any client declares parts. */
-const PART_FIELDS = ['commands', 'agents', 'hooks', 'rules', 'lspServers', 'outputStyles', 'apps', 'contextFileName'];
 
 /** What each client loads, by its own rules. A file in another client's dialect is not its own for lying where it looks. */
 export function claimParts(conversion: Conversion): Claim[] {
@@ -26,7 +24,8 @@ export function claimParts(conversion: Conversion): Claim[] {
     if (view.shadowed || !view.adapter.dialect) return [];
     const fields = checkedPointers(conversion, view);
     const byConvention = view.generated ? new Map() : source;
-    return view.adapter.dialect.parts(byConvention, fields, source).map((part): Claim => ({ ...part, view }));
+    const found = view.adapter.dialect.parts(byConvention, fields, source).map((part): Claim => ({ ...part, view }));
+    return view.borrowedFrom ? stillLoadable(conversion, view, found) : found;
   });
 
   const byPath = groupBy(claims, ({ path }) => path);
@@ -37,6 +36,16 @@ export function claimParts(conversion: Conversion): Claim[] {
     const { adapter } = (rivals.find((rival) => rival.view.format.marks?.test(text)) ?? (rivals[0] as Claim)).view;
     return adapter === view.adapter || view.format.understands?.includes(adapter.id);
   });
+}
+
+/** Of another client's parts, a borrower keeps those that it can also load from a portable package. */
+function stillLoadable(conversion: Conversion, view: View, claims: readonly Claim[]): Claim[] {
+  const { id, dialect } = view.adapter;
+  const kept = claims.filter((claim) =>
+    dialect?.namespace?.pathOf({ ...claim, dialect: id, file: claim.path ?? MANIFEST_FILE }),
+  );
+  for (const field of PART_FIELDS) if (!kept.some((claim) => claim.field === field)) conversion.take(view, field);
+  return kept;
 }
 
 /** The view's fields without the paths that lead nowhere. An empty declaration still turns the defaults off. */
@@ -154,9 +163,13 @@ function keepNeighbours(conversion: Conversion, view: View, claimed: ReadonlyMap
 /** An author who wrote a client's manifest chose its hooks and rules. In place, no client gains a part unasked. */
 function respectOwnManifest(conversion: Conversion, view: View, claims: readonly Claim[]): void {
   const { purpose } = conversion.context;
-  if (!view.file || view.managed) return;
+  if (!(view.file ?? view.borrowedFrom) || view.managed) return;
+  // What a borrower can no longer load is still worth translating for its bundles.
+  if (view.borrowedFrom && view.format.pointers) return;
   const kinds: PartKind[] = purpose === 'in-place' ? ['command', 'agent', 'hook', 'rule'] : ['hook', 'rule'];
-  const offered = kinds.filter((kind) => claims.some((claim) => claim.kind === kind && claim.view !== view));
+  const isOthers = (claim: Claim) =>
+    claim.view !== view && !claims.some((each) => each.view === view && each.path === claim.path);
+  const offered = kinds.filter((kind) => claims.some((claim) => claim.kind === kind && isOthers(claim)));
   if (offered.length === 0) return;
   const override = conversion.override(view);
   override.translate = { ...Object.fromEntries(offered.map((kind) => [`${kind}s`, false])), ...override.translate };

@@ -21,21 +21,22 @@ export function serversOfView(conversion: Conversion, view: View): WrittenServer
   const declared = [field ?? []].flat().flatMap((value) => {
     if (typeof value !== 'string') return listed(value, placeOf(view, 'mcpServers'));
     const path = conversion.declaredPath(view, 'mcpServers', value);
-    return path === undefined ? [] : serversInFile(conversion, path);
+    return path === undefined ? [] : serversInFile(conversion, path, view);
   });
   const readsDefaults = field === undefined || role !== 'replaces';
-  const unasked = readsDefaults ? files.flatMap((file) => serversInFile(conversion, file)) : [];
+  const unasked = readsDefaults ? files.flatMap((file) => serversInFile(conversion, file, view)) : [];
   const inOrder = role === 'fallback' ? [...unasked, ...declared] : [...declared, ...unasked];
   return [...new Map(inOrder.toReversed().map((server) => [server.name, server])).values()].reverse();
 }
 
 /** Reads a list of servers, with or without the `mcpServers` wrapper, and notes that the file is taken care of. */
-export function serversInFile(conversion: Conversion, file: string): WrittenServer[] {
+export function serversInFile(conversion: Conversion, file: string, reader?: View): WrittenServer[] {
   const { context } = conversion;
   if (!context.source.has(file) || (file === SERVERS_FILE && hasPortableServers(context))) return [];
   const isFirstRead = !conversion.absorbed.has(file) && !context.findings.mentions(file);
   const reading = isFirstRead ? context : { ...context, findings: new Findings(context.tree) };
   const document = readJsonDocument(reading, file, 'Its servers are not converted.', parseLooseJson);
+  if (document !== undefined && !conversion.serverLists.has(file)) conversion.serverLists.set(file, reader?.adapter.id);
   if (document !== undefined) conversion.absorb(file, 'It is read as a list of servers.');
   else if (isFirstRead) conversion.record('file', file, [dropped('It cannot be read, and neither can its servers.')]);
   return listed(document, { file, at: [] });

@@ -84,7 +84,7 @@ function candidates(conversion: Conversion, inputs: Inputs, portable: JsonObject
       return { ...readDefinition(context, { name, entry, origin }, STANDARD_SYNTAX), isPortable: true };
     },
   );
-  for (const view of context.views) {
+  for (const view of context.views.filter(({ borrowedFrom }) => !borrowedFrom)) {
     for (const server of serversOfView(conversion, view)) {
       const definition = withExported(readDefinition(context, server, view.format.servers), inputs.exportedBy(view));
       found.push({ ...definition, view: view.shadowed ? undefined : view });

@@ -5,12 +5,14 @@ import type { Reading } from '../read/document.js';
 import { readDocument, readJsonDocument, reportWrongKind } from '../read/document.js';
 import { hasPortableManifest, legacyManifests } from '../read/formats.js';
 import type { CatalogEntry } from '../source/catalog.js';
+import { readRecord } from '../source/record.js';
 import { parseFrontmatter } from '../text/frontmatter.js';
 import type { JsonObject, JsonPath } from '../text/json.js';
 import { filterEntries, isObject, own, unlessEmpty } from '../text/json.js';
 import { parseLooseJson } from '../text/parse-json.js';
 import { exists } from '../tree/tree.js';
 import type { LegacyFormat } from './legacy-format.js';
+import { PORTABLE } from './legacy-format.js';
 import { withQuotedValues } from './mend-skill.js';
 
 /** A client's adapter, with its reader loaded. */
@@ -32,12 +34,25 @@ export interface View extends LegacyClient {
   managed?: boolean;
   /** `build --in-place` wrote it, so the parts at the root were not written for it. */
   generated?: boolean;
+  /** The client has no manifest of its own here, and reads this other client's. */
+  borrowedFrom?: View;
 }
 
 /** The name of the format that has no manifest and no client. */
 export const BARE_SKILLS = 'skills';
 
-export const COMPONENT_FIELDS = ['skills', 'commands', 'agents', 'hooks', 'rules', 'mcpServers', 'lspServers'];
+/** The manifest fields by which any client declares parts. */
+export const PART_FIELDS = [
+  'commands',
+  'agents',
+  'hooks',
+  'rules',
+  'lspServers',
+  'outputStyles',
+  'apps',
+  'contextFileName',
+];
+const COMPONENT_FIELDS = ['skills', 'mcpServers', ...PART_FIELDS];
 
 /** What an entry says about its place in the catalog, not about the plugin. */
 const LISTING_FIELDS = ['source', 'strict', 'policy', 'category', 'tags'];
@@ -64,6 +79,7 @@ export function readViews(
   const adapters = clients.map(({ adapter }) => adapter);
   const isPortable = hasPortableManifest(tree, adapters);
   const manifests = legacyManifests(tree, adapters);
+  const record = readRecord(tree);
   const named = clients.filter(({ adapter, format }) => !from || from === adapter.id || own(format.aliases, from));
   const views: View[] = [];
   for (const client of named) {
@@ -74,7 +90,17 @@ export function readViews(
     for (const [index, { file }] of files.entries()) {
       const document = readManifestDocument(reading, file);
       if (!document) return undefined;
-      views.push({ ...client, file, ...document, shadowed: index > 0 });
+      const recorded = own(record?.manifests, file);
+      const fields = filterEntries(document.fields, (key) => !recorded?.managed.includes(key));
+      views.push({
+        ...client,
+        ...document,
+        file,
+        fields,
+        shadowed: index > 0,
+        managed: !!recorded,
+        generated: recorded?.generated,
+      });
     }
   }
 
@@ -92,6 +118,24 @@ export function readViews(
 
   const client = named.find(({ format }) => from || format.signs?.some((path) => exists(tree, path)));
   return client ? [{ ...client, fields: {} }] : [];
+}
+
+/** The manifest that a client with none of its own reads today, and stops reading once a portable one is beside it. */
+export function displacedView({ adapter, format }: LegacyClient, views: readonly View[]): View | undefined {
+  if (format.precedence[0] !== PORTABLE) return undefined;
+  const read = format.precedence.map((file) => views.find((view) => view.file === file)).find(Boolean);
+  return read ?? views.find((view) => !view.file && !view.borrowedFrom && view.adapter === adapter);
+}
+
+/** Those clients' views of the manifests that they borrow, so that their parts can go on working. */
+export function borrowedViews(clients: readonly LegacyClient[], views: readonly View[]): View[] {
+  return clients.flatMap((client) => {
+    const lender = displacedView(client, views);
+    if (!lender || lender.adapter === client.adapter || !client.adapter.dialect?.namespace) return [];
+    return [
+      { ...client, fields: filterEntries(lender.fields, (key) => PART_FIELDS.includes(key)), borrowedFrom: lender },
+    ];
+  });
 }
 
 function rank(clients: readonly LegacyClient[], view: View): number {

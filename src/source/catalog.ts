@@ -6,9 +6,10 @@ import type { Adapter } from '../model/adapter.js';
 import { readJsonDocument } from '../read/document.js';
 import { asObject, asString, type JsonObject } from '../text/json.js';
 import { parseLooseJson } from '../text/parse-json.js';
-import { quote } from '../text/words.js';
+import { escapeRegExp, quote } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
 import { exists, type FileTree, insidePath } from '../tree/tree.js';
+import { OWN_FOLDERS } from './record.js';
 
 export interface CatalogEntry {
   /** The client whose catalog lists it. */
@@ -19,6 +20,8 @@ export interface CatalogEntry {
   /** Its folder in the source; none when it is fetched from elsewhere. */
   folder?: string;
   fields: JsonObject;
+  /** Its place in the catalog's list. */
+  index: number;
 }
 
 export interface SourceCatalog {
@@ -55,10 +58,13 @@ export function readCatalogs(tree: FileTree, adapters: readonly Adapter[]): Sour
         catalogFile: file,
         name: asString(fields.name) ?? '',
         fields,
+        index,
       };
       const declared = localSource(fields);
       const folder =
-        declared === undefined ? undefined : locate(tree, declared, asString(asObject(metadata).pluginRoot));
+        declared === undefined
+          ? undefined
+          : locate(tree, withoutOwnFolder(declared), asString(asObject(metadata).pluginRoot));
       if (declared === undefined || folder !== undefined) merged.entries.push({ ...entry, folder });
       else {
         const message = `Entry ${quote(entry.name)} points at ${quote(declared)}, which is no folder inside the source.`;
@@ -69,7 +75,12 @@ export function readCatalogs(tree: FileTree, adapters: readonly Adapter[]): Sour
   return { ...merged, diagnostics: [...merged.diagnostics, ...findings.list()] };
 }
 
-function localSource({ source }: JsonObject): string | undefined {
+/** An entry that points at a client's own folder is still that plugin's. */
+export function withoutOwnFolder(source: string): string {
+  return source.replace(new RegExp(`(?:(?<=^\\./)|^|/)${escapeRegExp(OWN_FOLDERS)}/[^/]+/?$`), '');
+}
+
+export function localSource({ source }: JsonObject): string | undefined {
   if (typeof source === 'string') return /^[a-z+]+:\/\/|^git@/.test(source) ? undefined : source;
   const { source: kind, path } = asObject(source);
   return kind === 'local' || kind === 'path' ? (asString(path) ?? '') : undefined;

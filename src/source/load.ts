@@ -11,6 +11,7 @@ import type { Surroundings } from '../read/portable.js';
 import { displayPath } from '../text/display-path.js';
 import { didYouMean, quote } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
+import type { FileTree } from '../tree/tree.js';
 import { exists } from '../tree/tree.js';
 import type { SourceCatalog } from './catalog.js';
 import { entriesFromAbove } from './catalog.js';
@@ -20,6 +21,7 @@ import { loadPlugin } from './load-plugin.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from './open.js';
 import { openSource } from './open.js';
 import { outerIgnoreFiles } from './outer-ignores.js';
+import { authoredTree } from './record.js';
 
 export interface LoadedPlugin {
   name: string;
@@ -54,6 +56,8 @@ export interface LoadOptions extends SourceOptions {
 /** One plugin's folder in a source, not yet read. */
 export interface Located extends Reading, PluginRoot, Pick<LoadedPlugin, 'path' | 'root'> {
   surroundings: Surroundings;
+  /** The folder with plugport's own output, which `tree` hides. */
+  disk: FileTree;
 }
 
 export type PluginReader<P> = (located: Located) => P | Promise<P>;
@@ -115,7 +119,8 @@ export async function readSource<P extends LoadedPlugin>(
         entries,
         path: shown(root.folder),
         root: disk.root,
-        tree: disk,
+        tree: authoredTree(disk),
+        disk,
         findings: new Findings(disk),
         surroundings,
       }),

@@ -62,3 +62,8 @@ export function shellWord(text: string): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
+
+/** The first few items, and how many more there are. */
+export function sample(items: readonly string[], most = 3): string {
+  return sentenceList(items.length > most ? [...items.slice(0, most), `${items.length - most} more`] : items);
+}

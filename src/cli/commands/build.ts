@@ -3,6 +3,7 @@ import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import type { Run } from '../command.js';
 import { bundleOptions, sourceOptions } from '../flags.js';
+import { renderFileChanges } from '../render/changes.js';
 import { renderDiagnostics, tally } from '../render/diagnostics.js';
 import { lossCell, lossDetails } from '../render/ledger.js';
 import { blocks, color, mark, shownPath, table } from '../render/terminal.js';
@@ -12,13 +13,20 @@ export const run: Run = async (adapters, args) => {
     ...sourceOptions(args),
     ...bundleOptions(args),
     out: args.text('out'),
+    inPlace: args.has('in-place'),
     catalog: args.text('catalog'),
     check: args.has('check'),
     strict: args.has('strict'),
   });
   return {
     report,
-    render: () => blocks(renderDiagnostics(report), report.written && summary(report), verdict(report)),
+    render: () =>
+      blocks(
+        renderDiagnostics(report),
+        report.written && summary(report),
+        report.written && renderFileChanges(report.changes),
+        verdict(report),
+      ),
   };
 };
 
@@ -52,9 +60,12 @@ function verdict(report: BuildReport): string {
   const built = plugins.filter(({ targets }) => Object.keys(targets).length > 0);
   const targets = new Set(built.flatMap((plugin) => Object.keys(plugin.targets)));
   const subject = built.length === 1 ? printable(built[0]?.name ?? '') : count(built.length, 'plugin');
+  const where = report.changes ? `place; ${count(report.changes.length, 'file')} changed` : out;
+  const isRefused = plugins.some(({ diagnostics }) => diagnostics.some(({ code }) => code === 'identity-changed'));
   const isStale = report.diagnostics.some(({ code }) => code === 'output-stale');
-  const unwritten = built.length === 0 ? 'Nothing was built' : `${out} is ${isStale ? 'stale' : 'up to date'}`;
-  const result = written ? `Built ${subject} for ${count(targets.size, 'target')} in ${out}` : unwritten;
+  const unwritten =
+    built.length === 0 || isRefused ? 'Nothing was built' : `${out} is ${isStale ? 'stale' : 'up to date'}`;
+  const result = written ? `Built ${subject} for ${count(targets.size, 'target')} in ${where}` : unwritten;
   const problems = tally(report) || (ok ? '' : '--strict allows no lost behaviour');
   return `${mark(ok)} ${result}${problems && `; ${problems}`}`;
 }

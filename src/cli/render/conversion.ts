@@ -3,6 +3,7 @@ import type { ConvertReport } from '../../commands/convert.js';
 import type { LedgerEntry } from '../../model/ledger.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
+import { renderFileChanges } from './changes.js';
 import { renderDiagnostics, tally } from './diagnostics.js';
 import { groupedEntries, lossCell, lossDetails } from './ledger.js';
 import { blocks, mark, shownPath, table } from './terminal.js';
@@ -34,13 +35,19 @@ export function renderConversion(report: ConvertReport, dryRun: boolean): string
       ? `${printable(only.name)} (${count(only.skills.length, 'skill')}, ${count(only.servers.length, 'server')})`
       : count(converted.length, 'plugin');
   const folder = only?.path && shownPath(converted.length === 1 ? only.path : posix.dirname(only.path));
-  const result = report.written
-    ? `Converted ${subject} in ${folder}`
-    : only
-      ? `Nothing was written for ${subject}`
-      : 'Nothing was converted';
+  const next = report.changes ? ' Next: plugport build --in-place' : '';
+  const isSettled = report.changes?.length === 0;
+  const unwritten = only
+    ? `Nothing ${isSettled ? 'is left to change' : 'was written'} for ${subject}`
+    : 'Nothing was converted';
+  const result = report.written ? `Converted ${subject} in ${report.changes ? 'place' : folder}` : unwritten;
   const problems = tally(report) || (report.ok ? '' : '--strict allows no lost behaviour');
-  return blocks(renderDiagnostics(report), details, `${mark(report.ok)} ${result}${problems && `; ${problems}`}`);
+  return blocks(
+    renderDiagnostics(report),
+    details,
+    renderFileChanges(report.changes),
+    `${mark(report.ok)} ${result}${problems && `; ${problems}`}${(report.written && next && `.${next}`) || ''}`,
+  );
 }
 
 /** A file that moved is told by its skill or part, unless the whole ledger is asked for. */

@@ -25,12 +25,17 @@ export const AUTHORING: readonly CommandSpec[] = [
     flags: {
       ...BUNDLE_FLAGS,
       '--out <dir>': 'The output folder; by default plugport-out',
+      '--in-place': "Write each client's files beside the portable ones instead",
       '--catalog <name>': 'The name of the catalogs',
       '--check': 'Write nothing, and fail when the output is stale',
       ...STRICT_FLAG,
       ...SOURCE_FLAGS,
     },
-    examples: ['plugport build', 'plugport build plugins --target claude-code,codex --out marketplace'],
+    examples: [
+      'plugport build',
+      'plugport build plugins --target claude-code,codex --out marketplace',
+      'plugport build --in-place --check',
+    ],
     load: () => import('../commands/build.js'),
   },
   {
@@ -38,12 +43,13 @@ export const AUTHORING: readonly CommandSpec[] = [
     summary: "Turn a plugin in clients' own formats into a portable package",
     flags: {
       '--out <dir>': 'A new or empty folder for the result',
+      '--in-place': 'Add the portable files beside the legacy ones instead',
       '--from <format>': 'Read only this format, such as claude-code, open-plugin or skills',
       '--dry-run': 'Write nothing, and show the whole ledger',
       ...STRICT_FLAG,
       ...SOURCE_FLAGS,
     },
-    examples: ['plugport convert my-claude-plugin --out my-plugin', 'plugport convert owner/marketplace --dry-run'],
+    examples: ['plugport convert my-claude-plugin --out my-plugin', 'plugport convert . --in-place --dry-run'],
     load: () => import('../commands/convert.js'),
   },
   {

@@ -37,6 +37,14 @@ export const CONVERTING_CODES = {
     'A catalog entry defines the whole plugin, which a manifest beside it would break. It is left as it is.',
     "Move the entry's components into the plugin's folder to manage it here.",
   ),
+  'cannot-share-folder': warning(
+    "A client does not get its whole bundle from the plugin's folder, and has no catalog to send it elsewhere.",
+    'Publish a built bundle for this client, from a branch or as a release, or leave the target out.',
+  ),
+  'record-invalid': error(
+    '`.plugport/in-place.json`, which says what plugport generated, cannot be read.',
+    'Restore it from version control.',
+  ),
   'own-folder': info(
     "A client cannot share the plugin's folder, so its catalog entry points at a bundle of its own.",
     'Commit that folder, or leave the target out.',

@@ -1,0 +1,159 @@
+import { join } from 'node:path';
+import { legacyClients } from '../convert/views.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import type { Listing } from '../in-place/catalogs.js';
+import { RootCatalogs } from '../in-place/catalogs.js';
+import type { Wanted } from '../in-place/changes.js';
+import { applyChanges, describeChanges, pendingChanges } from '../in-place/changes.js';
+import { gitIgnored } from '../in-place/git-ignored.js';
+import type { Placement } from '../in-place/plan.js';
+import { planInPlace } from '../in-place/plan.js';
+import { assertWritableInPlace, EMPTY_RECORD, skipsEntryOnly } from '../in-place/source.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { MANIFEST_FILE } from '../model/standard.js';
+import { legacyManifests } from '../read/formats.js';
+import type { LoadedPlugin, LoadedSource, Located } from '../source/load.js';
+import { readSource, withSource } from '../source/load.js';
+import { loadPlugin, writtenName } from '../source/load-plugin.js';
+import type { InPlaceRecord } from '../source/record.js';
+import { readRecord } from '../source/record.js';
+import { displayPath } from '../text/display-path.js';
+import { groupBy } from '../text/group-by.js';
+import { own } from '../text/json.js';
+import { count, sample } from '../text/words.js';
+import { DiskTree } from '../tree/disk.js';
+import { childPath } from '../tree/tree.js';
+import type { BuildOptions, BuildReport, BuiltTarget } from './build.js';
+import { staleness } from './build.js';
+import { emitBundles } from './bundles.js';
+import { changesIdentity, checkIdentity, entryName } from './identity.js';
+import { installHint } from './install-hint.js';
+import { catalogIdentities } from './marketplace.js';
+import { pluginReport, report, targetReport } from './report.js';
+
+interface LoadedSite extends LoadedPlugin {
+  located: Located;
+  /** It is no fault that the plugin is not built. */
+  skipped?: boolean;
+}
+
+/** Regenerates each client's files beside the portable ones, and keeps the catalogs at the root in step. */
+export function buildInPlace(adapters: readonly Adapter[], options: BuildOptions): Promise<BuildReport> {
+  return withSource(options, async (opened) => {
+    assertWritableInPlace(opened, adapters, options.out);
+    const clients = await legacyClients(adapters);
+    const source = await readSource(adapters, opened, options, (located) => loadSite(adapters, located));
+    const catalogs = new RootCatalogs(source, adapters, clients);
+    const identityOf = catalogIdentities(
+      source,
+      source.plugins.flatMap(({ plugin }) => plugin ?? []),
+      options.catalog,
+    );
+    const catalogName = (adapter: Adapter, folder: string) =>
+      options.catalog ?? catalogs.entryOf(adapter, folder)?.catalog ?? identityOf(adapter).name;
+
+    const wanted: Wanted = new Map();
+    const listings = source.plugins.flatMap((loaded): Listing[] => {
+      const { plugin, located } = loaded;
+      if (!plugin) return [];
+      const { folder, disk } = located;
+      const record = readRecord(disk) ?? EMPTY_RECORD;
+      const bundles = emitBundles(adapters, loaded, {
+        ...options,
+        targets: targetsOf(plugin, record, options.targets),
+      }).filter(({ adapter }) => !adapter.aliasOf);
+      const site = { plugin, disk, record, adapters, clients, launcher: options.launcher };
+      const plan = planInPlace(site, bundles, (adapter) => catalogs.canRedirect(adapter, folder, plugin));
+      for (const [path, file] of plan.wanted) wanted.set(childPath(folder, path), file);
+      for (const placement of plan.placements) {
+        reportPlacement(loaded, placement);
+        checkIdentity(loaded, placement, catalogName(placement.adapter, folder));
+      }
+      return plan.placements.map((placement) => ({ loaded: { ...loaded, plugin }, folder, placement }));
+    });
+    for (const [path, file] of catalogs.updated(listings, identityOf)) wanted.set(path, file);
+
+    const pending = pendingChanges(new DiskTree(source.root), wanted);
+    const written = listings.length > 0 && !options.check && !changesIdentity(source.plugins);
+    if (written) applyChanges(source.root, pending);
+    const diagnostics = [...source.diagnostics, ...ignoredByGit(source, wanted)];
+    const states = { added: 'missing', changed: 'changed', removed: 'extra' } as const;
+    const drift = options.check ? pending.map(({ path, change }) => ({ path, state: states[change] })) : [];
+    diagnostics.push(
+      ...staleness(opened.folder, drift).map((found) => ({ ...found, hint: 'Run `plugport build --in-place`.' })),
+    );
+
+    const byPlugin = groupBy(listings, ({ loaded }) => loaded.findings);
+    const plugins = source.plugins.map((loaded) => {
+      const targets = (byPlugin.get(loaded.findings) ?? []).map(
+        ({ placement, folder, loaded: { plugin } }): [string, BuiltTarget] => {
+          const { adapter, bundle } = placement;
+          const path = join(opened.folder, folder, placement.folder);
+          const name = catalogs.entryOf(adapter, folder)?.name ?? entryName(plugin, placement);
+          const isOutOfReach = placement.obstacles.length > 0 && placement.folder === '' && !adapter.legacy;
+          const install = isOutOfReach
+            ? 'not from this folder'
+            : installHint(adapter, name, catalogName(adapter, folder), opened.folder, path);
+          return [adapter.id, { ...targetReport(bundle), path: displayPath(path), install }];
+        },
+      );
+      return { ...pluginReport(loaded, Object.fromEntries(targets)), rejected: !loaded.plugin && !loaded.skipped };
+    });
+    const changes = await describeChanges(source.root, pending);
+    return {
+      ...report('build', plugins, diagnostics, options.strict),
+      out: displayPath(opened.folder),
+      written,
+      changes,
+    };
+  });
+}
+
+/** A manifest that `convert --in-place` has not taken in holds what a build would overwrite. */
+async function loadSite(adapters: readonly Adapter[], located: Located): Promise<LoadedSite> {
+  const { tree, findings, path, root } = located;
+  const unloaded = { name: writtenName(located, adapters), path, root, findings, located };
+  if (skipsEntryOnly(located, adapters)) return { ...unloaded, skipped: true };
+  const record = readRecord(tree);
+  const unmanaged = legacyManifests(tree, adapters).find(({ file }) => !own(record?.manifests, file));
+  if (!unmanaged) return { ...(await loadPlugin(adapters, located, { portableOnly: true })), located };
+  const message = `${unmanaged.file} is kept by hand, and a build in place would overwrite it.`;
+  findings.report('legacy-format', { file: unmanaged.file }, message, {
+    hint: 'Run `plugport convert --in-place` first.',
+  });
+  return unloaded;
+}
+
+/** Naming targets adds to those that are there: dropping one would break it for its users. */
+function targetsOf({ settings }: Plugin, record: InPlaceRecord, named?: readonly string[]): string[] {
+  const chosen = named ? [...named, ...record.targets] : (settings.targets ?? ['all']);
+  return [...chosen, ...Object.keys(settings.published ?? {})];
+}
+
+function reportPlacement({ findings }: LoadedPlugin, { adapter, obstacles, folder }: Placement): void {
+  if (obstacles.length === 0) return;
+  const cannot = `${adapter.label} cannot share the plugin's folder: ${obstacles.join('; ')}.`;
+  const [code, message] = folder
+    ? (['own-folder', `${cannot} Its catalog points at ${folder}.`] as const)
+    : (['cannot-share-folder', cannot] as const);
+  findings.report(code, { file: MANIFEST_FILE }, message, { target: adapter.id });
+}
+
+function ignoredByGit({ root, plugins }: LoadedSource<LoadedSite>, wanted: Wanted): Diagnostic[] {
+  const shipped = plugins.flatMap(({ plugin, located }) =>
+    [...(plugin?.files.keys() ?? [])].map((path) => childPath(located.folder, path)),
+  );
+  const generated = [...wanted].flatMap(([path, file]) => (file ? [path] : []));
+  // Git refuses to answer for a path through a link.
+  const tree = new DiskTree(root);
+  const realPaths = [...generated, ...shipped].map((path) => {
+    const entry = tree.entry(path);
+    return 'realPath' in entry ? entry.realPath : path;
+  });
+  const ignored = gitIgnored(root, [...new Set(realPaths)]);
+  if (ignored.length === 0) return [];
+  const message = `Git ignores ${count(ignored.length, 'file')} that users need: ${sample(ignored, 5)}.`;
+  return [diagnostic('needed-file-ignored', message, { path: displayPath(join(root, ignored[0] as string)) })];
+}

@@ -1,0 +1,111 @@
+import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { PlugportError } from '../diagnostics/error.js';
+import { displayPath } from '../text/display-path.js';
+import { compareText } from '../text/words.js';
+import type { Files, PluginFile } from '../tree/file.js';
+import { pathAndParents, textOf } from '../tree/file.js';
+import type { FileTree } from '../tree/tree.js';
+import { exists, memoryTree, REFUSALS } from '../tree/tree.js';
+import { writeFiles } from '../write/files.js';
+import { isSameFile } from '../write/output-folder.js';
+
+/** What each path from the source's root should hold; `undefined` to remove it. */
+export type Wanted = Map<string, PluginFile | undefined>;
+
+export interface FileChange {
+  path: string;
+  change: 'added' | 'changed' | 'removed';
+  /** A unified diff, for a text file in a dry run. */
+  patch?: string;
+}
+
+export interface PendingChange extends FileChange {
+  /** Where a write goes once links are resolved. */
+  realPath: string;
+  before?: PluginFile;
+  after?: PluginFile;
+}
+
+/** What has to be written. A file that is as it should be is not among them. */
+export function pendingChanges(tree: FileTree, wanted: Wanted): PendingChange[] {
+  return [...wanted]
+    .sort(([a], [b]) => compareText(a, b))
+    .flatMap(([path, after]): PendingChange[] => {
+      const entry = tree.entry(path);
+      if (entry.kind === 'missing') return after ? [{ path, realPath: path, change: 'added', after }] : [];
+      if (entry.kind !== 'file') {
+        const cause = entry.kind === 'folder' ? 'is a folder' : REFUSALS[entry.refusal];
+        throw new PlugportError('output-refused', `${path} ${cause}, so nothing is written.`, {
+          path,
+          hint: 'Move it out of the way.',
+        });
+      }
+      if (!after) return [{ path, realPath: path, change: 'removed', before: entry.file }];
+      return isSameFile(entry.file, after)
+        ? []
+        : [{ path, realPath: entry.realPath, change: 'changed', before: entry.file, after }];
+    });
+}
+
+/** Writes everything aside first, so that a full disk leaves the folder as it was. */
+export function applyChanges(root: string, changes: readonly PendingChange[]): void {
+  if (changes.length === 0) return;
+  const staging = mkdtempSync(join(root, '.plugport-staging-'));
+  const undo: (() => void)[] = [];
+  const move = (from: string, to: string) => {
+    renameSync(from, to);
+    undo.unshift(() => renameSync(to, from));
+  };
+  try {
+    writeFiles(staging, new Map(changes.flatMap(({ after }, index) => (after ? [[`new-${index}`, after]] : []))));
+    for (const [index, { realPath, before, after }] of changes.entries()) {
+      const [file, fresh] = [join(root, realPath), join(staging, `new-${index}`)];
+      if (before && after && before.executable === after.executable) chmodSync(fresh, statSync(file).mode);
+      if (before) move(file, join(staging, `old-${index}`));
+      const made = after && mkdirSync(dirname(file), { recursive: true });
+      if (made) undo.unshift(() => rmSync(made, { recursive: true }));
+      if (after) move(fresh, file);
+    }
+  } catch (error) {
+    for (const step of undo) step();
+    throw error;
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+  for (const { path } of changes.filter(({ after }) => !after)) removeEmptyParents(root, path);
+}
+
+function removeEmptyParents(root: string, path: string): void {
+  for (const folder of [...pathAndParents(path)].slice(1).map((parent) => join(root, parent))) {
+    if (!existsSync(folder) || readdirSync(folder).length > 0) return;
+    rmSync(folder, { recursive: true });
+  }
+}
+
+/** The changes as a report gives them, with paths from the working folder. */
+export async function describeChanges(
+  root: string,
+  changes: readonly PendingChange[],
+  withPatches = false,
+): Promise<FileChange[]> {
+  const diff = withPatches ? await import('diff') : undefined;
+  return changes.map(({ path, change, before, after }) => {
+    const [old, now] = [before, after].map((file) => (file ? textOf(file) : ''));
+    const isText = old !== undefined && now !== undefined;
+    const patch = isText ? diff?.createPatch(path, old, now).replace(/^[^@]*/, '') : undefined;
+    return { path: displayPath(join(root, path)), change, patch };
+  });
+}
+
+/** A tree as it will be once `wanted` is written. */
+export function treeAfter(tree: FileTree, files: Files): FileTree {
+  const added = memoryTree(files);
+  return {
+    entry(path) {
+      const entry = added.entry(path);
+      return entry.kind === 'file' || (entry.kind === 'folder' && !exists(tree, path)) ? entry : tree.entry(path);
+    },
+    list: (folder) => [...new Set([...tree.list(folder), ...added.list(folder)])].sort(),
+  };
+}

@@ -1,0 +1,46 @@
+import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser';
+import { lineBreakOf } from '../text/frontmatter.js';
+import type { Json, JsonObject, JsonPath } from '../text/json.js';
+import { asObject, isObject, isSameJson, own } from '../text/json.js';
+import { parseLooseJson } from '../text/parse-json.js';
+import type { PluginFile } from '../tree/file.js';
+import { hasByteOrderMark, jsonFile, textFile, textOf } from '../tree/file.js';
+
+/** A JSON file that holds `wanted`. Only what differs is rewritten, so comments, order and layout survive. */
+export function editedJson(file: PluginFile | undefined, wanted: unknown): PluginFile {
+  const text = textOf(file) ?? '';
+  const parsed = parseLooseJson(text);
+  if (!file || 'fault' in parsed) return jsonFile(wanted);
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length, eol: lineBreakOf(text) };
+  const edited = edit(text, [], parsed.value, JSON.parse(JSON.stringify(wanted)), formattingOptions);
+  return edited === text ? file : textFile((hasByteOrderMark(file, text) ? '\ufeff' : '') + edited, file.executable);
+}
+
+function edit(
+  text: string,
+  at: JsonPath,
+  old: Json | undefined,
+  wanted: Json | undefined,
+  formattingOptions: FormattingOptions,
+): string {
+  if (old !== undefined && wanted !== undefined && isSameJson(old, wanted)) return text;
+  const into = (edited: string, key: string | number, from: Json | undefined, to: Json | undefined) =>
+    edit(edited, [...at, key], from, to, formattingOptions);
+  if (isObject(old) && isObject(wanted)) {
+    const keys = [...new Set([...Object.keys(wanted), ...Object.keys(old)])];
+    return keys.reduce((edited, key) => into(edited, key, own(old, key), own(wanted, key)), text);
+  }
+  if (Array.isArray(old) && Array.isArray(wanted) && wanted.length >= old.length) {
+    return wanted.reduce<string>((edited, item, index) => into(edited, index, old[index], item), text);
+  }
+  // Formatting would spread to the rest of the line, which a changed word does not need.
+  const isWord = old !== undefined && wanted !== undefined && typeof wanted !== 'object';
+  return applyEdits(text, modify(text, [...at], wanted, isWord ? {} : { formattingOptions }));
+}
+
+/** The object in a client's JSON file. */
+export function jsonObjectIn(file: PluginFile | undefined): JsonObject {
+  const parsed = parseLooseJson(textOf(file) ?? '');
+  return asObject('value' in parsed && parsed.value);
+}

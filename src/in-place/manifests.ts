@@ -1,0 +1,120 @@
+import type { LegacyFormat } from '../convert/legacy-format.js';
+import type { LegacyClient } from '../convert/views.js';
+import type { Bundle } from '../emit/emit.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { MANIFEST_FILE, METADATA_FIELDS, SERVERS_FILE } from '../model/standard.js';
+import { ownFields } from '../read/parts.js';
+import type { InPlaceRecord } from '../source/record.js';
+import type { Json, JsonObject } from '../text/json.js';
+import { asObject, asStrings, filterEntries, isObject, own } from '../text/json.js';
+import type { PluginFile } from '../tree/file.js';
+import type { FileTree } from '../tree/tree.js';
+import { exists, fileAt, insidePath } from '../tree/tree.js';
+import { editedJson, jsonObjectIn } from './edit-json.js';
+
+/** What a client's existing manifest and lists are, and will be. */
+export interface ManifestUpdate {
+  files: Map<string, PluginFile>;
+  record: InPlaceRecord['manifests'];
+  /** The fields that the client will read. */
+  fields: JsonObject;
+  /** The author's fields that would have to name generated files. */
+  outgrown: string[];
+}
+
+/** The keys that the portable files decide in any manifest of this client. */
+export function managedKeys({ format }: LegacyClient): string[] {
+  return ['name', ...METADATA_FIELDS, 'mcpServers', ...(format.declarations ? [format.declarations.field] : [])];
+}
+
+export function jsonManifests({ dialect }: Adapter): string[] {
+  return (dialect?.manifests ?? []).filter((path) => path.endsWith('.json') && path !== MANIFEST_FILE);
+}
+
+/** The files of a bundle in the client's own layout that a manifest update stands for. */
+export function manifestFiles({ adapter, format }: LegacyClient): string[] {
+  return [...(adapter.dialect?.manifests ?? []), ...format.servers.files];
+}
+
+interface Updating {
+  client: LegacyClient;
+  plugin: Plugin;
+  disk: FileTree;
+  record: InPlaceRecord;
+  /** The plugin in the client's own layout. */
+  bundle: Bundle;
+  /** The client reads this manifest, rather than the portable one. */
+  isRead: boolean;
+  /** Only a manifest that lists its servers itself is of use. */
+  inlineServers: boolean;
+}
+
+/** Brings the managed keys of a client's manifests, and its lists of servers, in step with a bundle. */
+export function updateManifests(updating: Updating, paths: readonly string[]): ManifestUpdate {
+  const { client, plugin, disk, record, bundle, isRead } = updating;
+  const firstOf = (candidates: readonly string[] = []) =>
+    jsonObjectIn(candidates.map((path) => bundle.files.get(path)).find(Boolean));
+  const generated = firstOf(client.adapter.dialect?.manifests);
+  const servers = isObject(generated.mcpServers)
+    ? generated.mcpServers
+    : firstOf(client.format.servers.files.filter((path) => path !== SERVERS_FILE)).mcpServers;
+  const update: ManifestUpdate = { files: new Map(), record: {}, fields: {}, outgrown: [] };
+
+  const lists = Object.keys(record.serverLists).filter((path) => record.serverLists[path] === client.adapter.id);
+  for (const path of lists) {
+    const old = jsonObjectIn(fileAt(disk, path));
+    const isBare = Object.keys(old).length > 0 && !('mcpServers' in old) && servers !== undefined;
+    update.files.set(
+      path,
+      editedJson(fileAt(disk, path), isBare ? servers : { ...('mcpServers' in old && old), mcpServers: servers ?? {} }),
+    );
+  }
+
+  for (const [index, path] of paths.entries()) {
+    const old = jsonObjectIn(fileAt(disk, path));
+    const recorded = own(record.manifests, path);
+    const always = managedKeys(client);
+    const authored = filterEntries(old, (key) => !always.includes(key) && !recorded?.managed.includes(key));
+    const settled = Object.keys(ownFields(plugin, client.adapter)).filter((key) => key in authored);
+    const others = filterEntries(
+      isRead ? generated : {},
+      (key) => !always.includes(key) && key !== 'skills' && !(key in authored),
+    );
+    const namespace = asObject(plugin.manifest.extensions?.[client.adapter.dialect?.namespace?.name ?? '']);
+
+    const managed = always.map((key) => {
+      // A field that the author gave a client that has no such field stays in step too.
+      const isMetadata = key in old && (METADATA_FIELDS as readonly string[]).includes(key);
+      return [key, generated[key] ?? (isMetadata ? (plugin.manifest as JsonObject)[key] : undefined)];
+    });
+    const mcpServers =
+      lists.length === 0 || updating.inlineServers ? servers : pointerTo(lists, old.mcpServers, client.format);
+    const fields = {
+      ...Object.fromEntries(managed),
+      ...authored,
+      ...filterEntries(namespace, (key) => key in authored),
+      ...others,
+      mcpServers,
+    };
+    update.files.set(path, editedJson(fileAt(disk, path), fields));
+    update.record[path] = {
+      managed: [...always, ...Object.keys(others)],
+      generated: recorded ? recorded.generated : !exists(disk, path) || undefined,
+    };
+    if (index > 0) continue;
+    update.fields = fields;
+    const names = (value: Json | undefined) => asStrings(value).map(insidePath);
+    update.outgrown = isRead
+      ? settled.filter(
+          (key) => key !== 'skills' && names(generated[key]).some((each) => !names(old[key]).includes(each)),
+        )
+      : [];
+  }
+  return update;
+}
+
+function pointerTo(lists: readonly string[], old: Json | undefined, { servers }: LegacyFormat): string | undefined {
+  if (typeof old === 'string' && lists.includes(insidePath(old) ?? '')) return old;
+  return lists.some((path) => servers.files.includes(path)) ? undefined : `./${lists[0]}`;
+}

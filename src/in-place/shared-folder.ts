@@ -1,0 +1,166 @@
+import { PORTABLE } from '../convert/legacy-format.js';
+import type { LegacyClient } from '../convert/views.js';
+import type { Bundle } from '../emit/emit.js';
+import { emit } from '../emit/emit.js';
+import type { Adapter, Layout } from '../model/adapter.js';
+import { degraded, ledgerEntry } from '../model/ledger.js';
+import type { Plugin, Skill } from '../model/plugin.js';
+import type { LauncherChoice } from '../model/settings.js';
+import { GENERATED_FOLDER } from '../model/settings.js';
+import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import type { InPlaceRecord } from '../source/record.js';
+import { own } from '../text/json.js';
+import { quote, sample } from '../text/words.js';
+import type { Files, PluginFile } from '../tree/file.js';
+import { textFile, textOf } from '../tree/file.js';
+import type { FileTree } from '../tree/tree.js';
+import { exists, fileAt } from '../tree/tree.js';
+import { isSameFile } from '../write/output-folder.js';
+import type { ManifestUpdate } from './manifests.js';
+import { jsonManifests, manifestFiles, updateManifests } from './manifests.js';
+
+/** One plugin's folder, and what there is to know about it. */
+export interface Site {
+  plugin: Plugin;
+  disk: FileTree;
+  record: InPlaceRecord;
+  adapters: readonly Adapter[];
+  clients: readonly LegacyClient[];
+  launcher?: LauncherChoice;
+}
+
+/** What one client would get from the plugin's folder. */
+export interface Sharing {
+  adapter: Adapter;
+  /** In the layout that the client takes from the folder. */
+  bundle: Bundle;
+  /** Why that is not the whole of the bundle that it could have. */
+  obstacles: string[];
+  /** The generated files that can be written. */
+  files: Map<string, PluginFile>;
+  manifests?: ManifestUpdate;
+  /** The parts that the client finds among some files of the folder. */
+  loads(files: Files): string[];
+}
+
+export function emitIn({ plugin, adapters, launcher }: Site, adapter: Adapter, layout: Layout): Bundle {
+  return emit(plugin, { ...adapter, layouts: [layout] }, adapters, launcher);
+}
+
+/** The losses of `bundle` that `better` does not have, as clauses. */
+export function extraLosses(bundle: Bundle, better: Bundle): string[] {
+  const severity = ({ losses }: Bundle) =>
+    new Map(losses.map(({ kind, name, outcome }) => [`${kind} ${name}`, outcome]));
+  const known = severity(better);
+  return [...severity(bundle)].flatMap(([subject, outcome]) =>
+    known.get(subject) === outcome || known.get(subject) === 'dropped' ? [] : [`${subject} is ${outcome}`],
+  );
+}
+
+/** Fits clients into one folder, one after the other. An earlier client keeps what it has. */
+export class SharedFolder {
+  readonly files = new Map<string, PluginFile>();
+  readonly #sharers: Sharing[] = [];
+
+  constructor(private readonly site: Site) {}
+
+  consider(adapter: Adapter, best: Bundle): Sharing {
+    const { site } = this;
+    const client = site.clients.find((each) => each.adapter.id === adapter.id);
+    const layout = this.#layoutFor(adapter, best, client);
+    const bundle = layout.id === best.layout ? best : emitIn(site, adapter, layout);
+    const manifests = client && this.#manifests(client, layout, bundle);
+    const loads = (files: Files) => {
+      const isOwnLayout = manifests && !layout.portable;
+      if (isOwnLayout)
+        return adapter.dialect?.parts(files, manifests.fields, files).flatMap(({ path }) => path ?? []) ?? [];
+      return [...files.keys()].filter(
+        (path) => layout.traits.actsOn?.test(path) && !adapter.dialect?.manifests.includes(path),
+      );
+    };
+    const sharing: Sharing = { adapter, bundle, manifests, loads, obstacles: [], files: new Map() };
+
+    const lost = extraLosses(bundle, best);
+    if (lost.length > 0) sharing.obstacles.push(`it reads the root ${MANIFEST_FILE}, with which ${sample(lost)}`);
+    if (manifests?.outgrown.length)
+      sharing.obstacles.push(
+        `its manifest's ${sample(manifests.outgrown.map(quote))} would have to name generated files`,
+      );
+    const standsFor =
+      client && manifests
+        ? manifestFiles(client).filter((path) => !layout.portable || ![MANIFEST_FILE, SERVERS_FILE].includes(path))
+        : [];
+    this.#placeFiles(sharing, standsFor);
+
+    const present = new Map([...site.plugin.files, ...this.files]);
+    for (const path of client ? [] : Object.keys(site.record.manifests)) present.set(path, textFile(''));
+    const foreign = loads(present).filter((path) => !bundle.files.has(path));
+    if (foreign.length > 0) sharing.obstacles.push(`it would load ${sample(foreign)}, written for another client`);
+    return sharing;
+  }
+
+  add(sharing: Sharing): void {
+    this.#sharers.push(sharing);
+    for (const [path, file] of [...sharing.files, ...(sharing.manifests?.files ?? [])]) this.files.set(path, file);
+  }
+
+  #has(path: string): boolean {
+    return this.files.has(path) || (exists(this.site.disk, path) && !own(this.site.record.manifests, path)?.generated);
+  }
+
+  /** The layout of the first manifest that the client looks for and will find. */
+  #layoutFor({ layouts, dialect }: Adapter, best: Bundle, client?: LegacyClient): Layout {
+    const chosen = layouts.find(({ id }) => id === best.layout) as Layout;
+    const first = client?.format.precedence.find((path) => path === PORTABLE || this.#has(path));
+    const canChoose = first === PORTABLE && dialect?.manifests.includes(client?.format.precedence[0] ?? '');
+    if (canChoose || (client && first === undefined)) return chosen;
+    return layouts.find(({ portable }) => portable === (first === PORTABLE || !client)) ?? chosen;
+  }
+
+  #manifests(client: LegacyClient, layout: Layout, bundle: Bundle): ManifestUpdate | undefined {
+    const { adapter } = client;
+    const candidates = jsonManifests(adapter);
+    const existing = candidates.filter((path) => this.#has(path));
+    const needed = candidates.filter((path) => bundle.files.has(path) && !existing.includes(path));
+    const ownLayout = adapter.layouts.find(({ portable }) => !portable);
+    const hasList = Object.values(this.site.record.serverLists).includes(adapter.id);
+    if (!ownLayout || (existing.length + needed.length === 0 && !hasList)) return undefined;
+    const inOwnLayout = layout.portable ? emitIn(this.site, adapter, ownLayout) : bundle;
+    const inlineServers = layout.portable && candidates.some((path) => bundle.files.has(path));
+    return updateManifests({ ...this.site, client, bundle: inOwnLayout, isRead: !layout.portable, inlineServers }, [
+      ...existing,
+      ...needed,
+    ]);
+  }
+
+  #placeFiles({ bundle, files, obstacles }: Sharing, standsFor: readonly string[]): void {
+    const { plugin, disk, record } = this.site;
+    const [taken, misread]: [string[], string[]] = [[], []];
+    const skillFiles = new Map(plugin.skills.map((skill) => [skill.file, skill]));
+    for (const [path, file] of bundle.files) {
+      const isAuthored = !record.files.includes(path) && !path.startsWith(`${GENERATED_FOLDER}/`);
+      const present = plugin.files.get(path) ?? this.files.get(path) ?? (isAuthored ? fileAt(disk, path) : undefined);
+      if (present === file || standsFor.includes(path) || (present && isSameFile(present, file))) continue;
+      if (path.endsWith('/.keep') && !present) continue;
+      const skill = skillFiles.get(path);
+      if (skill && file.diskPath === undefined) readAsWritten(bundle, skill, file);
+      else if (present) taken.push(path);
+      else if (
+        path.startsWith(`${SKILLS_FOLDER}/`) ||
+        this.#sharers.some(({ loads }) => loads(new Map([[path, file]])).length > 0)
+      )
+        misread.push(path);
+      else files.set(path, file);
+    }
+    if (taken.length > 0) obstacles.push(`it needs its own ${sample(taken)}`);
+    if (misread.length > 0) obstacles.push(`other clients would load its ${sample(misread)}`);
+  }
+}
+
+/** In place there is one copy of a skill, so the bundle's rewriting of it does not happen. */
+function readAsWritten({ ledger }: Bundle, { name, text }: Skill, rewritten: PluginFile): void {
+  const index = ledger.findIndex((entry) => entry.kind === 'skill' && entry.name === name);
+  if (index < 0 || textOf(rewritten) === text) return;
+  const reason = `In place the client reads it as written. A bundle would differ: ${ledger[index]?.reason}`;
+  ledger[index] = ledgerEntry('skill', name, [degraded(reason)]);
+}

@@ -1,0 +1,48 @@
+import { validateRecord } from '../../schemas/validators.js';
+import { PlugportError } from '../diagnostics/error.js';
+import { GENERATED_FOLDER } from '../model/settings.js';
+import { peekJson } from '../read/formats.js';
+import { schemaFaults } from '../read/schema-faults.js';
+import type { FileTree } from '../tree/tree.js';
+import { childPath, exists, insidePath } from '../tree/tree.js';
+
+export const RECORD_FILE = `${GENERATED_FOLDER}/in-place.json`;
+
+/** Holds the bundle of each client that cannot share the plugin's folder. */
+export const OWN_FOLDERS = `${GENERATED_FOLDER}/bundles`;
+
+/** What `build --in-place` writes in a plugin's folder, as `schemas/record.schema.json` describes it. */
+export type InPlaceRecord = {
+  formatVersion: 1;
+  targets: string[];
+  /** The keys of each client's manifest that come from the portable files. */
+  manifests: Record<string, { managed: string[]; generated?: boolean }>;
+  /** The target whose servers each list holds. */
+  serverLists: Record<string, string>;
+  /** Whole files, apart from those in plugport's own folder. */
+  files: string[];
+};
+
+export function readRecord(tree: FileTree): InPlaceRecord | undefined {
+  if (!exists(tree, RECORD_FILE)) return undefined;
+  const record = peekJson(tree, RECORD_FILE);
+  const [fault] = schemaFaults(validateRecord, record);
+  if (!fault) return record as InPlaceRecord;
+  const isNewer = fault.at[0] === 'formatVersion';
+  const message = `${RECORD_FILE} ${isNewer ? 'is from a later plugport' : `is damaged: ${record ? fault.cause : 'it is not JSON'}`}.`;
+  throw new PlugportError('record-invalid', message, {
+    file: RECORD_FILE,
+    hint: isNewer ? 'Upgrade plugport.' : undefined,
+  });
+}
+
+/** A plugin's folder without what plugport wrote there, so that output is never read as source. */
+export function authoredTree(tree: FileTree): FileTree {
+  const record = readRecord(tree);
+  if (!record) return tree;
+  const hidden = new Set([...record.files, ...Object.keys(record.serverLists)]);
+  return {
+    entry: (path) => (hidden.has(insidePath(path) ?? path) ? { kind: 'missing' } : tree.entry(path)),
+    list: (folder) => tree.list(folder).filter((name) => !hidden.has(childPath(folder, name))),
+  };
+}
