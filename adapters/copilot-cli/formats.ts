@@ -25,7 +25,7 @@ export const formats = {
     declaredBy: { field: 'commands', lists: 'folders' },
     keys: { argumentHint: 'argument-hint', userOnly: 'disable-model-invocation', allowedTools: 'allowed-tools' },
     tools: agentTools,
-    syntax: { arguments: '$ARGUMENTS', positions: POSITIONS, breaks: /(?<=\$)(?=\d+(?!\w)|ARGUMENTS)/ },
+    syntax: { arguments: '$ARGUMENTS', positions: POSITIONS, dollarEscape: '\\' },
   },
   agent: {
     file: (name) => `agents/${name}.agent.md`,

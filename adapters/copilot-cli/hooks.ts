@@ -27,7 +27,11 @@ const camelCase = {
     answers: { context: [CONTEXT] },
   }),
   sessionEnd: event({ is: 'session-end', input: { reason: 'cause' } }),
-  userPromptSubmitted: event({ is: 'prompt', input: { prompt: 'prompt' }, answers: { context: [CONTEXT] } }),
+  userPromptSubmitted: event({
+    is: 'prompt',
+    input: { prompt: 'prompt' },
+    answers: { deny: [BLOCK], context: [CONTEXT] },
+  }),
   preToolUse: event({
     is: 'before-tool',
     input: TOOL_CALL,
@@ -36,6 +40,7 @@ const camelCase = {
       ask: decision('ask'),
       allow: decision('allow'),
       rewrite: [{ value: 'modifiedArgs' }, REWRITE],
+      context: [CONTEXT],
     },
     denyingExits: 'nonzero',
   }),

@@ -52,7 +52,7 @@ const hook: HookFormat = {
     'chat.message': event('prompt', ['prompt'], ['deny', 'context']),
     'tool.execute.before': event('before-tool', ['tool', 'input', 'call'], ['deny', 'rewrite']),
     'tool.execute.after': event('after-tool', ['tool', 'input', 'call', 'result'], ['context']),
-    'session.idle': event('stop', ['repeats'], ['deny'], {
+    'session.idle': event('stop', ['repeats', 'answer'], ['deny'], {
       caveat: 'OpenCode does not wait for it, so `opencode run` may end before it has answered.',
     }),
     'task.after': event('subagent-stop', ['agent', 'answer'], ['context']),

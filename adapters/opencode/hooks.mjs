@@ -26,7 +26,7 @@ export function hookFunctions({ client, directory }) {
 
   async function stop(id) {
     const session = sessions.get(id);
-    const { deny } = await fire('session.idle', id, { repeats: session.repeats });
+    const { deny } = await fire('session.idle', id, { repeats: session.repeats, answer: session.answer });
     session.repeats = deny === undefined ? 0 : session.repeats + 1;
     if (deny === undefined) return;
     await client.session.promptAsync({
@@ -84,7 +84,11 @@ export function hookFunctions({ client, directory }) {
       }
     },
 
-    async 'experimental.session.compacting'({ sessionID }) {
+    async 'experimental.text.complete'({ sessionID }, { text }) {
+      if (sessions.has(sessionID)) sessions.get(sessionID).answer = text;
+    },
+
+async 'experimental.session.compacting'({ sessionID }) {
       await fire('experimental.session.compacting', sessionID, { cause: 'auto' });
     },
 

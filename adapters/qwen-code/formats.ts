@@ -1,6 +1,6 @@
 import type { PartFormats, Tools } from '../../src/parts/formats.js';
 import type { HookFormat } from '../../src/parts/hook-format.js';
-import { BLOCK, hook as claude, EVENTS, event, matcherGroup, permission, REWRITE, ROOT } from '../claude-code/hooks.js';
+import { BLOCK, hook as claude, EVENTS, event, matcherGroup, permission, ROOT } from '../claude-code/hooks.js';
 import { commandSyntax, IMPORT, TEMPLATE_VARIABLE } from '../gemini-cli/formats.js';
 import { DENY } from '../gemini-cli/hooks.js';
 
@@ -30,13 +30,14 @@ const MILLISECONDS = 1000;
 const hook: HookFormat = {
   events: {
     ...EVENTS,
+    SessionEnd: { ...EVENTS.SessionEnd, caveat: 'Qwen Code does not fire it after `qwen -p`.' },
+    // Given new arguments, Qwen Code runs the tool with the old ones.
     PreToolUse: event({
       is: 'before-tool',
       input: EVENTS.PreToolUse.input,
       answers: {
         deny: [permission('deny'), DENY, BLOCK],
         ask: [permission('ask'), { marks: { decision: 'ask' }, value: 'reason' }],
-        rewrite: [REWRITE],
       },
     }),
     PostToolUse: { ...EVENTS.PostToolUse, input: { ...EVENTS.PreToolUse.input, 'tool_response.llmContent': 'result' } },

@@ -102,8 +102,8 @@ function denyList(listing: Listing): JsonObject {
 function namesFor({ draft, format, denied, changes }: Listing, tools: readonly Tool[]): string[] {
   const names = new Set(tools.flatMap((tool) => format.tools.builtIn[tool]?.names.slice(0, 1) ?? []));
   return [...names].filter((name) => {
-    const extra = builtInTools(format.tools).flatMap(([tool, { 0: first }]) =>
-      first === name && !tools.includes(tool) ? [tool] : [],
+    const extra = builtInTools(format.tools).flatMap(([tool, all]) =>
+      all.includes(name) && !tools.includes(tool) ? [tool] : [],
     );
     if (extra.length === 0) return true;
     const isWithheld = extra.some((tool) => denied.has(tool));

@@ -38,18 +38,19 @@ export function bringSupportFiles(draft: Draft, parts: readonly NeutralPart[]): 
   }
 }
 
+const fileOf = ({ plugin }: Draft, { dialect }: NeutralPart, path: string) =>
+  plugin.files.get(`${overlayFolder(dialect)}/${path}`) ?? plugin.files.get(path);
+
+/** A hook's command, and the files that it names. */
+export function scriptText(draft: Draft, hook: Hook): string {
+  return [hook.command, ...mentionedPaths(draft, hook).map((path) => textOf(fileOf(draft, hook, path)))].join('\n');
+}
+
 /** What a translated part will miss among the files that it names. */
 export function supportFileGaps(draft: Draft, part: NeutralPart): Change[] {
-  const { plugin, files, label } = draft;
   return mentionedPaths(draft, part).flatMap((path) => {
-    const expected = plugin.files.get(`${overlayFolder(part.dialect)}/${path}`) ?? plugin.files.get(path);
-    if (!expected) return [];
-    const isSkill = path.startsWith(`${SKILLS_FOLDER}/`) && files.has(path);
-    if (files.get(path) !== expected && !isSkill)
-      return [degraded(`It refers to ${path}, which this bundle does not hold as it was.`)];
-    const readsTranscript = part.kind === 'hook' && /transcript_?path/i.test(textOf(expected) ?? '');
-    return readsTranscript
-      ? [degraded(`Its script may read the transcript, which ${label} keeps in another format, or not at all.`)]
-      : [];
+    const [expected, held] = [fileOf(draft, part, path), draft.files.get(path)];
+    const isThere = held === expected || (held && path.startsWith(`${SKILLS_FOLDER}/`));
+    return !expected || isThere ? [] : [degraded(`It refers to ${path}, which this bundle does not hold as it was.`)];
   });
 }

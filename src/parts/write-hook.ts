@@ -39,6 +39,7 @@ export function writeHook({ draft, formats }: PartOutput, bridge: Bridge, hook: 
     disarmed && `It cannot block in ${label}.`,
     hook.command === undefined && 'It has a command for Windows only.',
     guestEvent.elsewhere,
+    ...missingInput(draft, hook, guestEvent, hostEvent),
     hostEvent.caveat,
   ];
   for (const caveat of caveats) if (caveat) changes.push(degraded(caveat));
@@ -47,4 +48,16 @@ export function writeHook({ draft, formats }: PartOutput, bridge: Bridge, hook: 
   );
   if (lostAnswers.length > 0) changes.push(translated(`In ${label}, ${lostAnswers.join('; ')}.`));
   return { changes, disarmed };
+}
+
+/** Input that the script seems to read, and will not get as it expects. */
+function missingInput(draft: Draft, hook: Hook, guestEvent: NativeEvent, hostEvent: NativeEvent): string[] {
+  const text = scriptText(draft, hook);
+  const given = Object.values(hostEvent.input);
+  return Object.entries(guestEvent.input).flatMap(([key, fact]) => {
+    if (!text.includes(key)) return [];
+    if (fact === 'transcript') return `Its script may read the transcript, which ${draft.label} keeps in another format, or not at all.`;
+    const isEmpty = ['answer', 'agent'].includes(fact) && !given.includes(fact);
+    return isEmpty ? `Its script mentions ${key}, which is empty in ${draft.label}.` : [];
+  });
 }

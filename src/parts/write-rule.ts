@@ -86,7 +86,11 @@ function* inPieces(text: string, limit: number): Generator<string> {
 }
 
 function asSkill(output: PartOutput, rule: Rule): Fate {
-  const { label } = output.draft;
+  const { label, plugin } = output.draft;
+  const twin = plugin.skills.find(({ text }) =>
+    text.replaceAll('\r\n', '\n').trimEnd().endsWith(`\n${rule.document.body.trim()}`),
+  );
+  if (twin) return waived(`The skill ${quote(twin.name)} has the same text.`);
   const { scope, globs } = rule;
   const occasion = {
     always: 'Read this before any task. ',

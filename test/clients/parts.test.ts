@@ -1,0 +1,251 @@
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { takeTurn } from '../../src/turn/turn.js';
+import { folderWith, jsonIn, pathsIn, textIn } from '../support/folders.js';
+import { entryOf } from '../support/plugins.js';
+import { buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+import { claudePlugin, geminiPlugin } from './parts-plugins.js';
+
+const task = (name, key) => ({
+  name,
+  input: {
+    description: 'Review',
+    prompt: 'Review it.',
+    [key]: 'careful:reviewer',
+    name: 'review',
+    mode: 'sync',
+    run_in_background: false,
+  },
+});
+const writeFile =
+  (name, pathKey, textKey = 'content') =>
+  (path) => ({ name, input: { [pathKey]: path, [textKey]: 'x' } });
+
+/** What each client's model would send, written from the client's own tool list and not from the adapters' tables. */
+const CLIENTS = {
+  'claude-code': {
+    write: writeFile('Write', 'file_path'),
+    mcp: { name: 'mcp__plugin_careful_note-db__say_hello' },
+    agent: {
+      name: 'Agent',
+      input: {
+        description: 'Review',
+        prompt: 'Review it.',
+        subagent_type: 'careful:reviewer',
+        run_in_background: false,
+      },
+    },
+    reads: 'Read',
+  },
+  'copilot-cli': {
+    write: writeFile('create', 'path', 'file_text'),
+    mcp: { name: 'note-db-say_hello' },
+    agent: task('task', 'agent_type'),
+    reads: 'view',
+  },
+  codex: {
+    write: (path) => ({
+      name: 'exec_command',
+      input: { cmd: `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\nEND\n` },
+    }),
+    mcp: { namespace: 'mcp__note_db', name: 'say_hello' },
+  },
+  'gemini-cli': {
+    write: writeFile('write_file', 'file_path'),
+    mcp: { name: 'mcp_note-db_say_hello' },
+    agent: { name: 'invoke_agent', input: { agent_name: 'reviewer', prompt: 'Review it.' } },
+    reads: 'read_file',
+  },
+  'qwen-code': {
+    write: writeFile('write_file', 'file_path'),
+    mcp: { name: 'mcp__note-db__say_hello' },
+    agent: {
+      name: 'agent',
+      input: { description: 'Review', prompt: 'Review it.', subagent_type: 'reviewer', run_in_background: false },
+    },
+    reads: 'read_file',
+  },
+  opencode: {
+    write: writeFile('write', 'filePath'),
+    mcp: { name: 'careful-note-db_say_hello' },
+    agent: task('task', 'subagent_type'),
+    reads: 'read',
+  },
+};
+
+const COMMANDS = ['by-json', 'by-exit', 'allowed'];
+
+/** Builds and adds the plugin, takes the turns, and gives what the model, the script and the project saw. */
+async function converse(id, source, turnsFor) {
+  const [bundle] = await buildFor(id, source);
+  const [probe, { turn: driver }] = [await probeOf(id), await import(`../../adapters/${id}/turn.ts`)];
+  return inSandbox(async (sandbox) => {
+    await probe.add(sandbox, [bundle]);
+    const turns = {};
+    for (const [name, request] of Object.entries(turnsFor(driver, sandbox))) {
+      if (!request) continue;
+      await request.before?.();
+      const turn = await takeTurn(driver, sandbox, request);
+      turns[name] = { ...turn, text: turn.requests.map(({ text }) => text).join('\n') };
+    }
+    const calls = textIn(sandbox.home, 'hook-calls')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+
+    return { ...turns, calls, bundle, project: sandbox.project, files: pathsIn(sandbox.project) };
+  });
+}
+
+function commandTurn(id, driver, { home }) {
+  // A session-start hook that adds context keeps Gemini CLI from expanding a command given by `-p`.
+  const before = () => {
+    if (id !== 'gemini-cli') return;
+    const settings = jsonIn(home, '.gemini/settings.json');
+    folderWith({ '.gemini/settings.json': { ...settings, hooksConfig: { enabled: false } } }, home);
+  };
+  return { before, prompt: `${driver.command?.('careful', 'greet') ?? '$careful:greet'} ann bob` };
+}
+
+function testWhatEveryDialectDoes(id, seen) {
+  const { agent, reads } = CLIENTS[id];
+
+  test('the guard blocks one shell command and allows another', () => {
+    expect(seen.work.error).toBeUndefined();
+    expect(seen.files.filter((file) => COMMANDS.includes(file))).toEqual(['allowed']);
+    expect(seen.work.text).toContain('REASON-FROM-JSON');
+    expect(seen.work.text).toContain('REASON-FROM-STDERR');
+  });
+
+  test('session-start context and the always-on rule reach the model', () => {
+    const { text } = seen.work.requests.find(({ tools }) => tools.length > 0);
+    expect(text).toContain('SESSION-CONTEXT');
+    expect(text).toContain('ALWAYS-ON-RULE');
+  });
+
+  test('the command gets its arguments, or is a skill where there are no commands', () => {
+    const { as } = entryOf(seen.bundle, 'command', 'greet');
+    expect(as?.kind).toBe(id === 'codex' ? 'skill' : undefined);
+    expect(seen.command.text).toContain(as ? 'Greet all of <<arguments>>' : 'Greet all of <ann bob>');
+    expect(seen.command.text).toContain('ann bob');
+  });
+
+  test('the agent is listed and keeps its restriction, or is dropped where there are none', () => {
+    expect(entryOf(seen.bundle, 'agent', 'reviewer').outcome === 'dropped').toBe(!agent);
+    if (!agent) return;
+    expect(seen.work.requests.find(({ tools }) => tools.length > 0).text).toContain('REVIEWS-CODE');
+    const { tools } = seen.work.requests.find(({ text }) => text.includes('AGENT-PROMPT'));
+    expect(tools).toContain(reads);
+    expect(tools.filter((tool) => /bash|shell|fetch|hello/i.test(tool))).toEqual([]);
+    const mayWrite = tools.some((tool) => /write|create/i.test(tool));
+    expect(mayWrite).toBe(/restriction is wider/.test(entryOf(seen.bundle, 'agent', 'reviewer').reason));
+  });
+}
+
+for (const [id, { write, mcp, agent }] of Object.entries(CLIENTS)) {
+  describeClient(id, () => {
+    describe('a Claude Code plugin', () => {
+      const seen = {};
+      beforeAll(async () => {
+        const turnsFor = (driver, sandbox) => ({
+          work: {
+            prompt: 'Work.',
+            calls: [
+              ...[...COMMANDS, 'by-asking', 'original'].map((file) => driver.shell(`touch ${file}`)),
+              write(join(sandbox.project, 'secret')),
+              { input: {}, ...mcp },
+              ...(agent ? [agent] : []),
+            ],
+          },
+          refused: { prompt: 'Please refuse.' },
+          command: commandTurn(id, driver, sandbox),
+        });
+        Object.assign(seen, await converse(id, claudePlugin(), turnsFor));
+      });
+      testWhatEveryDialectDoes(id, seen);
+
+      test('the script gets the input, variables and folder of its own client', () => {
+        const { input, cwd, env } = seen.calls.find(({ input }) => input.tool_input?.command === 'touch allowed');
+        expect(input).toMatchObject({ hook_event_name: 'PreToolUse', tool_name: 'Bash', cwd: seen.project });
+        expect(input.session_id).not.toBe('');
+        expect([cwd, env.CLAUDE_PROJECT_DIR]).toEqual([seen.project, seen.project]);
+        expect(env.CLAUDE_PLUGIN_ROOT).toContain('careful');
+      });
+
+      test('a question that nobody can answer is no allowance', () => expect(seen.files).not.toContain('by-asking'));
+
+      test('a rewritten command runs instead of the original, or neither does', () => {
+        const isRefused = /would change a tool's arguments/.test(
+          entryOf(seen.bundle, 'hook', 'PreToolUse(Bash)').reason,
+        );
+        expect(seen.files.filter((file) => /original|rewritten/.test(file))).toEqual(isRefused ? [] : ['rewritten']);
+      });
+
+      test('guards on a file and on an MCP tool hold', () => {
+        expect(seen.files).not.toContain('secret');
+        expect(seen.work.text).toContain('REASON-FOR-FILE');
+        expect(seen.work.text).toContain('REASON-FOR-MCP');
+      });
+
+      test('context for a prompt and after a tool reaches the model', () => {
+        expect(seen.work.text).toContain('PROMPT-CONTEXT');
+        expect(seen.work.text).toContain('TOOL-CONTEXT');
+      });
+
+      test('context before a tool reaches the model, unless the ledger says that it does not', () => {
+        const isLost = /context that its script adds/.test(entryOf(seen.bundle, 'hook', 'PreToolUse(Bash)').reason);
+        expect(seen.work.text.includes('CONTEXT-BEFORE-TOOL')).toBe(!isLost);
+      });
+
+      test('a refused prompt stays from the model', () => {
+        expect(seen.calls.map(({ input }) => input.prompt)).toContainEqual(expect.stringContaining('Please refuse.'));
+        expect(seen.refused.text).not.toContain('Please refuse.');
+      });
+
+      test('a position is one argument, or is explained to the model', () => {
+        const isExplained = /no positional/.test(entryOf(seen.bundle, 'command', 'greet').reason);
+        expect(seen.command.text).toMatch(isExplained ? /\$0 is argument 1/ : /first <ann>, for \$ ?20\./);
+      });
+
+      test('a command that is only for the user is not offered to the model', () => {
+        expect(seen.work.requests[0].text).not.toMatch(/SHIPS-IT|git.ship/);
+      });
+
+      test.each(agent ? ['SubagentStop', 'SessionEnd'] : ['SessionEnd'])(
+        '%s fires, unless the ledger has a reservation',
+        (event) => {
+          const hasFired = seen.calls.some(({ input }) => input.hook_event_name === event);
+          expect(hasFired ? 'fired' : entryOf(seen.bundle, 'hook', event).outcome).toBeOneOf([
+            'fired',
+            'degraded',
+            'dropped',
+          ]);
+        },
+      );
+
+      test('a refused stop keeps the agent going, or the ledger says otherwise', () => {
+        const { outcome } = entryOf(seen.bundle, 'hook', 'Stop');
+        expect(seen.work.text.includes('KEEP-GOING') || outcome === 'degraded').toBe(true);
+      });
+    });
+
+    if (id !== 'claude-code' && id !== 'copilot-cli') return;
+    describe('a Gemini CLI plugin', () => {
+      const seen = {};
+      beforeAll(async () => {
+        const turnsFor = (driver, sandbox) => ({
+          work: { prompt: 'Work.', calls: [...COMMANDS.map((file) => driver.shell(`touch ${file}`)), agent] },
+          command: commandTurn(id, driver, sandbox),
+        });
+        Object.assign(seen, await converse(id, geminiPlugin(), turnsFor));
+      });
+      testWhatEveryDialectDoes(id, seen);
+
+      test('the script gets the input, variables and folder of its own client', () => {
+        const { input, cwd, env } = seen.calls.find(({ input }) => input.tool_input?.command === 'touch allowed');
+        expect(input).toMatchObject({ hook_event_name: 'BeforeTool', tool_name: 'run_shell_command' });
+        expect([cwd, env.GEMINI_PROJECT_DIR]).toEqual([seen.project, seen.project]);
+      });
+    });
+  });
+}
