@@ -88,7 +88,7 @@ export function hookFunctions({ client, directory }) {
       if (sessions.has(sessionID)) sessions.get(sessionID).answer = text;
     },
 
-async 'experimental.session.compacting'({ sessionID }) {
+    async 'experimental.session.compacting'({ sessionID }) {
       await fire('experimental.session.compacting', sessionID, { cause: 'auto' });
     },
 

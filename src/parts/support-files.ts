@@ -7,7 +7,7 @@ import { overlayFolder } from '../model/settings.js';
 import { SKILLS_FOLDER } from '../model/standard.js';
 import { filesUnder, textOf } from '../tree/file.js';
 import { insidePath } from '../tree/tree.js';
-import type { NeutralPart } from './vocabulary.js';
+import type { Hook, NeutralPart } from './vocabulary.js';
 
 /** The files of the package that a part names from the plugin's folder. */
 function mentionedPaths(draft: Draft, part: NeutralPart): string[] {

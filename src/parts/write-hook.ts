@@ -1,13 +1,15 @@
+import type { Draft } from '../emit/draft.js';
 import { degraded, translated } from '../model/ledger.js';
 import { own } from '../text/json.js';
 import { quote } from '../text/words.js';
 import type { Fate } from './account.js';
 import { adapterOf, isLost, lost } from './account.js';
 import { type Bridge, eventFor } from './bridge.js';
-import type { HookFormat, Verb } from './hook-format.js';
+import type { HookFormat, NativeEvent, Verb } from './hook-format.js';
 import { translateMatcher } from './matcher.js';
 import type { PartOutput } from './output.js';
 import { canBlock } from './read-hooks.js';
+import { scriptText } from './support-files.js';
 import type { Hook } from './vocabulary.js';
 
 const LOST_ANSWERS: Partial<Record<Verb, string>> = {
@@ -56,7 +58,8 @@ function missingInput(draft: Draft, hook: Hook, guestEvent: NativeEvent, hostEve
   const given = Object.values(hostEvent.input);
   return Object.entries(guestEvent.input).flatMap(([key, fact]) => {
     if (!text.includes(key)) return [];
-    if (fact === 'transcript') return `Its script may read the transcript, which ${draft.label} keeps in another format, or not at all.`;
+    if (fact === 'transcript')
+      return `Its script may read the transcript, which ${draft.label} keeps in another format, or not at all.`;
     const isEmpty = ['answer', 'agent'].includes(fact) && !given.includes(fact);
     return isEmpty ? `Its script mentions ${key}, which is empty in ${draft.label}.` : [];
   });

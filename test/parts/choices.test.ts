@@ -71,7 +71,10 @@ test('`translate` switches one kind off, and a lost guard is still a warning', a
 });
 
 test('a target with a manifest of its own gets hooks and rules only when asked', async () => {
-  const files = { '.cursor-plugin/plugin.json': { name: 'demo' }, 'dev.plugport/gemini-cli/GEMINI.md': 'Be brief.' };
+  const files = {
+    'dev.plugport/cursor/.cursor-plugin/plugin.json': { name: 'demo' },
+    'dev.plugport/gemini-cli/GEMINI.md': 'Be brief.',
+  };
   const outcomes = async (more) =>
     partsOf(await built('cursor', writtenFor('claude-code', { ...GUARD, 'commands/a.md': 'A' }, { files, ...more })));
   expect(await outcomes({})).toEqual(['dropped hook PreToolUse(Bash)', 'dropped rule GEMINI', 'translated command a']);
