@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { dirname } from 'node:path';
 import { chunksOf } from '../tree/chunks.js';
 import type { PluginFile } from '../tree/file.js';
 import type { Provenance } from './release-manifest.js';
@@ -76,9 +77,9 @@ function git(root: string, ...args: string[]): Promise<string | undefined> {
     GIT_NO_LAZY_FETCH: '1',
   };
   const safely = ['-C', root, '-c', 'core.fsmonitor=', '-c', 'protocol.allow=never'];
+  // Not in the plugin's folder: Windows looks for a program in the working folder first.
+  const options = { cwd: dirname(process.execPath), env, maxBuffer: Number.POSITIVE_INFINITY };
   return new Promise((done) => {
-    execFile('git', [...safely, ...args], { env, maxBuffer: Number.POSITIVE_INFINITY }, (error, stdout) =>
-      done(error ? undefined : stdout),
-    );
+    execFile('git', [...safely, ...args], options, (error, stdout) => done(error ? undefined : stdout));
   });
 }

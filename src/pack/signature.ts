@@ -2,7 +2,7 @@ import type { SpawnSyncOptions } from 'node:child_process';
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
 import { DiskFile } from '../tree/disk.js';
 import { textOf } from '../tree/file.js';
@@ -13,7 +13,9 @@ const SIGNATURE_NAMESPACE = 'plugport-release';
 const BARE_PUBLIC_KEY = /^(?=(?:sk-)?(?:ssh|ecdsa)-[\w@.-]+ AAAA)/gm;
 
 function sshKeygen(args: readonly string[], options: SpawnSyncOptions = {}) {
-  const { status, stdout, stderr, error } = spawnSync('ssh-keygen', args, { ...options, encoding: 'utf8' });
+  // Not in the release's folder: Windows looks for a program in the working folder first.
+  const cwd = dirname(process.execPath);
+  const { status, stdout, stderr, error } = spawnSync('ssh-keygen', args, { ...options, cwd, encoding: 'utf8' });
   if (status === null) {
     throw new PlugportError('signing-failed', `Cannot run ssh-keygen: ${error?.message ?? 'it was ended'}.`, {
       hint: 'Install OpenSSH 8.2 or later, and put ssh-keygen on PATH.',
