@@ -54,6 +54,10 @@ describeUnless(missingCommand('actionlint', 'shellcheck'), 'actionlint, with she
     lint(folder);
   });
 
+  test('passes plugport’s own workflow', () => {
+    lint(folderWith({ [WORKFLOW]: textIn(projectRoot, '.github/workflows/ci.yml') }));
+  });
+
   // It reads only an action's metadata, so the steps are also linted as those of a reusable workflow.
   test('passes the action’s metadata and steps', () => {
     const job = (steps) => ({ 'runs-on': 'ubuntu-latest', steps });
