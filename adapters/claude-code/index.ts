@@ -35,4 +35,5 @@ export const claudeCode: Adapter = {
     `claude plugin marketplace add ${out} && claude plugin install ${name}@${catalog}`,
   program,
   probe: () => import('./probe.js'),
+  installer: () => import('./installer.js'),
 };

@@ -28,6 +28,7 @@ export const codex: Adapter = {
   installHint: ({ out, name, catalog }) => `codex plugin marketplace add ${out} && codex plugin add ${name}@${catalog}`,
   program,
   probe: () => import('./probe.js'),
+  installer: () => import('./installer.js'),
 };
 
 export const chatgpt: Adapter = {
@@ -67,6 +68,11 @@ export const chatgpt: Adapter = {
           ]),
     ];
   },
+  manualSteps: ({ out, path, name, catalog }) => [
+    `For the desktop app, run: codex plugin marketplace add ${out} && codex plugin add ${name}@${catalog}`,
+    'Restart the app.',
+    `The web and mobile apps take only listed plugins: submit ${path} to the ChatGPT plugin directory.`,
+  ],
   installHint: ({ path }) =>
     `submit ${path} to the ChatGPT plugin directory; the desktop app installs it through Codex`,
 };

@@ -19,6 +19,7 @@ export const copilotCli: Adapter = {
     `copilot plugin marketplace add ${out} && copilot plugin install ${name}@${catalog}`,
   program,
   probe: () => import('./probe.js'),
+  installer: () => import('./installer.js'),
 };
 
 export const copilotApp: Adapter = {

@@ -18,6 +18,7 @@ export const cursor: Adapter = {
   legacy: () => import('./legacy.js'),
   catalog: { path: CATALOG, readFrom: [CATALOG], write: ownedCatalog },
   installHint: ({ path }) => `copy ${path} into ~/.cursor/plugins/local/ and reload the window`,
+  installer: () => import('./installer.js'),
 };
 
 export const grokBot: Adapter = {
@@ -32,5 +33,10 @@ export const grokBot: Adapter = {
     const reason = "Grok Bot runs on a cloud computer, where a loopback URL does not reach the user's machine.";
     return url && isLoopback(url) ? degraded(reason) : undefined;
   },
+  manualSteps: ({ out, name }) => [
+    `Push the contents of ${out} to a hosted git repository.`,
+    'Signed in to Cursor, run: cursor-agent plugin marketplace add <its git URL>',
+    `In Grok Bot, with the same account, install ${name} under Settings > Plugins.`,
+  ],
   installHint: ({ out }) => `publish ${out} as a Cursor marketplace, then install under Settings > Plugins`,
 };

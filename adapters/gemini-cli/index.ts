@@ -15,4 +15,5 @@ export const geminiCli: Adapter = {
   program,
   probe: () => import('./probe.js'),
   release: () => import('./release.js'),
+  installer: () => import('./installer.js'),
 };

@@ -31,4 +31,5 @@ export const hermes: Adapter = {
   evidence: { read: 'source code, December 2026' },
   layouts: [layout],
   installHint: ({ path, name }) => `copy ${path} into ~/.hermes/plugins/, then: hermes plugins enable ${name}`,
+  installer: () => import('./installer.js'),
 };

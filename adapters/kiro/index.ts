@@ -16,4 +16,5 @@ export const kiro: Adapter = {
     return [{ message, hint: 'Add "keywords" to plugin.json.', place: { file: 'plugin.json', at: ['keywords'] } }];
   },
   installHint: ({ path }) => `kiro-cli powers install ${path}`,
+  installer: () => import('./installer.js'),
 };

@@ -43,6 +43,11 @@ export const nanoclaw: Adapter = {
     return hasSecretParameter ? dropped('NanoClaw refuses a URL with a credential-like query parameter.') : undefined;
   },
   review: sizeLimits,
+  manualSteps: ({ path, name }) => [
+    `In the NanoClaw checkout, run: cp -R ${path} templates/ (or copy it into NANOCLAW_TEMPLATES_DIR)`,
+    `Create its agent: ncl groups create --template ${name} --name ${name}`,
+    'For a later version, copy it again and repeat that command with --yes.',
+  ],
   installHint: ({ path, name }) =>
     `copy ${path} into NanoClaw's templates/, then: ncl groups create --template ${name} --name ${name}`,
 };

@@ -31,4 +31,5 @@ export const openclaw: Adapter = {
   program,
   probe: () => import('./probe.js'),
   release: () => import('./release.js'),
+  installer: () => import('./installer.js'),
 };

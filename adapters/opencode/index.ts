@@ -10,4 +10,5 @@ export const opencode: Adapter = {
   installHint: ({ absolutePath }) => `opencode plugin ${absolutePath} -g`,
   program,
   probe: () => import('./probe.js'),
+  installer: () => import('./installer.js'),
 };

@@ -14,4 +14,5 @@ export const vscode: Adapter = {
   installHint: ({ path }) => `add the full path of ${path} to the setting chat.pluginLocations`,
   ...testing,
   release: () => import('./release.js'),
+  installer: () => import('./installer.js'),
 };

@@ -1,5 +1,7 @@
 import type { LegacyFormat } from '../convert/legacy-format.js';
+import type { Installer } from '../install/installer.js';
 import type { ReleaseForm } from '../pack/release-form.js';
+import type { BuiltBundle } from './adapter.js';
 
 /** The optional jobs of an adapter, each loaded by the command that needs it. */
 export interface AdapterJobs {
@@ -7,4 +9,7 @@ export interface AdapterJobs {
   placeholders?: { root?: readonly string[]; data?: readonly string[] };
   legacy?(): Promise<{ legacy: LegacyFormat }>;
   release?(): Promise<{ release: ReleaseForm }>;
+  installer?(): Promise<{ installer: Installer }>;
+  /** For a client with no installer: what its user does with the bundle. By default, the install hint. */
+  manualSteps?(bundle: BuiltBundle): string[];
 }

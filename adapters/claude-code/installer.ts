@@ -1,0 +1,88 @@
+import { join } from 'node:path';
+import {
+  catalogClaims,
+  catalogId,
+  catalogSighting,
+  marketplaceFolder,
+  splitId,
+} from '../../src/install/catalog-settings.js';
+import type { Installer, Site } from '../../src/install/installer.js';
+import { folderFrom } from '../../src/install/machine.js';
+import { objectsIn, settingsAt } from '../../src/install/settings/file.js';
+import { trailingDocument } from '../../src/probe/json-output.js';
+import { own } from '../../src/text/json.js';
+import { program } from './program.js';
+
+interface ListedPlugin {
+  id: string;
+  enabled: boolean;
+  installPath: string;
+  readFromFolder?: string;
+  mcpServers?: object;
+  errors?: string[];
+}
+
+const home = ({ machine }: Site) => folderFrom(machine, 'CLAUDE_CONFIG_DIR', '.claude');
+const registry = (site: Site, name: string) => join(home(site), 'plugins', `${name}.json`);
+const userSettings = (site: Site) => join(home(site), 'settings.json');
+// Not the project's shared settings: the marketplace is a path on this machine.
+const settings = (site: Site) =>
+  site.project ? join(site.project, '.claude', 'settings.local.json') : userSettings(site);
+const scope = ({ project }: Site) => ['--scope', project ? 'local' : 'user'];
+const installed = (site: Site) => settingsAt(registry(site, 'installed_plugins'), 'plugins');
+const knownMarketplace = (site: Site, catalog: string) =>
+  marketplaceFolder(settingsAt(registry(site, 'known_marketplaces')), catalog);
+const isRegistered = (site: Site) => objectsIn(own(installed(site), catalogId(site))).length > 0;
+
+export const installer: Installer = {
+  commands: [program.command],
+  variables: ['CLAUDE_CONFIG_DIR'],
+  env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' },
+  hasProjectScope: true,
+  needsCatalog: true,
+
+  survey(site) {
+    const switches = {
+      ...settingsAt(userSettings(site), 'enabledPlugins'),
+      ...settingsAt(settings(site), 'enabledPlugins'),
+    };
+    return Object.entries(installed(site)).flatMap(([id, scopes]) => {
+      const applies = objectsIn(scopes).some(
+        ({ projectPath }) => projectPath === undefined || projectPath === site.project,
+      );
+      const found = { enabled: own(switches, id) !== false };
+      return applies ? [catalogSighting(site, id, knownMarketplace(site, splitId(id).catalog), found)] : [];
+    });
+  },
+
+  claims: (site) => catalogClaims(site, settings(site)),
+  touches: (site) => [join(home(site), 'plugins')],
+
+  async add(site, { enabled }) {
+    if (!knownMarketplace(site, site.catalog))
+      await site.run(['plugin', 'marketplace', 'add', site.marketplace, ...scope(site)]);
+    if (isRegistered(site)) return void (await site.run(['plugin', 'update', catalogId(site), ...scope(site)]));
+    await site.run(['plugin', 'install', catalogId(site), ...scope(site)]);
+    if (!enabled) await site.run(['plugin', 'disable', catalogId(site), ...scope(site)]);
+  },
+
+  async remove(site) {
+    if (knownMarketplace(site, site.catalog) !== site.marketplace) return;
+    // Removing the marketplace first would delete the data.
+    if (isRegistered(site)) await site.run(['plugin', 'uninstall', catalogId(site), '--keep-data', ...scope(site)]);
+    await site.run(['plugin', 'marketplace', 'remove', site.catalog]);
+  },
+
+  async list(site) {
+    const listed = trailingDocument<ListedPlugin[]>((await site.run(['plugin', 'list', '--json'])).stdout);
+    const plugin = listed.find(({ id }) => id === catalogId(site));
+    if (!plugin) return undefined;
+    const { enabled, readFromFolder, installPath, mcpServers = {}, errors } = plugin;
+    return { enabled, folder: readFromFolder ?? installPath, servers: Object.keys(mcpServers), errors };
+  },
+
+  dataFolder: (site) => join(home(site), 'plugins', 'data', catalogId(site).replace(/[^\w-]/g, '-')),
+
+  notes: ({ project }) =>
+    project ? ['Keep .claude/settings.local.json out of version control: it names a folder on this machine.'] : [],
+};

@@ -1,0 +1,48 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { parse, TomlError } from 'smol-toml';
+import { writeAtomically } from '../../src/install/safe-write.js';
+import { valueAt } from '../../src/install/settings/edit.js';
+import { leftAlone, SettingsFile } from '../../src/install/settings/file.js';
+import type { JsonObject } from '../../src/text/json.js';
+import { escapeRegExp } from '../../src/text/words.js';
+
+export function readConfig(file: string): JsonObject {
+  const { text = '' } = new SettingsFile(file);
+  try {
+    return parse(text, { integersAsBigInt: 'asNeeded' }) as JsonObject;
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw leftAlone(
+      file,
+      `does not parse at line ${error.line}: ${error.message.split('\n', 1)[0]?.replace(/^Invalid TOML document: /, '')}`,
+    );
+  }
+}
+
+/** Codex keeps the comments and order of its configuration, but not a byte order mark or its line ends. */
+export async function keepingForm(file: string, edit: () => Promise<unknown>): Promise<void> {
+  const before = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  try {
+    await edit();
+  } finally {
+    const after = existsSync(file) ? readFileSync(file, 'utf8') : '';
+    let text = before.startsWith('\ufeff') ? after.replace(/^\ufeff?/, '\ufeff') : after;
+    if (/[^\n\ufeff]$/.test(before)) text = text.replace(/\r?\n$/, '');
+    if (before.includes('\r\n') && !/(?<!\r)\n/.test(before)) text = text.replace(/\r?\n/g, '\r\n');
+    if (text !== after) writeAtomically(file, text);
+  }
+}
+
+/** `plugin add` always enables, and no command disables. */
+export function disablePlugin(file: string, id: string): void {
+  const config = new SettingsFile(file);
+  const entry = new RegExp(
+    `(["']${escapeRegExp(id)}["'](?:(?!\\n\\s*\\[)[^])*?(?:^|[{,.])\\s*enabled\\s*=\\s*)true`,
+    'm',
+  );
+  const text = (config.text ?? '').replace(entry, '$1false');
+  if (valueAt(parse(text, { integersAsBigInt: 'asNeeded' }) as JsonObject, ['plugins', id, 'enabled']) !== false) {
+    throw leftAlone(file, `writes the table of ${id} in a way that plugport cannot edit safely`);
+  }
+  config.write(text);
+}

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { catalogId, catalogSighting, splitId } from '../../src/install/catalog-settings.js';
+import type { Installer, Site } from '../../src/install/installer.js';
+import { firstByName } from '../../src/install/installer.js';
+import { folderFrom } from '../../src/install/machine.js';
+import { pluginFolders } from '../../src/install/plugin-folders.js';
+import { valueAt } from '../../src/install/settings/edit.js';
+import { trailingDocument } from '../../src/probe/json-output.js';
+import type { JsonObject } from '../../src/text/json.js';
+import { asObject, asString } from '../../src/text/json.js';
+import { disablePlugin, keepingForm, readConfig } from './config.js';
+import { program } from './program.js';
+
+const home = ({ machine }: Site) => folderFrom(machine, 'CODEX_HOME', '.codex');
+const configFile = (site: Site) => join(home(site), 'config.toml');
+const marketplaceIn = (config: JsonObject, catalog: string) =>
+  asString(valueAt(config, ['marketplaces', catalog, 'source']))?.replace(/^\\\\\?\\/, '');
+
+/** Codex loads its own copy, and keeps one version of it. */
+function cachedCopy(site: Site, id: string): string | undefined {
+  const { name, catalog } = splitId(id);
+  return pluginFolders(join(home(site), 'plugins', 'cache', catalog, name)).at(-1)?.folder;
+}
+
+export const installer: Installer = {
+  commands: [program.command],
+  variables: ['CODEX_HOME'],
+  needsCatalog: true,
+
+  survey(site) {
+    const config = readConfig(configFile(site));
+    return Object.entries(asObject(config.plugins)).map(([id, entry]) =>
+      catalogSighting(site, id, marketplaceIn(config, splitId(id).catalog), {
+        folder: cachedCopy(site, id),
+        enabled: asObject(entry).enabled !== false,
+      }),
+    );
+  },
+
+  touches: (site) => [configFile(site), join(home(site), 'plugins', 'cache', site.catalog)],
+
+  async add(site, { enabled }) {
+    mkdirSync(home(site), { recursive: true });
+    await keepingForm(configFile(site), async () => {
+      if (!marketplaceIn(readConfig(configFile(site)), site.catalog))
+        await site.run(['plugin', 'marketplace', 'add', site.marketplace]);
+      await site.run(['plugin', 'add', catalogId(site)]);
+      if (!enabled) disablePlugin(configFile(site), catalogId(site));
+    });
+  },
+
+  async remove(site) {
+    const config = readConfig(configFile(site));
+    const marketplace = marketplaceIn(config, site.catalog);
+    if (marketplace !== undefined && marketplace !== site.marketplace) return;
+    await keepingForm(configFile(site), async () => {
+      if (valueAt(config, ['plugins', catalogId(site)])) await site.run(['plugin', 'remove', catalogId(site)]);
+      if (marketplace) await site.run(['plugin', 'marketplace', 'remove', site.catalog]);
+    });
+  },
+
+  async list(site) {
+    const { installed } = trailingDocument<{ installed: { pluginId: string; enabled: boolean }[] }>(
+      (await site.run(['plugin', 'list', '--json'])).stdout,
+    );
+    const plugin = installed.find(({ pluginId }) => pluginId === catalogId(site));
+    // `mcp list` is left out: it asks each remote server how to sign in.
+    return plugin && { enabled: plugin.enabled, folder: cachedCopy(site, catalogId(site)) };
+  },
+
+  dataFolder: (site) =>
+    join(
+      home(site),
+      'plugins',
+      'data',
+      'agent-plugins',
+      createHash('sha256').update(`${site.catalog}\0${site.name}`).digest('hex'),
+    ),
+  clashes: { server: firstByName },
+
+  notes: (_site, { ledger }) =>
+    ledger.some(({ kind, outcome }) => kind === 'hook' && outcome !== 'dropped')
+      ? ['Codex skips its hooks until you have reviewed and trusted them in Codex. plugport does not do that for you.']
+      : [],
+};

@@ -1,0 +1,86 @@
+import { basename, join } from 'node:path';
+import {
+  catalogClaims,
+  catalogId,
+  catalogSighting,
+  folderInCatalog,
+  marketplaceFolder,
+  splitId,
+} from '../../src/install/catalog-settings.js';
+import type { Installer, Site } from '../../src/install/installer.js';
+import { lastByName } from '../../src/install/installer.js';
+import { folderFrom } from '../../src/install/machine.js';
+import { pluginFolders } from '../../src/install/plugin-folders.js';
+import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
+import { MANIFEST_FILE } from '../../src/model/standard.js';
+import { trailingDocument } from '../../src/probe/json-output.js';
+import { asString, own } from '../../src/text/json.js';
+import { pathWithin } from '../../src/tree/disk.js';
+import { program } from './program.js';
+
+const CATALOGS = [
+  'marketplace.json',
+  '.plugin/marketplace.json',
+  '.github/plugin/marketplace.json',
+  '.claude-plugin/marketplace.json',
+];
+
+const home = ({ machine }: Site) => folderFrom(machine, 'COPILOT_HOME', '.copilot');
+const settings = (site: Site) => join(home(site), 'settings.json');
+const listing = async <T extends object>(site: Site, kind: string) =>
+  trailingDocument<T>((await site.run([kind, 'list', '--json'])).stdout);
+
+/** The plugins of which Copilot CLI has made a copy, each by its id. Those of a local marketplace stay where they are. */
+export function copiedPlugins(copilotHome: string): { id: string; name: string; folder: string }[] {
+  return pluginFolders(join(copilotHome, 'installed-plugins')).flatMap((catalog) =>
+    pluginFolders(catalog.folder).map(({ name: folderName, folder }) => {
+      const name = asString(peekSettings(join(folder, MANIFEST_FILE)).name) ?? folderName;
+      return { id: `${name}@${catalog.name}`, name, folder };
+    }),
+  );
+}
+
+export const installer: Installer = {
+  commands: [program.command],
+  variables: ['COPILOT_HOME'],
+  env: { COPILOT_AUTO_UPDATE: 'false' },
+  needsCatalog: true,
+
+  survey(site) {
+    const [switches, marketplaces] = [
+      settingsAt(settings(site), 'enabledPlugins'),
+      settingsAt(settings(site), 'extraKnownMarketplaces'),
+    ];
+    const copies = new Map(copiedPlugins(home(site)).map(({ id, folder }) => [id, folder]));
+    return [...new Set([...Object.keys(switches), ...copies.keys()])].flatMap((id) => {
+      const { name, catalog } = splitId(id);
+      const marketplace = marketplaceFolder(marketplaces, catalog);
+      const folder = copies.get(id) ?? folderInCatalog(marketplace, CATALOGS, name);
+      // A switch outlives its marketplace.
+      return (folder ?? marketplace)
+        ? [catalogSighting(site, id, marketplace, { folder, enabled: own(switches, id) !== false })]
+        : [];
+    });
+  },
+
+  claims: (site) => catalogClaims(site, settings(site)),
+
+  // There is no `remove`: for a local marketplace, Copilot's own command only turns the switch off.
+  async add(site, { enabled }) {
+    if (enabled) await site.run(['plugin', 'install', catalogId(site)]);
+  },
+
+  async list(site) {
+    const plugins = await listing<{ name: string; marketplace: string; enabled: boolean }[]>(site, 'plugin');
+    const plugin = plugins.find(({ name, marketplace }) => name === site.name && marketplace === site.catalog);
+    if (!plugin?.enabled) return plugin && { enabled: false };
+    // A plugin that Copilot rejects is listed as enabled all the same, so only its components are evidence.
+    const skills = await listing<{ path: string }[]>(site, 'skill');
+    const { mcpServers = {} } = await listing<{ mcpServers?: object }>(site, 'mcp');
+    const ours = skills.filter(({ path }) => path && pathWithin(site.folder, path) !== undefined);
+    return { enabled: true, skills: ours.map(({ path }) => basename(path)), servers: Object.keys(mcpServers) };
+  },
+
+  dataFolder: (site) => join(home(site), 'plugin-data', site.catalog, site.name),
+  clashes: { server: lastByName },
+};

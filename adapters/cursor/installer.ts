@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import type { Installer, Site } from '../../src/install/installer.js';
+import type { Machine } from '../../src/install/machine.js';
+import { copiesIn } from '../../src/install/plugin-folders.js';
+
+const home = (machine: Machine) => join(machine.home, '.cursor');
+const localPlugins = ({ machine }: Site) => join(home(machine), 'plugins', 'local');
+
+// A copy, since Cursor refuses a link that leaves its folder.
+export const installer: Installer = {
+  commands: ['cursor-agent', 'cursor'],
+  folders: (machine) => [home(machine)],
+  variables: [],
+  survey: (site) => copiesIn(site, localPlugins(site)),
+  claims: (site) => [{ kind: 'folder', path: join(localPlugins(site), site.name) }],
+};

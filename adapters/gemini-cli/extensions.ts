@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Bundle } from '../../src/emit/emit.js';
+import type { Sighting, Site } from '../../src/install/installer.js';
+import { pluginFolders } from '../../src/install/plugin-folders.js';
+import { writeAtomically } from '../../src/install/safe-write.js';
+import { objectsIn, peekSettings, settingsAt } from '../../src/install/settings/file.js';
+import { peekJson } from '../../src/read/formats.js';
+import { asObject, asString, asStrings, formatJson, own } from '../../src/text/json.js';
+import { shellWord } from '../../src/text/words.js';
+import { memoryTree } from '../../src/tree/tree.js';
+import { realPathOf } from '../../src/write/output-folder.js';
+
+/** What Gemini CLI and Qwen Code have in common: a folder of extensions, each a copy or the record of a link. */
+
+export function surveyExtensions(site: Site, extensions: string, recordFile: string): Sighting[] {
+  const rules = settingsAt(join(extensions, 'extension-enablement.json'));
+  return pluginFolders(extensions).map(({ name, folder }) => {
+    const { source, type } = peekSettings(join(folder, recordFile));
+    const enabled = isEnabledIn(site.project ?? site.machine.home, asStrings(asObject(own(rules, name)).overrides));
+    return { name, folder: (type === 'link' && asString(source)) || folder, enabled, ours: source === site.folder };
+  });
+}
+
+/** A rule is a path, with `!` before it to disable and `*` after it to cover what is below. The last match decides. */
+function isEnabledIn(folder: string, rules: readonly string[]): boolean {
+  const paths = [folder, realPathOf(folder)].map((path) => `/${path.replaceAll('\\', '/')}/`.replace(/\/+/g, '/'));
+  const matches = (rule: string) =>
+    paths.some((path) => (rule.endsWith('*') ? path.startsWith(rule.slice(0, -1)) : path === rule));
+  return !rules.findLast((rule) => matches(rule.replace(/^!/, '')))?.startsWith('!');
+}
+
+/** Linking asks for each of an extension's settings and has no flag to skip that, so meanwhile the manifest has none. */
+export async function withoutSettings(manifestFile: string, register: () => Promise<unknown>): Promise<void> {
+  const { settings, ...rest } = peekSettings(manifestFile);
+  if (!settings) return void (await register());
+  const text = readFileSync(manifestFile, 'utf8');
+  writeAtomically(manifestFile, formatJson(rest));
+  try {
+    await register();
+  } finally {
+    writeAtomically(manifestFile, text);
+  }
+}
+
+/** How the user gives each setting its value. */
+export function settingNotes({ files }: Bundle, manifest: string, command: string): string[] {
+  const settings = objectsIn(asObject(peekJson(memoryTree(files), manifest)).settings);
+  return settings.map(({ envVar }) => `To store a value for ${envVar}, run: ${command} ${shellWord(String(envVar))}`);
+}

@@ -1,0 +1,67 @@
+import { existsSync, rmdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Installer, Site } from '../../src/install/installer.js';
+import { firstByName, lastByName } from '../../src/install/installer.js';
+import { folderFrom } from '../../src/install/machine.js';
+import { parseObject } from '../../src/probe/json-output.js';
+import { shellWord } from '../../src/text/words.js';
+import { settingNotes, surveyExtensions, withoutSettings } from './extensions.js';
+import { MANIFEST } from './layout.js';
+import { program } from './program.js';
+
+interface Extension {
+  name: string;
+  path: string;
+  isActive: boolean;
+  skills?: { name: string }[];
+  mcpServers?: object;
+}
+
+const extensions = ({ machine }: Site) => join(folderFrom(machine, 'GEMINI_CLI_HOME'), '.gemini', 'extensions');
+const survey = (site: Site) => surveyExtensions(site, extensions(site), '.gemini-extension-install.json');
+const isLinked = (site: Site) => survey(site).some(({ name, ours }) => ours && name === site.name);
+
+// A link, since Gemini CLI updates a copy only when its version differs, and a reinstall forgets its settings.
+export const installer: Installer = {
+  commands: [program.command],
+  variables: ['GEMINI_CLI_HOME'],
+  // The trust covers one command, which runs in plugport's own folder.
+  env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' },
+  survey,
+  touches: (site) => [join(extensions(site), site.name)],
+
+  async add(site, { enabled }) {
+    if (isLinked(site)) return;
+    // A link that was cut short leaves an empty folder, which blocks the next.
+    const record = join(extensions(site), site.name);
+    if (existsSync(record)) rmdirSync(record);
+    await withoutSettings(join(site.folder, MANIFEST), () =>
+      site.run(['extensions', 'link', site.folder, '--consent']),
+    );
+    if (!enabled) await site.run(['extensions', 'disable', site.name]);
+  },
+
+  async remove(site) {
+    if (isLinked(site)) await site.run(['extensions', 'uninstall', site.name]);
+  },
+
+  async list(site) {
+    const { stdout, stderr } = await site.run(['extensions', 'list', '-o', 'json'], { longStderr: true });
+    // The listing holds the values of secrets, so none of it may reach a message.
+    const listed = [stderr, stdout].flatMap(
+      (output) => parseObject<Extension[]>(output.slice(output.search(/^\[(?:\]|$)/m))) ?? [],
+    );
+    const extension = listed.find(({ name }) => name === site.name);
+    if (!extension) return undefined;
+    const { isActive, path, skills = [], mcpServers = {} } = extension;
+    return {
+      enabled: isActive,
+      folder: path,
+      skills: skills.map(({ name }) => name),
+      servers: Object.keys(mcpServers),
+    };
+  },
+
+  clashes: { skill: lastByName, server: firstByName },
+  notes: (site, bundle) => settingNotes(bundle, MANIFEST, `gemini extensions config ${shellWord(site.name)}`),
+};

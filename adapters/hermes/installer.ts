@@ -1,0 +1,48 @@
+import { join } from 'node:path';
+import type { Installer, Site } from '../../src/install/installer.js';
+import type { Machine } from '../../src/install/machine.js';
+import { dataHome, folderFrom } from '../../src/install/machine.js';
+import { copiesIn } from '../../src/install/plugin-folders.js';
+import { removeEntry } from '../../src/install/settings/edit.js';
+import { SettingsFile, settingsAt } from '../../src/install/settings/file.js';
+import { asStrings } from '../../src/text/json.js';
+
+function home(machine: Machine): string {
+  const isDefaultOnWindows = machine.platform === 'win32' && !machine.env.HERMES_HOME;
+  return isDefaultOnWindows ? join(dataHome(machine), 'hermes') : folderFrom(machine, 'HERMES_HOME', '.hermes');
+}
+
+const configFile = ({ machine }: Site) => join(home(machine), 'config.yaml');
+const plugins = ({ machine, project }: Site) => join(project ? join(project, '.hermes') : home(machine), 'plugins');
+
+export const installer: Installer = {
+  commands: ['hermes'],
+  folders: (machine) => [home(machine)],
+  variables: ['HERMES_HOME'],
+  hasProjectScope: true,
+
+  survey(site) {
+    const { enabled, disabled } = settingsAt(configFile(site), 'plugins');
+    return copiesIn(
+      site,
+      plugins(site),
+      (name) => asStrings(enabled).includes(name) && !asStrings(disabled).includes(name),
+    );
+  },
+
+  claims: (site) => [
+    { kind: 'folder', path: join(plugins(site), site.name) },
+    { kind: 'entry', path: configFile(site), at: ['plugins', 'enabled'], value: site.name, isSwitch: true },
+  ],
+
+  /** `disabled` wins over `enabled`, and may name an earlier install. */
+  async add(site, { fresh }) {
+    const config = new SettingsFile(configFile(site));
+    const stale = { at: ['plugins', 'disabled'], value: site.name };
+    if (fresh && config.text !== undefined)
+      config.write(config.attempt(() => removeEntry(config.syntax, config.text ?? '', stale)));
+  },
+
+  notes: ({ project }) =>
+    project ? ["Hermes reads a project's plugins only when HERMES_ENABLE_PROJECT_PLUGINS=1 is set."] : [],
+};

@@ -1,0 +1,52 @@
+import type { DoctorReport } from '../../commands/doctor.js';
+import { doctor } from '../../commands/doctor.js';
+import { fails } from '../../diagnostics/diagnostic.js';
+import { printable } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import type { Run } from '../command.js';
+import { showProgress } from '../consent.js';
+import { tally } from '../render/diagnostics.js';
+import { homely, renderFindings, statusCell, titleOf } from '../render/install.js';
+import { blocks, color, mark, table } from '../render/terminal.js';
+
+export const run: Run = async (adapters, args) => {
+  const report = await doctor(adapters, { fix: args.has('fix'), onProgress: showProgress });
+  return {
+    report,
+    render: () => blocks(clientTable(report), pluginTable(report), renderFindings(report), verdict(report)),
+  };
+};
+
+function clientTable({ clients }: DoctorReport): string {
+  const rows = clients.map(({ id, found, version, testedWith }) => [
+    id,
+    printable(version ?? ''),
+    testedWith ?? color.dim('not run'),
+    found ? homely(found) : color.dim('not found'),
+  ]);
+  return table(['Client', 'Version', 'Tested with', 'Found at'], rows);
+}
+
+function pluginTable({ plugins }: DoctorReport): string {
+  const rows = plugins.flatMap((plugin) =>
+    Object.entries(plugin.targets).map(([id, target], index) => {
+      const hasFault = fails(plugin.diagnostics.filter((found) => found.target === id));
+      const state = target.repaired
+        ? color.green('repaired')
+        : hasFault
+          ? color.red(target.drift.length > 0 ? 'drifted' : 'not checked')
+          : statusCell(target);
+      return [
+        index > 0 ? '' : titleOf(plugin) + (plugin.project ? color.dim(` in ${homely(plugin.project)}`) : ''),
+        id,
+        state,
+      ];
+    }),
+  );
+  return rows.length > 0 ? table(['Plugin', 'Target', 'State'], rows) : '';
+}
+
+function verdict(report: DoctorReport): string {
+  const found = count(report.clients.filter((client) => client.found).length, 'client');
+  return `${mark(report.ok)} ${found}, ${count(report.plugins.length, 'plugin')} in ${homely(report.home)}; ${tally(report) || 'no problems'}`;
+}

@@ -1,0 +1,40 @@
+import type { ListedPlugin } from '../../commands/list.js';
+import { list } from '../../commands/list.js';
+import { originText } from '../../source/open.js';
+import { printable } from '../../text/printable.js';
+import type { Run } from '../command.js';
+import { showProgress } from '../consent.js';
+import { homely, renderFindings, statusCell, titleOf } from '../render/install.js';
+import { blocks, color } from '../render/terminal.js';
+
+export const run: Run = async (adapters) => {
+  const report = await list(adapters, { onProgress: showProgress });
+  const empty =
+    report.plugins.length === 0 && 'plugport has installed no plugins. Start with: plugport install <source>';
+  return { report, render: () => blocks(renderFindings(report), ...report.plugins.map(entry), empty) };
+};
+
+function entry(plugin: ListedPlugin): string {
+  const { source, digest, previous, project } = plugin;
+  const versionOf = (copy: { version?: string; digest: string }) =>
+    printable(`${copy.version ?? ''} ${copy.digest.slice(0, 15)}`.trim());
+  const targets = Object.entries(plugin.targets).map(([id, target]) => {
+    const remarks = [
+      target.enabled === undefined && 'missing; run `plugport doctor`',
+      target.digest !== digest && `still at ${versionOf(target)}`,
+    ].filter(Boolean);
+    return [id, [statusCell(target), ...remarks.map((remark) => color.yellow(String(remark)))].join(', ')];
+  });
+  const facts = [
+    ['project', project && homely(project)],
+    ['source', homely(originText(source))],
+    ['revision', source.revision],
+    ['digest', digest],
+    ['previous', previous && versionOf(previous)],
+    ...targets,
+  ];
+  const lines = facts
+    .filter(([, text]) => text)
+    .map(([label = '', text]) => `  ${color.dim(label.padEnd(12))} ${text}`);
+  return [color.bold(titleOf(plugin)), ...lines].join('\n');
+}

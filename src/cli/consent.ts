@@ -1,0 +1,53 @@
+import { RELEASING_CODES } from '../diagnostics/codes/releasing.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { ConsentOptions, Question } from '../install/deploy.js';
+import type { InstallReport } from '../install/report.js';
+import { printable } from '../text/printable.js';
+import { sentenceList } from '../text/words.js';
+import type { Arguments, Outcome } from './command.js';
+import { renderConsent, renderDryRun, renderResult } from './render/install.js';
+import { color } from './render/terminal.js';
+
+export function showProgress(message: string): void {
+  process.stderr.write(`${color.dim(printable(message))}\n`);
+}
+
+/** The flags that every command on installed plugins shares. */
+export function installedOptions(args: Arguments) {
+  return { scope: args.choice('scope', ['user', 'project']), dryRun: args.has('dry-run'), onProgress: showProgress };
+}
+
+/** Shows the plan on stderr, and asks there when someone can answer. */
+export function consentOptions(args: Arguments): ConsentOptions {
+  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
+  const isShown = !args.has('json') || (canAsk && !(args.has('yes') && args.has('allow-widening')));
+  return {
+    yes: args.has('yes'),
+    allowWidening: args.has('allow-widening'),
+    onPlan: isShown ? (plan) => void process.stderr.write(`${renderConsent(plan)}\n\n`) : undefined,
+    ask: canAsk ? ask : undefined,
+  };
+}
+
+async function ask({ widening }: Question): Promise<boolean> {
+  const { confirm } = await import('@clack/prompts');
+  const message =
+    widening.length > 0
+      ? `${sentenceList(widening)} will be able to do more than before. Allow that, and go ahead?`
+      : 'Go ahead?';
+  return (await confirm({ message, initialValue: false, output: process.stderr })) === true;
+}
+
+/** A rejected plugin, a policy and a damaged release are verdicts. Any other error left the job undone. */
+export function installOutcome(report: InstallReport, { dryRun }: { dryRun?: boolean }): Outcome {
+  const errors = [
+    ...report.diagnostics,
+    ...report.plugins.flatMap(({ rejected, diagnostics }) => (rejected ? [] : diagnostics)),
+  ].filter(({ severity }) => severity === 'error');
+  const isVerdict = ({ code }: Diagnostic) => code === 'policy-violation' || code in RELEASING_CODES;
+  return {
+    report,
+    exitCode: errors.every(isVerdict) ? undefined : 2,
+    render: () => (dryRun ? renderDryRun(report) : renderResult(report)),
+  };
+}

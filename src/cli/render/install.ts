@@ -1,0 +1,152 @@
+import { homedir } from 'node:os';
+import { isAbsolute, posix, sep } from 'node:path';
+import type { PluginReport, Report } from '../../commands/report.js';
+import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { fails } from '../../diagnostics/diagnostic.js';
+import type { InstalledPlugin, InstalledTarget, InstallReport } from '../../install/report.js';
+import { printable } from '../../text/printable.js';
+import { count, escapeRegExp } from '../../text/words.js';
+import { renderDiagnostic } from './diagnostics.js';
+import { renderDiff } from './diff.js';
+import { lossDetails } from './ledger.js';
+import { renderPlan } from './plan.js';
+import { blocks, color, mark, table } from './terminal.js';
+
+const STATUS_COLORS = {
+  installed: color.green,
+  placed: color.cyan,
+  manual: color.yellow,
+  failed: color.red,
+  planned: color.dim,
+  removed: color.green,
+};
+const VERBS: Record<string, string> = {
+  install: 'Installed',
+  update: 'Updated',
+  rollback: 'Rolled back',
+  uninstall: 'Removed',
+};
+
+/** A text with the home folder as `~`, safe for the terminal. */
+export function homely(text: string): string {
+  const home = homedir();
+  return printable(
+    home.length > 1 ? text.replace(new RegExp(`(?<=^|\\s)${escapeRegExp(home + sep)}`, 'g'), `~${sep}`) : text,
+  );
+}
+
+export function statusCell({ status, enabled }: { status: InstalledTarget['status']; enabled?: boolean }): string {
+  return STATUS_COLORS[status](status) + (enabled === false && status !== 'removed' ? color.dim(', disabled') : '');
+}
+
+export function titleOf({ name, version }: { name: string; version?: string }): string {
+  return printable([name, version].filter(Boolean).join(' '));
+}
+
+/** A finding about a client has no place in the plugin's folder. */
+export function renderFindings(
+  { diagnostics, plugins }: Report<Pick<PluginReport, 'path' | 'diagnostics'>>,
+  keep: (found: Diagnostic) => boolean = () => true,
+): string {
+  const located = plugins.flatMap(({ path, diagnostics }) =>
+    diagnostics.map((found) => (found.file === undefined ? found : { ...found, path: posix.join(path, found.file) })),
+  );
+  const isNamed = ({ path, message }: Diagnostic) => path !== undefined && message.includes(path) && isAbsolute(path);
+  return [...diagnostics, ...located]
+    .filter(keep)
+    .map((found) => renderDiagnostic(isNamed(found) ? { ...found, path: undefined } : found))
+    .join('\n\n');
+}
+
+const changedIn = ({ targets }: InstalledPlugin) => Object.entries(targets).filter(([, { changed }]) => changed);
+
+/** What will run, what it reaches and needs, and which files change. */
+export function renderConsent(report: InstallReport): string {
+  return blocks(
+    ...report.plugins.filter((plugin) => changedIn(plugin).length > 0).map(pluginPlan),
+    renderFindings(report),
+  );
+}
+
+function pluginPlan(plugin: InstalledPlugin): string {
+  const { plan, diff } = plugin;
+  const targets = changedIn(plugin);
+  const rows = targets.flatMap(([id, { files }]) =>
+    (files.length > 0 ? files : ['']).map((file, index) => [
+      index === 0 ? id : '',
+      file ? homely(file) : color.dim('none; you install it by hand'),
+    ]),
+  );
+  return blocks(
+    diff
+      ? renderDiff({ ...diff, bump: 'none' }, { patches: false })
+      : plan
+        ? renderPlan(plan, { brief: true })
+        : color.bold(titleOf(plugin)),
+    table(['Target', 'Files that change'], rows),
+    lossDetails(new Map(targets.map(([id, { ledger = [] }]) => [id, ledger]))),
+  );
+}
+
+function notesOf({ targets }: InstalledPlugin): string {
+  return Object.entries(targets)
+    .flatMap(([id, { notes, status }]) =>
+      status === 'manual' && notes.length > 1
+        ? [`${id}:`, ...notes.map((step, index) => `  ${index + 1}. ${homely(step)}`)]
+        : notes.map((note) => `${id}: ${homely(note)}`),
+    )
+    .join('\n');
+}
+
+export function renderDryRun(report: InstallReport): string {
+  const amount = report.plugins.flatMap(changedIn).length;
+  const widens =
+    report.plugins.some(({ diff }) => diff?.widens) && report.command !== 'rollback'
+      ? ', and it widens what a plugin can do'
+      : '';
+  const verdict =
+    amount > 0
+      ? `Nothing was changed. The plan has ${count(amount, 'change')}${widens}`
+      : report.ok
+        ? 'There is nothing to change'
+        : 'Nothing can be changed';
+  return blocks(renderConsent(report), ...report.plugins.map(notesOf), `${mark(report.ok)} ${verdict}`);
+}
+
+export function renderResult(report: InstallReport): string {
+  const { command, plugins } = report;
+  if (plugins.length === 0 && report.ok)
+    return blocks(renderFindings(report), 'plugport has installed no plugins here.');
+  const results = plugins.map((plugin) => {
+    const targets = Object.entries(plugin.targets).filter(([, { status }]) => status !== 'planned');
+    const isQuiet = targets.every(([, { changed, status }]) => !changed && status !== 'failed' && status !== 'manual');
+    const rows = targets.map(([id, target]) => [
+      id,
+      statusCell(target) + (target.changed || target.status === 'failed' ? '' : color.dim(', unchanged')),
+    ]);
+    const notes = notesOf({ ...plugin, targets: Object.fromEntries(targets) });
+    return blocks(!isQuiet && table(['Target', 'Status'], rows), notes, verdictOn(command, plugin));
+  });
+  return blocks(renderFindings(report), ...results, plugins.length === 0 && `${mark(false)} Nothing was changed`);
+}
+
+function verdictOn(command: string, plugin: InstalledPlugin): string {
+  const targets = Object.values(plugin.targets);
+  const having = (...statuses: string[]) =>
+    targets.filter(({ status, changed }) => changed && statuses.includes(status)).length;
+  const [done, unconfirmed, manual] = [having('installed', 'placed', 'removed'), having('placed'), having('manual')];
+  const failed = targets.filter(({ status }) => status === 'failed').length;
+  const ok = !plugin.rejected && !fails(plugin.diagnostics);
+  const title = titleOf(plugin);
+  const subject = command === 'rollback' && plugin.version ? `${plugin.name} to ${printable(plugin.version)}` : title;
+  const idle = manual > 0 ? `${title} is ready` : ok ? `${title} is up to date` : `Nothing was changed for ${title}`;
+  const clauses = [
+    done > 0
+      ? `${VERBS[command]} ${subject} ${command === 'uninstall' ? 'from' : 'in'} ${count(done, 'client')}`
+      : idle,
+    unconfirmed > 0 && `${unconfirmed} placed, with no listing to confirm it`,
+    manual > 0 && `${manual} to do by hand`,
+    failed > 0 && `${failed} failed`,
+  ];
+  return `${mark(ok)} ${clauses.filter(Boolean).join('; ')}${done > 0 ? '. Restart open sessions to see it.' : ''}`;
+}

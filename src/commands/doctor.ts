@@ -1,0 +1,139 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic, fails } from '../diagnostics/diagnostic.js';
+import { emit } from '../emit/emit.js';
+import type { Client } from '../install/client.js';
+import { clientVersion, findClient, missingProgram } from '../install/client.js';
+import { findCollisions } from '../install/collisions.js';
+import { confirmPlacement } from '../install/confirm.js';
+import { deploy } from '../install/deploy.js';
+import { findDrift } from '../install/drift.js';
+import type { Wish } from '../install/plan.js';
+import { planPlugin } from '../install/plan.js';
+import type { Copy, Placement, Receipt } from '../install/receipt.js';
+import { copyIn } from '../install/receipt.js';
+import type { StoreOptions } from '../install/recover.js';
+import type { Session } from '../install/session.js';
+import { clientsFor, keptVersion, startSession } from '../install/session.js';
+import { siteFor } from '../install/site.js';
+import { damagedCopy, explainFailure } from '../install/transaction.js';
+import type { Adapter } from '../model/adapter.js';
+import type { ListedPlugin, ListedTarget } from './list.js';
+import { describeReceipt } from './list.js';
+import type { Report } from './report.js';
+import { report } from './report.js';
+
+export interface DoctorOptions extends StoreOptions {
+  /** Puts back what has drifted, from plugport's own copies. */
+  fix?: boolean;
+}
+
+export interface FoundClient {
+  id: string;
+  label: string;
+  /** Its program, or else its folder. Missing when it is not on this machine. */
+  found?: string;
+  version?: string;
+  /** The version that plugport is tested against. */
+  testedWith?: string;
+}
+
+export interface ExaminedTarget extends ListedTarget {
+  drift: string[];
+  /** The drift was found and repaired in this run. */
+  repaired?: boolean;
+}
+
+export interface DoctorReport extends Report<ListedPlugin<ExaminedTarget>> {
+  /** plugport's own folder. */
+  home: string;
+  clients: FoundClient[];
+}
+
+/** Finds the clients, and compares each one's files and listing with the receipts. */
+export async function doctor(adapters: readonly Adapter[], options: DoctorOptions): Promise<DoctorReport> {
+  const session = await startSession(adapters, options);
+  const { store, diagnostics } = session;
+  const clients: FoundClient[] = [];
+  for (const client of (await clientsFor(adapters, ['all'])).filter(({ installer }) => installer)) {
+    const { id, label, evidence } = client.adapter;
+    const found = findClient(client, store.machine);
+    const version = found && (await clientVersion(client, store.machine));
+    clients.push({ id, label, found, version, testedWith: 'ran' in evidence ? evidence.ran : undefined });
+  }
+  const plugins: ListedPlugin<ExaminedTarget>[] = [];
+  for (const receipt of store.receipts((fault) => diagnostics.push(fault))) {
+    const listed = await describeReceipt(session, receipt);
+    if (!listed) continue;
+    const plugin: ListedPlugin<ExaminedTarget> = { ...listed, targets: {} };
+    for (const client of await clientsFor(adapters, Object.keys(listed.targets))) {
+      const { id: target, label } = client.adapter;
+      options.onProgress?.(`${receipt.name}: checking ${label}`);
+      const drift = await examine(session, receipt, client, plugin.diagnostics);
+      const repair = drift.length > 0 && options.fix ? await repairIn(session, receipt, client, options) : undefined;
+      const repaired = repair && !fails(repair);
+      plugin.targets[target] = { ...(listed.targets[target] as ListedTarget), drift, repaired };
+      if (drift.length > 0 && !repaired) {
+        plugin.diagnostics.push(
+          ...(repair ?? [
+            diagnostic('drift', `${receipt.name} has drifted in ${label}: ${drift.join('; ')}.`, { target }),
+          ]),
+        );
+      }
+    }
+    plugins.push(plugin);
+  }
+  return { ...report('doctor', plugins, diagnostics), home: store.folder, clients };
+}
+
+/** Gives the drift, and adds to `faults` what placing the plugin again would not mend. */
+async function examine(
+  { adapters, store }: Session,
+  receipt: Receipt,
+  client: Client,
+  faults: Diagnostic[],
+): Promise<string[]> {
+  const { adapter, installer } = client;
+  const installation = store.installation(receipt.name, receipt.project);
+  const placement = receipt.placements[adapter.id] as Placement;
+  const site = siteFor(installation, receipt.project, client, placement);
+  try {
+    const plugin = installation.load(placement.digest, adapters)?.plugin;
+    if (!plugin) throw damagedCopy(installation, placement.digest);
+    if (installer && !installer.folders && !site.hasProgram) throw missingProgram(client);
+    const bundle = emit(plugin, adapter, adapters, placement.launcher);
+    const drift = findDrift(client, site, placement, plugin, bundle);
+    if (receipt.pending[adapter.id]) drift.push('a failed change is not undone yet');
+    if (drift.length > 0) return drift;
+    const sightings = installer?.survey(site) ?? [];
+    const { diagnostics } = await confirmPlacement(
+      client,
+      site,
+      bundle,
+      sightings.some(({ ours, enabled }) => ours && enabled),
+    );
+    faults.push(
+      ...findCollisions(client, site, bundle, sightings),
+      ...diagnostics.map((found) => ({ ...found, target: adapter.id })),
+    );
+  } catch (error) {
+    const fault = explainFailure(error, adapter.id);
+    if (fault.code === 'client-refused') return [fault.message.replace(/\.$/, '')];
+    faults.push(fault);
+  }
+  return [];
+}
+
+/** Gives what went wrong. */
+async function repairIn(
+  session: Session,
+  receipt: Receipt,
+  client: Client,
+  options: StoreOptions,
+): Promise<Diagnostic[]> {
+  const copy = copyIn(receipt, receipt.placements[client.adapter.id]?.digest ?? '') as Copy;
+  const wish: Wish = { ...keptVersion(session, receipt, copy), force: true, clients: async () => [client] };
+  // The client gets the version that it had, which need not be the current one.
+  const plan = async () => [{ ...(await planPlugin(session.adapters, session.store, wish)), copy: undefined }];
+  const { plugins } = await deploy({ ...session, command: 'doctor', plan }, { ...options, yes: true });
+  return plugins.flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity === 'error'));
+}

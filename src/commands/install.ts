@@ -1,0 +1,50 @@
+import type { CandidateOptions } from '../install/candidates.js';
+import { withCandidates } from '../install/candidates.js';
+import { findClient } from '../install/client.js';
+import type { ConsentOptions } from '../install/deploy.js';
+import type { Wish } from '../install/plan.js';
+import type { InstallReport } from '../install/report.js';
+import type { PolicyOptions, ScopeOptions } from '../install/session.js';
+import { clientsFor, deployWishes, policyFor, startSession } from '../install/session.js';
+import type { Adapter } from '../model/adapter.js';
+import type { LauncherChoice } from '../model/settings.js';
+import { selectTargets } from './select-targets.js';
+
+export interface InstallOptions extends CandidateOptions, ConsentOptions, ScopeOptions, PolicyOptions {
+  /** Target ids. By default, and for `all`, the clients that are found. */
+  targets?: readonly string[];
+  launcher?: LauncherChoice;
+  /** Further settings files to register the plugin in, by target. */
+  settingsFiles?: Readonly<Record<string, readonly string[]>>;
+}
+
+/** Puts a source's plugins into the clients, and checks that each took them. Over an earlier install it is an update. */
+export async function install(adapters: readonly Adapter[], options: InstallOptions): Promise<InstallReport> {
+  const { targets = ['all'], launcher, settingsFiles = {} } = options;
+  const named = selectTargets(adapters, [...targets.filter((id) => id !== 'all'), ...Object.keys(settingsFiles)]).map(
+    ({ id }) => id,
+  );
+  const policy = policyFor(adapters, options);
+  const session = await startSession(adapters, options);
+  const project = options.scope === 'project' ? session.project : undefined;
+  const present = (targets.includes('all') ? await clientsFor(adapters, ['all']) : [])
+    .filter(
+      (client) =>
+        findClient(client, session.store.machine) && (project === undefined || client.installer?.hasProjectScope),
+    )
+    .map(({ adapter }) => adapter.id)
+    .filter((id) => policy?.targets?.includes(id) ?? true);
+
+  return withCandidates(adapters, async (reader) => {
+    const { found, diagnostics } = await reader.read(options);
+    session.diagnostics.push(...diagnostics);
+    const wishes = found.map(({ loaded, source }): Wish => {
+      const supported = (options.targets ? undefined : loaded.plugin?.settings.targets) ?? ['all'];
+      const wanted = present.filter((id) => supported.includes('all') || supported.includes(id));
+      const clients = (placed: readonly string[]) =>
+        clientsFor(adapters, [...named, ...wanted, ...(targets.includes('all') ? placed : [])]);
+      return { loaded, source, project, launcher, settingsFiles, clients };
+    });
+    return deployWishes('install', session, wishes, options, policy);
+  });
+}

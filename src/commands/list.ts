@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import type { Client } from '../install/client.js';
+import { loadClient } from '../install/client.js';
+import { componentNames } from '../install/components.js';
+import type { Site } from '../install/installer.js';
+import type { Placement, Receipt } from '../install/receipt.js';
+import { copyIn } from '../install/receipt.js';
+import type { StoreOptions } from '../install/recover.js';
+import type { Session } from '../install/session.js';
+import { startSession } from '../install/session.js';
+import { siteFor } from '../install/site.js';
+import type { Scope } from '../install/store.js';
+import type { Adapter } from '../model/adapter.js';
+import type { SourceOrigin } from '../source/open.js';
+import { displayPath } from '../text/display-path.js';
+import { DiskTree } from '../tree/disk.js';
+import type { PluginReport, Report, TargetReport } from './report.js';
+import { report } from './report.js';
+
+export interface ListedTarget extends Partial<TargetReport> {
+  status: Placement['status'];
+  /** The version that this client has. It lags when the client failed an update, or was left out of one. */
+  version?: string;
+  digest: string;
+  /** Missing when the client's files do not show the plugin. */
+  enabled?: boolean;
+  /** The bundle that the client is given, from the working folder. */
+  path: string;
+  data?: string;
+  /** What plugport wrote outside its own folder, with the place of each setting in its file. */
+  owns: { path: string; setting?: string[] }[];
+}
+
+export interface ListedPlugin<T = ListedTarget> extends PluginReport<T> {
+  scope: Scope;
+  project?: string;
+  /** Its `subfolder` leads all the way to the plugin. */
+  source: SourceOrigin;
+  digest: string;
+  /** What `rollback` returns to. */
+  previous?: { version?: string; digest: string };
+}
+
+export type ListReport = Report<ListedPlugin>;
+
+/** What plugport has installed, in every scope, from its receipts. */
+export async function list(adapters: readonly Adapter[], options: StoreOptions): Promise<ListReport> {
+  const session = await startSession(adapters, options);
+  const receipts = session.store.receipts((fault) => session.diagnostics.push(fault));
+  const plugins = await Promise.all(receipts.map((receipt) => describeReceipt(session, receipt)));
+  return report(
+    'list',
+    plugins.flatMap((plugin) => plugin ?? []),
+    session.diagnostics,
+  );
+}
+
+export async function describeReceipt(
+  { adapters, store }: Session,
+  receipt: Receipt,
+): Promise<ListedPlugin | undefined> {
+  const { name, project, placements } = receipt;
+  const [current, previous] = receipt.copies;
+  if (!current) return undefined;
+  const installation = store.installation(name, project);
+  const targets: Record<string, ListedTarget> = {};
+  for (const adapter of adapters) {
+    const placement = placements[adapter.id];
+    if (!placement) continue;
+    const { status, digest, data, claims } = placement;
+    const client = await loadClient(adapter);
+    const site = siteFor(installation, project, client, placement);
+    const owns = claims.map((claim) => ({
+      path: claim.path,
+      setting: claim.kind === 'entry' ? [...claim.at, ...(claim.key ? [claim.key] : [])] : undefined,
+    }));
+    targets[adapter.id] = {
+      status,
+      version: copyIn(receipt, digest)?.version,
+      digest,
+      enabled: isEnabled(client, site),
+      path: displayPath(site.folder),
+      data,
+      owns,
+    };
+  }
+  const root = installation.copyFolder(current.digest);
+  const names = existsSync(root) ? componentNames(new DiskTree(root)) : { skill: [], server: [] };
+  return {
+    name,
+    version: current.version,
+    path: displayPath(root),
+    rejected: false,
+    skills: names.skill,
+    servers: names.server,
+    diagnostics: [],
+    targets,
+    scope: project === undefined ? 'user' : 'project',
+    project,
+    source: {
+      ...current.origin,
+      subfolder: [current.origin.subfolder, current.folder].filter(Boolean).join('/') || undefined,
+    },
+    digest: current.digest,
+    previous: previous && { version: previous.version, digest: previous.digest },
+  };
+}
+
+function isEnabled({ installer }: Client, site: Site): boolean | undefined {
+  try {
+    return installer ? installer.survey(site).find(({ ours }) => ours)?.enabled : true;
+  } catch {
+    // `doctor` says what is wrong with the client's files.
+    return undefined;
+  }
+}

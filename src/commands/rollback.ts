@@ -1,0 +1,28 @@
+import { PlugportError } from '../diagnostics/error.js';
+import type { ConsentOptions } from '../install/deploy.js';
+import type { StoreOptions } from '../install/recover.js';
+import type { InstallReport } from '../install/report.js';
+import type { PolicyOptions, ScopeOptions } from '../install/session.js';
+import { deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import type { Adapter } from '../model/adapter.js';
+
+export interface RollbackOptions extends StoreOptions, ScopeOptions, PolicyOptions, Pick<ConsentOptions, 'dryRun'> {
+  name: string;
+}
+
+/** Returns a plugin to the copy that its last update replaced. A second rollback undoes the first. */
+export async function rollback(adapters: readonly Adapter[], options: RollbackOptions): Promise<InstallReport> {
+  const policy = policyFor(adapters, options);
+  const session = await startSession(adapters, options);
+  const receipt = session.store.find(options.name, options.scope, session.project);
+  const [, previous] = receipt.copies;
+  if (!previous)
+    throw new PlugportError('nothing-to-roll-back', `${receipt.name} has not been updated since it was installed.`);
+  return deployWishes(
+    'rollback',
+    session,
+    [keptVersion(session, receipt, previous)],
+    { ...options, yes: true },
+    policy,
+  );
+}

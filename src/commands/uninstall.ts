@@ -1,0 +1,55 @@
+import { PlugportError } from '../diagnostics/error.js';
+import type { ConsentOptions } from '../install/deploy.js';
+import { deploy } from '../install/deploy.js';
+import type { PluginPlan } from '../install/plan.js';
+import { planRemoval } from '../install/plan-target.js';
+import type { Placement } from '../install/receipt.js';
+import type { StoreOptions } from '../install/recover.js';
+import { asWarning } from '../install/recover.js';
+import type { InstallReport } from '../install/report.js';
+import type { ScopeOptions } from '../install/session.js';
+import { clientsFor, startSession } from '../install/session.js';
+import type { Adapter } from '../model/adapter.js';
+import { selectTargets } from './select-targets.js';
+
+export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'> {
+  name: string;
+  /** By default, every client that has it. */
+  targets?: readonly string[];
+  /** Also delete the plugin's data. */
+  purge?: boolean;
+  /** Forget a client from which the plugin cannot be taken out, and leave that client's files as they are. */
+  force?: boolean;
+}
+
+/** Takes a plugin out of the clients, and with it every file and setting that plugport owns. */
+export async function uninstall(adapters: readonly Adapter[], options: UninstallOptions): Promise<InstallReport> {
+  const { name, scope, targets = ['all'], purge = false, force } = options;
+  const named = selectTargets(
+    adapters,
+    targets.filter((id) => id !== 'all'),
+  ).map(({ id }) => id);
+  const session = await startSession(adapters, options);
+
+  const plan = async (): Promise<PluginPlan[]> => {
+    const receipt = session.store.find(name, scope, session.project);
+    const installation = session.store.installation(name, receipt.project);
+    // A first install that could not be undone has only its pending change to show what it made.
+    const placementIn = (id: string) => receipt.placements[id] ?? receipt.pending[id]?.to;
+    const placed = Object.keys({ ...receipt.placements, ...receipt.pending }).filter(placementIn);
+    const absent = named.find((id) => !placed.includes(id));
+    if (absent)
+      throw new PlugportError('not-installed', `${name} is not installed in ${absent}.`, {
+        hint: `It is in: ${placed.join(', ')}.`,
+      });
+    const removals = (await clientsFor(adapters, targets.includes('all') ? placed : named)).map((client) => {
+      const removal = planRemoval(installation, receipt, client, placementIn(client.adapter.id) as Placement, purge);
+      const change = { ...(removal.change ?? { enabled: true, fresh: false }), force };
+      return removal.change || force
+        ? { ...removal, change, diagnostics: removal.diagnostics.map(asWarning) }
+        : removal;
+    });
+    return [{ installation, receipt, targets: removals, diagnostics: [] }];
+  };
+  return deploy({ ...session, command: 'uninstall', plan }, { ...options, yes: true });
+}

@@ -1,0 +1,75 @@
+import { explainError, PlugportError } from '../diagnostics/error.js';
+import { type CandidateReader, withCandidates } from '../install/candidates.js';
+import type { ConsentOptions } from '../install/deploy.js';
+import type { Wish } from '../install/plan.js';
+import type { Receipt } from '../install/receipt.js';
+import type { InstallReport } from '../install/report.js';
+import type { PolicyOptions, ScopeOptions, Session } from '../install/session.js';
+import { clientsFor, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import type { Adapter } from '../model/adapter.js';
+
+export interface UpdateOptions extends ConsentOptions, ScopeOptions, PolicyOptions {
+  /** By default, every plugin of the user and of this project. */
+  name?: string;
+  /** Moves a plugin from git to this branch, tag or commit. */
+  ref?: string;
+}
+
+/** Reads each plugin's source again, and brings its clients to what that holds now, whatever the version says. */
+export async function update(adapters: readonly Adapter[], options: UpdateOptions): Promise<InstallReport> {
+  const { name, ref, scope } = options;
+  if (ref !== undefined && name === undefined) throw new PlugportError('usage', '--ref needs the name of a plugin.');
+  const policy = policyFor(adapters, options);
+  const session = await startSession(adapters, options);
+  const { store, diagnostics } = session;
+  const isInScope = ({ project }: Receipt) =>
+    project === undefined ? scope !== 'project' : scope !== 'user' && project === session.project;
+  const receipts =
+    name === undefined
+      ? store.receipts((fault) => diagnostics.push(fault)).filter(isInScope)
+      : [store.find(name, scope, session.project)];
+
+  return withCandidates(adapters, async (reader) => {
+    const wishes: Wish[] = [];
+    for (const receipt of receipts) {
+      try {
+        wishes.push(...(await latestVersion(session, reader, receipt, options)));
+      } catch (error) {
+        const fault = explainError(error);
+        const hint =
+          fault.code === 'source-not-found'
+            ? 'It stays installed. To update it from another place, run `plugport install` on that.'
+            : fault.hint;
+        diagnostics.push({ ...fault, hint, message: `${receipt.name} was not updated. ${fault.message}` });
+      }
+    }
+    return deployWishes('update', session, wishes, options, policy);
+  });
+}
+
+async function latestVersion(
+  session: Session,
+  reader: CandidateReader,
+  receipt: Receipt,
+  { ref, onProgress }: UpdateOptions,
+): Promise<Wish[]> {
+  const [current] = receipt.copies;
+  if (!current) return [];
+  const { origin, reopen } = current;
+  // Its hash allows no other content, so there is nothing to fetch.
+  if (reopen.pinned && ref === undefined) return [keptVersion(session, receipt, current)];
+  if (origin.kind === 'git') onProgress?.(`${receipt.name}: fetching ${origin.location}`);
+  const { found, diagnostics } = await reader.read({
+    ...reopen,
+    source: origin.location,
+    ref: ref ?? origin.ref,
+    subfolder: origin.subfolder,
+    plugin: receipt.name,
+  });
+  session.diagnostics.push(...diagnostics);
+  return found.map((candidate) => ({
+    ...candidate,
+    project: receipt.project,
+    clients: (placed) => clientsFor(session.adapters, placed),
+  }));
+}

@@ -1,0 +1,106 @@
+import { posix, resolve } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { PlugportError } from '../diagnostics/error.js';
+import type { Adapter } from '../model/adapter.js';
+import { isRelease, regularFile } from '../pack/find-release.js';
+import type { Verification } from '../pack/verify-release.js';
+import { portableArchives, verifyRelease } from '../pack/verify-release.js';
+import { withPlugins } from '../source/load.js';
+import type { OpenSource, SourceOptions, SourceOrigin } from '../source/open.js';
+import { openSource, originText } from '../source/open.js';
+import { quote } from '../text/words.js';
+import { pathWithin } from '../tree/disk.js';
+import type { Wish } from './plan.js';
+import { asWarning } from './recover.js';
+
+export interface CandidateOptions extends SourceOptions {
+  /** An allowed-signers file, one of whose keys must have signed the release. */
+  signers?: string;
+}
+
+export interface Candidates {
+  found: Pick<Wish, 'loaded' | 'source'>[];
+  diagnostics: Diagnostic[];
+}
+
+/** Opens sources, and keeps their files readable until it is closed. */
+export class CandidateReader {
+  readonly #opened: OpenSource[] = [];
+
+  constructor(private readonly adapters: readonly Adapter[]) {}
+
+  /** A release is verified first, and gives no plugin unless it holds. */
+  async read(options: CandidateOptions): Promise<Candidates> {
+    const { source = '.', all, plugin } = options;
+    const signers = options.signers && resolve(options.signers);
+    const reopen = {
+      all: all || undefined,
+      pinned: options.sha256 !== undefined || /#sha256=/.test(source) || undefined,
+      signers,
+    };
+    // An archive of a release is not opened before it is verified.
+    const asset = regularFile(source) && isRelease(source) ? verifyRelease(source, { signers }) : undefined;
+    if (asset?.ok === false) return { found: [], diagnostics: asset.diagnostics };
+    const opened = await this.#open(options);
+    const release = asset ?? (isRelease(opened.folder) ? verifyRelease(opened.folder, { signers }) : undefined);
+    if (signers && !release)
+      throw new PlugportError('usage', `--signers checks a release, and ${originText(opened.origin)} is none.`, {
+        hint: 'Name a folder that `plugport pack` wrote, or one of its archives.',
+      });
+    if (release?.ok === false) return { found: [], diagnostics: release.diagnostics };
+
+    const origin = { ...opened.origin, revision: opened.origin.revision ?? release?.manifest?.source?.commit };
+    const candidates: Candidates = { found: [], diagnostics: [...opened.diagnostics, ...(release?.diagnostics ?? [])] };
+    for (const { folder } of release ? await this.#archivesOf(release, plugin, origin) : [opened]) {
+      const { root, plugins, diagnostics } = await withPlugins(
+        this.adapters,
+        { source: folder, all, plugin },
+        (loaded) => loaded,
+      );
+      candidates.diagnostics.push(...diagnostics.map(asWarning));
+      for (const loaded of plugins) {
+        const inside = pathWithin(root, loaded.root) || undefined;
+        const path =
+          origin.kind === 'folder' && !release ? loaded.path : posix.join(origin.subfolder ?? '', inside ?? '');
+        candidates.found.push({ loaded: { ...loaded, path }, source: { origin, folder: inside, reopen } });
+      }
+    }
+    return candidates;
+  }
+
+  close(): void {
+    for (const source of this.#opened) source.close();
+  }
+
+  async #open(options: SourceOptions): Promise<OpenSource> {
+    const source = await openSource(options);
+    this.#opened.push(source);
+    return source;
+  }
+
+  async #archivesOf(release: Verification, name: string | undefined, origin: SourceOrigin): Promise<OpenSource[]> {
+    const archives = portableArchives(release);
+    if (archives.length === 0)
+      throw new PlugportError('release-not-installable', `${originText(origin)} holds no portable package.`);
+    const chosen = archives.filter((archive) => name === undefined || archive.name === name);
+    if (chosen.length === 0) {
+      const hint = `It holds: ${archives.map((archive) => archive.name).join(', ')}.`;
+      throw new PlugportError('plugin-not-found', `The release holds no plugin named ${quote(name ?? '')}.`, { hint });
+    }
+    const sources: OpenSource[] = [];
+    for (const { path } of chosen) sources.push(await this.#open({ source: path }));
+    return sources;
+  }
+}
+
+export async function withCandidates<T>(
+  adapters: readonly Adapter[],
+  use: (reader: CandidateReader) => Promise<T>,
+): Promise<T> {
+  const reader = new CandidateReader(adapters);
+  try {
+    return await use(reader);
+  } finally {
+    reader.close();
+  }
+}

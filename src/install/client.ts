@@ -1,0 +1,73 @@
+import { existsSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PlugportError } from '../diagnostics/error.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Output } from '../probe/process.js';
+import { start } from '../probe/process.js';
+import type { Installer, RunOptions } from './installer.js';
+import type { Machine } from './machine.js';
+import { findProgram, folderFrom } from './machine.js';
+import { discard } from './safe-write.js';
+
+/** A target, with its installer if it has one. Without one, it is installed by hand. */
+export interface Client {
+  adapter: Adapter;
+  installer?: Installer;
+}
+
+const TIME_LIMIT_MS = 180_000;
+
+export async function loadClient(adapter: Adapter): Promise<Client> {
+  return { adapter, installer: (await adapter.installer?.())?.installer };
+}
+
+/** The program or folder that shows that the client is on the machine. */
+export function findClient({ installer }: Client, machine: Machine): string | undefined {
+  return installer && (findProgram(machine, installer.commands) ?? installer.folders?.(machine).find(existsSync));
+}
+
+export function missingProgram({ adapter, installer }: Client): PlugportError {
+  return new PlugportError(
+    'client-missing',
+    `${adapter.label} is not here: \`${installer?.commands[0]}\` is not on PATH.`,
+  );
+}
+
+/** The client's home variables that are set, as absolute paths. */
+export function homeVariables({ installer }: Client, machine: Machine): Record<string, string> {
+  return Object.fromEntries(
+    (installer?.variables ?? []).filter((name) => machine.env[name]).map((name) => [name, folderFrom(machine, name)]),
+  );
+}
+
+export async function runClient(
+  client: Client,
+  machine: Machine,
+  cwd: string,
+  args: readonly string[],
+  { input, longStderr }: RunOptions = {},
+): Promise<Output> {
+  const program = findProgram(machine, client.installer?.commands ?? []);
+  if (!program) throw missingProgram(client);
+  const scratch = longStderr ? mkdtempSync(join(tmpdir(), 'plugport-')) : undefined;
+  try {
+    const env = { ...machine.env, NO_COLOR: '1', ...client.installer?.env };
+    const running = start([program, ...args], {
+      cwd,
+      env,
+      timeLimitMs: TIME_LIMIT_MS,
+      stderrFile: scratch && join(scratch, 'stderr'),
+    });
+    running.stdin.end(input);
+    return await running.finished;
+  } finally {
+    if (scratch) discard(scratch);
+  }
+}
+
+/** The version that the client's program states, if it has a program and that answers. */
+export async function clientVersion(client: Client, machine: Machine): Promise<string | undefined> {
+  const output = await runClient(client, machine, tmpdir(), ['--version']).catch(() => undefined);
+  return (client.installer?.versionPattern ?? /(\d+\.\d+\.\d+(?:-[\w.]*\w)?)/).exec(output?.stdout ?? '')?.[1];
+}

@@ -1,0 +1,31 @@
+import type { Bundle } from '../emit/emit.js';
+import type { Adapter } from '../model/adapter.js';
+import { SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { hasPortableManifest, peekJson } from '../read/formats.js';
+import { asObject } from '../text/json.js';
+import type { FileTree } from '../tree/tree.js';
+import { fileAt, memoryTree } from '../tree/tree.js';
+
+export type ComponentNames = Record<'skill' | 'server', string[]>;
+
+/** The skills and servers in a plugin's folder, whichever client's layout it has. */
+export function componentNames(tree: FileTree, { dialect }: Partial<Adapter> = {}): ComponentNames {
+  const skill = tree.list(SKILLS_FOLDER).filter((name) => fileAt(tree, `${SKILLS_FOLDER}/${name}/${SKILL_FILE}`));
+  const lists = hasPortableManifest(tree) ? [SERVERS_FILE] : ['.mcp.json'];
+  const server = [...lists, ...(dialect?.manifests ?? [])].flatMap((file) =>
+    Object.keys(asObject(asObject(peekJson(tree, file)).mcpServers)),
+  );
+  return { skill, server: [...new Set(server)] };
+}
+
+/** What the client should show of a bundle. A server that had to be renamed is left out. */
+export function bundleNames({ files, ledger }: Bundle, adapter: Adapter): ComponentNames {
+  const written = componentNames(memoryTree(files), adapter);
+  const carried = (kind: keyof ComponentNames) => {
+    const names = new Set(written[kind]);
+    return ledger
+      .filter((entry) => entry.kind === kind && entry.outcome !== 'dropped' && names.has(entry.name))
+      .map(({ name }) => name);
+  };
+  return { skill: carried('skill'), server: carried('server') };
+}

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import { PlugportError } from '../diagnostics/error.js';
+import type { Bundle } from '../emit/emit.js';
+import { quote, sentenceList } from '../text/words.js';
+import { DiskTree } from '../tree/disk.js';
+import type { Files } from '../tree/file.js';
+import { fileAt } from '../tree/tree.js';
+import { isSameFile } from '../write/output-folder.js';
+import type { Client } from './client.js';
+import type { ComponentNames } from './components.js';
+import { bundleNames } from './components.js';
+import type { Site } from './installer.js';
+import type { Placement } from './receipt.js';
+
+/** How a folder falls short of the files that it should hold. What a server has added to it does not count. */
+export function shortfall(folder: string, files: Files): string | undefined {
+  if (!existsSync(folder)) return `${folder} is missing`;
+  const tree = new DiskTree(folder);
+  const wrong = [...files].filter(([path, file]) => {
+    const found = fileAt(tree, path);
+    return !found || !isSameFile(found, file);
+  });
+  const named = wrong
+    .slice(0, 3)
+    .map(([path]) => path)
+    .join(', ');
+  return wrong.length > 0
+    ? `${folder} differs in ${named}${wrong.length > 3 ? ` and ${wrong.length - 3} more` : ''}`
+    : undefined;
+}
+
+/** Asks the client whether it took the plugin, and throws if not. An exit code of its install command is no evidence. */
+export async function confirmPlacement(
+  client: Client,
+  site: Site,
+  bundle: Bundle,
+  enabled: boolean,
+): Promise<{ status: Placement['status']; diagnostics: Diagnostic[] }> {
+  const { installer, adapter } = client;
+  const { label } = adapter;
+  if (!installer?.list || !site.hasProgram) return { status: installer ? 'placed' : 'manual', diagnostics: [] };
+  const listing = await installer.list(site);
+  const refused = (message: string) => new PlugportError('client-refused', message);
+  if (!listing) throw refused(`${label} does not list the plugin.`);
+  if (listing.errors?.length) throw refused(`${label} cannot load the plugin: ${listing.errors.join(' ')}`);
+  const stale =
+    listing.folder !== undefined && listing.folder !== site.folder && shortfall(listing.folder, bundle.files);
+  if (stale) throw refused(`${label} loads other content than it was given: ${stale}.`);
+  if (!listing.enabled) {
+    return {
+      status: 'installed',
+      diagnostics: enabled
+        ? [diagnostic('plugin-disabled', `${label} has the plugin, and its settings keep it off.`)]
+        : [],
+    };
+  }
+
+  const names = bundleNames(bundle, adapter);
+  const check = (kind: keyof ComponentNames, listed: readonly string[] | undefined) =>
+    listed ? names[kind].map((name) => ({ label: `${kind} ${quote(name)}`, isListed: listed.includes(name) })) : [];
+  const checked = [...check('skill', listing.skills), ...check('server', listing.servers)];
+  const absent = checked.filter(({ isListed }) => !isListed).map((component) => component.label);
+  const message = `${label} lists the plugin without its ${sentenceList(absent)}.`;
+  if (absent.length > 0 && absent.length === checked.length) throw refused(message);
+  return { status: 'installed', diagnostics: absent.length > 0 ? [diagnostic('component-not-listed', message)] : [] };
+}

@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import { fallbackDataPath } from '../emit/launchers.js';
+import type { Layout } from '../model/adapter.js';
+import type { Client } from './client.js';
+import type { Site } from './installer.js';
+import { dataHome } from './machine.js';
+import { moveFolder, namesIn } from './safe-write.js';
+
+/** Every folder that is `PLUGIN_DATA` in one of the client's layouts, by layout. */
+export function dataFolders({ adapter, installer }: Client, site: Site, plugin: string): Map<string, string> {
+  const fromLauncher = join(dataHome(site.machine), fallbackDataPath(adapter.id, plugin));
+  const folderIn = ({ traits }: Layout) =>
+    traits.data && installer?.dataFolder ? installer.dataFolder(site) : fromLauncher;
+  return new Map(installer ? adapter.layouts.map((layout) => [layout.id, folderIn(layout)]) : []);
+}
+
+/** Brings the data along when a new layout or name gives the plugin another folder. Nothing is ever merged or replaced. */
+export function carryData(to: string, candidates: readonly (string | undefined)[]): Diagnostic[] {
+  const from = candidates.find((folder) => folder !== undefined && folder !== to && namesIn(folder).length > 0);
+  if (from === undefined) return [];
+  if (namesIn(to).length > 0)
+    return [diagnostic('data-left-behind', `The plugin now keeps its data in ${to}, and ${from} holds data too.`)];
+  moveFolder(from, to);
+  return [];
+}

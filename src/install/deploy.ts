@@ -1,0 +1,129 @@
+import { report } from '../commands/report.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import { PlugportError } from '../diagnostics/error.js';
+import type { Adapter } from '../model/adapter.js';
+import { isSameJson } from '../text/json.js';
+import { sentenceList } from '../text/words.js';
+import type { PluginPlan } from './plan.js';
+import { changesAnything, changesClients, emptyReceipt } from './plan.js';
+import type { Receipt } from './receipt.js';
+import type { StoreOptions } from './recover.js';
+import { exclusively } from './recover.js';
+import type { InstallReport } from './report.js';
+import { describePlan } from './report.js';
+import { replaceFolder } from './safe-write.js';
+import type { Store } from './store.js';
+import type { ChangeResult } from './transaction.js';
+import { Transaction } from './transaction.js';
+
+export interface Question {
+  /** What would be done. */
+  plan: InstallReport;
+  /** The plugins whose new version can do more, when that is part of the question. */
+  widening: string[];
+}
+
+export interface ConsentOptions extends StoreOptions {
+  /** Report the plan, and change nothing. */
+  dryRun?: boolean;
+  /** Agrees to everything but a new version that can do more. */
+  yes?: boolean;
+  allowWidening?: boolean;
+  /** Gets the plan before anything is asked or changed. */
+  onPlan?(plan: InstallReport): void;
+  /** Called once, when `yes` and `allowWidening` leave something open. Without it, the answer is no. */
+  ask?(question: Question): Promise<boolean>;
+}
+
+interface Job {
+  command: string;
+  adapters: readonly Adapter[];
+  store: Store;
+  /** What the command has found so far. */
+  diagnostics: Diagnostic[];
+  plan(): Promise<PluginPlan[]>;
+}
+
+/** Plans, gets consent, and carries out what has it. Until then nothing is written and no client is run. */
+export async function deploy(job: Job, options: ConsentOptions): Promise<InstallReport> {
+  const { adapters, store } = job;
+  let plans = await job.plan();
+  const reportOf = (results = new Map<PluginPlan, Map<string, ChangeResult>>()) =>
+    report(
+      job.command,
+      plans.map((plan) => describePlan(plan, results.get(plan))),
+      job.diagnostics,
+    );
+  if (options.dryRun) return reportOf();
+  let agreed = await seekConsent(plans, reportOf(), options);
+  if (agreed.length === 0) return reportOf();
+
+  return exclusively(adapters, store, options, async (recovered) => {
+    job.diagnostics.push(...recovered);
+    const isOutdated = ({ installation, receipt }: PluginPlan) =>
+      !isSameJson(installation.read() ?? emptyReceipt(receipt.name, receipt.project), receipt);
+    if (agreed.some(isOutdated)) {
+      plans = await job.plan();
+      agreed = await seekConsent(plans, reportOf(), options);
+    }
+    const results = new Map<PluginPlan, Map<string, ChangeResult>>();
+    for (const plan of agreed) results.set(plan, await carryOut(adapters, plan, options));
+    return reportOf(results);
+  });
+}
+
+/** Gives the plans that may go ahead, and notes on each of the others why not. */
+async function seekConsent(
+  plans: readonly PluginPlan[],
+  plan: InstallReport,
+  options: ConsentOptions,
+): Promise<PluginPlan[]> {
+  const { yes, allowWidening, ask, onPlan } = options;
+  const wanted = plans.filter(changesClients);
+  const widening = allowWidening ? [] : wanted.filter(({ widens }) => widens);
+  if (wanted.length > 0) onPlan?.(plan);
+  const isOpen = widening.length > 0 || (wanted.length > 0 && !yes);
+  const answer = !isOpen || (await ask?.({ plan, widening: widening.map(({ receipt }) => receipt.name) }));
+  const refused = answer ? [] : yes ? widening : wanted;
+  for (const each of refused) {
+    const { name } = each.receipt;
+    const silence = ask ? 'You declined' : 'There is no terminal to ask in, and no --yes';
+    each.diagnostics.push(
+      widening.includes(each)
+        ? diagnostic(
+            'widening-refused',
+            `The new version of ${name} can do more than the installed one, so it was not installed.`,
+          )
+        : diagnostic('consent-missing', `${silence}, so nothing was changed for ${name}.`),
+    );
+  }
+  return answer || yes ? plans.filter((each) => changesAnything(each) && !refused.includes(each)) : [];
+}
+
+async function carryOut(adapters: readonly Adapter[], plan: PluginPlan, { onProgress }: StoreOptions) {
+  const { installation, loaded, copy } = plan;
+  const changing = plan.targets.flatMap(({ client, change }) => (change ? [{ ...client.adapter, change }] : []));
+  if (changing.length > 0)
+    onProgress?.(`${plan.receipt.name}: changing ${sentenceList(changing.map(({ label }) => label))}`);
+  if (copy && loaded?.plugin && !installation.load(copy.digest, adapters)) {
+    replaceFolder(installation.copyFolder(copy.digest), loaded.plugin.files);
+    // What is placed comes from this copy, so it has to be what the plan described.
+    if (!installation.load(copy.digest, adapters)) {
+      throw new PlugportError('copy-damaged', `${loaded.path} changed after its plan was made.`, {
+        hint: 'Run the command again.',
+      });
+    }
+  }
+  const pending = { ...plan.receipt.pending };
+  const placements = { ...plan.receipt.placements };
+  for (const { id, change } of changing) {
+    // What a change that could not be undone has made is this one's to clear away.
+    const stuck = pending[id]?.to;
+    if (stuck) placements[id] ??= stuck;
+    pending[id] = change;
+  }
+  const receipt: Receipt = structuredClone({ ...plan.receipt, incoming: copy, placements, pending });
+  installation.write(receipt);
+  return new Transaction(adapters, installation, receipt).finish();
+}

@@ -1,0 +1,133 @@
+import type { Bundle } from '../emit/emit.js';
+import type { Output } from '../probe/process.js';
+import type { Machine } from './machine.js';
+import type { SettingEntry } from './settings/edit.js';
+
+/**
+ * How one client takes a plugin. Placing asserts the `claims`, runs `add`, and asks `list`; taking out withdraws the
+ * claims and runs `remove`. A killed run is repeated from its start, so each of these must be safe to run again.
+ */
+export interface Installer {
+  /** The client's programs. The first that is on `PATH` is the one that a site runs. */
+  commands: readonly string[];
+  /** For a client that needs no program to take a plugin: folders that show it is here. */
+  folders?(machine: Machine): string[];
+  /** The variables that move the client's files. A receipt keeps their values for later runs. */
+  variables: readonly string[];
+  /** Set for the client's commands, to keep them quiet and off the network. */
+  env?: Readonly<Record<string, string>>;
+  /** Finds the version in the output of `--version`, where the first number is not it. */
+  versionPattern?: RegExp;
+  hasProjectScope?: boolean;
+  /** Takes plugins only from a marketplace. */
+  needsCatalog?: boolean;
+  /** The client's plugins, read from its files. It runs nothing, since it comes before consent. */
+  survey(site: Site): Sighting[];
+  /** What plugport itself writes outside its own folder. */
+  claims?(site: Site): Claim[];
+  /** What the client's own commands write. */
+  touches?(site: Site): string[];
+  /** Runs before the claims are asserted. */
+  prepare?(site: Site): Promise<void>;
+  add?(site: Site, state: Switch): Promise<void>;
+  remove?(site: Site): Promise<void>;
+  /** The client's own word on the plugin, from a listing that starts nothing. `undefined` when it is not listed. */
+  list?(site: Site): Promise<Listing | undefined>;
+  /** `PLUGIN_DATA`, in the layouts where the client provides it. */
+  dataFolder?(site: Site): string;
+  /** For the kinds whose names are shared by all plugins. */
+  clashes?: Partial<Record<'skill' | 'server', Precedence>>;
+  /** What is left for the user to do or know. */
+  notes?(site: Site, bundle: Bundle): string[];
+}
+
+/** One plugin's place in one client. */
+export interface Site {
+  machine: Machine;
+  /** The plugin's name as the client has it. */
+  name: string;
+  /** The name and folder of the marketplace that holds just this plugin. */
+  catalog: string;
+  marketplace: string;
+  /** The bundle. Its path is the same for every version. */
+  folder: string;
+  project?: string;
+  /** Further settings files that the user named. */
+  settingsFiles: readonly string[];
+  hasProgram: boolean;
+  /** Whether a folder is this bundle, or a copy of it. */
+  owns(folder: string): boolean;
+  /** Runs the client's program. */
+  run(args: readonly string[], options?: RunOptions): Promise<Output>;
+}
+
+export interface RunOptions {
+  input?: string;
+  /** For a program that exits before its stderr has drained into a pipe. */
+  longStderr?: boolean;
+}
+
+export interface Switch {
+  /** False when the user has disabled the plugin, and it must stay so. */
+  enabled: boolean;
+  /** The client did not have the plugin, so whatever it remembers of an earlier one is stale. */
+  fresh: boolean;
+}
+
+/** A plugin that a client has. */
+export interface Sighting {
+  /** A plugin that would take our plugin's place has the site's `name`. */
+  name: string;
+  /** Where the client loads it from, if that is known. */
+  folder?: string;
+  enabled: boolean;
+  ours: boolean;
+  /** The client can hold it beside another plugin of its name. */
+  coexists?: boolean;
+}
+
+export interface Listing {
+  enabled: boolean;
+  /** Where the client loads it from, if it says. */
+  folder?: string;
+  /** Missing where the listing does not have that kind. They may include other plugins' names. */
+  skills?: readonly string[];
+  servers?: readonly string[];
+  errors?: readonly string[];
+}
+
+export type Claim = FolderClaim | FileClaim | EntryClaim;
+
+/** A copy of the bundle. */
+export interface FolderClaim {
+  kind: 'folder';
+  path: string;
+}
+
+/** A whole file. Its first line says that it is ours. */
+export interface FileClaim {
+  kind: 'file';
+  path: string;
+  text: string;
+}
+
+/** One entry in a file that holds the user's settings too. */
+export interface EntryClaim extends SettingEntry {
+  kind: 'entry';
+  path: string;
+  /** It turns the plugin on, so the user may change it. */
+  isSwitch?: boolean;
+  /** What the file starts as, when it is missing. */
+  skeleton?: string;
+}
+
+/** `place` is its position in the survey, where a new plugin comes last. */
+type Rival = Pick<Sighting, 'name' | 'folder'> & { place: number };
+
+/** Whether ours wins over another plugin's component of the same name; `undefined` when nobody can tell. */
+export type Precedence = (ours: Rival, theirs: Rival) => boolean | undefined;
+
+export const firstByName: Precedence = (ours, theirs) => ours.name < theirs.name;
+export const lastByName: Precedence = (ours, theirs) => ours.name > theirs.name;
+export const unpredictable: Precedence = () => undefined;
+export const firstByPath: Precedence = (ours, theirs) => (ours.folder ?? '') < (theirs.folder ?? '');

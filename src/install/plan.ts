@@ -1,0 +1,119 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import { pluginDigest } from '../emit/emit.js';
+import type { Adapter } from '../model/adapter.js';
+import type { PluginDiff } from '../review/diff/model.js';
+import { diffPlugins } from '../review/diff.js';
+import type { CapabilityPlan } from '../review/plan/model.js';
+import { capabilityPlan } from '../review/plan.js';
+import { enforcePolicy } from '../review/policy/enforce.js';
+import type { Policy } from '../review/policy/model.js';
+import type { LoadedPlugin } from '../source/load.js';
+import { originText } from '../source/open.js';
+import { isSameJson } from '../text/json.js';
+import { slug } from '../text/words.js';
+import type { Client } from './client.js';
+import type { Placing, TargetPlan } from './plan-target.js';
+import { planPlacement } from './plan-target.js';
+import type { Copy, Receipt } from './receipt.js';
+import { copyIn } from './receipt.js';
+import type { Installation, Store } from './store.js';
+
+/** A version of a plugin, and where it should go. */
+export interface Wish extends Pick<Placing, 'launcher' | 'settingsFiles' | 'force'> {
+  loaded: LoadedPlugin;
+  source: Pick<Copy, 'origin' | 'folder' | 'reopen'>;
+  project?: string;
+  /** Picks the clients, given the ids of those that have the plugin. */
+  clients(placed: readonly string[]): Promise<Client[]>;
+  /** The version was agreed to before, so what it can do needs no new consent. */
+  isKnown?: boolean;
+}
+
+export interface PluginPlan {
+  loaded?: LoadedPlugin;
+  installation: Installation;
+  /** As it was read, or empty. */
+  receipt: Receipt;
+  copy?: Copy;
+  targets: TargetPlan[];
+  capabilities?: CapabilityPlan;
+  /** From the installed version. */
+  diff?: PluginDiff;
+  /** It can do more than the installed version, and no approval covers that. */
+  widens?: boolean;
+  diagnostics: Diagnostic[];
+}
+
+export const emptyReceipt = (name: string, project?: string): Receipt => ({
+  name,
+  project,
+  copies: [],
+  placements: {},
+  pending: {},
+});
+
+export async function planPlugin(
+  adapters: readonly Adapter[],
+  store: Store,
+  wish: Wish,
+  policy?: Policy,
+): Promise<PluginPlan> {
+  const { loaded, source, project } = wish;
+  const { plugin, name } = loaded;
+  const installation = store.installation(plugin ? name : slug(name, 'rejected'), project);
+  const receipt = installation.read() ?? emptyReceipt(name, project);
+  const planned: PluginPlan = { loaded, installation, receipt, targets: [], diagnostics: [] };
+  if (!plugin) return planned;
+
+  const [current] = receipt.copies;
+  const digest = pluginDigest(plugin);
+  const storedAt = copyIn(receipt, digest)?.storedAt ?? new Date().toISOString();
+  const copy: Copy = { digest, version: plugin.manifest.version, ...source, storedAt };
+  const clients = await wish.clients(Object.keys(receipt.placements));
+  const capabilities = capabilityPlan(plugin, adapters, source.origin);
+  const isOtherVersion = current !== undefined && current.digest !== digest;
+  const replaced = isOtherVersion ? installation.load(current.digest, adapters)?.plugin : undefined;
+  const diff = replaced && diffPlugins(replaced, plugin, adapters);
+
+  const targets = clients.map(({ adapter }) => adapter.id);
+  const undone = wish.isKnown && isOtherVersion ? current : undefined;
+  const verdict =
+    policy && enforcePolicy(policy, loaded, { adapters, origin: source.origin, targets, plan: capabilities, undone });
+  // With no intact copy to compare with, any other version may widen.
+  const widens = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown && !verdict?.approval;
+  if (verdict?.ok === false) return { ...planned, copy, capabilities, diff };
+
+  const force = wish.force || (current?.digest === digest && !installation.load(digest, adapters));
+  const placing: Placing = { ...wish, adapters, installation, receipt, plugin, replaced, force };
+  const plans = clients.map((client) => planPlacement(placing, client));
+  for (const { bundle } of plans) loaded.findings.include(bundle?.diagnostics ?? []);
+  const diagnostics =
+    clients.length === 0
+      ? [diagnostic('no-clients', `No client that ${name} can go into${project ? ' for one project' : ''} was found.`)]
+      : [];
+  if (current && !wish.isKnown && current.origin.location !== source.origin.location) {
+    diagnostics.push(
+      diagnostic(
+        'source-changed',
+        `${name} came from ${originText(current.origin)}, and now comes from ${originText(source.origin)}.`,
+      ),
+    );
+  }
+  return { ...planned, copy, targets: plans, capabilities, diff, widens, diagnostics };
+}
+
+export function changesClients({ targets }: PluginPlan): boolean {
+  return targets.some(({ change }) => change);
+}
+
+/** The same content from a new commit or place changes only the receipt. */
+export function changesAnything(plan: PluginPlan): boolean {
+  const [current] = plan.receipt.copies;
+  const isResourced =
+    plan.targets.length > 0 &&
+    current !== undefined &&
+    current.digest === plan.copy?.digest &&
+    !isSameJson(current, plan.copy);
+  return isResourced || changesClients(plan);
+}

@@ -1,0 +1,85 @@
+import type { LauncherChoice } from '../model/settings.js';
+import type { SourceOrigin } from '../source/open.js';
+import type { JsonObject } from '../text/json.js';
+import { asObject, isObject } from '../text/json.js';
+import type { Claim, Switch } from './installer.js';
+
+export type InstallStatus = 'installed' | 'placed' | 'manual' | 'failed';
+
+/** One version of a plugin that plugport keeps. */
+export interface Copy {
+  digest: string;
+  version?: string;
+  origin: SourceOrigin;
+  /** The plugin's folder inside the source, when that holds several. */
+  folder?: string;
+  /** How to open the source again. */
+  reopen: { all?: boolean; pinned?: boolean; signers?: string };
+  storedAt: string;
+}
+
+/** What one client has of a plugin, and what plugport owns for it there. */
+export interface Placement {
+  digest: string;
+  /** The plugin's name in that client. */
+  name: string;
+  status: Exclude<InstallStatus, 'failed'>;
+  launcher?: LauncherChoice;
+  /** The client's home variables, as they were when it was first placed. */
+  variables: Record<string, string>;
+  settingsFiles: string[];
+  claims: Claim[];
+  /** `PLUGIN_DATA`. */
+  data?: string;
+}
+
+/** A change to one client that has consent, and is not known to be complete. */
+export interface PendingChange extends Switch {
+  /** Missing when the plugin is to be taken out. */
+  to?: Placement;
+  /** Data folders to delete afterwards. */
+  purge?: string[];
+  /** A failure to take the plugin out is passed over. */
+  force?: boolean;
+  /** It failed, and the client is to be put back as the receipt has it. */
+  undo?: boolean;
+}
+
+/** All that is known of one installation. Each write of it is atomic, and is what commits a change. */
+export interface Receipt {
+  name: string;
+  /** Set for project scope. */
+  project?: string;
+  /** The current version, then the one before it, then any that a client still has. */
+  copies: Copy[];
+  /** Becomes the current version as soon as a client has it. */
+  incoming?: Copy;
+  placements: Record<string, Placement>;
+  pending: Record<string, PendingChange>;
+}
+
+export function isReceipt({ name, copies, placements, pending }: JsonObject): boolean {
+  const hasDigest = (value: unknown) => /^v\d+-[\da-f]{64}$/.test(String(asObject(value).digest));
+  const isCopy = (copy: unknown) => hasDigest(copy) && isObject(asObject(copy).origin);
+  const isPlacement = (placement: unknown) => hasDigest(placement) && Array.isArray(asObject(placement).claims);
+  return (
+    typeof name === 'string' &&
+    Array.isArray(copies) &&
+    copies.every(isCopy) &&
+    isObject(pending) &&
+    isObject(placements) &&
+    Object.values(placements).every(isPlacement)
+  );
+}
+
+export function copyIn({ copies, incoming }: Receipt, digest: string): Copy | undefined {
+  return [incoming, ...copies].find((copy) => copy?.digest === digest);
+}
+
+/** The receipt once its run is over: the incoming version is current if a client took it, and older ones go. */
+export function settled({ incoming, ...receipt }: Receipt): Receipt {
+  const inUse = Object.values(receipt.placements).map(({ digest }) => digest);
+  const others = receipt.copies.filter(({ digest }) => digest !== incoming?.digest);
+  const copies = incoming && inUse.includes(incoming.digest) ? [incoming, ...others] : receipt.copies;
+  return { ...receipt, copies: copies.filter(({ digest }, index) => index < 2 || inUse.includes(digest)) };
+}

@@ -1,0 +1,85 @@
+import { selectTargets } from '../commands/select-targets.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Adapter } from '../model/adapter.js';
+import { loadPolicy } from '../review/policy/load.js';
+import type { Policy } from '../review/policy/model.js';
+import { realPathOf } from '../write/output-folder.js';
+import type { Client } from './client.js';
+import { loadClient } from './client.js';
+import type { ConsentOptions } from './deploy.js';
+import { deploy } from './deploy.js';
+import { thisMachine } from './machine.js';
+import type { Wish } from './plan.js';
+import { planPlugin } from './plan.js';
+import type { Copy, Receipt } from './receipt.js';
+import type { StoreOptions } from './recover.js';
+import { recover } from './recover.js';
+import type { InstallReport } from './report.js';
+import type { Scope } from './store.js';
+import { Store } from './store.js';
+import { damagedCopy } from './transaction.js';
+
+export interface ScopeOptions {
+  scope?: Scope;
+  /** The folder of project scope. Defaults to the working folder. */
+  project?: string;
+}
+
+/** What each command on installed plugins starts from. */
+export interface Session {
+  adapters: readonly Adapter[];
+  store: Store;
+  project: string;
+  diagnostics: Diagnostic[];
+}
+
+export async function startSession(
+  adapters: readonly Adapter[],
+  options: StoreOptions & ScopeOptions & { dryRun?: boolean },
+): Promise<Session> {
+  const store = new Store(thisMachine(options.env));
+  const diagnostics = options.dryRun ? [] : await recover(adapters, store, options);
+  return { adapters, store, project: realPathOf(options.project ?? '.'), diagnostics };
+}
+
+export function clientsFor(adapters: readonly Adapter[], ids: readonly string[]): Promise<Client[]> {
+  return Promise.all(selectTargets(adapters, ids).map(loadClient));
+}
+
+/** A version that plugport has kept, for the clients that have the plugin. */
+export function keptVersion({ adapters, store }: Session, { name, project }: Receipt, copy: Copy): Wish {
+  const installation = store.installation(name, project);
+  const loaded = installation.load(copy.digest, adapters);
+  if (!loaded) throw damagedCopy(installation, copy.digest);
+  const { origin, folder, reopen } = copy;
+  return {
+    loaded,
+    source: { origin, folder, reopen },
+    project,
+    isKnown: true,
+    clients: (placed) => clientsFor(adapters, placed),
+  };
+}
+
+export function deployWishes(
+  command: string,
+  session: Session,
+  wishes: readonly Wish[],
+  options: ConsentOptions,
+  policy?: Policy,
+): Promise<InstallReport> {
+  const plan = () => Promise.all(wishes.map((wish) => planPlugin(session.adapters, session.store, wish, policy)));
+  return deploy({ ...session, command, plan }, options);
+}
+
+export interface PolicyOptions {
+  /** A policy file. Defaults to `PLUGPORT_POLICY`. */
+  policy?: string;
+}
+
+export function policyFor(
+  adapters: readonly Adapter[],
+  { policy, env = process.env }: PolicyOptions & StoreOptions,
+): Policy | undefined {
+  return loadPolicy(adapters, policy ?? env.PLUGPORT_POLICY ?? '');
+}

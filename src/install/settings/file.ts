@@ -1,0 +1,81 @@
+import { statSync } from 'node:fs';
+import { PlugportError } from '../../diagnostics/error.js';
+import type { Json, JsonObject } from '../../text/json.js';
+import { asObject, isObject } from '../../text/json.js';
+import { DiskFile } from '../../tree/disk.js';
+import { hasByteOrderMark, readText } from '../../tree/file.js';
+import { writeAtomically } from '../safe-write.js';
+import { parseSettings, SettingsFault, valueAt } from './edit.js';
+import { jsonSyntax } from './json.js';
+import type { Syntax } from './syntax.js';
+import { yamlSyntax } from './yaml.js';
+
+const BOM = '\ufeff';
+
+/** A file that holds the user's own settings, in JSON with comments or in YAML. */
+export class SettingsFile {
+  readonly syntax: Syntax;
+  /** Without a byte order mark. `undefined` when the file is missing. */
+  readonly text: string | undefined;
+  readonly #bom: string = '';
+
+  constructor(readonly path: string) {
+    this.syntax = /\.ya?ml$/.test(path) ? yamlSyntax : jsonSyntax;
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return;
+    const file = new DiskFile(path);
+    const content = stats.isFile() ? readText(file) : { fault: 'is not a file' };
+    if ('fault' in content) throw leftAlone(path, content.fault);
+    this.text = content.text;
+    if (hasByteOrderMark(file, content.text)) this.#bom = BOM;
+  }
+
+  get value(): Json | undefined {
+    return this.attempt(() => parseSettings(this.syntax, this.text ?? ''));
+  }
+
+  /** Gives a fault in the text this file's name. */
+  attempt<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof SettingsFault ? leftAlone(this.path, error.message) : error;
+    }
+  }
+
+  /** Renaming over a file would get past its permissions. */
+  assertWritable(): void {
+    if (this.text !== undefined && (statSync(this.path).mode & 0o222) === 0) {
+      throw leftAlone(this.path, 'is read-only', 'Make it writable, or leave this client out with --target.');
+    }
+  }
+
+  write(text: string): void {
+    if (text === this.text) return;
+    this.assertWritable();
+    writeAtomically(this.path, this.#bom + text);
+  }
+}
+
+export function leftAlone(path: string, cause: string, hint?: string): PlugportError {
+  return new PlugportError('settings-unusable', `${path} ${cause}. It is left as it is.`, { path, hint });
+}
+
+/** The map at a path in a settings file. A file that does not parse is an error. */
+export function settingsAt(path: string, ...at: string[]): JsonObject {
+  return asObject(valueAt(new SettingsFile(path).value, at));
+}
+
+/** For a file that is only consulted, where a fault is no reason to stop. */
+export function peekSettings(path: string, ...at: string[]): JsonObject {
+  try {
+    return settingsAt(path, ...at);
+  } catch {
+    return {};
+  }
+}
+
+/** The maps in a list. */
+export function objectsIn(list: Json | undefined): JsonObject[] {
+  return Array.isArray(list) ? list.filter(isObject) : [];
+}

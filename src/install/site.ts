@@ -1,0 +1,70 @@
+import { join, resolve } from 'node:path';
+import type { Bundle } from '../emit/emit.js';
+import type { Plugin } from '../model/plugin.js';
+import { GENERATED_FOLDER } from '../model/settings.js';
+import { filterEntries } from '../text/json.js';
+import type { Files } from '../tree/file.js';
+import { jsonFile } from '../tree/file.js';
+import type { Client } from './client.js';
+import { runClient } from './client.js';
+import type { Site } from './installer.js';
+import { findProgram } from './machine.js';
+import type { Placement } from './receipt.js';
+import { peekSettings } from './settings/file.js';
+import type { Installation } from './store.js';
+
+/** In every bundle that plugport installs, so that a client's copy of it can be told from anybody else's plugin. */
+const MARKER = `${GENERATED_FOLDER}/installed.json`;
+
+export type SiteChoice = Pick<Placement, 'name' | 'variables' | 'settingsFiles'>;
+
+export function siteFor(
+  installation: Installation,
+  project: string | undefined,
+  client: Client,
+  { name, variables, settingsFiles }: SiteChoice,
+): Site {
+  const { machine: current } = installation.store;
+  const others = filterEntries(current.env, (variable) => !client.installer?.variables.includes(variable));
+  const machine = { ...current, env: { ...others, ...variables } };
+  const marketplace = installation.marketplace(client.adapter.id);
+  const folder = join(marketplace, name);
+  return {
+    machine,
+    name,
+    catalog: installation.catalog,
+    marketplace,
+    folder,
+    project,
+    settingsFiles,
+    hasProgram: findProgram(machine, client.installer?.commands ?? []) !== undefined,
+    owns: (path) => resolve(path) === folder || peekSettings(join(path, MARKER)).installedFrom === folder,
+    // Outside a project, no project's settings may have a say.
+    run: (args, options) => runClient(client, machine, project ?? installation.folder, args, options),
+  };
+}
+
+export function markedFiles({ files }: Bundle, site: Site): Files {
+  return new Map([
+    ...files,
+    [MARKER, jsonFile({ formatVersion: 1, installedBy: 'plugport', installedFrom: site.folder })],
+  ]);
+}
+
+/** The bundle, and the catalog that lists it for a client that wants one. */
+export function marketplaceFiles(
+  { adapter, installer }: Client,
+  site: Site,
+  { manifest }: Plugin,
+  bundle: Files,
+): Files {
+  const files = new Map([...bundle].map(([path, file]) => [`${site.name}/${path}`, file]));
+  if (adapter.catalog && (installer?.needsCatalog || !installer)) {
+    const entries = [{ name: site.name, path: site.name, manifest }];
+    files.set(
+      adapter.catalog.path,
+      jsonFile(adapter.catalog.write({ name: site.catalog, owner: 'plugport', entries })),
+    );
+  }
+  return files;
+}

@@ -1,0 +1,29 @@
+import { existsSync } from 'node:fs';
+import { PlugportError } from '../diagnostics/error.js';
+import type { JsonObject } from '../text/json.js';
+import { asObject, formatJson } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+import { DiskFile } from '../tree/disk.js';
+import { textOf } from '../tree/file.js';
+import { writeAtomically } from './safe-write.js';
+
+const FORMAT_VERSION = 1;
+
+/** One of plugport's own records, or `undefined` when there is none. */
+export function readStateFile<T>(path: string, isValid: (document: JsonObject) => boolean): T | undefined {
+  if (!existsSync(path)) return undefined;
+  const parsed = parseJson(textOf(new DiskFile(path)) ?? '');
+  const { formatVersion, ...document } = asObject('value' in parsed && parsed.value);
+  if (formatVersion === FORMAT_VERSION && isValid(document)) return document as T;
+  if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
+    throw new PlugportError('state-unreadable', `${path} was written by a later plugport.`, {
+      path,
+      hint: 'Upgrade plugport.',
+    });
+  }
+  throw new PlugportError('state-unreadable', `${path} is damaged.`, { path });
+}
+
+export function writeStateFile(path: string, document: object): void {
+  writeAtomically(path, formatJson({ formatVersion: FORMAT_VERSION, ...document }));
+}

@@ -1,0 +1,152 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { explainError, PlugportError } from '../diagnostics/error.js';
+import { Findings } from '../diagnostics/findings.js';
+import { pluginDigest } from '../emit/emit.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { isLegalPluginName } from '../read/manifest.js';
+import { readPortable } from '../read/portable.js';
+import type { LoadedPlugin } from '../source/load.js';
+import { displayPath } from '../text/display-path.js';
+import { didYouMean, quote, slug } from '../text/words.js';
+import { DiskTree } from '../tree/disk.js';
+import { realPathOf } from '../write/output-folder.js';
+import type { Machine } from './machine.js';
+import { dataHome, folderFrom } from './machine.js';
+import type { Receipt } from './receipt.js';
+import { isReceipt } from './receipt.js';
+import { namesIn } from './safe-write.js';
+import { readStateFile, writeStateFile } from './state-file.js';
+
+export type Scope = 'user' | 'project';
+
+const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
+
+/** plugport's own folder. */
+export class Store {
+  readonly folder: string;
+
+  constructor(readonly machine: Machine) {
+    // Clients report real paths, and key data by them.
+    this.folder = realPathOf(
+      machine.env.PLUGPORT_HOME ? folderFrom(machine, 'PLUGPORT_HOME') : join(dataHome(machine), 'plugport'),
+    );
+  }
+
+  installation(name: string, project?: string): Installation {
+    return new Installation(this, project === undefined ? name : `${name}@${shortHash(project)}`);
+  }
+
+  installations(): Installation[] {
+    return namesIn(join(this.folder, 'plugins'))
+      .filter((id) => !id.startsWith('.'))
+      .map((id) => new Installation(this, id));
+  }
+
+  /** Every receipt that can be read. A damaged one is no reason to stop work on the other plugins. */
+  receipts(onDamaged: (fault: Diagnostic) => void = () => {}): Receipt[] {
+    return this.installations().flatMap((installation) => {
+      try {
+        return installation.read() ?? [];
+      } catch (error) {
+        onDamaged(explainError(error));
+        return [];
+      }
+    });
+  }
+
+  /** The receipt for a name: in the given scope, or else the user's, or else this project's. */
+  find(name: string, scope: Scope | undefined, project: string): Receipt {
+    const projects = { user: [undefined], project: [project], either: [undefined, project] }[scope ?? 'either'];
+    const [found] = isLegalPluginName(name)
+      ? projects.flatMap((each) => this.installation(name, each).read() ?? [])
+      : [];
+    if (found) return found;
+    const all = this.receipts();
+    const elsewhere = all.find((receipt) => receipt.name === name);
+    const where =
+      elsewhere &&
+      (elsewhere.project
+        ? `It is installed for the project ${elsewhere.project}; run this there.`
+        : 'It is installed in user scope.');
+    const hint =
+      where ??
+      didYouMean(
+        name,
+        all.map((receipt) => receipt.name),
+      );
+    throw new PlugportError(
+      'not-installed',
+      `plugport has installed no plugin named ${quote(name)}${elsewhere ? ' here' : ''}.`,
+      { hint },
+    );
+  }
+}
+
+/** The folder of one plugin in one scope. */
+export class Installation {
+  readonly folder: string;
+  readonly #receiptFile: string;
+
+  constructor(
+    readonly store: Store,
+    readonly id: string,
+  ) {
+    this.folder = join(store.folder, 'plugins', id);
+    this.#receiptFile = join(this.folder, 'receipt.json');
+  }
+
+  /** Legal in every client, and different for `a.b` and `a-b`. */
+  get catalog(): string {
+    return /^[a-z0-9-]{1,48}$/.test(this.id)
+      ? `plugport-${this.id}`
+      : `plugport-${slug(this.id.replace(/@.*/, '').slice(0, 40), 'plugin')}-${shortHash(this.id)}`;
+  }
+
+  copyFolder(digest: string): string {
+    return join(this.folder, 'copies', digest.slice(0, 19));
+  }
+
+  marketplace(target: string): string {
+    return join(this.folder, 'targets', target);
+  }
+
+  read(): Receipt | undefined {
+    return readStateFile(this.#receiptFile, isReceipt);
+  }
+
+  write(receipt: Receipt): void {
+    writeStateFile(this.#receiptFile, receipt);
+  }
+
+  /** What no receipt accounts for. Without a receipt that is everything, unless a client may still be loading from here. */
+  leftovers(receipt: Receipt | undefined): string[] {
+    const isUnused = receipt
+      ? Object.keys({ ...receipt.placements, ...receipt.pending }).length === 0
+      : namesIn(join(this.folder, 'targets')).length === 0;
+    if (isUnused) return [this.folder];
+    if (!receipt) return [];
+    const kept = [...receipt.copies, ...(receipt.incoming ? [receipt.incoming] : [])].map(({ digest }) =>
+      this.copyFolder(digest),
+    );
+    const copies = join(this.folder, 'copies');
+    return namesIn(copies)
+      .map((name) => join(copies, name))
+      .filter((folder) => !kept.includes(folder));
+  }
+
+  /** The kept copy, read as it was stored. `undefined` when it is missing or was changed. */
+  load(digest: string, adapters: readonly Adapter[]): (LoadedPlugin & { plugin: Plugin }) | undefined {
+    const root = this.copyFolder(digest);
+    if (!existsSync(root)) return undefined;
+    const tree = new DiskTree(root);
+    const findings = new Findings(tree);
+    const plugin = readPortable({ tree, findings }, adapters, { preselected: true });
+    return plugin && pluginDigest(plugin) === digest
+      ? { name: plugin.manifest.name, path: displayPath(root), root, plugin, findings }
+      : undefined;
+  }
+}
