@@ -6,6 +6,7 @@ import { valuesOf } from '../../src/model/server.js';
 import { renderTemplate } from '../../src/model/template.js';
 import { WITHOUT_SSE } from '../../src/model/traits.js';
 import { hasTokenShape, isSecretName } from '../../src/text/credentials.js';
+import { parts } from './formats.js';
 
 const manual = "The user must add it to NanoClaw's credentials proxy.";
 
@@ -32,7 +33,12 @@ export const nanoclaw: Adapter = {
   label: 'NanoClaw',
   evidence: { read: 'documentation, December 2026' },
   layouts: [
-    portableLayout({ transports: WITHOUT_SSE, inputs: { environment: 'withheld', manual }, keepsSymlinks: false }),
+    portableLayout({
+      transports: WITHOUT_SSE,
+      inputs: { environment: 'withheld', manual },
+      parts,
+      keepsSymlinks: false,
+    }),
   ],
   serverLimit(server) {
     if (valuesOf(server).some(({ key, template }) => key !== undefined && hasTokenShape(renderTemplate(template)))) {

@@ -2,6 +2,7 @@ import { ownedCatalog } from '../../src/emit/catalogs.js';
 import { portableLayout } from '../../src/emit/portable-layout.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { BLOCKED_VARIABLES } from './blocked-variables.js';
+import { parts } from './formats.js';
 import { program } from './program.js';
 
 // It tidies whatever starts with `/`, and expands Claude Code's placeholder.
@@ -20,6 +21,7 @@ export const openclaw: Adapter = {
         manual: 'The user must define the server under mcp.servers in openclaw.json, with the value.',
       },
       skills: { root: '{baseDir}/../..' },
+      parts,
       keepsSymlinks: false,
       // Each of these outranks the portable manifest.
       actsOn: /^(?:\.(?:codex|cursor|claude)-plugin\/plugin\.json|openclaw\.plugin\.json)$/,

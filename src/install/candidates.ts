@@ -1,11 +1,11 @@
-import { posix, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
 import { isRelease, regularFile } from '../pack/find-release.js';
 import type { Verification } from '../pack/verify-release.js';
 import { portableArchives, verifyRelease } from '../pack/verify-release.js';
-import { withPlugins } from '../source/load.js';
+import { loadSource } from '../source/load.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from '../source/open.js';
 import { openSource, originText } from '../source/open.js';
 import { quote } from '../text/words.js';
@@ -50,19 +50,16 @@ export class CandidateReader {
     if (release?.ok === false) return { found: [], diagnostics: release.diagnostics };
 
     const origin = { ...opened.origin, revision: opened.origin.revision ?? release?.manifest?.source?.commit };
-    const candidates: Candidates = { found: [], diagnostics: [...opened.diagnostics, ...(release?.diagnostics ?? [])] };
-    for (const { folder } of release ? await this.#archivesOf(release, plugin, origin) : [opened]) {
-      const { root, plugins, diagnostics } = await withPlugins(
-        this.adapters,
-        { source: folder, all, plugin },
-        (loaded) => loaded,
-      );
-      candidates.diagnostics.push(...diagnostics.map(asWarning));
+    const candidates: Candidates = { found: [], diagnostics: [...(release?.diagnostics ?? [])] };
+    for (const source of release ? await this.#archivesOf(release, plugin, origin) : [opened]) {
+      const { root, plugins, diagnostics } = await loadSource(this.adapters, source, { all, plugin });
+      // A broken entry of a catalog is no reason to refuse its other plugins.
+      candidates.diagnostics.push(...(plugins.length > 0 ? diagnostics.map(asWarning) : diagnostics));
       for (const loaded of plugins) {
-        const inside = pathWithin(root, loaded.root) || undefined;
-        const path =
-          origin.kind === 'folder' && !release ? loaded.path : posix.join(origin.subfolder ?? '', inside ?? '');
-        candidates.found.push({ loaded: { ...loaded, path }, source: { origin, folder: inside, reopen } });
+        candidates.found.push({
+          loaded,
+          source: { origin, folder: pathWithin(root, loaded.root) || undefined, reopen },
+        });
       }
     }
     return candidates;

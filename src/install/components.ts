@@ -11,7 +11,7 @@ export type ComponentNames = Record<'skill' | 'server', string[]>;
 /** The skills and servers in a plugin's folder, whichever client's layout it has. */
 export function componentNames(tree: FileTree, { dialect }: Partial<Adapter> = {}): ComponentNames {
   const skill = tree.list(SKILLS_FOLDER).filter((name) => fileAt(tree, `${SKILLS_FOLDER}/${name}/${SKILL_FILE}`));
-  const lists = hasPortableManifest(tree) ? [SERVERS_FILE] : ['.mcp.json'];
+  const lists = hasPortableManifest(tree, []) ? [SERVERS_FILE] : ['.mcp.json'];
   const server = [...lists, ...(dialect?.manifests ?? [])].flatMap((file) =>
     Object.keys(asObject(asObject(peekJson(tree, file)).mcpServers)),
   );

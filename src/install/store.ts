@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { explainError, PlugportError } from '../diagnostics/error.js';
 import { Findings } from '../diagnostics/findings.js';
@@ -132,10 +132,9 @@ export class Installation {
     const kept = [...receipt.copies, ...(receipt.incoming ? [receipt.incoming] : [])].map(({ digest }) =>
       this.copyFolder(digest),
     );
-    const copies = join(this.folder, 'copies');
-    return namesIn(copies)
-      .map((name) => join(copies, name))
-      .filter((folder) => !kept.includes(folder));
+    const inside = (folder: string) => namesIn(folder).map((name) => join(folder, name));
+    const halfWritten = inside(this.folder).filter((path) => basename(path).startsWith('.receipt'));
+    return [...halfWritten, ...inside(join(this.folder, 'copies')).filter((folder) => !kept.includes(folder))];
   }
 
   /** The kept copy, read as it was stored. `undefined` when it is missing or was changed. */

@@ -2,10 +2,10 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { listedFor } from '../../src/probe/listing.js';
+import { startRemoteServer } from '../../src/probe/remote-server.js';
 import { newFolder, pathsIn, textIn } from '../support/folders.js';
 import { clientIds, describeClient, inSandbox, probeOf } from './harness.js';
 import { succeedsIn } from './installing.js';
-import { startRemoteServer } from './remote-server.js';
 import { readReport, reportingServer, writeReportingPlugin } from './reporting-plugin.js';
 
 const NAME = 'acme.notes';

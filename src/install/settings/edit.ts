@@ -118,14 +118,13 @@ function withChange(
 function assertMeans(syntax: Syntax, text: string, expected: Json, at: KeyPath): void {
   const result = syntax.parse(text);
   // An empty container may be written as nothing at all, and an item may go at either end of its list.
+  const membersOf = (container: Json | undefined) =>
+    Array.isArray(container) ? container : Object.entries(asObject(container));
   const normal = (root: Json | undefined) =>
-    withChange(
-      root,
-      at,
-      (container) =>
-        (Array.isArray(container)
-          ? container.map((item) => JSON.stringify(item)).sort()
-          : Object.entries(asObject(container)).sort()) as Json,
+    withChange(root, at, (container) =>
+      membersOf(container)
+        .map((member) => JSON.stringify(member))
+        .sort(),
     );
   if ('fault' in result || !isSameJson(normal(result.value), normal(expected))) {
     throw new SettingsFault(`writes ${quote(at.join('.'))} in a way that plugport cannot edit safely`);

@@ -46,10 +46,9 @@ export const yamlSyntax: Syntax = {
   },
 
   isEmpty(text, at) {
-    const { node } = locate(text, at);
-    return (
-      blankAt(text, at) !== undefined || (isScalar(node) && node.value === null && !node.comment && !node.commentBefore)
-    );
+    const { node, key } = locate(text, at);
+    const isBareKey = key !== undefined && /^\s*:\s*$/.test(text.slice(key.range[1], lineEnd(text, key.range[1])));
+    return blankAt(text, at) !== undefined || (isBareKey && isScalar(node) && node.value === null);
   },
 
   insert(text, at, key, value) {
