@@ -1,8 +1,9 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import * as plugport from '../src/index.js';
 import { contentsOf, newFolder, pathsIn, projectRoot, textIn } from './support/folders.js';
+import { built, converted } from './support/library.js';
 
 // `npm run refresh` rewrites golden/*/expected.
 const golden = join(projectRoot, 'golden');
@@ -25,7 +26,23 @@ function describeBundle({ mode, layout, ledger }, folder, source) {
   return `${mode}, ${layout} layout\n\n${entries.join('')}${files.join('')}`;
 }
 
-describe.each(readdirSync(golden))('golden/%s', (name) => {
+const casesWith = (input) => readdirSync(golden).filter((name) => existsSync(join(golden, name, input)));
+
+describe.each(casesWith('legacy'))('golden/%s', (name) => {
+  const source = join(golden, name, 'legacy');
+  const expected = (file) => join(golden, name, 'expected', `${file}.txt`);
+
+  test("the package, and its own client's bundle, are as pinned", async () => {
+    const plugin = await converted(source);
+    await expect.soft(describeBundle(plugin, plugin.folder, source)).toMatchFileSnapshot(expected('converted'));
+    for (const id of plugin.from) {
+      const bundle = await built(id, plugin.folder);
+      await expect.soft(describeBundle(bundle, bundle.folder, source)).toMatchFileSnapshot(expected(id));
+    }
+  });
+});
+
+describe.each(casesWith('plugin'))('golden/%s', (name) => {
   const source = join(golden, name, 'plugin');
   const expected = (file) => join(golden, name, 'expected', `${file}.txt`);
 

@@ -21,7 +21,7 @@ function normalize({ env_vars, http_headers, env_http_headers, bearer_token_env_
 export const legacy: LegacyFormat = {
   precedence: ['portable', MANIFEST, '.claude-plugin/plugin.json', '.cursor-plugin/plugin.json'],
   borrowedCatalogs: ['.claude-plugin/marketplace.json', '.cursor-plugin/marketplace.json'],
-  ownDataFolder: true,
+  ownHookData: true,
   namespaceFields: NAMESPACE_FIELDS,
   pointers: { hook: 'hooks', app: 'apps' },
   understands: ['claude-code'],

@@ -45,15 +45,16 @@ export function checkIdentity(
   }
 }
 
-export function mayStoreData({ servers }: Plugin, { ledger }: Bundle): boolean {
+export function mayStoreData({ servers }: Plugin, { ledger }: Bundle, countHooks = true): boolean {
   const local = new Set(servers.filter(({ transport }) => transport === 'stdio').map(({ name }) => name));
   return ledger.some(
-    ({ kind, name, outcome }) => outcome !== 'dropped' && (kind === 'hook' || (kind === 'server' && local.has(name))),
+    ({ kind, name, outcome }) =>
+      outcome !== 'dropped' && ((kind === 'hook' && countHooks) || (kind === 'server' && local.has(name))),
   );
 }
 
 export function dataMoveMessage({ label }: Adapter, from: string, to: string): string {
-  return `${label} goes from the ${from} layout to the ${to} one, which has another data folder. What servers and hooks have stored is not moved.`;
+  return `${label} goes from the ${from} layout to the ${to} one, which has another data folder. What the plugin has stored there is not moved.`;
 }
 
 export function changesIdentity(plugins: readonly LoadedPlugin[]): boolean {

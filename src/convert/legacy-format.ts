@@ -10,8 +10,8 @@ export interface LegacyFormat {
   precedence: readonly string[];
   /** Other clients' catalogs that it reads when it has none of its own. */
   borrowedCatalogs?: readonly string[];
-  /** A plugin in this format has a data folder, and it is not the one that a portable package gets. */
-  ownDataFolder?: boolean;
+  /** Hooks in this format have another data folder than in a portable package, as servers do in every client. */
+  ownHookData?: boolean;
   /** Paths that make a folder with no manifest a plugin of this client. */
   signs?: readonly string[];
   /** The part that the body of a Markdown manifest is. */

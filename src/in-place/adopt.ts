@@ -78,8 +78,8 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
     identity.layout = placement.bundle.layout;
     if (displaced) for (const [path, file] of placement.generated) generated.set(path, file);
     const before = adapter.layouts.find(({ portable }) => !portable)?.id;
-    const hadData = clients.some((client) => client.adapter === adapter && client.format.ownDataFolder);
-    if (displaced && hadData && before && before !== identity.layout && mayStoreData(plugin, placement.bundle)) {
+    const countHooks = clients.some((client) => client.adapter === adapter && client.format.ownHookData);
+    if (displaced && before && before !== identity.layout && mayStoreData(plugin, placement.bundle, countHooks)) {
       const message = dataMoveMessage(adapter, before, identity.layout);
       located.findings.report('data-folder-moves', placeOf(displaced), message, {
         target: adapter.id,

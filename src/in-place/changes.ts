@@ -91,7 +91,7 @@ export async function describeChanges(
 ): Promise<FileChange[]> {
   const diff = withPatches ? await import('diff') : undefined;
   return changes.map(({ path, change, before, after }) => {
-    const [old, now] = [before, after].map((file) => (file ? textOf(file) : ''));
+    const [old, now] = diff ? [before, after].map((file) => (file ? textOf(file) : '')) : [];
     const isText = old !== undefined && now !== undefined;
     const patch = isText ? diff?.createPatch(path, old, now).replace(/^[^@]*/, '') : undefined;
     return { path: displayPath(join(root, path)), change, patch };

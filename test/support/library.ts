@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as plugport from '../../src/index.js';
-import { jsonIn, newFolder, pathsIn, textIn } from './folders.js';
+import { folderWith, jsonIn, newFolder, pathsIn, textIn } from './folders.js';
 import { pluginFolder } from './plugins.js';
 
 export async function checked(plugin, options = {}) {
@@ -23,5 +24,25 @@ export async function built(target, plugin, options = {}) {
     paths: pathsIn(folder),
     text: (path) => textIn(folder, path),
     json: (path) => jsonIn(folder, path),
+  };
+}
+
+/** Converts one plugin. Gives its report, and readers for the package. */
+export async function converted(files, options = {}) {
+  const [source, folder] = [typeof files === 'string' ? files : folderWith(files), join(newFolder(), 'out')];
+  const report = await plugport.convert({ source, out: folder, ...options });
+  const [{ targets, ...plugin }] = report.plugins;
+  const json = (path) => jsonIn(folder, path);
+  return {
+    ...plugin,
+    ...targets.portable,
+    ok: report.ok,
+    source,
+    folder,
+    json,
+    text: (path) => textIn(folder, path),
+    paths: () => pathsIn(folder),
+    settings: () => json('plugin.json').extensions?.['dev.plugport'],
+    mcp: () => (existsSync(join(folder, 'mcp.json')) ? json('mcp.json').mcpServers : {}),
   };
 }

@@ -25,3 +25,14 @@ export const remote = (fields) => ({ type: 'streamable-http', url: 'https://exam
 
 export const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 export const entryOf = ({ ledger }, kind, name) => ledger.find((entry) => entry.kind === kind && entry.name === name);
+
+/** The files of a Claude Code plugin, for `folderWith`. */
+export function claudeFiles({ manifest = {}, servers, files = {} } = {}) {
+  return {
+    '.claude-plugin/plugin.json': { name: 'demo', ...manifest },
+    '.mcp.json': servers && { mcpServers: servers },
+    ...files,
+  };
+}
+
+export const sessionHook = (command) => ({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command }] }] } });

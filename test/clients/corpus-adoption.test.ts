@@ -1,0 +1,118 @@
+import { cpSync, existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { build, convert } from '../../src/index.js';
+import { listedFor } from '../../src/probe/listing.js';
+import { copyCorpus, stripServersAndHooks } from '../support/corpus.js';
+import { folderWith, jsonIn, newFolder } from '../support/folders.js';
+import { describeClient, inSandbox, probeOf } from './harness.js';
+
+const REPOSITORIES = [
+  'obra+superpowers',
+  'ChromeDevTools+chrome-devtools-mcp',
+  'vercel+vercel-plugin',
+  'upstash+context7',
+  'wshobson+agents',
+  'anthropics+claude-plugins-official',
+];
+
+/** What real Claude Code lists of each plugin, once `add` has given it them. */
+async function listings(plugins, add) {
+  const probe = await probeOf('claude-code');
+  const seen = await inSandbox(async (sandbox) => {
+    await add(sandbox, probe);
+    return probe.observe(sandbox, plugins);
+  });
+  expect(seen.servers).toEqual([]);
+  const names = (plugin, kind) =>
+    listedFor(plugin, seen[kind])
+      .map(({ name }) => name)
+      .sort();
+  return Object.fromEntries(
+    plugins.map(({ name }) => [
+      name,
+      { skills: names(name, 'skills'), commands: names(name, 'commands'), agents: names(name, 'agents') },
+    ]),
+  );
+}
+
+/** It loads a plugin from its skills folder, which is far quicker than installing each. */
+function asCopies(plugins) {
+  return listings(plugins, async (sandbox, probe) => {
+    const hasManifest = ({ folder }) => existsSync(join(folder, '.claude-plugin/plugin.json'));
+    for (const { name, folder } of plugins.filter(hasManifest)) {
+      cpSync(folder, join(sandbox.home, '.claude/skills', name), { recursive: true, dereference: true });
+    }
+    await probe.add(
+      sandbox,
+      plugins.filter((plugin) => !hasManifest(plugin)),
+    );
+  });
+}
+
+function throughCatalog(repository) {
+  const { name, plugins: entries } = jsonIn(repository, '.claude-plugin/marketplace.json');
+  const plugins = entries.filter(({ source }) => typeof source === 'string').map((entry) => ({ name: entry.name }));
+  return listings(plugins, async (sandbox, probe) => {
+    // Claude Code keeps some catalog names for its maker.
+    const copy = join(sandbox.temp, 'repository');
+    cpSync(repository, copy, { recursive: true });
+    folderWith(
+      {
+        '.claude-plugin/marketplace.json': {
+          ...jsonIn(copy, '.claude-plugin/marketplace.json'),
+          name: `copy-of-${name}`,
+        },
+      },
+      copy,
+    );
+    await probe.add(
+      sandbox,
+      plugins.map((plugin) => ({ ...plugin, catalog: { name: `copy-of-${name}`, folder: copy } })),
+    );
+  });
+}
+
+const sizeOf = (listed) => Object.values(listed).flatMap((kinds) => Object.values(kinds).flat()).length;
+
+describeClient(
+  'claude-code',
+  () => {
+    test('lists the same skills, commands and agents before and after a conversion, for every Claude Code plugin', async () => {
+      const corpus = copyCorpus(({ formats }) => formats.includes('claude-code'));
+      for (const repository of new Set(corpus.map((plugin) => plugin.repository))) stripServersAndHooks(repository);
+      // Two plugins of one name cannot be loaded together.
+      const rounds = [];
+      for (const { folder } of corpus) {
+        const out = join(newFolder(), 'portable');
+        await convert({ source: folder, out });
+        const [{ name, targets }] = (
+          await build({ source: out, targets: ['claude-code'], out: join(newFolder(), 'out') })
+        ).plugins;
+        if (rounds.every((plugins) => plugins.some((plugin) => plugin.name === name))) rounds.push([]);
+        const round = rounds.find((plugins) => plugins.every((plugin) => plugin.name !== name));
+        round.push({ name, folder, rebuilt: resolve(targets['claude-code'].path) });
+      }
+
+      let compared = 0;
+      for (const plugins of rounds) {
+        const before = await asCopies(plugins);
+        expect.soft(await asCopies(plugins.map(({ name, rebuilt }) => ({ name, folder: rebuilt })))).toEqual(before);
+        compared += sizeOf(before);
+      }
+      expect(corpus).toHaveLength(97);
+      expect(compared).toBeGreaterThan(400);
+    });
+
+    test.each(REPOSITORIES)('lists the same before and after %s is adopted in place', async (name) => {
+      const [{ repository }] = copyCorpus(({ id }) => id.split('/')[0] === name);
+      stripServersAndHooks(repository);
+      const before = await throughCatalog(repository);
+      expect((await convert({ source: repository, inPlace: true, yes: true })).written).toBe(true);
+      expect((await build({ source: repository, inPlace: true })).ok).toBe(true);
+      expect(await throughCatalog(repository)).toEqual(before);
+      expect(sizeOf(before)).toBeGreaterThan(0);
+    });
+  },
+  { needsShared: true },
+);
