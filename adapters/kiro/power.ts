@@ -6,7 +6,7 @@ import type { Layout } from '../../src/model/adapter.js';
 import { dropped, translated } from '../../src/model/ledger.js';
 import type { Author } from '../../src/model/standard.js';
 import { CONFORMING } from '../../src/model/traits.js';
-import { unlessEmpty } from '../../src/text/json.js';
+import { asObject, unlessEmpty } from '../../src/text/json.js';
 import { textFile, textOf } from '../../src/tree/file.js';
 
 export const MANIFEST = 'POWER.md';
@@ -48,8 +48,12 @@ export const power: Layout = {
     const instructions = textOf(draft.files.get(INSTRUCTIONS)) ?? '';
     draft.files.delete(INSTRUCTIONS);
     accountForSkills(draft, instructions);
-    const rules = { version: true, description: true, keywords: true, author: ({ name }: Author) => name } as const;
-    const frontmatter = stringify({ ...metadata(draft, rules), ...draft.fields }, { lineWidth: 0 });
+    const author = ({ name }: Author) => ({ name });
+    const fields = metadata(draft, { version: true, description: true, keywords: true, author });
+    const frontmatter = stringify(
+      { ...fields, author: asObject(fields.author).name, ...draft.fields },
+      { lineWidth: 0 },
+    );
     draft.files.set(MANIFEST, textFile(`---\n${frontmatter}---\n${instructions}`));
     const mcpServers = serverMap(draft.servers, {
       remote: ({ url, headers }) => ({ url, headers: unlessEmpty(headers) }),

@@ -15,6 +15,7 @@ import type { FoundSkill } from './find-skills.js';
 import { findSkills, isPortableSkillFolder } from './find-skills.js';
 import { mendSkill } from './mend-skill.js';
 import { relinked } from './mentions.js';
+import type { SkillMove } from './move-skills.js';
 import { moveFolders } from './move-skills.js';
 import type { View } from './views.js';
 import { placeOf } from './views.js';
@@ -31,9 +32,14 @@ export function convertSkills(conversion: Conversion, pluginName: string, verbat
   if (!conversion.moves) keepMisplaced(conversion, found);
   if (conversion.context.purpose === 'extras') return;
 
+  const shelved: SkillMove[] = [];
   for (const folder of unlisted) {
     conversion.ledger.push(cosmeticLoss('skill', folder, 'No manifest lists it, so it stays switched off.'));
-    if (!isPortableSkillFolder(folder)) continue;
+    if (!isPortableSkillFolder(folder)) {
+      // Some clients load whatever lies under `skills/`.
+      if (conversion.moves) shelved.push({ folder, destination: `unlisted-${folder}`, changes: [] });
+      continue;
+    }
     for (const path of filesUnder(conversion.files, folder).keys()) {
       conversion.files.delete(`${folder}/${path}`);
       conversion.ledger.push(cosmeticLoss('file', `${folder}/${path}`, 'Its skill is not one of this plugin.'));
@@ -44,7 +50,7 @@ export function convertSkills(conversion: Conversion, pluginName: string, verbat
     conversion.moves ? found : found.filter(({ folder }) => isInPosition(folder)),
     pluginName,
   );
-  moveFolders(conversion, placed, verbatim);
+  moveFolders(conversion, [...placed, ...shelved], verbatim);
   for (const { name, destination, changes } of placed) {
     mend(conversion, `${destination}/${SKILL_FILE}`, name, changes);
     conversion.record('skill', name, changes);
