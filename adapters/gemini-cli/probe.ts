@@ -49,7 +49,14 @@ export const probe: Probe = {
     return {
       skills: loaded.flatMap(({ plugin, skills = [] }) => skills.map(({ name }) => ({ name, plugin }))),
       agents: loaded.flatMap(({ plugin, agents = [] }) => agents.map(({ name }) => ({ name, plugin }))),
-      servers: servers.length > 0 ? await startServers(sandbox, servers) : [],
+      servers:
+        servers.length > 0
+          ? await startServers(
+              sandbox,
+              servers,
+              plugins.flatMap(({ hanging = [] }) => hanging),
+            )
+          : [],
     };
   },
 };
@@ -60,8 +67,14 @@ async function listExtensions(sandbox: Sandbox): Promise<Extension[]> {
   return trailingDocument(stderr);
 }
 
-async function startServers(sandbox: Sandbox, servers: readonly Listed[]): Promise<ListedServer[]> {
-  const tools = await offeredTools(sandbox, servers);
+async function startServers(
+  sandbox: Sandbox,
+  servers: readonly Listed[],
+  hanging: readonly string[],
+): Promise<ListedServer[]> {
+  // A turn waits ten minutes for a server that hangs. `mcp list` starts it too, and gives up sooner.
+  const answering = servers.filter(({ name }) => !hanging.includes(name));
+  const tools = answering.length > 0 ? await offeredTools(sandbox, answering) : [];
   const prefixes = servers.map(({ name }) => toolPrefix(name));
   const withTools = servers.map((server) => ({
     ...server,

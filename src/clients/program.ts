@@ -7,6 +7,8 @@ export interface Program {
   packageVersion?(version: string): string;
   /** Folders in the package with dependencies of their own. Installing these takes the place of its scripts. */
   readonly innerProjects?: readonly string[];
+  /** How much writable memory it reserves, if that is past the sandbox's usual limit. */
+  readonly memoryGb?: number;
   /** Another program that its probe needs on `PATH`, under any of these commands. */
   readonly companion?: Companion;
 }

@@ -3,10 +3,13 @@ import { delimiter, isAbsolute, join } from 'node:path';
 
 /** The first of `commands` that is on `path`, as an absolute path. */
 export function findCommand(commands: readonly string[], path: string): string | undefined {
-  const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
+  const spellings = (command: string) =>
+    process.platform === 'win32' && !/\.(?:exe|cmd|bat)$/i.test(command)
+      ? ['.exe', '.cmd', '.bat'].map((ending) => command + ending)
+      : [command];
   const folders = path.split(delimiter).filter(isAbsolute);
   return commands
-    .flatMap((command) => folders.flatMap((folder) => endings.map((ending) => join(folder, command + ending))))
+    .flatMap((command) => folders.flatMap((folder) => spellings(command).map((name) => join(folder, name))))
     .find(isExecutable);
 }
 

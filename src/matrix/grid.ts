@@ -41,7 +41,11 @@ export function summarize(results: readonly ComponentResult[]): Summary {
   const counted = present.map((result) => `${amountOf(result)} ${result}`).join(', ');
   const text = results.length === 1 ? resultText(worst) : `${SYMBOLS[worst]} ${counted}`;
   const expected = WORST_FIRST.find((each) => results.some((result) => result.expected === each));
-  const notes = [expected && `expect ${expected}`, results.some(({ limit }) => limit) && 'limited'].filter(Boolean);
+  const expecting = results.filter((result) => result.expected === expected).length;
+  const notes = [
+    expected && `expect ${expecting < results.length ? `${expecting} ` : ''}${expected}`,
+    results.some(({ limit }) => limit) && 'limited',
+  ].filter(Boolean);
   return { worst, text: notes.length > 0 ? `${text} (${notes.join(', ')})` : text };
 }
 

@@ -37,7 +37,7 @@ export type TestProgress = { type: 'warning'; diagnostic: Diagnostic } | { type:
 export interface ReadyClient {
   adapter: Adapter;
   version: string;
-  cell: Pick<CellOptions, 'path' | 'commands'>;
+  cell: Pick<CellOptions, 'path' | 'commands' | 'memoryGb'>;
 }
 
 /** Why a client cannot be run. */
@@ -96,7 +96,11 @@ export class Laboratory {
     const wanted = choice.version && packageVersion(program, choice.version);
     let fault: string | undefined;
     for (const copy of locateClient(program, { path: this.cell.path, cache: defaultCache() })) {
-      const cell = { path: copy.path, commands: [program.command, ...(program.companion?.commands ?? [])] };
+      const cell = {
+        path: copy.path,
+        memoryGb: program.memoryGb,
+        commands: [program.command, ...(program.companion?.commands ?? [])],
+      };
       const version = copy.version ?? (await this.#askVersion(program, cell));
       if (typeof version !== 'string') fault = `${copy.file} does not start in the sandbox: ${version.why}`;
       else if (!wanted || version === wanted) {

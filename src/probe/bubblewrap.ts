@@ -16,12 +16,15 @@ export interface Confinement {
   /** Folders to hide beside the usual ones. */
   hidden: readonly string[];
   network: boolean;
+  /** For a client that reserves more than the usual limit. */
+  memoryGb?: number;
 }
 
 const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
 const NAMESPACES = ['--unshare-pid', '--unshare-ipc', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'];
-// For each process. Address space is left alone: clients reserve far more of it than they use.
-const LIMITS = [`--data=${4 * 2 ** 30}`, '--cpu=120'];
+const CPU_SECONDS = 120;
+// Writable memory counts whether or not it is used, and Node 24 reserves half a gigabyte for each thread.
+const MEMORY_GB = 4;
 
 /** Why bubblewrap cannot be used here, if it cannot. */
 export function bubblewrapObstacle(path: string): string | undefined {
@@ -44,7 +47,7 @@ export function bubblewrapObstacle(path: string): string | undefined {
 }
 
 export function underBubblewrap(commandLine: CommandLine, confinement: Confinement): CommandLine {
-  const { scratch, network } = confinement;
+  const { scratch, network, memoryGb = MEMORY_GB } = confinement;
   const hidden = outermost(
     [...PRIVATE_FOLDERS, homedir(), tmpdir(), ...confinement.hidden]
       .filter(existsSync)
@@ -63,8 +66,9 @@ export function underBubblewrap(commandLine: CommandLine, confinement: Confineme
   );
 
   return [
+    // For each process. Address space is left alone: clients reserve far more of it still.
     'prlimit',
-    ...LIMITS,
+    ...[`--data=${memoryGb * 2 ** 30}`, `--cpu=${CPU_SECONDS}`],
     'bwrap',
     ...NAMESPACES,
     ...(network ? [] : ['--unshare-net']),

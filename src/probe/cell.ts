@@ -22,6 +22,7 @@ export interface CellOptions {
   commands?: readonly string[];
   /** Folders that the plugin's code must not see, beside the user's home. */
   hidden?: readonly string[];
+  memoryGb?: number;
 }
 
 /** A scratch folder, and a worker process that is confined to it as far as the system allows. */
@@ -67,7 +68,7 @@ export function withCell<T>(options: CellOptions, use: (cell: Cell) => Promise<T
 }
 
 function workerCommand(
-  { isolation, network, path, commands = [], hidden = [] }: CellOptions,
+  { isolation, network, path, commands = [], hidden = [], memoryGb }: CellOptions,
   scratch: string,
 ): CommandLine {
   const { resolve: locate } = createRequire(import.meta.url);
@@ -84,7 +85,7 @@ function workerCommand(
   const visible = [manifest, code, ...modules.filter((folder) => folder !== undefined).filter(existsSync)];
   const found = ['node', ...commands].flatMap((command) => findCommand([command], path) ?? []);
   const programs = [process.execPath, ...found, ...linksToSystem(path)];
-  return underBubblewrap(commandLine, { scratch, programs, visible, hidden, network });
+  return underBubblewrap(commandLine, { scratch, programs, visible, hidden, network, memoryGb });
 }
 
 /** A folder on `PATH` may hold links to the system's tools, which scripts count on. */

@@ -16,7 +16,7 @@ import type { Route } from '../file.js';
 import { ROUTES } from '../file.js';
 import type { Laboratory, ReadyClient } from '../laboratory.js';
 import { AMBIENT, RULES, type Rule, type Sighting, SKILLS } from './rules.js';
-import { readStart, SPECIMEN_NAME, writeSpecimen } from './specimen.js';
+import { readStart, SPECIMEN_NAME, specimenOf, writeScript } from './specimen.js';
 
 export interface RuleResult {
   rule: string;
@@ -40,14 +40,35 @@ export async function runConformance(
   const { id: target, label } = choice.adapter;
   const client = await lab.client(choice);
   if ('why' in client) return { target, label, version: null, detail: client.why };
-  const [native, plugport] = await Promise.all([
-    tryRules(lab, adapters, client, 'native'),
-    tryRules(lab, adapters, client, 'plugport'),
+  const attempt = (route: Route, rules: readonly Rule[]) => tryRules(lab, adapters, client, route, rules);
+  const [native, ...bundled] = await Promise.all([
+    attempt('native', RULES),
+    ...ruleGroups(adapters, choice.adapter).map((rules) => attempt('plugport', rules)),
   ]);
-  const fault = 'error' in plugport.trial && (await controlFault(lab, adapters, client));
+  const fault = bundled.some(({ trial }) => 'error' in trial) && (await controlFault(lab, adapters, client));
   if (fault) return { target, label, version: null, detail: fault };
-  const routes = { native: { results: native.results }, plugport: { results: plugport.results } };
-  return { target, label, ...identityOf(client, [plugport.trial, native.trial]), routes };
+  const routes = {
+    native: { results: native.results },
+    plugport: { results: bundled.flatMap(({ results }) => results) },
+  };
+  return {
+    target,
+    label,
+    ...identityOf(
+      client,
+      [...bundled, native].map(({ trial }) => trial),
+    ),
+    routes,
+  };
+}
+
+/** The optional rules get a plugin of their own where they call for another layout, which would colour the rest. */
+function ruleGroups(adapters: readonly Adapter[], adapter: Adapter): (readonly Rule[])[] {
+  const groups = [RULES.filter(({ optional }) => !optional), RULES.filter(({ optional }) => optional)];
+  const layouts = new Set(
+    [RULES, ...groups].map((rules) => emit(specimenOf(adapters, rules).plugin, adapter, adapters).layout),
+  );
+  return layouts.size > 1 ? groups : [RULES];
 }
 
 function tryRules(
@@ -55,10 +76,13 @@ function tryRules(
   adapters: readonly Adapter[],
   { adapter, cell: options }: ReadyClient,
   route: Route,
+  rules: readonly Rule[],
 ) {
-  return lab.experiment(`${adapter.label}, ${route}`, { ...options, env: AMBIENT }, async (cell) => {
+  const task = `${adapter.label}, ${route}${rules.every(({ optional }) => optional) ? ', optional rules' : ''}`;
+  return lab.experiment(task, { ...options, env: AMBIENT }, async (cell) => {
     const port = await freePort();
-    const { plugin, files } = writeSpecimen(adapters, cell.folder, port);
+    const { plugin, files } = specimenOf(adapters, rules, cell.folder, port);
+    writeScript(cell.folder);
     const bundle = emit(plugin, adapter, adapters);
     const folder = join(cell.folder, SPECIMEN_NAME);
     writeFiles(folder, route === 'native' ? files : bundle.files);
@@ -71,7 +95,7 @@ function tryRules(
     const trial = await trialIn(cell, { target: adapter.id, plugin: probed, remote: { port } });
 
     const evidence = new Evidence({});
-    const results = RULES.map((rule): RuleResult => {
+    const results = rules.map((rule): RuleResult => {
       const breach =
         'error' in trial ? 'It did not take the plugin.' : breachOf(rule, sightingOf(rule, trial, cell.folder));
       const predicted = route === 'native' ? predictNative(rule, adapter) : predictBundle(rule, bundle);

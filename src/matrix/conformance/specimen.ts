@@ -4,18 +4,18 @@ import type { Adapter } from '../../model/adapter.js';
 import { textFile } from '../../tree/file.js';
 import { memoryPlugin, skillFile } from '../memory-plugin.js';
 import serverSource from '../reporting-server.mjs?raw';
-import type { Specimen, Start } from './rules.js';
-import { RULES, SKILLS } from './rules.js';
+import type { Rule, Specimen, Start } from './rules.js';
+import { SKILLS } from './rules.js';
 
 export const SPECIMEN_NAME = 'conformance';
+const SCRIPT = 'server.mjs';
 
 /**
- * The plugin that tests every rule at once. Its servers start from a script in `folder`, outside the plugin,
+ * A plugin that tests the rules at once. Its servers start from a script in `folder`, outside the plugin,
  * so that a client which cannot find a plugin's files still shows how it treats the other rules.
  */
-export function writeSpecimen(adapters: readonly Adapter[], folder: string, port: number) {
-  const script = join(folder, 'server.mjs');
-  writeFileSync(script, serverSource);
+export function specimenOf(adapters: readonly Adapter[], rules: readonly Rule[], folder = '', port = 1) {
+  const script = join(folder, SCRIPT);
   const entryOf = (id: string, server: Specimen) => {
     if (server.type !== 'stdio')
       return { ...server, url: `http://127.0.0.1:${port}/${server.type === 'sse' ? 'sse' : 'http'}/${id}` };
@@ -23,14 +23,20 @@ export function writeSpecimen(adapters: readonly Adapter[], folder: string, port
     const args = [script, reportFile(folder, id), '${PLUGIN_ROOT}', ...(server.args ?? [])];
     return { command: 'node', ...server, args };
   };
-  const servers = RULES.flatMap(({ id, server }) => (server ? [[id, entryOf(id, server)]] : []));
+  const servers = rules.flatMap(({ id, server }) => (server ? [[id, entryOf(id, server)]] : []));
   return memoryPlugin(adapters, SPECIMEN_NAME, Object.fromEntries(servers), {
     [`skills/${SKILLS.plain}/SKILL.md`]: skillFile(SKILLS.plain),
-    [`skills/group/${SKILLS.nested}/SKILL.md`]: skillFile(SKILLS.nested),
+    ...(rules.some(({ id }) => id === 'nested') && {
+      [`skills/group/${SKILLS.nested}/SKILL.md`]: skillFile(SKILLS.nested),
+    }),
     'work/note.txt': textFile('A folder to start in.\n'),
     'bin/serve': textFile('#!/bin/sh\nexec node "$@"\n', true),
     'bin/exit': textFile('#!/bin/sh\nexit 3\n', true),
   });
+}
+
+export function writeScript(folder: string): void {
+  writeFileSync(join(folder, SCRIPT), serverSource);
 }
 
 const reportFile = (folder: string, id: string) => join(folder, `${id}.json`);
