@@ -3,7 +3,7 @@ import type { Matrix, MatrixPlugin } from './file.js';
 import { passes, scoreOf } from './score.js';
 
 const LABEL = 'plugport';
-const CHARACTER_WIDTH = 6.4;
+const CHARACTER_WIDTH = 5.7;
 const PADDING = 6;
 
 /** It holds only counts, and none of the plugin's text. */

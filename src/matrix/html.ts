@@ -89,11 +89,14 @@ function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {
 function kindCell(results: readonly ComponentResult[]): Content {
   const { worst, text } = summarize(results);
   if (!worst) return '';
-  const items = results.map(
-    ({ name, result, detail, limit }) =>
-      html`<li><b>${name}</b> ${results.length > 1 ? pill(result) : ''}<p>${detail}</p>${limit && html`<p class="limit">Limit: ${limit}</p>`}</li>`,
-  );
+  const items = results.map((entry) => evidenceItem(entry, results.length > 1));
   return html`<details><summary><span class="kind">${kindTitle(results[0]?.kind ?? '')}</span> ${pill(worst, text)}</summary><ul>${items}</ul></details>`;
+}
+
+function evidenceItem(entry: ComponentResult, isOneOfMany: boolean): Markup {
+  const ownResult = isOneOfMany ? pill(entry.result, summarize([entry]).text) : '';
+  const limit = entry.limit && html`<p class="limit">Limit: ${entry.limit}</p>`;
+  return html`<li><b>${entry.name}</b> ${ownResult}<p>${entry.detail}</p>${limit}</li>`;
 }
 
 function serverEvidence({ detail, tools = [] }: ServerRun): Markup {

@@ -40,11 +40,11 @@ export function passes(plugins: readonly MatrixPlugin[]): boolean {
 export function headline(plugins: readonly MatrixPlugin[]): string {
   const [native, { passed, tested }] = [scoreOf(plugins, 'native'), scoreOf(plugins, 'plugport')];
   const broken = brokenServers(plugins);
-  const natively = native.tested > 0 ? `, and ${native.passed} natively` : '';
+  const natively = native.tested > 0 ? `, and in ${native.passed} natively` : '';
   const clients =
     tested === 0
       ? 'No client was tested.'
-      : `${passed} of ${count(tested, 'tested client')} ${passed === 1 ? 'passes' : 'pass'} through plugport${natively}.`;
+      : `Passes in ${passed} of ${count(tested, 'tested client')} through plugport${natively}.`;
   return broken === 0
     ? clients
     : `${count(broken, 'server')} ${broken === 1 ? 'fails on its' : 'fail on their'} own. ${clients}`;

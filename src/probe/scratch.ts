@@ -2,15 +2,19 @@ import { rmSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { endDaemonsIn } from './process-tree.js';
 
 const REMOVAL = { recursive: true, force: true, maxRetries: 3 };
 const folders = new Set<string>();
 
 function removeAll(): void {
-  for (const folder of folders) rmSync(folder, REMOVAL);
+  for (const folder of folders) {
+    endDaemonsIn(folder);
+    rmSync(folder, REMOVAL);
+  }
 }
 
-/** Lends a new folder whose path starts with `prefix`, and deletes it afterwards, on Ctrl-C too. */
+/** Lends a new folder whose path starts with `prefix`, and deletes it with what runs in it, on Ctrl-C too. */
 export async function withScratch<T>(
   use: (folder: string) => Promise<T>,
   prefix = join(tmpdir(), 'plugport-'),
@@ -21,6 +25,7 @@ export async function withScratch<T>(
   try {
     return await use(folder);
   } finally {
+    endDaemonsIn(folder);
     await rm(folder, REMOVAL);
     folders.delete(folder);
     if (folders.size === 0) process.off('exit', removeAll);

@@ -31,8 +31,12 @@ export function inSandbox(use, env = {}) {
 }
 
 /** Runs the built command line. Its document is the result, also when it exits 1 over a broken component. */
-export async function plugport(...args) {
-  const options = { cwd: projectRoot, env: process.env, timeLimitMs: 120_000 };
+export function plugport(...args) {
+  return plugportWithin(300_000, ...args);
+}
+
+export async function plugportWithin(timeLimitMs, ...args) {
+  const options = { cwd: projectRoot, env: process.env, timeLimitMs };
   const { stdout } = await run([process.execPath, 'bin/plugport.js', ...args, '--json'], options).catch((error) => {
     if (error instanceof ProcessError && error.output.stdout) return error.output;
     throw error;

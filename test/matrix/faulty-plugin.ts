@@ -1,5 +1,4 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { stdio } from '../support/plugins.js';
 
 export const GOOD_SERVER = readFileSync(new URL('../../src/init/server.mjs', import.meta.url), 'utf8');
@@ -12,13 +11,12 @@ export const scriptServer = (script, fields = {}) =>
 
 /** One good server beside three broken ones. Every process that they start has `mark` among its arguments. */
 export function faultyPlugin(mark) {
+  const leaveDaemon = `import { spawn } from 'node:child_process';
+    spawn(process.execPath, ['-e', '${STAY}', process.argv[2]], { detached: true, stdio: 'ignore' });`;
   const scripts = {
     good: GOOD_SERVER,
-    exits: "console.error('no database here'); process.exit(3);",
-    hangs: `import { spawn } from 'node:child_process';
-      process.on('SIGTERM', () => {});
-      spawn(process.execPath, ['-e', ${JSON.stringify(STAY)}, process.argv[2]], { detached: true, stdio: 'ignore' });
-      ${STAY}`,
+    exits: `${leaveDaemon} console.error('no database here'); process.exit(3);`,
+    hangs: `${leaveDaemon} process.on('SIGTERM', () => {}); ${STAY}`,
     garbage: `console.log('Listening on port 80'); ${STAY}`,
   };
   const names = Object.keys(scripts);
@@ -28,7 +26,17 @@ export function faultyPlugin(mark) {
   };
 }
 
+/** The command lines that hold `mark`. Linux only. */
 export function processesWith(mark) {
-  const listing = execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' });
-  return listing.split('\n').filter((line) => line.includes(mark));
+  const commandLine = (pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  return readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .map(commandLine)
+    .filter((line) => line.includes(mark));
 }
