@@ -2,6 +2,7 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
+import { groupBy } from '../text/group-by.js';
 import type { Components } from './diff/components.js';
 import { componentChanges } from './diff/components.js';
 import type { Side } from './diff/files.js';
@@ -10,7 +11,6 @@ import type { PluginDiff } from './diff/model.js';
 import { reachChanges } from './diff/reach.js';
 import { contentChange } from './diff/text.js';
 import { bumped, bumpFor, versionFaults } from './diff/version.js';
-import { groupBy } from './lists.js';
 import { capabilityPlan } from './plan.js';
 
 const NOTHING: Components = {

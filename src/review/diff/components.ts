@@ -1,4 +1,5 @@
-import { groupBy, missingFrom } from '../lists.js';
+import { groupBy } from '../../text/group-by.js';
+import { missingFrom } from '../lists.js';
 import { hookAction } from '../plan/hooks.js';
 import { describeDestination } from '../plan/inputs.js';
 import type {

@@ -1,9 +1,10 @@
+import { groupBy } from '../../text/group-by.js';
 import { asObject, asString } from '../../text/json.js';
 import { parseJson } from '../../text/parse-json.js';
 import { sentenceList } from '../../text/words.js';
 import { textOf } from '../../tree/file.js';
 import { capabilitiesOf, fetchedPackagesOf } from '../capabilities.js';
-import { groupBy, missingFrom, unique } from '../lists.js';
+import { missingFrom, unique } from '../lists.js';
 import { packageName } from '../plan/reach.js';
 import type { Side } from './files.js';
 import type { ChangeKind, PluginChange } from './model.js';

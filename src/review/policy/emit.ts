@@ -1,9 +1,10 @@
 import { Document, visit } from 'yaml';
+import { groupBy } from '../../text/group-by.js';
 import { unlessEmpty } from '../../text/json.js';
 import { printable } from '../../text/printable.js';
 import type { Capability } from '../capabilities.js';
 import { capabilitiesOf, GRANTS } from '../capabilities.js';
-import { groupBy, unique } from '../lists.js';
+import { unique } from '../lists.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { literalPattern } from '../wildcards.js';
 import type { PolicyDocument } from './model.js';
