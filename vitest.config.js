@@ -13,6 +13,7 @@ export default defineConfig({
         testTimeout: 60_000,
         isolate: false,
       }),
+      project('package', { include: ['test/package/**/*.test.ts'], ...slow }),
       project('corpus', { include: ['test/corpus/**/*.test.ts'], ...slow }),
       project('clients', { include: ['test/clients/**/*.test.ts'], ...slow }),
     ],

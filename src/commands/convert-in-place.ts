@@ -51,7 +51,7 @@ export function convertInPlace(adapters: readonly Adapter[], options: ConvertCom
     if (worse.length > 0 && !options.yes && !(await options.confirm?.(result))) {
       const labels = adapters.filter(({ id }) => worse.some(({ target }) => target === id)).map(({ label }) => label);
       throw new PlugportError(
-        'usage',
+        'consent-missing',
         `${sentenceList(labels)} would get worse, so nothing was changed. ${worse[0]?.message}`,
       );
     }

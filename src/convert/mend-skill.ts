@@ -1,6 +1,6 @@
 import type { Change } from '../model/ledger.js';
 import { degraded, dropped, translated } from '../model/ledger.js';
-import { descriptionFault, lengthOf, MAX_DESCRIPTION, nameFault } from '../read/skill-rules.js';
+import { descriptionFault, isLegalSkillName, lengthOf, MAX_DESCRIPTION, nameFault } from '../read/skill-rules.js';
 import type { FrontmatterBlock } from '../text/frontmatter.js';
 import { findFrontmatter, lineBreakOf, parseFrontmatter, setField, writtenField } from '../text/frontmatter.js';
 import type { Json } from '../text/json.js';
@@ -37,7 +37,11 @@ export function mendSkill(written: string, name: string, changes: Change[]): str
   const { fields } = parsed;
   if (nameFault(fields.name, name)) {
     const was = fields.name === undefined ? 'It had no name' : `Its name was ${quote(String(fields.name))}`;
-    changes.push(translated(`${was}; it is now ${quote(name)}, as its folder.`));
+    const mended = `${was}; it is now ${quote(name)}, as its folder.`;
+    const wasCallable = typeof fields.name === 'string' && isLegalSkillName(fields.name);
+    changes.push(
+      wasCallable ? degraded(`${mended} A client that also took the old name no longer does.`) : translated(mended),
+    );
     text = setField(text, 'name', name);
   }
   return descriptionFault(fields.description) ? mendDescription(text, name, fields.description, changes) : text;

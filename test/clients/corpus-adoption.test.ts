@@ -73,6 +73,21 @@ function throughCatalog(repository) {
   });
 }
 
+/** A skill whose name differs from its folder is listed under both, until a conversion mends the name and says so. */
+function withoutSecondNames(listed, conversions) {
+  const mended = conversions
+    .flatMap(({ plugins }) => plugins)
+    .flatMap(({ targets }) => targets?.portable?.ledger ?? [])
+    .map(({ name, reason }) => ({ name, was: /Its name was "(.*?)"/.exec(reason)?.[1] }));
+  const isSecondName = (skill, skills) => mended.some(({ name, was }) => was === skill && skills.includes(name));
+  return Object.fromEntries(
+    Object.entries(listed).map(([plugin, { skills, ...others }]) => [
+      plugin,
+      { ...others, skills: skills.filter((skill) => !isSecondName(skill, skills)) },
+    ]),
+  );
+}
+
 const sizeOf = (listed) => Object.values(listed).flatMap((kinds) => Object.values(kinds).flat()).length;
 
 describeClient(
@@ -83,9 +98,10 @@ describeClient(
       for (const repository of new Set(corpus.map((plugin) => plugin.repository))) stripServersAndHooks(repository);
       // Two plugins of one name cannot be loaded together.
       const rounds = [];
+      const conversions = [];
       for (const { folder } of corpus) {
         const out = join(newFolder(), 'portable');
-        await convert({ source: folder, out });
+        conversions.push(await convert({ source: folder, out }));
         const [{ name, targets }] = (
           await build({ source: out, targets: ['claude-code'], out: join(newFolder(), 'out') })
         ).plugins;
@@ -96,7 +112,7 @@ describeClient(
 
       let compared = 0;
       for (const plugins of rounds) {
-        const before = await asCopies(plugins);
+        const before = withoutSecondNames(await asCopies(plugins), conversions);
         expect.soft(await asCopies(plugins.map(({ name, rebuilt }) => ({ name, folder: rebuilt })))).toEqual(before);
         compared += sizeOf(before);
       }
@@ -108,9 +124,10 @@ describeClient(
       const [{ repository }] = copyCorpus(({ id }) => id.split('/')[0] === name);
       stripServersAndHooks(repository);
       const before = await throughCatalog(repository);
-      expect((await convert({ source: repository, inPlace: true, yes: true })).written).toBe(true);
+      const conversion = await convert({ source: repository, inPlace: true, yes: true });
+      expect(conversion.written).toBe(true);
       expect((await build({ source: repository, inPlace: true })).ok).toBe(true);
-      expect(await throughCatalog(repository)).toEqual(before);
+      expect(await throughCatalog(repository)).toEqual(withoutSecondNames(before, [conversion]));
       expect(sizeOf(before)).toBeGreaterThan(0);
     });
   },

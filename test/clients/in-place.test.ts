@@ -68,7 +68,7 @@ const CLIENTS = {
     ids: (list) => list.filter(({ marketplace }) => marketplace === 'acme').map(({ name }) => `${name}@acme`),
   },
   codex: {
-    survives: { server: ['new'], hook: ['new'] },
+    survives: { server: ['old', 'new'], hook: ['old', 'new'] },
     install: 'add',
     update: [['marketplace', 'upgrade']],
     ids: ({ installed }) => installed.map(({ pluginId }) => pluginId),

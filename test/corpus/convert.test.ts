@@ -72,7 +72,7 @@ describeShared('converting the corpus', () => {
     const reasons = corpus.flatMap(({ result }) =>
       ofKind(result, 'server')
         .filter(({ name }) => !result.servers.includes(name))
-        .map(({ reason }) => /since (.*?)(?: [A-Z_]+)?\./.exec(reason)[1]),
+        .map(({ reason }) => /since (.*?)(?: [A-Z\d_]+)?\./.exec(reason)[1]),
     );
     const counts = Object.fromEntries([...groupBy(reasons, String)].map(([reason, all]) => [reason, all.length]));
     expect(counts).toEqual({

@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { COMMANDS } from '../../src/cli/commands.js';
+import { SOURCE_FLAGS } from '../../src/cli/flags.js';
+import { nameOf } from '../../src/cli/parse.js';
+import { TRAITS_HEADER, traitRows } from '../../src/cli/render/traits.js';
+import { CODE_GROUPS } from '../../src/diagnostics/codes.js';
+import { targets } from '../../src/index.js';
+import { projectRoot, textIn } from '../support/folders.js';
+
+// `npm run refresh` rewrites these blocks.
+
+const code = (text) => `\`${text}\``;
+const prose = (text) => text.replace(/(`[^`]*`)|[<*_$]/g, (sign, span) => span ?? `\\${sign}`);
+const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+const table = (header, rows) => [row(header), `|${'---|'.repeat(header.length)}`, ...rows.map(row)].join('\n');
+const flagTable = (flags) =>
+  table(
+    ['Flag', 'Meaning'],
+    flags.map(([flag, help]) => [code(flag), prose(help)]),
+  );
+
+async function expectBlocks(page, blocks) {
+  const wanted = Object.entries(blocks).reduce(
+    (text, [name, block]) => {
+      const [start, end] = [`<!-- generated: ${name} -->`, '<!-- end -->'];
+      const [before, rest] = text.split(start);
+      return `${before}${start}\n${block}\n${rest.slice(rest.indexOf(end))}`;
+    },
+    textIn(projectRoot, 'docs', page),
+  );
+  await expect(wanted).toMatchFileSnapshot(join(projectRoot, 'docs', page));
+}
+
+test('docs/diagnostics.md lists every code', async () => {
+  const groups = Object.entries(CODE_GROUPS).map(([heading, codes]) => {
+    const rows = Object.entries(codes).map(([name, { severity, meaning, fix }]) => [
+      code(name),
+      severity,
+      prose(meaning),
+      prose(fix),
+    ]);
+    return `## ${heading}\n\n${table(['Code', 'Severity', 'Meaning', 'Fix'], rows)}\n`;
+  });
+  await expectBlocks('diagnostics.md', { codes: groups.join('\n') });
+});
+
+test('docs/commands.md lists every command and flag', async () => {
+  const sections = COMMANDS.map((spec) => {
+    const takesSource = Object.keys(SOURCE_FLAGS).every((flag) => flag in spec.flags);
+    const flags = Object.entries(spec.flags).filter(([flag]) => !(takesSource && flag in SOURCE_FLAGS));
+    return [
+      `### ${nameOf(spec)}`,
+      `${code(`plugport ${spec.usage}`)}: ${prose(spec.summary)}.${takesSource ? ' Takes the [source flags](#sources).' : ''}`,
+      flags.length > 0 && flagTable(flags),
+      `\`\`\`sh\n${spec.examples.join('\n')}\n\`\`\`\n`,
+    ]
+      .filter(Boolean)
+      .join('\n\n');
+  });
+  await expectBlocks('commands.md', {
+    'source flags': flagTable(Object.entries(SOURCE_FLAGS)),
+    commands: sections.join('\n'),
+  });
+});
+
+test("docs/targets.md gives each adapter's traits", async () => {
+  const all = (await targets()).targets;
+  const cell = (text = '') => (text.includes('${') ? code(text) : text);
+  const traits = traitRows(all).map((cells) => TRAITS_HEADER.map((_, index) => cell(cells[index])));
+  const unmeasured = all.filter(({ basis }) => basis).map(({ id, label, basis }) => [code(id), label, prose(basis)]);
+  await expectBlocks('targets.md', {
+    traits: table(TRAITS_HEADER, traits),
+    unmeasured: table(['Target', 'Client', 'Its traits come from'], unmeasured),
+  });
+});
