@@ -90,7 +90,12 @@ function asSkill(output: PartOutput, rule: Rule): Fate {
   const twin = plugin.skills.find(({ text }) =>
     text.replaceAll('\r\n', '\n').trimEnd().endsWith(`\n${rule.document.body.trim()}`),
   );
-  if (twin) return waived(`The skill ${quote(twin.name)} has the same text.`);
+  if (twin && rule.scope !== 'always') {
+    return {
+      changes: [translated(`The skill ${quote(twin.name)} has its text.`)],
+      as: { kind: 'skill', name: twin.name },
+    };
+  }
   const { scope, globs } = rule;
   const occasion = {
     always: 'Read this before any task. ',

@@ -53,5 +53,5 @@ test("Copilot CLI gets a version that it loads beside VS Code's instructions", a
 test('a rule that a skill repeats is not a second skill', async () => {
   const bundle = await built('claude-code', { skills: ['guide'], files: { 'dev.kiro/steering/how.md': 'Do it.\n' } });
   expect(bundle.paths.filter((path) => path.startsWith('skills/'))).toEqual(['skills/guide/SKILL.md']);
-  expect(entryOf(bundle, 'rule', 'how')).toMatchObject({ outcome: 'dropped', cosmetic: true });
+  expect(entryOf(bundle, 'rule', 'how')).toMatchObject({ outcome: 'translated', as: { kind: 'skill', name: 'guide' } });
 });
