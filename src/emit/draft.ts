@@ -5,6 +5,7 @@ import { type Change, type LedgerEntry, type LedgerKind, ledgerEntry, losesBehav
 import type { Input, Part, Plugin, Skill } from '../model/plugin.js';
 import type { LauncherChoice, TargetOverride } from '../model/settings.js';
 import type { Traits } from '../model/traits.js';
+import type { NeutralPart } from '../parts/vocabulary.js';
 import { ownFields } from '../read/parts.js';
 import type { JsonObject } from '../text/json.js';
 import { jsonFile, type PluginFile } from '../tree/file.js';
@@ -25,6 +26,13 @@ export interface EmitContext {
 export interface Loss extends Change {
   kind: LedgerKind;
   name: string;
+}
+
+/** The version of a command, agent, hook or rule that stands behind a ledger entry. */
+export interface CarriedPart {
+  part: NeutralPart;
+  /** Its file in the bundle, when it is in the client's own dialect. */
+  ownPath?: string;
 }
 
 /** A loss that is too grave to stand only in the ledger. */
@@ -56,6 +64,7 @@ export class Draft {
   readonly inputs: Input[] = [];
   /** The parts that this bundle carries, each with its path in the bundle. */
   readonly parts: (Part & { placedAt?: string })[] = [];
+  readonly carried: CarriedPart[] = [];
   /** A portable layout holds a workaround, so the package is no longer equivalent. */
   patched = false;
 

@@ -7,6 +7,7 @@ import type { LauncherChoice } from '../model/settings.js';
 import { digestOf } from '../tree/digest.js';
 import type { Files } from '../tree/file.js';
 import { memoryTree } from '../tree/tree.js';
+import type { CarriedPart } from './draft.js';
 import { Draft, type EmitContext, type Loss } from './draft.js';
 import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
@@ -28,6 +29,7 @@ export interface Bundle {
   files: Files;
   ledger: LedgerEntry[];
   losses: Loss[];
+  carried: CarriedPart[];
   /** What the client's first layout would have lost, when another was chosen. */
   avoided: Loss[];
   /** Faults in the target's overlay, and grave losses. */
@@ -70,10 +72,22 @@ export function emit(
   const avoided = first.losses.filter((loss) => !best.losses.some((kept) => isSameLoss(kept, loss)));
   if (best !== first) best.ledger.unshift(explainChoice(best, first, avoided));
 
-  const { layout, name, version, files, ledger, losses } = best;
+  const { layout, name, version, files, ledger, losses, carried } = best;
   const diagnostics = [...faults, ...locatedWarnings(best)];
   const mode = layout.portable ? (best.patched ? 'patched' : 'native') : 'translated';
-  return { target: adapter.id, layout: layout.id, mode, name, version, files, ledger, losses, avoided, diagnostics };
+  return {
+    target: adapter.id,
+    layout: layout.id,
+    mode,
+    name,
+    version,
+    files,
+    ledger,
+    losses,
+    carried,
+    avoided,
+    diagnostics,
+  };
 }
 
 function draftLayout(context: EmitContext, layout: Layout): Draft {

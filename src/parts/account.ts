@@ -12,6 +12,7 @@ export interface Fate {
   changes: Change[];
   /** What the client lists it as. */
   as?: { kind: LedgerKind; name: string };
+  ownPath?: string;
   /** The author chose the loss, or another part makes up for it. */
   accepted?: boolean;
   /** It is carried, and can no longer block. */
@@ -62,7 +63,7 @@ export class PartAccount {
   /** Whether the settings omit it, by its kind, its name or its file. */
   isOmitted(component: Component): boolean {
     const { kind, name } = component;
-    const names = 'source' in component ? [name, component.source.name] : [name];
+    const names = 'source' in component ? [name, component.ownName ?? name, component.source.name] : [name];
     return [kind, ...names.map((each) => `${kind}:${each}`)].some((item) => this.draft.override.omit?.includes(item));
   }
 
@@ -92,6 +93,7 @@ export class PartAccount {
       const isRenamed = fate.as && (fate.as.kind !== kind || fate.as.name !== name);
       if (fate.accepted) draft.ledger.push({ ...ledgerEntry(kind, name, changes), cosmetic: true });
       else draft.record(kind, name, changes, isRenamed ? fate.as : undefined);
+      if ('source' in component && !isLost(fate)) draft.carried.push({ part: component, ownPath: fate.ownPath });
       const isGone = !fate.accepted && (fate.disarmed || isLost(fate));
       if (isGone && 'canBlock' in component && component.canBlock) guards.push(component);
     }

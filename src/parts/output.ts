@@ -25,7 +25,7 @@ export class PartOutput {
     own: OwnParts,
   ) {
     this.formats = draft.traits.parts?.formats ?? {};
-    for (const { kind, name } of own.loaded) this.#names.add(`${kind} ${name.toLowerCase()}`);
+    for (const { kind, name, ownName = name } of own.loaded) this.#names.add(`${kind} ${ownName.toLowerCase()}`);
     const unloaded = new Set([...own.unloaded.keys()].map(({ file }) => file));
     this.#replaceable = new Set(draft.parts.filter(({ file }) => unloaded.has(file)).map(({ placedAt }) => placedAt));
   }

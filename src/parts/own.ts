@@ -42,7 +42,8 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
       if (refusal) own.unloaded.set(part, refusal);
       else {
         own.loaded.push(part);
-        account.settle(part, { changes: all });
+        const as = { kind: part.kind, name: part.ownName ?? part.name };
+        account.settle(part, { changes: all, as, ownPath: placedAt });
       }
     }
   }

@@ -3,6 +3,7 @@ import { asObject, asString, isObject, type Json, type JsonObject, type JsonPath
 import { escapeRegExp } from '../text/words.js';
 import { unreadFields } from './document.js';
 import type { HookFormat, NativeEvent } from './hook-format.js';
+import { builtInTools } from './tools.js';
 import type { Hook } from './vocabulary.js';
 
 /** The handlers of a hook document, whether they stand in matcher groups or alone. They are not yet named apart. */
@@ -26,6 +27,7 @@ export function readHooks(document: JsonObject, source: Part, format: HookFormat
       event: event?.is,
       matcher,
       pattern,
+      firesFor: event && !script.condition ? occasionsOf(event, format, pattern) : [],
       type: asString(handler.type) ?? 'command',
       target: asString(handler.url ?? handler.prompt ?? handler.tool),
       canBlock: blocks === true && !script.background,
@@ -40,6 +42,20 @@ export function readHooks(document: JsonObject, source: Part, format: HookFormat
         ? objectsOf(entry.hooks).map(([inner, handler]) => hook(event, handler, entry.matcher, [index, 'hooks', inner]))
         : [hook(event, entry, entry.matcher, [index])],
     ),
+  );
+}
+
+function occasionsOf(
+  { is, causes = {}, only, matches, tools }: NativeEvent,
+  format: HookFormat,
+  pattern = '',
+): string[] {
+  const expression = new RegExp(pattern);
+  if (!is.endsWith('-tool'))
+    return Object.entries(causes).flatMap(([word, cause]) => (expression.test(word) ? [cause] : []));
+  if (matches && pattern) return [];
+  return builtInTools(tools ?? format.tools).flatMap(([tool, names]) =>
+    (only?.includes(tool) ?? true) && names.some((name) => expression.test(name)) ? [tool] : [],
   );
 }
 

@@ -29,10 +29,10 @@ export function neutralParts(plugin: Plugin, adapters: readonly Adapter[]): Neut
   });
   const readable = read.filter((part) => 'kind' in part);
   const parts: NeutralParts = {
-    commands: readable.filter((part) => part.kind === 'command'),
-    agents: namedApart(readable.filter((part) => part.kind === 'agent')),
+    commands: namedAlike(readable.filter((part) => part.kind === 'command')),
+    agents: namedAlike(namedApart(readable.filter((part) => part.kind === 'agent'))),
     hooks: namedApart(readable.filter((part) => part.kind === 'hook')),
-    rules: readable.filter((part) => part.kind === 'rule'),
+    rules: namedAlike(readable.filter((part) => part.kind === 'rule')),
     unreadable: read.filter((part) => 'cause' in part),
   };
   cache.set(plugin, parts);
@@ -102,6 +102,22 @@ function namedApart<T extends NeutralPart>(parts: readonly T[]): T[] {
     suffixes.set(key(part.name), suffix);
     taken.add(key(name));
     return { ...part, name };
+  });
+}
+
+/** One client names a part by its file, and another by a field or a folder. It is still one part, under its first name. */
+function namedAlike<T extends NeutralPart>(parts: readonly T[]): T[] {
+  const firstByMark = new Map<string, T>();
+  const taken = new Set(parts.map(({ dialect, name }) => `${dialect} ${name}`));
+  return parts.map((part) => {
+    const { dialect, source } = part;
+    const marks = source.path === undefined ? [] : [`file ${source.file}`, `stem ${source.name}`];
+    const [first] = marks.flatMap((mark) => firstByMark.get(mark) ?? []);
+    const isRenamed = first && !taken.has(`${dialect} ${first.name}`);
+    const named = isRenamed ? { ...part, name: first.name, ownName: part.name } : part;
+    taken.add(`${dialect} ${named.name}`);
+    for (const mark of marks) if (!firstByMark.has(mark)) firstByMark.set(mark, named);
+    return named;
   });
 }
 

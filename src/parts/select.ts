@@ -5,6 +5,7 @@ import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { labelOf, lost, OMITTED, type PartAccount, waived } from './account.js';
 import type { OwnParts } from './own.js';
+import { placeOf } from './read.js';
 import type { NeutralPart } from './vocabulary.js';
 
 const SETTING = { command: 'commands', agent: 'agents', hook: 'hooks', rule: 'rules' } as const;
@@ -19,6 +20,11 @@ export function selectParts(draft: Draft, account: PartAccount, own: OwnParts): 
   }
 
   for (const part of account.parts) if (account.isOmitted(part)) account.settle(part, OMITTED);
+  const loaded = new Set(own.loaded.map(placeKey));
+  for (const part of account.parts) {
+    if (loaded.has(placeKey(part))) account.settle(part, waived(`${draft.label} loads it under another name.`));
+  }
+
   const open = (parts: Iterable<NeutralPart>) => [...parts].filter((part) => !account.isSettled(part));
   const mendable = open(own.unloaded.keys()).filter((part) => canMend(draft, part));
   const candidates = [...open(account.parts.filter(isForeign)), ...mendable];
@@ -42,6 +48,11 @@ export function selectParts(draft: Draft, account: PartAccount, own: OwnParts): 
     if (!chosenNames.has(`${part.kind} ${part.name}`)) account.settle(part, { changes: [refusal] });
   }
   return chosen;
+}
+
+/** The same for each dialect's reading of one file, or of one handler in it. Each manifest has fields of its own. */
+function placeKey(part: NeutralPart): string {
+  return JSON.stringify([part.kind, placeOf(part), part.source.path === undefined && [part.dialect, part.name]]);
 }
 
 /** A file that is written for the client keeps its bytes, so a version that loads needs another path. */

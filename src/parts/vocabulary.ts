@@ -55,6 +55,8 @@ export type PromptPiece =
 interface Named {
   /** Its name in a ledger. */
   name: string;
+  /** Its name in its own client, where an earlier dialect has named the same file otherwise. */
+  ownName?: string;
   /** The target whose dialect it is written in. */
   dialect: string;
   /** Its path in the package. */
@@ -120,6 +122,8 @@ export interface Hook extends Named, HookScript {
   matcher?: string;
   /** The matcher as a regular expression to search with; missing when it matches everything. */
   pattern?: string;
+  /** The built-in tools, or the causes of a session's start, for which it always fires. */
+  firesFor: string[];
   /** `command`, or another handler type of its dialect. */
   type: string;
   /** What a handler of another type calls or asks. */

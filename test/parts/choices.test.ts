@@ -119,6 +119,36 @@ test('a file that two clients find is translated for the one that would skip it'
   expect(partsOf(bundle)).toEqual(['translated agent c']);
 });
 
+const sharedBy = (targets, files, override = {}) => ({
+  settings: { overrides: Object.fromEntries(targets.map((id) => [id, { own: Object.keys(files), ...override }])) },
+  files,
+});
+
+test.each([
+  ['claude-code', ['agents/c.md'], undefined],
+  ['copilot-cli', ['agents/c.md', 'com.github.copilot/agents/c.md'], { kind: 'agent', name: 'c' }],
+  ['gemini-cli', ['agents/long-c.md'], undefined],
+])('a file that two clients name differently is one agent in %s', async (target, paths, as) => {
+  const files = { 'agents/c.md': markdown('name: long-c\ndescription: C') };
+  const bundle = await built(target, sharedBy(['claude-code', 'copilot-cli'], files));
+  const agents = bundle.ledger.filter(({ kind }) => kind === 'agent');
+  expect(agents.map((entry) => [entry.name, entry.as])).toEqual([['long-c', as]]);
+  expect(bundle.paths.filter((each) => each.includes('agents/'))).toEqual(paths);
+});
+
+test('versions of an agent in files of one name are one agent', async () => {
+  const files = { 'com.github.copilot/agents/c.agent.md': markdown('description: C') };
+  const plugin = writtenFor('claude-code', { 'agents/c.md': markdown('name: long-c\ndescription: C') }, { files });
+  expect(partsOf(await built('claude-code', plugin))).toEqual(['kept agent long-c']);
+});
+
+test('a hook that a client loads itself is not translated too, even when translations are asked for', async () => {
+  const plugin = sharedBy(['claude-code', 'codex', 'copilot-cli'], GUARD, { translate: { hooks: true } });
+  const bundle = await built('claude-code', plugin);
+  expect(bundle.json('hooks/hooks.json')).toEqual(GUARD['hooks/hooks.json']);
+  expect(partsOf(bundle)).toEqual(['kept hook PreToolUse(Bash)']);
+});
+
 test('a part that its own client skips keeps its bytes, and the ledger says so', async () => {
   const text = markdown('name: c\ndescription: C\ncolor: red');
   const bundle = await built('gemini-cli', writtenFor('gemini-cli', { 'agents/c.md': text }));
