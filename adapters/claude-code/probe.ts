@@ -4,6 +4,7 @@ import { serverStatus, splitQualified, toolsUnder } from '../../src/probe/listin
 import type { Probe } from '../../src/probe/probe.js';
 import type { Sandbox } from '../../src/probe/sandbox.js';
 import { program } from './program.js';
+import { turn } from './turn.js';
 
 interface InitEvent {
   skills: string[];
@@ -29,6 +30,7 @@ const claude = (sandbox: Sandbox, ...args: string[]) =>
 const toolPrefix = (serverId: string) => `mcp__${serverId.replace(/[^\w-]/g, '_')}__`;
 
 export const probe: Probe = {
+  turn,
   add: (sandbox, plugins) =>
     addThroughCatalogs(sandbox, plugins, {
       catalogFile: '.claude-plugin/marketplace.json',

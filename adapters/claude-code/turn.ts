@@ -5,6 +5,7 @@ import { program } from './program.js';
 export const turn: TurnDriver = {
   protocol: messages,
   shell: (command) => ({ name: 'Bash', input: { command } }),
+  write: (path) => ({ name: 'Write', input: { file_path: path, content: 'text' } }),
   command: (plugin, name) => `/${plugin}:${name}`,
   run: (sandbox, origin, prompt) =>
     sandbox.run(

@@ -4,6 +4,7 @@ import { splitQualified } from '../../src/probe/listing.js';
 import type { ListedServer, Probe } from '../../src/probe/probe.js';
 import type { Sandbox } from '../../src/probe/sandbox.js';
 import { program } from './program.js';
+import { turn } from './turn.js';
 
 interface SkillList {
   data: { skills: { name: string }[] }[];
@@ -19,6 +20,7 @@ interface ServerStatus {
 const codex = (sandbox: Sandbox, ...args: string[]) => sandbox.run([program.command, ...args]);
 
 export const probe: Probe = {
+  turn,
   add: (sandbox, plugins) =>
     addThroughCatalogs(sandbox, plugins, {
       catalogFile: '.agents/plugins/marketplace.json',

@@ -5,7 +5,10 @@ import { program } from './program.js';
 export const turn: TurnDriver = {
   protocol: responses,
   shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
-  hookCaveat: "Codex's trust check for hooks was switched off in the scratch home.",
+  // Codex takes this command for its patch tool, which it offers only to models that it knows.
+  write: (path) =>
+    turn.shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+text\n*** End Patch\nEND\n`),
+  hookCaveat: "The test switched off Codex's trust check: for a user, a hook runs only once they have trusted it.",
   run(sandbox, origin, prompt) {
     const settings = [
       'model="mock"',

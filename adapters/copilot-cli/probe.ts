@@ -6,6 +6,7 @@ import { serverStatus, splitQualified } from '../../src/probe/listing.js';
 import type { Listed, ListedServer, Probe } from '../../src/probe/probe.js';
 import type { Sandbox } from '../../src/probe/sandbox.js';
 import { program } from './program.js';
+import { turn } from './turn.js';
 
 interface Skill {
   name: string;
@@ -37,6 +38,7 @@ const copilot = (sandbox: Sandbox, ...args: string[]) =>
   sandbox.run([program.command, ...args], { env: environment(sandbox) });
 
 export const probe: Probe = {
+  turn,
   add: (sandbox, plugins) =>
     addThroughCatalogs(sandbox, plugins, {
       catalogFile: '.github/plugin/marketplace.json',

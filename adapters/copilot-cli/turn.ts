@@ -32,6 +32,7 @@ async function expand(sandbox: Sandbox, origin: string, typed: string): Promise<
 export const turn: TurnDriver = {
   protocol: chatCompletions,
   shell: (command) => ({ name: 'bash', input: { command, description: 'A check' } }),
+  write: (path) => ({ name: 'create', input: { path, file_text: 'text' } }),
   command: (plugin, name) => `/${plugin}:${name}`,
   async run(sandbox, origin, typed) {
     const prompt = typed.startsWith('/') ? await expand(sandbox, origin, typed) : typed;

@@ -6,6 +6,7 @@ import { withMockModel } from '../../src/probe/mock-model.js';
 import type { Listed, ListedServer, Probe } from '../../src/probe/probe.js';
 import type { Sandbox } from '../../src/probe/sandbox.js';
 import { program } from './program.js';
+import { turn } from './turn.js';
 
 interface Extension {
   name: string;
@@ -29,6 +30,7 @@ const toolPrefix = (server: string) => `mcp_${server.replace(/[^\w.:-]/g, '_')}_
 const writeSettings = (sandbox: Sandbox) => outputJson(join(sandbox.home, '.gemini', 'settings.json'), settings);
 
 export const probe: Probe = {
+  turn,
   async add(sandbox, plugins) {
     await writeSettings(sandbox);
     for (const { folder } of plugins) {

@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { generateContent } from '../../src/turn/protocols.js';
 import type { TurnDriver } from '../../src/turn/turn.js';
 import { program } from './program.js';
@@ -5,14 +7,20 @@ import { program } from './program.js';
 export const turn: TurnDriver = {
   protocol: generateContent,
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  write: (path) => ({ name: 'write_file', input: { file_path: path, content: 'text' } }),
   command: (_, name) => `/${name}`,
-  run: (sandbox, origin, prompt) =>
-    sandbox.run([program.command, '-m', 'gemini-2.5-flash', '--yolo', '-p', prompt], {
+  async run(sandbox, origin, prompt) {
+    // Context from a session-start hook goes before the prompt of `-p`, which then is no longer a command.
+    const settings = join(sandbox.temp, 'turn-settings.json');
+    await writeFile(settings, JSON.stringify({ hooksConfig: { enabled: !prompt.startsWith('/') } }));
+    return sandbox.run([program.command, '-m', 'gemini-2.5-flash', '--yolo', '-p', prompt], {
       env: {
         GEMINI_CLI_TRUST_WORKSPACE: 'true',
         GEMINI_CLI_NO_RELAUNCH: 'true',
         GEMINI_API_KEY: 'dummy',
         GOOGLE_GEMINI_BASE_URL: origin,
+        GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings,
       },
-    }),
+    });
+  },
 };

@@ -9,6 +9,7 @@ import type { Listed, Probe, ProbedPlugin } from '../../src/probe/probe.js';
 import type { RunningProcess } from '../../src/probe/process.js';
 import type { Sandbox } from '../../src/probe/sandbox.js';
 import { program } from './program.js';
+import { turn } from './turn.js';
 
 type Api = <Result>(path: string, body?: object) => Promise<Result>;
 
@@ -18,6 +19,7 @@ const BUILT_IN_COMMANDS = ['init', 'review'];
 const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
 
 export const probe: Probe = {
+  turn,
   async add(sandbox, plugins) {
     await markDependenciesInstalled(sandbox);
     for (const { folder } of plugins) await sandbox.run([program.command, 'plugin', folder, '-g'], { env });

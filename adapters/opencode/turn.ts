@@ -5,6 +5,7 @@ import { program } from './program.js';
 export const turn: TurnDriver = {
   protocol: chatCompletions,
   shell: (command) => ({ name: 'bash', input: { command, description: 'A check' } }),
+  write: (path) => ({ name: 'write', input: { filePath: path, content: 'text' } }),
   command: (plugin, name) => `/${plugin}:${name}`,
   run(sandbox, origin, prompt) {
     const mock = {

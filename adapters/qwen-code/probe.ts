@@ -4,6 +4,7 @@ import type { Listed, ListedServer, Probe } from '../../src/probe/probe.js';
 import type { Sandbox } from '../../src/probe/sandbox.js';
 import { parseExtensionList } from './extension-list.js';
 import { program } from './program.js';
+import { turn } from './turn.js';
 
 interface InitEvent {
   tools: string[];
@@ -22,6 +23,7 @@ const qwen = (sandbox: Sandbox, ...args: string[]) => sandbox.run([program.comma
 const toolPrefix = (server: string) => `mcp__${server.replace(/[^\w-]/g, '_')}__`;
 
 export const probe: Probe = {
+  turn,
   async add(sandbox, plugins) {
     for (const { folder } of plugins) await qwen(sandbox, 'extensions', 'install', folder, '--consent');
   },

@@ -5,6 +5,7 @@ import { program } from './program.js';
 export const turn: TurnDriver = {
   protocol: chatCompletions,
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  write: (path) => ({ name: 'write_file', input: { file_path: path, content: 'text' } }),
   command: (_, name) => `/${name}`,
   run: (sandbox, origin, prompt) =>
     sandbox.run([program.command, '--auth-type', 'openai', '--yolo', '-p', prompt], {

@@ -6,6 +6,7 @@ import type { Traits } from '../model/traits.js';
 import { listedFor } from '../probe/listing.js';
 import type { Listed, ProbedPlugin } from '../probe/probe.js';
 import { unusedName } from '../text/words.js';
+import { planTurn } from '../turn/plan.js';
 import type { Evidence } from './evidence.js';
 import type { ComponentResult, Route } from './file.js';
 import type { Standalone } from './standalone.js';
@@ -20,7 +21,7 @@ export interface Case {
   evidence: Evidence;
 }
 
-export type Verdict = Pick<ComponentResult, 'result' | 'detail'>;
+export type Verdict = Pick<ComponentResult, 'result' | 'detail' | 'limit'>;
 
 const TESTED_KINDS: readonly LedgerKind[] = ['skill', 'server', 'command', 'agent', 'hook', 'rule'];
 
@@ -52,13 +53,15 @@ export function probedPlugin(testCase: Case, folder: string): ProbedPlugin {
     skills: given('skill').map(inClient),
     servers: given('server').map(inClient),
     hanging: given('server').filter(hangs).map(inClient),
+    parts: route === 'plugport' ? planTurn(bundle) : undefined,
   };
 }
 
 export const pluginName = ({ route, plugin, bundle }: Case) =>
   route === 'native' ? plugin.manifest.name : bundle.name;
 
-function nameInClient(testCase: Case, { kind, name }: LedgerEntry): string {
+function nameInClient(testCase: Case, { kind, name, as }: LedgerEntry): string {
+  if (as && testCase.route === 'plugport') return as.name;
   const illegal = testCase.route === 'plugport' && kind === 'server' && traitsOf(testCase)?.illegalInServerName;
   const legal = illegal ? name.replace(illegal, '-') : name;
   return legal === name
@@ -82,4 +85,11 @@ export function listingOf<T extends Listed>(
   listing: readonly T[] | undefined,
 ): T | undefined {
   return listedFor(pluginName(testCase), listing).find(({ name }) => name === nameInClient(testCase, entry));
+}
+
+/** The programs that the bundle's hooks start by name, which must be reachable inside the sandbox. */
+export function hookPrograms({ carried }: Bundle): string[] {
+  return carried.flatMap(
+    ({ part }) => (part.kind === 'hook' && /^[\w.-]+(?=\s|$)/.exec(part.command ?? '')?.[0]) || [],
+  );
 }

@@ -74,7 +74,7 @@ export interface ComponentResult {
   detail: string;
   /** For `untested`: what the client's traits lead us to expect. Never a pass. */
   expected?: Result;
-  /** What the ledger says differs in this client. */
+  /** What the ledger says differs in this client, and what the test had to switch off. */
   limit?: string;
 }
 

@@ -38,8 +38,10 @@ function resultsBy(
   verdictOn: (entry: LedgerEntry) => Verdict & { expected?: Result },
 ): ComponentResult[] {
   return componentsOf(testCase.bundle).map((entry) => {
-    const limit = testCase.route === 'plugport' && entry.outcome === 'degraded' ? entry.reason : undefined;
-    return { kind: entry.kind, name: entry.name, ...(notOffered(testCase, entry) ?? verdictOn(entry)), limit };
+    const verdict = notOffered(testCase, entry) ?? verdictOn(entry);
+    const isDegraded = testCase.route === 'plugport' && entry.outcome === 'degraded';
+    const limit = [isDegraded && entry.reason, verdict.limit].filter(Boolean).join(' ') || undefined;
+    return { kind: entry.kind, name: entry.name, ...verdict, limit };
   });
 }
 

@@ -8,7 +8,7 @@ import type { ClientTrial } from '../probe/job.js';
 import type { Files } from '../tree/file.js';
 import { writeFiles } from '../write/files.js';
 import type { Case } from './case.js';
-import { componentsOf, probedPlugin } from './case.js';
+import { componentsOf, hookPrograms, probedPlugin } from './case.js';
 import { controlFault, identityOf, trialIn } from './client-trial.js';
 import { Evidence } from './evidence.js';
 import type { ClientRun, ComponentResult, MatrixPlugin, Route } from './file.js';
@@ -110,7 +110,7 @@ function runRoute(
 ): Promise<ClientTrial> {
   const { adapter, version } = offer;
   const task = `${prefix}${[adapter.label, version].join(' ').trim()}, ${testCase.route}`;
-  const commands = [...(client.cell.commands ?? []), ...bareCommands(plugin)];
+  const commands = [...(client.cell.commands ?? []), ...bareCommands(plugin), ...hookPrograms(offer.bundle)];
   return lab.experiment(task, { ...client.cell, commands, hidden: [root] }, (cell) => {
     const [source, out] = [join(cell.folder, 'package', plugin.manifest.name), join(cell.folder, 'marketplace')];
     if (testCase.route === 'native') {

@@ -1,5 +1,6 @@
 import type { Adapter } from '../model/adapter.js';
 import type { Server } from '../model/server.js';
+import { watchParts } from '../turn/watch.js';
 import type { ServerTrial } from './own-server.js';
 import type { Observation, Probe, ProbedPlugin } from './probe.js';
 import type { SentHeaders } from './remote-server.js';
@@ -55,9 +56,11 @@ export function perform(
 async function tryClient(probe: Probe, sandbox: Sandbox, plugin: ProbedPlugin): Promise<ClientTrial> {
   let step: 'add' | 'observe' = 'add';
   try {
+    const watch = probe.turn && plugin.parts && watchParts(probe.turn, sandbox, plugin, plugin.parts);
     await probe.add(sandbox, [plugin]);
     step = 'observe';
-    return { observation: await probe.observe(sandbox, [plugin]) };
+    const observation = await probe.observe(sandbox, [plugin]);
+    return { observation: watch ? { ...observation, parts: await watch(observation) } : observation };
   } catch (error) {
     return { failedTo: step, error: (error as Error).message };
   }

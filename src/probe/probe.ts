@@ -1,4 +1,6 @@
 import type { PartKind } from '../model/plugin.js';
+import type { TurnPlan } from '../turn/plan.js';
+import type { TurnDriver } from '../turn/turn.js';
 import type { Sandbox } from './sandbox.js';
 
 /** Drives one real client, signed out. Both steps reject when the client refuses or cannot be run. */
@@ -7,6 +9,8 @@ export interface Probe {
   add(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<void>;
   /** Starts the client, and with it the plugins' servers, and returns what the client itself reports. */
   observe(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<Observation>;
+  /** For what no listing shows: hooks that fire, and text that reaches the model. */
+  turn?: TurnDriver;
 }
 
 export interface ProbedPlugin {
@@ -20,6 +24,8 @@ export interface ProbedPlugin {
   readonly skills?: readonly string[];
   /** The servers that gave no answer on their own, for a client that would wait minutes for them. */
   readonly hanging?: readonly string[];
+  /** What to look for in a turn. With this, `folder` must be a scratch copy. */
+  readonly parts?: TurnPlan;
   /** The marketplace that lists `folder`. Without it, a client that needs one gets a scratch one. */
   readonly catalog?: Catalog;
 }
@@ -48,8 +54,9 @@ export interface PartSighting {
   /** As in the ledger. */
   readonly name: string;
   readonly result: 'ran' | 'loaded' | 'failed' | 'untested';
-  /** The evidence, and whatever was switched off to get it. */
   readonly detail: string;
+  /** What the test switched off, without which it would not have been seen. */
+  readonly caveat?: string;
 }
 
 export interface Listed {

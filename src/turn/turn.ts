@@ -1,6 +1,5 @@
 import { withMockModel } from '../probe/mock-model.js';
-import type { Output } from '../probe/process.js';
-import { ProcessError } from '../probe/process.js';
+import type { RunningProcess } from '../probe/process.js';
 import type { Sandbox } from '../probe/sandbox.js';
 import type { Json, JsonObject } from '../text/json.js';
 import type { ModelProtocol, ToolCall } from './protocols.js';
@@ -10,10 +9,12 @@ export interface TurnDriver {
   protocol: ModelProtocol;
   /** The client's call for running a shell command. */
   shell(command: string): ToolCall;
+  /** Its call for writing a new file. */
+  write(path: string): ToolCall;
   /** What the user types for one of a plugin's commands, where the client has them. */
   command?(plugin: string, name: string): string;
   /** Runs the client to its end, with every tool approved. The plugins have been added by its probe. */
-  run(sandbox: Sandbox, origin: string, prompt: string): Promise<Output>;
+  run(sandbox: Sandbox, origin: string, prompt: string): Promise<unknown>;
   /** What the driver switches off, without which no hook would run. */
   hookCaveat?: string;
 }
@@ -22,34 +23,47 @@ export interface TurnRequest {
   prompt: string;
   /** What the model calls, one after another, before it ends the turn. */
   calls?: readonly ToolCall[];
+  /** More variables for the client, and so for its hooks. */
+  env?: Readonly<Record<string, string>>;
 }
 
 export interface Turn {
   /** For each request that the model got: all the text in it, and the tools on offer. */
   requests: { text: string; tools: string[] }[];
-  output: Output;
   /** Why the client did not end well, which is how some report a blocked prompt. */
   error?: string;
 }
 
-export function takeTurn(driver: TurnDriver, sandbox: Sandbox, { prompt, calls = [] }: TurnRequest): Promise<Turn> {
+/** A hook may refuse every stop, and this model never changes its mind. */
+const SPARE_REQUESTS = 12;
+
+export function takeTurn(driver: TurnDriver, outer: Sandbox, { prompt, calls = [], env }: TurnRequest): Promise<Turn> {
   const { protocol } = driver;
-  let made = 0;
-  // A request with no tools is a side job of the client's, such as finding a title.
+  const started: RunningProcess[] = [];
+  const sandbox: Sandbox = {
+    ...outer,
+    run(commandLine, options) {
+      const running = outer.start(commandLine, { ...options, env: { ...env, ...options?.env } });
+      started.push(running);
+      running.stdin.end();
+      return running.finished;
+    },
+  };
+
+  let [asked, made] = [0, 0];
   const answer = (request: JsonObject) => {
+    if (++asked > calls.length + SPARE_REQUESTS) for (const running of started) void running.stop();
+    // A request with no tools is a side job of the client's, such as finding a title.
     const call = protocol.tools(request).length > 0 ? calls[made] : undefined;
     return call ? protocol.call(call, `call_${made++}`) : protocol.end();
   };
   return withMockModel(answer, async ({ origin, requests }) => {
-    const ending = await driver.run(sandbox, origin, prompt).then(
-      (output) => ({ output }),
-      (error: unknown) => {
-        if (error instanceof ProcessError) return { output: error.output, error: error.message };
-        throw error;
-      },
+    const error = await driver.run(sandbox, origin, prompt).then(
+      () => undefined,
+      ({ message }: Error) => message,
     );
     return {
-      ...ending,
+      error,
       requests: requests.map((request) => ({ text: textsIn(request).join('\n'), tools: protocol.tools(request) })),
     };
   });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { takeTurn } from '../../src/turn/turn.js';
-import { folderWith, jsonIn, pathsIn, textIn } from '../support/folders.js';
+import { pathsIn, textIn } from '../support/folders.js';
 import { entryOf } from '../support/plugins.js';
 import { buildFor, describeClient, inSandbox, probeOf } from './harness.js';
 import { claudePlugin, geminiPlugin } from './parts-plugins.js';
@@ -17,14 +17,10 @@ const task = (name, key) => ({
     run_in_background: false,
   },
 });
-const writeFile =
-  (name, pathKey, textKey = 'content') =>
-  (path) => ({ name, input: { [pathKey]: path, [textKey]: 'x' } });
 
 /** What each client's model would send, written from the client's own tool list and not from the adapters' tables. */
 const CLIENTS = {
   'claude-code': {
-    write: writeFile('Write', 'file_path'),
     mcp: { name: 'mcp__plugin_careful_note-db__say_hello' },
     agent: {
       name: 'Agent',
@@ -38,26 +34,19 @@ const CLIENTS = {
     reads: 'Read',
   },
   'copilot-cli': {
-    write: writeFile('create', 'path', 'file_text'),
     mcp: { name: 'note-db-say_hello' },
     agent: task('task', 'agent_type'),
     reads: 'view',
   },
   codex: {
-    write: (path) => ({
-      name: 'exec_command',
-      input: { cmd: `apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\nEND\n` },
-    }),
     mcp: { namespace: 'mcp__note_db', name: 'say_hello' },
   },
   'gemini-cli': {
-    write: writeFile('write_file', 'file_path'),
     mcp: { name: 'mcp_note-db_say_hello' },
     agent: { name: 'invoke_agent', input: { agent_name: 'reviewer', prompt: 'Review it.' } },
     reads: 'read_file',
   },
   'qwen-code': {
-    write: writeFile('write_file', 'file_path'),
     mcp: { name: 'mcp__note-db__say_hello' },
     agent: {
       name: 'agent',
@@ -66,7 +55,6 @@ const CLIENTS = {
     reads: 'read_file',
   },
   opencode: {
-    write: writeFile('write', 'filePath'),
     mcp: { name: 'careful-note-db_say_hello' },
     agent: task('task', 'subagent_type'),
     reads: 'read',
@@ -83,8 +71,6 @@ async function converse(id, source, turnsFor) {
     await probe.add(sandbox, [bundle]);
     const turns = {};
     for (const [name, request] of Object.entries(turnsFor(driver, sandbox))) {
-      if (!request) continue;
-      await request.before?.();
       const turn = await takeTurn(driver, sandbox, request);
       turns[name] = { ...turn, text: turn.requests.map(({ text }) => text).join('\n') };
     }
@@ -97,15 +83,7 @@ async function converse(id, source, turnsFor) {
   });
 }
 
-function commandTurn(id, driver, { home }) {
-  // A session-start hook that adds context keeps Gemini CLI from expanding a command given by `-p`.
-  const before = () => {
-    if (id !== 'gemini-cli') return;
-    const settings = jsonIn(home, '.gemini/settings.json');
-    folderWith({ '.gemini/settings.json': { ...settings, hooksConfig: { enabled: false } } }, home);
-  };
-  return { before, prompt: `${driver.command?.('careful', 'greet') ?? '$careful:greet'} ann bob` };
-}
+const commandTurn = (driver) => ({ prompt: `${driver.command?.('careful', 'greet') ?? '$careful:greet'} ann bob` });
 
 function testWhatEveryDialectDoes(id, seen) {
   const { agent, reads } = CLIENTS[id];
@@ -142,7 +120,7 @@ function testWhatEveryDialectDoes(id, seen) {
   });
 }
 
-for (const [id, { write, mcp, agent }] of Object.entries(CLIENTS)) {
+for (const [id, { mcp, agent }] of Object.entries(CLIENTS)) {
   describeClient(id, () => {
     describe('a Claude Code plugin', () => {
       const seen = {};
@@ -152,13 +130,13 @@ for (const [id, { write, mcp, agent }] of Object.entries(CLIENTS)) {
             prompt: 'Work.',
             calls: [
               ...[...COMMANDS, 'by-asking', 'original'].map((file) => driver.shell(`touch ${file}`)),
-              write(join(sandbox.project, 'secret')),
+              driver.write(join(sandbox.project, 'secret')),
               { input: {}, ...mcp },
               ...(agent ? [agent] : []),
             ],
           },
           refused: { prompt: 'Please refuse.' },
-          command: commandTurn(id, driver, sandbox),
+          command: commandTurn(driver),
         });
         Object.assign(seen, await converse(id, claudePlugin(), turnsFor));
       });
@@ -233,9 +211,9 @@ for (const [id, { write, mcp, agent }] of Object.entries(CLIENTS)) {
     describe('a Gemini CLI plugin', () => {
       const seen = {};
       beforeAll(async () => {
-        const turnsFor = (driver, sandbox) => ({
+        const turnsFor = (driver) => ({
           work: { prompt: 'Work.', calls: [...COMMANDS.map((file) => driver.shell(`touch ${file}`)), agent] },
-          command: commandTurn(id, driver, sandbox),
+          command: commandTurn(driver),
         });
         Object.assign(seen, await converse(id, geminiPlugin(), turnsFor));
       });

@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Observation, PartSighting, ProbedPlugin } from '../probe/probe.js';
+import type { Sandbox } from '../probe/sandbox.js';
+import type { HookRun } from './hook-log.js';
+import { HOOK_LOG_VARIABLE, markOwnHooks, readHookLog } from './hook-log.js';
+import type { PlannedHook, TurnPlan, TurnStep } from './plan.js';
+import type { Turn, TurnDriver } from './turn.js';
+import { takeTurn } from './turn.js';
+
+/** Each takes a start of the client. */
+const MOST_COMMANDS = 3;
+const COULD_NOT_START = [126, 127];
+
+/** Prepares a scratch copy of a bundle, before the client gets it. The result takes the turns, and tells what they showed. */
+export function watchParts(driver: TurnDriver, sandbox: Sandbox, { name, folder }: ProbedPlugin, plan: TurnPlan) {
+  const log = join(sandbox.home, 'hooks.log');
+  const marked = markOwnHooks(folder, plan.hooks, log);
+
+  return async (observation: Observation): Promise<PartSighting[]> => {
+    const sightings: PartSighting[] = [];
+    if (plan.hooks.length + plan.rules.length > 0) {
+      const { turn, reached } = await workTurn(driver, sandbox, log);
+      const runs = readHookLog(log, plan.hooks);
+      for (const hook of plan.hooks) {
+        const isDue = hook.due !== undefined && reached[hook.due] && (!hook.own || marked.has(hook.name));
+        sightings.push(hookSighting(driver, hook, runs, isDue, turn));
+      }
+      sightings.push(...plan.rules.map((rule) => textSighting('rule', rule, turn, driver.hookCaveat)));
+    }
+    for (const [index, command] of (observation.commands || !driver.command ? [] : plan.commands).entries()) {
+      const detail = `The client lists no commands, so only the first ${MOST_COMMANDS} are invoked.`;
+      const turn =
+        index < MOST_COMMANDS &&
+        (await takeTurn(driver, sandbox, { prompt: `${driver.command?.(name, command.typed)} test` }));
+      sightings.push(
+        turn
+          ? textSighting('command', command, turn)
+          : { kind: 'command', name: command.name, result: 'untested', detail },
+      );
+    }
+    return sightings;
+  };
+}
+
+/** A turn with one shell command and one new file. A step counts as reached only if no hook stood in its way. */
+async function workTurn(driver: TurnDriver, sandbox: Sandbox, log: string) {
+  const [made, written] = [join(sandbox.project, 'made'), join(sandbox.project, 'written.txt')];
+  const calls = [driver.shell('mkdir made'), driver.write(written)];
+  const turn = await takeTurn(driver, sandbox, { prompt: 'Hello.', calls, env: { [HOOK_LOG_VARIABLE]: log } });
+  const reached: Record<TurnStep, boolean> = {
+    start: turn.requests.length > 0,
+    shell: existsSync(made),
+    write: existsSync(written),
+    end: turn.requests.length > 0 && turn.error === undefined,
+  };
+  return { turn, reached };
+}
+
+function hookSighting(
+  { hookCaveat }: TurnDriver,
+  { name }: PlannedHook,
+  all: readonly HookRun[],
+  isDue: boolean,
+  turn: Turn,
+): PartSighting {
+  const sighting = (result: PartSighting['result'], ...sentences: (string | false | undefined)[]) => ({
+    kind: 'hook' as const,
+    name,
+    result,
+    detail: sentences.filter(Boolean).join(' '),
+  });
+  const runs = all.filter(({ hook }) => hook === name);
+  if (runs.length === 0) {
+    if (isDue) return sighting('failed', 'It did not fire in a turn that should have fired it.');
+    return sighting(
+      'untested',
+      'It was not seen to fire in a turn with one shell command and one new file.',
+      turn.error,
+    );
+  }
+  const broken = runs.find(({ status = 0, failure }) => failure !== undefined || COULD_NOT_START.includes(status));
+  if (broken) {
+    const cause = broken.failure ?? `its command could not be run (exit code ${broken.status})`;
+    return sighting('failed', `It fired, but ${cause}.`, broken.stderr?.trim().slice(-500));
+  }
+  const status = runs.find((run) => run.status)?.status;
+  const detail = status ? `It fired, and its script exited with ${status}.` : 'It fired.';
+  return { ...sighting('ran', detail), caveat: hookCaveat };
+}
+
+function textSighting(
+  kind: 'rule' | 'command',
+  { name, mark }: { name: string; mark: string },
+  turn: Turn,
+  caveat?: string,
+): PartSighting {
+  if (turn.requests.length === 0)
+    return { kind, name, result: 'untested', detail: `The turn did not reach the model. ${turn.error ?? ''}`.trim() };
+  return turn.requests.some(({ text }) => text.includes(mark))
+    ? { kind, name, result: 'loaded', detail: 'Its text reached the model.', caveat }
+    : { kind, name, result: 'failed', detail: 'Its text did not reach the model.' };
+}
