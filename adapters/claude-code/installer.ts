@@ -3,6 +3,7 @@ import {
   catalogClaims,
   catalogId,
   catalogSighting,
+  folderInCatalog,
   marketplaceFolder,
   splitId,
 } from '../../src/install/catalog-settings.js';
@@ -10,7 +11,7 @@ import type { Installer, Site } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { objectsIn, settingsAt } from '../../src/install/settings/file.js';
 import { trailingDocument } from '../../src/probe/json-output.js';
-import { own } from '../../src/text/json.js';
+import { asString, own } from '../../src/text/json.js';
 import { program } from './program.js';
 
 interface ListedPlugin {
@@ -47,11 +48,16 @@ export const installer: Installer = {
       ...settingsAt(settings(site), 'enabledPlugins'),
     };
     return Object.entries(installed(site)).flatMap(([id, scopes]) => {
-      const applies = objectsIn(scopes).some(
+      const record = objectsIn(scopes).find(
         ({ projectPath }) => projectPath === undefined || projectPath === site.project,
       );
-      const found = { enabled: own(switches, id) !== false };
-      return applies ? [catalogSighting(site, id, knownMarketplace(site, splitId(id).catalog), found)] : [];
+      if (!record) return [];
+      const { name, catalog } = splitId(id);
+      const marketplace = knownMarketplace(site, catalog);
+      // A plugin of a local marketplace loads from there, and not from its copy.
+      const folder =
+        folderInCatalog(marketplace, ['.claude-plugin/marketplace.json'], name) ?? asString(record.installPath);
+      return [catalogSighting(site, id, marketplace, { folder, enabled: own(switches, id) !== false })];
     });
   },
 
@@ -83,6 +89,7 @@ export const installer: Installer = {
 
   dataFolder: (site) => join(home(site), 'plugins', 'data', catalogId(site).replace(/[^\w-]/g, '-')),
 
+  clashes: { skill: 'keeps-both', server: 'keeps-both' },
   notes: ({ project }) =>
     project ? ['Keep .claude/settings.local.json out of version control: it names a folder on this machine.'] : [],
 };

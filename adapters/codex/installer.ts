@@ -78,7 +78,7 @@ export const installer: Installer = {
       'agent-plugins',
       createHash('sha256').update(`${site.catalog}\0${site.name}`).digest('hex'),
     ),
-  clashes: { server: firstByName },
+  clashes: { skill: 'keeps-both', server: firstByName },
 
   notes: (_site, { ledger }) =>
     ledger.some(({ kind, outcome }) => kind === 'hook' && outcome !== 'dropped')

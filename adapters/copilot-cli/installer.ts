@@ -82,5 +82,5 @@ export const installer: Installer = {
   },
 
   dataFolder: (site) => join(home(site), 'plugin-data', site.catalog, site.name),
-  clashes: { server: lastByName },
+  clashes: { skill: 'keeps-both', server: lastByName },
 };

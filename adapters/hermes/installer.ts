@@ -43,6 +43,7 @@ export const installer: Installer = {
       config.write(config.attempt(() => removeEntry(config.syntax, config.text ?? '', stale)));
   },
 
+  clashes: { skill: 'keeps-both' },
   notes: ({ project }) =>
     project ? ["Hermes reads a project's plugins only when HERMES_ENABLE_PROJECT_PLUGINS=1 is set."] : [],
 };

@@ -1,7 +1,6 @@
 import { basename, join } from 'node:path';
 import { notOurs } from '../../src/install/claims.js';
 import type { Installer, Site } from '../../src/install/installer.js';
-import { unpredictable } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { pluginFolders } from '../../src/install/plugin-folders.js';
 import { valueAt } from '../../src/install/settings/edit.js';
@@ -107,7 +106,7 @@ export const installer: Installer = {
   },
 
   dataFolder: (site) => join(stateFolder(site), 'plugin-data', idOf(site.name)),
-  clashes: { skill: (ours, theirs) => ours.place < theirs.place, server: unpredictable },
+  clashes: { skill: (ours, theirs) => ours.place < theirs.place },
 
   notes(site) {
     const text = textOf(regularFile(configFile(site)));

@@ -1,7 +1,6 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { Installer, Site } from '../../src/install/installer.js';
-import { unpredictable } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { namesIn } from '../../src/install/safe-write.js';
 import { peekSettings } from '../../src/install/settings/file.js';
@@ -78,5 +77,5 @@ export const installer: Installer = {
     return specs.some(isOurs) ? { enabled: true } : undefined;
   },
 
-  clashes: { skill: unpredictable },
+  clashes: { server: 'keeps-both' },
 };

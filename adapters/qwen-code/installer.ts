@@ -67,6 +67,6 @@ export const installer: Installer = {
       'agent-plugins',
       createHash('sha256').update(site.folder).digest('hex'),
     ),
-  clashes: { server: firstByName },
+  clashes: { skill: 'keeps-both', server: firstByName },
   notes: (site, bundle) => settingNotes(bundle, MANIFEST, `qwen extensions settings set ${shellWord(site.name)}`),
 };

@@ -1,9 +1,9 @@
 import { diagnostic } from '../diagnostics/diagnostic.js';
+import { withPluginsOrInstalled } from '../install/installed-copy.js';
 import type { Adapter } from '../model/adapter.js';
 import type { PluginChange, PluginDiff } from '../review/diff/model.js';
 import { diffPlugins } from '../review/diff.js';
 import type { LoadedPlugin, LoadedSource } from '../source/load.js';
-import { withPlugins } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { groupBy } from '../text/group-by.js';
 import { count } from '../text/words.js';
@@ -33,7 +33,7 @@ type Pair = [old: LoadedPlugin | undefined, next: LoadedPlugin | undefined];
 export function diff(adapters: readonly Adapter[], options: DiffOptions): Promise<DiffReport> {
   const { all, plugin, subfolder } = options;
   const open = <T>(source: string, use: (loaded: LoadedSource) => T | Promise<T>) =>
-    withPlugins(adapters, { source, all, plugin, subfolder }, use);
+    withPluginsOrInstalled(adapters, { source, all, plugin, subfolder }, use);
 
   return open(options.old, (old) =>
     open(options.new, (next) => {

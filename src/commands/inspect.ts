@@ -1,5 +1,6 @@
 import { diagnostic } from '../diagnostics/diagnostic.js';
 import type { Findings } from '../diagnostics/findings.js';
+import { withPluginsOrInstalled } from '../install/installed-copy.js';
 import type { Matrix } from '../matrix/file.js';
 import { listedTools, readMatrix } from '../matrix/file.js';
 import type { Adapter } from '../model/adapter.js';
@@ -13,7 +14,6 @@ import { loadPolicy } from '../review/policy/load.js';
 import type { PolicyVerdict } from '../review/policy/model.js';
 import { originOf } from '../review/sources.js';
 import type { LoadedPlugin } from '../source/load.js';
-import { withPlugins } from '../source/load.js';
 import type { SourceOptions, SourceOrigin } from '../source/open.js';
 import { DiskTree } from '../tree/disk.js';
 import type { PluginReport, Report } from './report.js';
@@ -48,7 +48,7 @@ export async function inspect(adapters: readonly Adapter[], options: InspectOpti
   const policy = options.emitPolicy && options.policy === undefined ? undefined : loadPolicy(adapters, options.policy);
   const matrix = options.matrix === undefined ? undefined : readMatrix(options.matrix);
 
-  return withPlugins(adapters, options, ({ plugins, origin, diagnostics }) => {
+  return withPluginsOrInstalled(adapters, options, ({ plugins, origin, diagnostics }) => {
     const inspected = plugins.map((loaded): InspectedPlugin => {
       const found = planFor(loaded, adapters, origin);
       const plan = found && matrix ? withListedTools(found, matrix, loaded.findings) : found;

@@ -2,10 +2,11 @@ import type { CandidateOptions } from '../install/candidates.js';
 import { withCandidates } from '../install/candidates.js';
 import { findClient } from '../install/client.js';
 import type { ConsentOptions } from '../install/deploy.js';
+import { installedName } from '../install/installed-copy.js';
 import type { Wish } from '../install/plan.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions } from '../install/session.js';
-import { clientsFor, deployWishes, policyFor, startSession } from '../install/session.js';
+import { clientsFor, deployWishes, installedVersion, policyFor, startSession } from '../install/session.js';
 import type { Adapter } from '../model/adapter.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { selectTargets } from './select-targets.js';
@@ -36,7 +37,9 @@ export async function install(adapters: readonly Adapter[], options: InstallOpti
     .filter((id) => policy?.targets?.includes(id) ?? true);
 
   return withCandidates(adapters, async (reader) => {
-    const { found, diagnostics } = await reader.read(options);
+    const kept = installedName(options.source);
+    const { found, diagnostics } =
+      kept === undefined ? await reader.read(options) : { found: [installedVersion(session, kept)], diagnostics: [] };
     session.diagnostics.push(...diagnostics);
     const wishes = found.map(({ loaded, source }): Wish => {
       const supported = (options.targets ? undefined : loaded.plugin?.settings.targets) ?? ['all'];

@@ -4,7 +4,7 @@ import { loadClient } from '../install/client.js';
 import { componentNames } from '../install/components.js';
 import type { Site } from '../install/installer.js';
 import type { Placement, Receipt } from '../install/receipt.js';
-import { copyIn } from '../install/receipt.js';
+import { copyIn, fullOrigin } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { Session } from '../install/session.js';
 import { startSession } from '../install/session.js';
@@ -97,10 +97,7 @@ export async function describeReceipt(
     targets,
     scope: project === undefined ? 'user' : 'project',
     project,
-    source: {
-      ...current.origin,
-      subfolder: [current.origin.subfolder, current.folder].filter(Boolean).join('/') || undefined,
-    },
+    source: fullOrigin(current),
     digest: current.digest,
     previous: previous && { version: previous.version, digest: previous.digest },
   };

@@ -1,3 +1,4 @@
+import { diagnostic } from '../diagnostics/diagnostic.js';
 import { explainError, PlugportError } from '../diagnostics/error.js';
 import { type CandidateReader, withCandidates } from '../install/candidates.js';
 import type { ConsentOptions } from '../install/deploy.js';
@@ -57,7 +58,10 @@ async function latestVersion(
   if (!current) return [];
   const { origin, reopen } = current;
   // Its hash allows no other content, so there is nothing to fetch.
-  if (reopen.pinned && ref === undefined) return [keptVersion(session, receipt, current)];
+  if (reopen.pinned && ref === undefined) {
+    session.diagnostics.push(diagnostic('source-pinned', `${receipt.name} is pinned to its archive's SHA-256.`));
+    return [keptVersion(session, receipt, current)];
+  }
   if (origin.kind === 'git') onProgress?.(`${receipt.name}: fetching ${origin.location}`);
   const { found, diagnostics } = await reader.read({
     ...reopen,

@@ -8,37 +8,54 @@ import { memoryTree } from '../tree/tree.js';
 import type { Client } from './client.js';
 import type { ComponentNames } from './components.js';
 import { bundleNames, componentNames } from './components.js';
-import type { Sighting, Site } from './installer.js';
+import type { Rival, Sighting, Site } from './installer.js';
+import type { TargetPlan } from './plan-target.js';
+
+type Contender = Rival & { names: ComponentNames };
 
 /** The names that other plugins in the client have taken, each with who wins there. */
 export function findCollisions(
-  { adapter, installer }: Client,
+  client: Client,
   site: Site,
   bundle: Bundle,
   sightings: readonly Sighting[],
 ): Diagnostic[] {
-  const { label, id: target } = adapter;
-  const ours = bundleNames(bundle, adapter);
+  const { adapter } = client;
   const ourPlace = sightings.findIndex((sighting) => sighting.ours);
+  const ours = { ...site, place: ourPlace < 0 ? sightings.length : ourPlace, names: bundleNames(bundle, adapter) };
   return sightings.flatMap((other, place) => {
     if (other.ours || !other.enabled) return [];
-    if (other.name === site.name) {
-      const message = `${label} has another plugin named ${quote(site.name)}${other.folder ? `, in ${other.folder}` : ''}, so it may load both.`;
-      return [diagnostic('plugin-loaded-twice', message, { target })];
-    }
-    const theirs = namesOf(other, adapter);
-    return (['skill', 'server'] as const).flatMap((kind) => {
-      const precedence = installer?.clashes?.[kind];
-      const shared = ours[kind].filter((name) => theirs[kind].includes(name));
-      if (!precedence || shared.length === 0) return [];
-      const wins = precedence({ ...site, place: ourPlace < 0 ? sightings.length : ourPlace }, { ...other, place });
-      const verdict =
-        wins === undefined
-          ? 'keeps one of the two, and does not say which'
-          : `uses that of ${wins ? site.name : other.name}`;
-      const message = `The plugin ${other.name} has the ${kind}${shared.length > 1 ? 's' : ''} ${sentenceList(shared.map(quote))} too. ${label} ${verdict}.`;
-      return [diagnostic('name-collision', message, { target })];
-    });
+    if (other.name !== site.name) return clashesOf(client, ours, { ...other, place, names: namesOf(other, adapter) });
+    const message = `${adapter.label} has another plugin named ${quote(site.name)}${other.folder ? `, in ${other.folder}` : ''}, so it may load both.`;
+    return [diagnostic('plugin-loaded-twice', message, { target: adapter.id })];
+  });
+}
+
+/** Adds the collisions between plugins that one run brings into a client, which no survey can show yet. */
+export function noteCollisionsAmong(plans: readonly TargetPlan[]): void {
+  const arrived = new Map<string, Contender[]>();
+  for (const { client, site, bundle, change, diagnostics } of plans) {
+    if (!bundle || !change?.fresh || !client.installer) continue;
+    const earlier = arrived.get(client.adapter.id) ?? [];
+    const ours = { ...site, place: earlier.length, names: bundleNames(bundle, client.adapter) };
+    diagnostics.push(...earlier.flatMap((theirs) => clashesOf(client, ours, theirs)));
+    arrived.set(client.adapter.id, [...earlier, ours]);
+  }
+}
+
+function clashesOf({ adapter, installer }: Client, ours: Contender, theirs: Contender): Diagnostic[] {
+  const { label, id: target } = adapter;
+  return (['skill', 'server'] as const).flatMap((kind) => {
+    const shared = ours.names[kind].filter((name) => theirs.names[kind].includes(name));
+    if (shared.length === 0) return [];
+    const taken = `${ours.name} and ${theirs.name} both have the ${kind}${shared.length > 1 ? 's' : ''} ${sentenceList(shared.map(quote))}.`;
+    const precedence = installer?.clashes?.[kind];
+    if (precedence === 'keeps-both')
+      return [diagnostic('name-shared', `${taken} ${label} keeps both, each under its plugin's name.`, { target })];
+    const verdict = precedence
+      ? `${label} uses that of ${(precedence(ours, theirs) ? ours : theirs).name}.`
+      : `Which one ${label} uses is not known.`;
+    return [diagnostic('name-collision', `${taken} ${verdict}`, { target })];
   });
 }
 

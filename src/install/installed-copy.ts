@@ -1,19 +1,26 @@
-import { isLegalPluginName } from '../read/manifest.js';
-import type { SourceOrigin } from '../source/open.js';
-import { realPathOf } from '../write/output-folder.js';
-import { thisMachine } from './machine.js';
-import { Store } from './store.js';
+import { existsSync } from 'node:fs';
+import type { Adapter } from '../model/adapter.js';
+import type { LoadedSource, LoadOptions } from '../source/load.js';
+import { withPlugins } from '../source/load.js';
+import { fullOrigin } from './receipt.js';
 
-/** The folder of the version that is installed under a name, for the user or else for this project. */
-export function findInstalledCopy(
-  name: string,
-  env = process.env,
-): { folder: string; origin: SourceOrigin } | undefined {
-  const store = new Store(thisMachine(env));
-  for (const project of isLegalPluginName(name) ? [undefined, realPathOf('.')] : []) {
-    const installation = store.installation(name, project);
-    const [current] = installation.read()?.copies ?? [];
-    if (current) return { folder: installation.copyFolder(current.digest), origin: current.origin };
-  }
-  return undefined;
+const PREFIX = 'installed:';
+
+/** The name in the source `installed:NAME`. As with any source, a path that exists wins. */
+export function installedName(source = ''): string | undefined {
+  return source.startsWith(PREFIX) && !existsSync(source) ? source.slice(PREFIX.length) : undefined;
+}
+
+/** Like `withPlugins`, and reads `installed:NAME` from plugport's own copy: the user's, or else this project's. */
+export async function withPluginsOrInstalled<T>(
+  adapters: readonly Adapter[],
+  options: LoadOptions,
+  use: (source: LoadedSource) => T | Promise<T>,
+): Promise<T> {
+  const name = installedName(options.source);
+  if (name === undefined) return withPlugins(adapters, options, use);
+  const { installedVersion, startSession } = await import('./session.js');
+  const { loaded, source } = installedVersion(await startSession(adapters, { dryRun: true }), name);
+  const catalog = { entries: [], diagnostics: [] };
+  return use({ root: loaded.root, origin: fullOrigin(source), plugins: [loaded], catalog, diagnostics: [] });
 }

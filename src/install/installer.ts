@@ -35,8 +35,8 @@ export interface Installer {
   list?(site: Site): Promise<Listing | undefined>;
   /** `PLUGIN_DATA`, in the layouts where the client provides it. */
   dataFolder?(site: Site): string;
-  /** For the kinds whose names are shared by all plugins. */
-  clashes?: Partial<Record<'skill' | 'server', Precedence>>;
+  /** Who wins when two plugins use one name. A kind is left out where nobody can tell. */
+  clashes?: Partial<Record<'skill' | 'server', Precedence | 'keeps-both'>>;
   /** What is left for the user to do or know. */
   notes?(site: Site, bundle: Bundle): string[];
 }
@@ -122,12 +122,11 @@ export interface EntryClaim extends SettingEntry {
 }
 
 /** `place` is its position in the survey, where a new plugin comes last. */
-type Rival = Pick<Sighting, 'name' | 'folder'> & { place: number };
+export type Rival = Pick<Sighting, 'name' | 'folder'> & { place: number };
 
-/** Whether ours wins over another plugin's component of the same name; `undefined` when nobody can tell. */
-export type Precedence = (ours: Rival, theirs: Rival) => boolean | undefined;
+/** Whether ours wins over another plugin's component of the same name. */
+export type Precedence = (ours: Rival, theirs: Rival) => boolean;
 
 export const firstByName: Precedence = (ours, theirs) => ours.name < theirs.name;
 export const lastByName: Precedence = (ours, theirs) => ours.name > theirs.name;
-export const unpredictable: Precedence = () => undefined;
 export const firstByPath: Precedence = (ours, theirs) => (ours.folder ?? '') < (theirs.folder ?? '');

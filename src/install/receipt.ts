@@ -83,3 +83,8 @@ export function settled({ incoming, ...receipt }: Receipt): Receipt {
   const copies = incoming && inUse.includes(incoming.digest) ? [incoming, ...others] : receipt.copies;
   return { ...receipt, copies: copies.filter(({ digest }, index) => index < 2 || inUse.includes(digest)) };
 }
+
+/** Where a copy came from, with a `subfolder` that leads all the way to the plugin. */
+export function fullOrigin({ origin, folder }: Pick<Copy, 'origin' | 'folder'>): SourceOrigin {
+  return { ...origin, subfolder: [origin.subfolder, folder].filter(Boolean).join('/') || undefined };
+}

@@ -1,11 +1,13 @@
 import { selectTargets } from '../commands/select-targets.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
 import { realPathOf } from '../write/output-folder.js';
 import type { Client } from './client.js';
 import { loadClient } from './client.js';
+import { noteCollisionsAmong } from './collisions.js';
 import type { ConsentOptions } from './deploy.js';
 import { deploy } from './deploy.js';
 import { thisMachine } from './machine.js';
@@ -61,6 +63,14 @@ export function keptVersion({ adapters, store }: Session, { name, project }: Rec
   };
 }
 
+/** The version that is installed under a name, for the user or else for this project. */
+export function installedVersion(session: Session, name: string): Wish {
+  const receipt = session.store.find(name, undefined, session.project);
+  const [current] = receipt.copies;
+  if (!current) throw new PlugportError('not-installed', `No client has taken ${name} yet.`);
+  return keptVersion(session, receipt, current);
+}
+
 export function deployWishes(
   command: string,
   session: Session,
@@ -68,7 +78,11 @@ export function deployWishes(
   options: ConsentOptions,
   policy?: Policy,
 ): Promise<InstallReport> {
-  const plan = () => Promise.all(wishes.map((wish) => planPlugin(session.adapters, session.store, wish, policy)));
+  async function plan() {
+    const plans = await Promise.all(wishes.map((wish) => planPlugin(session.adapters, session.store, wish, policy)));
+    noteCollisionsAmong(plans.flatMap(({ targets }) => targets));
+    return plans;
+  }
   return deploy({ ...session, command, plan }, options);
 }
 

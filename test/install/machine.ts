@@ -8,6 +8,7 @@ import { list } from '../../src/commands/list.js';
 import { rollback } from '../../src/commands/rollback.js';
 import { uninstall } from '../../src/commands/uninstall.js';
 import { update } from '../../src/commands/update.js';
+import { watch } from '../../src/commands/watch.js';
 import { thisMachine } from '../../src/install/machine.js';
 import { mapValues } from '../../src/text/json.js';
 import { cli } from '../support/cli.js';
@@ -25,6 +26,7 @@ export function newMachine(files = {}, { variables = {}, adapters = ADAPTERS } =
   folderWith(files, home);
   const env = { HOME: home, USERPROFILE: home, PLUGPORT_HOME: store, PATH: '', ...variables };
   const bound = (command) => (options) => command(adapters, { env, project, yes: true, ...options });
+  const inCursor = (name = 'demo') => join(home, '.cursor', 'plugins', 'local', name);
   return {
     root,
     home,
@@ -36,6 +38,10 @@ export function newMachine(files = {}, { variables = {}, adapters = ADAPTERS } =
     update: (options = {}) => bound(update)(options),
     rollback: (options = {}) => bound(rollback)({ name: 'demo', ...options }),
     uninstall: (options = {}) => bound(uninstall)({ name: 'demo', ...options }),
+    watch: bound(watch),
+    inCursor,
+    /** The edition that Cursor has. */
+    edition: (name = 'demo') => editionIn(inCursor(name)),
     list: () => bound(list)({}),
     doctor: (options = {}) => bound(doctor)(options),
     cli: (...args) => cli(args, { env, cwd: project }),

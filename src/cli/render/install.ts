@@ -134,17 +134,19 @@ function verdictOn(command: string, plugin: InstalledPlugin): string {
   const targets = Object.values(plugin.targets);
   const having = (...statuses: string[]) =>
     targets.filter(({ status, changed }) => changed && statuses.includes(status)).length;
-  const [done, unconfirmed, manual] = [having('installed', 'placed', 'removed'), having('placed'), having('manual')];
+  const [confirmed, placed, manual] = [having('installed', 'removed'), having('placed'), having('manual')];
+  const done = confirmed + placed;
   const failed = targets.filter(({ status }) => status === 'failed').length;
   const ok = !plugin.rejected && !fails(plugin.diagnostics);
   const title = titleOf(plugin);
   const subject = command === 'rollback' && plugin.version ? `${plugin.name} to ${printable(plugin.version)}` : title;
   const idle = manual > 0 ? `${title} is ready` : ok ? `${title} is up to date` : `Nothing was changed for ${title}`;
   const clauses = [
-    done > 0
-      ? `${VERBS[command]} ${subject} ${command === 'uninstall' ? 'from' : 'in'} ${count(done, 'client')}`
-      : idle,
-    unconfirmed > 0 && `${unconfirmed} placed, with no listing to confirm it`,
+    done === 0 && idle,
+    confirmed > 0 &&
+      `${VERBS[command]} ${subject} ${command === 'uninstall' ? 'from' : 'in'} ${count(confirmed, 'client')}`,
+    placed > 0 &&
+      `${confirmed > 0 ? 'placed it' : `Placed ${title}`} in ${count(placed, 'client')} with no listing to confirm it`,
     manual > 0 && `${manual} to do by hand`,
     failed > 0 && `${failed} failed`,
   ];

@@ -22,6 +22,10 @@ export const INSTALLING_CODES = {
     'A plugin is installed again from another source than before. Later updates come from the new one.',
     'Check that it is the same plugin.',
   ),
+  'source-pinned': info(
+    'A plugin was installed with --sha256, so its source can hold no newer content.',
+    'For a new version, run `plugport install` with its archive and hash.',
+  ),
   'release-not-installable': error(
     "A release has no portable archive, or the archive named holds one client's bundle.",
     'Name the release folder or its portable archive. A publisher keeps `portable` among the targets of `plugport pack`.',
@@ -60,8 +64,12 @@ export const INSTALLING_CODES = {
     'Remove or disable one of the two.',
   ),
   'name-collision': warning(
-    'A skill or server has the same name as one in another plugin, in a client that keeps only one of them.',
+    'A skill or server has the same name as one in another plugin, in a client that may keep only one of them.',
     'Disable the plugin whose component you do not want, or ask an author to rename it.',
+  ),
+  'name-shared': info(
+    'A skill or server has the same name as one in another plugin, in a client that keeps both.',
+    "Call it by its plugin's name where the choice matters.",
   ),
   'component-not-listed': warning(
     'A client lists the plugin, but not all of its skills and servers.',
