@@ -1,7 +1,10 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { ADAPTERS } from '../../adapters/index.js';
 import { report } from '../commands/report.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { explainError } from '../diagnostics/error.js';
+import { yieldToSignals } from '../write/signals.js';
 import { COMMANDS } from './commands.js';
 import { nameOf, parseCommandLine } from './parse.js';
 import { renderDiagnostic } from './render/diagnostics.js';
@@ -17,25 +20,44 @@ async function main(argv: readonly string[]): Promise<number> {
     if (!invocation) return 0;
     const { run } = await invocation.spec.load();
     const outcome = await run(ADAPTERS, invocation.args);
+    await yieldToSignals();
     const text = wantsJson ? terminalJson(outcome.report) : outcome.render();
-    if (text !== '') process.stdout.write(`${text}\n`);
+    if (text !== '') printResult(`${text}\n`);
     return outcome.exitCode ?? (outcome.report.ok ? 0 : 1);
   } catch (error) {
     if (process.env.PLUGPORT_DEBUG) console.error(error);
     const failure = explainError(error);
     const command = argv.find((word) => COMMANDS.map(nameOf).includes(word)) ?? '';
     if (wantsJson) process.stdout.write(`${terminalJson(report(command, [], [failure]))}\n`);
-    else process.stderr.write(`${renderDiagnostic({ ...failure, path: undefined })}\n`);
+    else printFailure(failure);
     return 2;
   }
 }
 
-// A reader that has gone away, as with `| head`, is no failure.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') process.exit(2);
-  });
+function printResult(text: string): void {
+  if (!fstatSync(process.stdout.fd).isFile()) return void process.stdout.write(text);
+  // To a file, the stream drops without a word whatever a full disk does not take.
+  try {
+    writeFileSync(process.stdout.fd, text);
+  } catch (error) {
+    failToPrint(error as Error);
+  }
 }
+
+function failToPrint(error: NodeJS.ErrnoException): void {
+  // A reader that has gone away, as with `| head`, is no failure.
+  if (error.code === 'EPIPE') return;
+  printFailure(explainError(Object.assign(error, { path: 'the standard output' })));
+  process.exit(2);
+}
+
+function printFailure(failure: Diagnostic): void {
+  process.stderr.write(`${renderDiagnostic({ ...failure, path: undefined })}\n`);
+}
+
+process.stdout.on('error', failToPrint);
+// With this stream gone, there is nowhere left to say so.
+process.stderr.on('error', () => {});
 // Exiting, rather than dying of the signal, lets 'exit' listeners clean up.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));

@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { cac } from 'cac';
 import packageJson from '../../package.json' with { type: 'json' };
 import { PlugportError } from '../diagnostics/error.js';
+import { own } from '../text/json.js';
 import { didYouMean, quote } from '../text/words.js';
 import { Arguments, type CommandSpec } from './command.js';
 import { COMMANDS } from './commands.js';
@@ -9,6 +10,20 @@ import { COMMANDS } from './commands.js';
 const GLOBAL_FLAGS = {
   '--json': 'Print one JSON document instead of text',
   '--yes': 'Answer yes to questions',
+};
+
+/** What other tools call our commands. */
+const NAMES_ELSEWHERE = {
+  add: 'install',
+  create: 'init',
+  lint: 'check',
+  ls: 'list',
+  migrate: 'convert',
+  new: 'init',
+  package: 'pack',
+  remove: 'uninstall',
+  upgrade: 'update',
+  validate: 'check',
 };
 
 export function nameOf({ usage }: CommandSpec): string {
@@ -30,15 +45,23 @@ export function parseCommandLine(argv: readonly string[]): { spec: CommandSpec; 
     return [description, ...sections.slice(1).filter(({ title }) => !title?.startsWith('For more info'))];
   });
   const words = argv[0] === 'help' || argv.length === 0 ? [...argv.slice(1), '--help'] : argv;
+  // Before cac, which answers `--help` for any word with the list of commands.
+  if (words[0] && !words[0].startsWith('-')) assertCommand(words[0]);
   const { options, args } = cli.parse(['node', 'plugport', ...words], { run: false });
   if (options.help) return undefined;
   if (options.version) return void console.log(packageJson.version);
 
   const spec = COMMANDS.find((candidate) => nameOf(candidate) === cli.matchedCommandName);
   if (spec) return { spec, args: readArguments(spec, argv) };
-  if (args[0] === undefined) throw new PlugportError('usage', 'Name a command.');
-  const hint = didYouMean(String(args[0]), COMMANDS.map(nameOf));
-  throw new PlugportError('usage', `There is no command named ${quote(String(args[0]))}.`, { hint });
+  if (args[0] !== undefined) assertCommand(String(args[0]));
+  throw new PlugportError('usage', 'Name a command.');
+}
+
+function assertCommand(word: string): void {
+  const names = COMMANDS.map(nameOf);
+  if (names.includes(word)) return;
+  const hint = didYouMean(own(NAMES_ELSEWHERE, word) ?? word, names);
+  throw new PlugportError('usage', `There is no command named ${quote(word)}.`, { hint });
 }
 
 // cac would turn the folder `1.0` into the number 1, so Node's parser reads the values.

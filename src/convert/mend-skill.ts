@@ -2,14 +2,21 @@ import type { Change } from '../model/ledger.js';
 import { degraded, dropped, translated } from '../model/ledger.js';
 import { descriptionFault, isLegalSkillName, lengthOf, MAX_DESCRIPTION, nameFault } from '../read/skill-rules.js';
 import type { FrontmatterBlock } from '../text/frontmatter.js';
-import { findFrontmatter, lineBreakOf, parseFrontmatter, setField, writtenField } from '../text/frontmatter.js';
-import type { Json } from '../text/json.js';
+import {
+  findFrontmatter,
+  lengthFault,
+  lineBreakOf,
+  parseFrontmatter,
+  setField,
+  writtenField,
+} from '../text/frontmatter.js';
+import { asText, type Json } from '../text/json.js';
 import { quote } from '../text/words.js';
 
 /** Quotes each top-level value that YAML cannot read, such as one that holds `: `. Other lines stay as they are. */
 export function withQuotedValues(text: string): string {
   const block = findFrontmatter(text);
-  if (!block || !('fault' in parseFrontmatter(text))) return text;
+  if (!block || lengthFault(block) || !('fault' in parseFrontmatter(text))) return text;
   const fields = text.slice(block.start, block.end).split(/^(?=[\w-]+:(?:\s|$))/m);
   const quoted = fields.map((field) => {
     const [, key, value = ''] = /^([\w-]+):(.*)$/s.exec(field) ?? [];
@@ -36,7 +43,7 @@ export function mendSkill(written: string, name: string, changes: Change[]): str
 
   const { fields } = parsed;
   if (nameFault(fields.name, name)) {
-    const was = fields.name === undefined ? 'It had no name' : `Its name was ${quote(String(fields.name))}`;
+    const was = fields.name === undefined ? 'It had no name' : `Its name was ${quote(asText(fields.name))}`;
     const mended = `${was}; it is now ${quote(name)}, as its folder.`;
     const wasCallable = typeof fields.name === 'string' && isLegalSkillName(fields.name);
     changes.push(

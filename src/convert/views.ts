@@ -157,7 +157,11 @@ function readManifestDocument(reading: Reading, file: string): Pick<View, 'field
   if (written === undefined) return undefined;
   const text = withQuotedValues(written);
   const parsed = parseFrontmatter(text);
-  return 'fault' in parsed ? { fields: {}, body: text } : { fields: parsed.fields, body: text.slice(parsed.bodyStart) };
+  if ('fields' in parsed) return { fields: parsed.fields, body: text.slice(parsed.bodyStart) };
+  if (!text.startsWith('---')) return { fields: {}, body: text };
+  const { cause, offset } = parsed.fault;
+  const message = `The frontmatter of ${file} is not valid YAML (${cause}). ${consequence}`;
+  return void reading.findings.report('manifest-invalid', { file, offset }, message);
 }
 
 /** Where a view's field was written, for a finding. */

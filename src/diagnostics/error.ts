@@ -18,10 +18,26 @@ const SYSTEM_FAULTS: Record<string, [cause: string, hint: string]> = {
   EROFS: ['the file system is read-only', 'Choose a path on a writable disk.'],
   ENOSPC: ['the disk is full', 'Free some space and run the command again.'],
   EDQUOT: ['the disk quota is used up', 'Free some space and run the command again.'],
+  EFBIG: ['a file would be larger than the disk or the quota allows', 'Choose a path on another disk.'],
+  EBUSY: ['another program is using it', 'Close that program and run the command again.'],
+  EEXIST: ['something of that name is in the way', 'Move it, or choose another path.'],
+  EISDIR: ['it is a folder, not a file', 'Choose another path.'],
   ENOTDIR: ['a part of the path is a file, not a folder', 'Choose another path.'],
   ELOOP: ['it is a symbolic link that loops', 'Repair or remove the link.'],
   ENAMETOOLONG: ['the name is too long', 'Use a shorter path.'],
   ENOENT: ['it does not exist', 'Check the path.'],
+};
+
+const VERBS: Record<string, string> = {
+  copyfile: 'copy',
+  lstat: 'read',
+  mkdir: 'create',
+  mkdtemp: 'create',
+  realpath: 'read',
+  rename: 'move',
+  scandir: 'list',
+  stat: 'read',
+  unlink: 'remove',
 };
 
 /** Any thrown value as one diagnostic, so that no failure shows a stack trace. */
@@ -30,6 +46,6 @@ export function explainError(error: unknown): Diagnostic {
   const { code, syscall, path, dest, message } = error as NodeJS.ErrnoException & { dest?: string };
   if (!code || !syscall) return diagnostic('internal-error', message ?? String(error));
   const [cause, hint] = SYSTEM_FAULTS[code] ?? [message, undefined];
-  const where = code === 'ENOSPC' ? (dest ?? path) : path;
-  return diagnostic('file-system-error', `Cannot ${syscall} ${where ?? 'a file'}: ${cause}.`, { path: where, hint });
+  const action = `${VERBS[syscall] ?? syscall} ${path ?? 'a file'}${dest ? ` to ${dest}` : ''}`;
+  return diagnostic('file-system-error', `Cannot ${action}: ${cause}.`, { path, hint });
 }

@@ -10,7 +10,7 @@ import {
   type Settings,
 } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
-import { type PluginFile, textOf } from '../tree/file.js';
+import { lenientTextOf, type PluginFile } from '../tree/file.js';
 import { childPath, type FileTree, fileAt, type Refusal } from '../tree/tree.js';
 import { AllowList, GitIgnores, type OuterIgnoreFile, patterns } from './ignore-rules.js';
 
@@ -55,6 +55,7 @@ class Walk {
   readonly #allowed: AllowList | undefined;
   readonly #excluded: Ignore | undefined;
   #visited = 0;
+  #bytes = 0;
 
   constructor(
     private readonly tree: FileTree,
@@ -67,14 +68,14 @@ class Walk {
   /** `ancestors` holds the real path of each folder on the way here, to notice a link back up. */
   visit(folder: string, outerIgnores: GitIgnores, ancestors: readonly string[]): void {
     const { tree, selection } = this;
-    if (ancestors.length > LIMITS.folderDepth)
+    if (ancestors.length - 1 > LIMITS.folderDepth)
       throw tooBig(`${folder} is more than ${LIMITS.folderDepth} folders deep`);
-    const gitignore = textOf(fileAt(tree, childPath(folder, '.gitignore')));
+    const gitignore = lenientTextOf(fileAt(tree, childPath(folder, '.gitignore')));
     const ignores = gitignore === undefined ? outerIgnores : outerIgnores.with(folder, gitignore);
 
     for (const name of tree.list(folder)) {
       if (++this.#visited > LIMITS.filesPerPlugin)
-        throw tooBig(`It has over ${LIMITS.filesPerPlugin} files and folders`);
+        throw tooBig(`It has over ${LIMITS.filesPerPlugin.toLocaleString('en')} files and folders`);
       const path = childPath(folder, name);
       const entry = tree.entry(path);
       const isFolder = entry.kind === 'folder';
@@ -85,12 +86,20 @@ class Walk {
       const mustPassThrough = unwanted && !forbidden && isFolder && this.#allowed?.reachesInto(subject);
 
       if (unwanted && !mustPassThrough) selection.leftOut.set(path, unwanted);
-      else if (entry.kind === 'file') selection.files.set(path, entry.file);
+      else if (entry.kind === 'file') this.#ship(path, entry.file);
       else if (entry.kind === 'refused') selection.refused.set(path, entry.refusal);
       else if (ancestors.some((above) => `${above}/`.startsWith(`${realPath}/`) || realPath === ''))
         selection.refused.set(path, 'loop');
       else this.visit(path, ignores, [...ancestors, realPath]);
     }
+  }
+
+  #ship(path: string, file: PluginFile): void {
+    this.#bytes += file.size;
+    this.selection.files.set(path, file);
+    if (this.#bytes <= LIMITS.bytesPerPlugin) return;
+    const [largest] = [...this.selection.files].reduce((most, each) => (each[1].size > most[1].size ? each : most));
+    throw tooBig(`Its files hold over ${LIMITS.bytesPerPlugin / 2 ** 30} GB, and the largest is ${largest}`);
   }
 
   #forbidden(path: string, realPath: string, isFolder: boolean): LeftOutReason | undefined {

@@ -4,7 +4,7 @@ import { MANIFEST_FILE } from '../model/standard.js';
 import { GitIgnores } from '../read/ignore-rules.js';
 import { isOutputFolder } from '../read/shipping.js';
 import { groupBy } from '../text/group-by.js';
-import { textOf } from '../tree/file.js';
+import { lenientTextOf } from '../tree/file.js';
 import { childPath, exists, type FileTree, fileAt } from '../tree/tree.js';
 import { type CatalogEntry, readCatalogs, type SourceCatalog } from './catalog.js';
 
@@ -55,7 +55,7 @@ function* search(
   isPlugin: (folder: string) => boolean,
 ): Generator<string> {
   if (folder.split('/').length > LIMITS.folderDepth) return;
-  const gitignore = textOf(fileAt(tree, childPath(folder, '.gitignore')));
+  const gitignore = lenientTextOf(fileAt(tree, childPath(folder, '.gitignore')));
   const ignores = gitignore === undefined ? outer : outer.with(folder, gitignore);
   for (const name of tree.list(folder)) {
     const path = childPath(folder, name);

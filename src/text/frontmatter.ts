@@ -1,7 +1,7 @@
-import { type Document, isMap, isScalar, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import { type Document, type ErrorCode, isMap, isScalar, type Pair, type ParsedNode, parseDocument } from 'yaml';
 import { LIMITS } from '../limits.js';
 import { isObject, type JsonObject } from './json.js';
-import type { SyntaxFault } from './parse-json.js';
+import { isTooDeep, type SyntaxFault, TOO_DEEP } from './parse-json.js';
 
 /** Where the YAML block and the body of a Markdown file lie. */
 export interface FrontmatterBlock {
@@ -24,25 +24,41 @@ export function findFrontmatter(text: string): FrontmatterBlock | undefined {
   return closing ? { start, end: closing.index, bodyStart: fence.lastIndex } : undefined;
 }
 
+/** Why a block is not parsed at all, however leniently. */
+export function lengthFault({ start, end }: FrontmatterBlock): string | undefined {
+  const most = LIMITS.frontmatterCharacters;
+  return end - start > most ? `it is longer than ${most.toLocaleString('en')} characters` : undefined;
+}
+
 function parseBlock(text: string, block: FrontmatterBlock): Document.Parsed {
   return parseDocument(text.slice(block.start, block.end), { prettyErrors: false, logLevel: 'error' });
 }
 
+const YAML_CAUSES: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'a value that holds ": " needs quotes',
+  DUPLICATE_KEY: 'it has a duplicate key',
+  RESOURCE_EXHAUSTION: TOO_DEEP,
+};
+
+function whyNoFrontmatter(text: string): string {
+  if (/^---[ \t]*\r(?!\n)/.test(text)) return 'its lines end in CR alone; save it with LF or CRLF';
+  return /^---\s/.test(text) ? 'no "---" line closes it' : 'the first line must be "---"';
+}
+
 export function parseFrontmatter(text: string): Frontmatter | { fault: SyntaxFault } {
   const block = findFrontmatter(text);
-  if (!block) {
-    const cause = text.startsWith('---') ? 'no "---" line closes it' : 'the first line must be "---"';
-    return { fault: { cause, offset: 0 } };
-  }
+  if (!block) return { fault: { cause: whyNoFrontmatter(text), offset: 0 } };
+  const tooLong = lengthFault(block);
+  if (tooLong) return { fault: { cause: tooLong, offset: 0 } };
   const document = parseBlock(text, block);
   const [error] = document.errors;
   if (error) {
-    const unquotedColon = error.code === 'BLOCK_AS_IMPLICIT_KEY';
-    const cause = unquotedColon ? 'a value that holds ": " needs quotes' : error.message.replace(/\s+/g, ' ');
+    const cause = YAML_CAUSES[error.code] ?? error.message.replace(/\s+/g, ' ');
     return { fault: { cause, offset: block.start + error.pos[0] } };
   }
   try {
     const fields: unknown = document.toJS({ maxAliasCount: LIMITS.yamlAliases }) ?? {};
+    if (isTooDeep(fields)) return { fault: { cause: TOO_DEEP, offset: block.start } };
     if (isObject(fields)) return { ...block, fields };
     return { fault: { cause: 'it must be "key: value" lines', offset: block.start } };
   } catch (error) {

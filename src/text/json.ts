@@ -16,6 +16,11 @@ export function asString(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+/** A string as it is, and any other value as JSON. `String` would throw on `{"toString": 1}`. */
+export function asText(value: Json | undefined): string {
+  return asString(value) ?? JSON.stringify(value) ?? '';
+}
+
 /** The strings of a field that takes one string or a list. */
 export function asStrings(value: unknown): string[] {
   return [value].flat().filter((item) => typeof item === 'string');

@@ -1,4 +1,4 @@
-import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { getNodeValue, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../limits.js';
 import type { Json } from './json.js';
 
@@ -7,7 +7,12 @@ export interface SyntaxFault {
   offset: number;
 }
 
-export type ParsedJson = { value: Json; duplicates: { key: string; offset: number }[] } | { fault: SyntaxFault };
+interface Duplicate {
+  key: string;
+  offset: number;
+}
+
+export type ParsedJson = { value: Json; duplicates: Duplicate[] } | { fault: SyntaxFault };
 
 const CAUSES: Record<string, string> = {
   InvalidCommentToken: 'JSON does not allow comments',
@@ -24,19 +29,51 @@ const CAUSES: Record<string, string> = {
   InvalidCharacter: 'a string holds a raw control character',
 };
 
-class TooDeep extends Error {
-  constructor(readonly offset: number) {
-    super();
-  }
+/** What a chat, a web page or a merge leaves behind. */
+const STRAYS: [start: RegExp, cause: string][] = [
+  [/^```/, 'a Markdown code fence is not part of JSON'],
+  [/^(?:<{7}|={7}|>{7})/, 'it holds the marks of a merge conflict'],
+  [/^[\u00a0\u2000-\u200f\u202f\u3000\ufeff]/, 'a non-breaking or invisible space stands here; type a plain one'],
+];
+
+export const TOO_DEEP = `it is nested more than ${LIMITS.nesting} levels deep`;
+
+/** For a value from another parser. A YAML alias inside its own anchor is endlessly deep. */
+export function isTooDeep(value: unknown, levelsLeft: number = LIMITS.nesting): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levelsLeft === 0 || Object.values(value).some((item) => isTooDeep(item, levelsLeft - 1));
 }
 
 /** Parses strict JSON, naming the cause of a syntax error and finding keys that a plain parse would lose. */
 export function parseJson(text: string): ParsedJson {
-  const duplicates: { key: string; offset: number }[] = [];
+  const scanned = scan(text, false);
+  return 'fault' in scanned ? scanned : { ...scanned, value: JSON.parse(text) };
+}
+
+/** Parses JSON with comments and trailing commas, as several clients accept in their own files. */
+export function parseLooseJson(text: string): ParsedJson {
+  const strict = parseJson(text);
+  if ('value' in strict) return strict;
+  const scanned = scan(text, true);
+  if ('fault' in scanned) return scanned;
+  // The tree's objects have no prototype, so `__proto__` is a key like any other. The clone makes them ordinary.
+  return {
+    ...scanned,
+    value: structuredClone(getNodeValue(parseTree(text, [], { allowTrailingComma: true }) as Node)),
+  };
+}
+
+class Stop extends Error {
+  constructor(readonly fault: SyntaxFault) {
+    super();
+  }
+}
+
+function scan(text: string, isLoose: boolean): { duplicates: Duplicate[] } | { fault: SyntaxFault } {
+  const duplicates: Duplicate[] = [];
   const open: Set<string>[] = [];
-  const faults: SyntaxFault[] = [];
   const enter = (offset: number) => {
-    if (open.push(new Set()) > LIMITS.jsonDepth) throw new TooDeep(offset);
+    if (open.push(new Set()) > LIMITS.nesting) throw new Stop({ cause: TOO_DEEP, offset });
   };
   const leave = () => void open.pop();
   try {
@@ -52,30 +89,23 @@ export function parseJson(text: string): ParsedJson {
           open.at(-1)?.add(key);
         },
         onError(error, offset) {
-          if (faults.length === 0) faults.push(describe(text, printParseErrorCode(error), offset));
+          throw new Stop(describe(text, printParseErrorCode(error), offset));
         },
       },
-      { disallowComments: true },
+      { disallowComments: !isLoose, allowTrailingComma: isLoose },
     );
   } catch (error) {
-    if (!(error instanceof TooDeep)) throw error;
-    faults.push({ cause: `it is nested more than ${LIMITS.jsonDepth} levels deep`, offset: error.offset });
+    if (error instanceof Stop) return { fault: error.fault };
+    throw error;
   }
-  return faults[0] ? { fault: faults[0] } : { value: JSON.parse(text), duplicates };
-}
-
-/** Parses JSON with comments and trailing commas, as several clients accept in their own files. */
-export function parseLooseJson(text: string): ParsedJson {
-  const strict = parseJson(text);
-  if (!('fault' in strict) || !/comment|trailing comma/.test(strict.fault.cause)) return strict;
-  const errors: ParseError[] = [];
-  const value = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  return error ? { fault: describe(text, printParseErrorCode(error.error), error.offset) } : { value, duplicates: [] };
+  return { duplicates };
 }
 
 function describe(text: string, code: string, offset: number): SyntaxFault {
   if (text.trim() === '') return { cause: 'the file is empty', offset: 0 };
+  const culprit = text.slice(offset, offset + 7);
+  const stray = STRAYS.find(([pattern]) => pattern.test(culprit));
+  if (stray) return { cause: stray[1], offset };
   const before = text.slice(0, offset).trimEnd();
   if (before.endsWith(',') && /[}\]]/.test(text.charAt(offset))) {
     return { cause: 'JSON does not allow a trailing comma', offset: before.length - 1 };

@@ -1,4 +1,13 @@
-import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import {
+  type Dirent,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import type { PluginFile } from './file.js';
 import { childPath, type Entry, type FileTree, type Refusal } from './tree.js';
@@ -69,6 +78,8 @@ export class DiskTree implements FileTree {
     if (!entry) {
       const dirent = this.#listing(folder)?.get(name);
       if (!dirent) return MISSING;
+      // Node lists such a name with a replacement character, by which the file cannot be opened.
+      if (name.includes('\ufffd') && !existsSync(join(this.root, path))) return refused('misnamed');
       entry = dirent.isSymbolicLink() ? this.#follow(path) : this.#classify(path, dirent);
       this.#entries.set(path, entry);
     }

@@ -41,6 +41,11 @@ export function textOf(file: PluginFile | undefined): string | undefined {
   return result && 'text' in result ? result.text : undefined;
 }
 
+/** The text as git or a client would read it, past any bytes that are not UTF-8. */
+export function lenientTextOf(file: PluginFile | undefined): string | undefined {
+  return file && file.size <= LIMITS.parsedFileBytes ? new TextDecoder().decode(file.read()) : undefined;
+}
+
 export function hasByteOrderMark(file: PluginFile, text: string): boolean {
   return file.size === Buffer.byteLength(text) + 3;
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Files, PluginFile } from './file.js';
 
-export type Refusal = 'outside' | 'loop' | 'broken' | 'special' | 'unreadable';
+export type Refusal = 'outside' | 'loop' | 'broken' | 'special' | 'unreadable' | 'misnamed';
 
 /** `realPath` is the path from the root once links are resolved. */
 export type Entry =
@@ -23,6 +23,7 @@ export const REFUSALS: Record<Refusal, string> = {
   broken: 'is a symbolic link to nothing',
   special: 'is a FIFO, socket or device, not a regular file',
   unreadable: 'cannot be read: permission denied',
+  misnamed: 'has a name that is not UTF-8',
 };
 
 export function fileAt(tree: FileTree, path: string): PluginFile | undefined {

@@ -1,14 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join, normalize, resolve } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
 import { OUTPUT_MARKER } from '../model/settings.js';
 import { sha256 } from '../tree/digest.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
 import type { Files, PluginFile } from '../tree/file.js';
 import { childPath } from '../tree/tree.js';
-import { writeFiles } from './files.js';
+import { makeFolder, writeFiles } from './files.js';
+import { yieldToSignals } from './signals.js';
 
 const STAGING = '.plugport-staging';
+const FILES_BETWEEN_SIGNALS = 500;
 
 /** Never ours to replace: an output folder may be a checkout of the branch that it is published on. */
 const LEFT_ALONE = new Set(['.git', '.DS_Store', STAGING]);
@@ -16,7 +18,10 @@ const LEFT_ALONE = new Set(['.git', '.DS_Store', STAGING]);
 /** Resolves links in a path whose last parts may not exist yet. */
 export function realPathOf(path: string): string {
   const absolute = resolve(path);
-  return existsSync(absolute) ? realpathSync.native(absolute) : join(realPathOf(dirname(absolute)), basename(absolute));
+  if (existsSync(absolute)) return realpathSync.native(absolute);
+  // On Windows, even the top of a path may be missing.
+  const parent = dirname(absolute);
+  return parent === absolute ? absolute : join(realPathOf(parent), basename(absolute));
 }
 
 function contentsOf(folder: string): string[] {
@@ -37,7 +42,7 @@ export function assertReplaceable(folder: string, sourceRoot: string, { mayHoldO
 
 /** Replaces a folder's contents with what `fill` writes. If anything fails, the folder is as it was. */
 export async function replaceContents(folder: string, fill: (staged: string) => void | Promise<void>): Promise<void> {
-  const created = mkdirSync(folder, { recursive: true });
+  const created = makeFolder(normalize(folder));
   const staging = join(folder, STAGING);
   const [fresh, old] = [join(staging, 'new'), join(staging, 'old')];
   const moves: [from: string, to: string][] = [];
@@ -50,9 +55,9 @@ export async function replaceContents(folder: string, fill: (staged: string) => 
   process.once('exit', discard);
   try {
     rmSync(staging, { recursive: true, force: true });
-    for (const made of [fresh, old]) mkdirSync(made, { recursive: true });
+    for (const made of [fresh, old]) makeFolder(made);
     await fill(fresh);
-    await new Promise((proceed) => setImmediate(proceed));
+    await yieldToSignals();
     // The marker stays until it is replaced, so that even a killed run leaves a folder that the next one accepts.
     const incoming = contentsOf(fresh).sort((a, b) => Number(b === OUTPUT_MARKER) - Number(a === OUTPUT_MARKER));
     for (const name of contentsOf(folder)) if (name !== OUTPUT_MARKER) move(name, folder, old);
@@ -61,14 +66,28 @@ export async function replaceContents(folder: string, fill: (staged: string) => 
   } catch (error) {
     for (const [from, to] of moves) if (basename(from) !== OUTPUT_MARKER) renameSync(from, to);
     discard();
-    throw error;
+    throw blamed(error, folder);
   } finally {
     process.off('exit', discard);
   }
 }
 
+/** A failure in the staging folder is one of the output folder, which is the one that the user knows. */
+function blamed(error: unknown, folder: string): unknown {
+  const { code, syscall, path } = error as NodeJS.ErrnoException;
+  // A copy names its source, which is to blame unless there is no room.
+  const isOurs = syscall === 'write' || path?.includes(STAGING) || /^E(?:NOSPC|DQUOT|FBIG)$/.test(code ?? '');
+  return isOurs ? Object.assign(error as Error, { syscall: 'write', path: folder, dest: undefined }) : error;
+}
+
 export function replaceWithFiles(folder: string, files: Files): Promise<void> {
-  return replaceContents(folder, (staged) => writeFiles(staged, files));
+  const entries = [...files];
+  return replaceContents(folder, async (staged) => {
+    for (let start = 0; start < entries.length; start += FILES_BETWEEN_SIGNALS) {
+      writeFiles(staged, entries.slice(start, start + FILES_BETWEEN_SIGNALS));
+      await yieldToSignals();
+    }
+  });
 }
 
 export interface Difference {

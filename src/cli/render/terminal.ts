@@ -5,8 +5,11 @@ import { printable } from '../../text/printable.js';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
+// Coloured text goes to both streams, so a redirect of either turns it off.
+const isTerminal = process.stdout.isTTY === true && process.stderr.isTTY === true && TERM !== 'dumb';
+
 export const color = picocolors.createColors(
-  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb'),
+  !NO_COLOR && (FORCE_COLOR ? !/^(?:0|false)$/.test(FORCE_COLOR) : isTerminal),
 );
 
 /** The same JSON value, with the characters that a terminal would act on escaped. */

@@ -102,7 +102,7 @@ export const PACKAGE_CODES = {
     'Copy the target into the plugin, or list the link under "exclude" in the plugport settings.',
   ),
   'file-unshippable': error(
-    'A path is a looping or broken link, a FIFO, a socket or a device.',
-    'Remove it, or list it under "exclude" in the plugport settings.',
+    'A path is a looping or broken link, a FIFO, a socket or a device, or its name is not UTF-8.',
+    'Remove or rename it, or list it under "exclude" in the plugport settings.',
   ),
 };

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { LIMITS } from '../../limits.js';
 import type { Adapter } from '../../model/adapter.js';
 import type { Plugin } from '../../model/plugin.js';
 import { NAMESPACE } from '../../model/settings.js';
@@ -11,6 +10,7 @@ import { listedItems } from '../../parts/tools.js';
 import type { NeutralPart, ToolReference } from '../../parts/vocabulary.js';
 import type { JsonObject } from '../../text/json.js';
 import { filterEntries } from '../../text/json.js';
+import { lenientTextOf } from '../../tree/file.js';
 import { unique } from '../lists.js';
 import { inBundle, overlayPath } from '../paths.js';
 import type { ClientConfig, Scope } from './client-config.js';
@@ -45,7 +45,11 @@ export function plannedParts(plugin: Plugin, adapters: readonly Adapter[], confi
   });
   for (const { kind, name, file, dialect, otherFields } of [...parts.commands, ...parts.agents]) {
     if (!otherFields.some((key) => GRANTING_FIELD.test(key))) continue;
-    addGrantingFields(config, documentOf(plugin, file).fields, { file, target: dialect, prefix: `${kind}s.${name}.` });
+    addGrantingFields(config, documentOf(plugin, file)?.fields ?? {}, {
+      file,
+      target: dialect,
+      prefix: `${kind}s.${name}.`,
+    });
   }
   const rules = parts.rules.map((rule) => ({ ...planned(rule), scope: rule.scope }));
   return { commands, agents, rules };
@@ -64,12 +68,15 @@ export function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], conf
     const overlaid = overlayPath(file);
     const name = posix.dirname(inBundle(file)).replace(/^skills\//, '');
     const skill = loaded.get(file);
-    const { fields, body } = skill ? { fields: skill.frontmatter, body: skill.text } : documentOf(plugin, file);
+    const document = skill ? { fields: skill.frontmatter, body: skill.text } : documentOf(plugin, file);
+    const { fields = {}, body = '' } = document ?? {};
     const included = inclusion ? [...body.matchAll(new RegExp(inclusion, 'g'))] : [];
     const shellCommands = unique(
       included.map((match) => (match.slice(1).find(Boolean) ?? '').replaceAll('\r\n', '\n')),
     );
     const target = overlaid?.target ?? host?.id ?? NAMESPACE;
+    // A client may read what is past our limits, so the file as a whole needs a grant.
+    if (!document) config.addFile(file, target);
     addGrantingFields(config, fields, { file, target, prefix: `skills.${name}.` });
     return {
       name,
@@ -94,12 +101,10 @@ function skillFiles(plugin: Plugin, adapters: readonly Adapter[]): string[] {
   });
 }
 
-function documentOf({ files }: Plugin, file: string): Pick<PartDocument, 'fields' | 'body'> {
-  const content = files.get(file);
-  // A client reads past bytes that are not UTF-8, so they must not hide a field.
-  const text = content && content.size <= LIMITS.parsedFileBytes ? new TextDecoder().decode(content.read()) : '';
-  const document = parsePartDocument(file, text);
-  return 'cause' in document ? { fields: {}, body: text } : document;
+function documentOf({ files }: Plugin, file: string): Pick<PartDocument, 'fields' | 'body'> | undefined {
+  const text = lenientTextOf(files.get(file));
+  const document = text === undefined ? undefined : parsePartDocument(file, text);
+  return document && 'fields' in document ? document : undefined;
 }
 
 function addGrantingFields(config: ClientConfig, fields: JsonObject, scope: Scope): void {

@@ -49,7 +49,7 @@ export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUG
     throw invalid('is empty, or is not "key: value" lines', 'Start from `plugport inspect --emit-policy`.');
 
   const lineOf = (at: JsonPath) => lines.linePos(offsetOf(parsed.contents, at)).line;
-  if (Number(document.formatVersion) > 1) {
+  if (typeof document.formatVersion === 'number' && document.formatVersion > 1) {
     throw invalid(`has format ${document.formatVersion}`, 'It is for a later plugport; upgrade it.');
   }
   const policy = document as unknown as PolicyDocument;
