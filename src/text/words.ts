@@ -13,13 +13,20 @@ export function sentenceList(items: readonly string[], conjunction = 'and'): str
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
+/** The edit distance, where two swapped letters are one slip of the fingers. */
+function slips(a: string, b: string): number {
+  const edits = distance(a, b);
+  const letters = (text: string) => [...text].sort().join('');
+  return edits === 2 && letters(a) === letters(b) ? 1 : edits;
+}
+
 /** The candidate that `word` is most likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const fold = (text: string) => text.toLowerCase().replace(/[-_$]/g, '');
   let best: string | undefined;
   let bestDistance = word.length > 4 ? 3 : 2;
   for (const candidate of candidates) {
-    const edits = distance(fold(word), fold(candidate));
+    const edits = slips(fold(word), fold(candidate));
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;
