@@ -61,7 +61,7 @@ runs:
     - name: Set up plugport
       shell: bash
       run: |
-        if [ ! -f "$GITHUB_ACTION_PATH/dist/cli.js" ]; then
+        if [ ! -f "$GITHUB_ACTION_PATH/dist/cli/all.cjs" ]; then
           (cd "$GITHUB_ACTION_PATH" && npm ci --include=dev --no-audit --no-fund)
         fi
         commands=$(mktemp -d "$RUNNER_TEMP/plugport.XXXXXX")

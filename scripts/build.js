@@ -1,5 +1,6 @@
 // Compiles the schemas and bundles the command line and the library, so that neither costs time at start-up.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Ajv } from 'ajv';
@@ -13,11 +14,14 @@ const REQUIRE =
 
 /** Everything else that the package depends on is loaded from node_modules, by the command that needs it. */
 const BUNDLED = [
+  '@clack/prompts',
   '@secretlint/secretlint-rule-preset-recommend',
   'ajv',
   'archiver',
   'cac',
+  'env-paths',
   'fastest-levenshtein',
+  'fs-extra',
   'ignore',
   'jsonc-parser',
   'picocolors',
@@ -76,27 +80,77 @@ const slimArchiver = {
   },
 };
 
-async function bundle() {
-  const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+
+const COMMON = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  // The same parser, without the two looks at `process.env` that its Node build takes for every token.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  plugins: [slimArchiver, rawImports],
+  logLevel: 'warning',
+};
+
+async function bundleLibrary() {
   const { metafile } = await build({
-    entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/cli/worker.ts' },
+    ...COMMON,
+    entryPoints: { index: 'src/index.ts', worker: 'src/cli/worker.ts' },
     outdir: 'dist',
-    bundle: true,
     splitting: true,
     format: 'esm',
-    platform: 'node',
-    target: 'node20.19',
-    mainFields: ['module', 'main'],
-    external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
     banner: { js: REQUIRE },
-    plugins: [slimArchiver, rawImports],
     metafile: true,
-    logLevel: 'warning',
   });
   for (const name of readdirSync('dist')) {
     if (name.endsWith('.js') && !metafile.outputs[`dist/${name}`]) rmSync(join('dist', name));
   }
 }
 
+/** The commands whose time is mostly start-up. Each gets a script without the code that it never loads. */
+const QUICK_COMMANDS = ['check', 'build', 'convert', 'pack'];
+
+const onlyCommand = (name) => ({
+  name: 'only-command',
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\.\/commands\/|^\.\/(?:probe|installer)\.js$/ }, ({ path, kind, importer }) => {
+      const isOtherCommand = importer.includes(join('cli', 'specs')) && path !== `../commands/${name}.js`;
+      const isUnused = kind === 'dynamic-import' && (isOtherCommand || path.startsWith('./'));
+      return isUnused ? { path, external: true } : undefined;
+    });
+  },
+});
+
+/** A script that is a function of `require` and its own path: Node 20 keeps the bytecode of no module. */
+async function bundleScript(name, plugins = []) {
+  const { outputFiles } = await build({
+    ...COMMON,
+    entryPoints: ['src/cli/main.ts'],
+    format: 'cjs',
+    plugins: [...plugins, ...COMMON.plugins],
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': '__filename' },
+    banner: { js: '(function (require, __filename) {' },
+    footer: { js: '})' },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    write: false,
+  });
+  // What esbuild leaves unescaped is in regular expressions and comments.
+  const escaped = (unit) => `\\u${unit.charCodeAt().toString(16).padStart(4, '0')}`;
+  const code = outputFiles[0].text.replace(/[\u0080-\uffff]/g, escaped);
+  const hash = createHash('sha256').update(code).digest('hex').slice(0, 16);
+  writeFileSync(`dist/cli/${name}.cjs`, `// ${hash}\n${code}`);
+}
+
 compileValidators();
-await bundle();
+mkdirSync('dist/cli', { recursive: true });
+rmSync('dist/cli/bytecode', { recursive: true, force: true });
+await Promise.all([
+  bundleLibrary(),
+  bundleScript('all'),
+  ...QUICK_COMMANDS.map((name) => bundleScript(name, [onlyCommand(name)])),
+]);

@@ -13,6 +13,8 @@ export function lengthOf(text: string): number {
 }
 
 export function isLegalSkillName(name: string): boolean {
+  // The usual name is spared the Unicode classes, which are slow to compile.
+  if (/^[a-z\d]+(?:-[a-z\d]+)*$/.test(name)) return name.length <= MAX_NAME;
   const normal = name.normalize('NFKC');
   const hasLegalForm = /^[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*$/u.test(normal) && normal === normal.toLowerCase();
   return hasLegalForm && lengthOf(normal) <= MAX_NAME;

@@ -1,18 +1,20 @@
-import { createHash } from 'node:crypto';
 import { chunksOf } from './chunks.js';
 import { type Files, type PluginFile, sortedFiles, textFile, textOf } from './file.js';
 
 export const MATRIX_BLOCK = { start: '<!-- plugport:matrix:start -->', end: '<!-- plugport:matrix:end -->' };
 
+// Loading `node:crypto` would be a tenth of a run that hashes nothing.
+const newHash = () => process.getBuiltinModule('node:crypto').createHash('sha256');
+
 export function sha256(file: PluginFile): string {
-  const hash = createHash('sha256');
+  const hash = newHash();
   for (const chunk of chunksOf(file)) hash.update(chunk);
   return hash.digest('hex');
 }
 
 /** Identifies content: `v1-` and a SHA-256 over each file's path, run bit and bytes. */
 export function digestOf(files: Files): string {
-  const hash = createHash('sha256');
+  const hash = newHash();
   for (const [path, file] of sortedFiles(files)) {
     const content = /^readme(?:\.md)?$/i.test(path) ? withoutMatrix(file) : file;
     hash.update(`${file.executable ? 'x' : '-'} ${sha256(content)} ${path}\0`);
