@@ -1,6 +1,6 @@
 import type { LegacyFormat } from '../../src/convert/legacy-format.js';
 import type { Json, JsonObject } from '../../src/text/json.js';
-import { asObject, asString, filterEntries, hasOnlyKeys, mapValues, unlessEmpty } from '../../src/text/json.js';
+import { asObject, asString, asText, filterEntries, hasOnlyKeys, mapValues, unlessEmpty } from '../../src/text/json.js';
 
 function readUserConfig(value: Json) {
   const options = mapValues(asObject(value), asObject);
@@ -9,7 +9,7 @@ function readUserConfig(value: Json) {
     description: asString(description),
     secret: sensitive === true || undefined,
     required: required === true || undefined,
-    default: fallback === undefined ? undefined : String(fallback),
+    default: fallback === undefined ? undefined : asText(fallback),
   }));
   const plainKeys = ['type', 'title', 'description', 'sensitive', 'required', 'default'];
   const isPlain = (option: JsonObject) => option.type === 'string' && hasOnlyKeys(option, plainKeys);

@@ -4,6 +4,7 @@ import {
   asObject,
   asString,
   asStrings,
+  asText,
   filterEntries,
   hasOnlyKeys,
   mapValues,
@@ -19,7 +20,7 @@ function readVariables(value: Json) {
     description: asString(description),
     secret: writeOnly === true || undefined,
     required: asStrings(required).includes(name) || undefined,
-    default: fallback === undefined ? undefined : String(fallback),
+    default: fallback === undefined ? undefined : asText(fallback),
   }));
   const plainKeys = ['type', 'title', 'description', 'writeOnly', 'default'];
   const isPlain = (variable: JsonObject) => variable.type === 'string' && hasOnlyKeys(variable, plainKeys);

@@ -1,12 +1,12 @@
 import type { LegacyFormat } from '../../src/convert/legacy-format.js';
 import type { Json } from '../../src/text/json.js';
-import { asObject, asString, hasOnlyKeys, unlessEmpty } from '../../src/text/json.js';
+import { asObject, asString, asText, hasOnlyKeys, unlessEmpty } from '../../src/text/json.js';
 import { MANIFEST } from './layout.js';
 
 function readSettings(value: Json) {
   const settings = [value].flat().map(asObject);
   const inputs = settings.map(({ name, description, envVar, sensitive }) => [
-    String(envVar),
+    asText(envVar),
     { title: asString(name), description: asString(description), secret: sensitive === true || undefined },
   ]);
   const others = settings.filter((setting) => !hasOnlyKeys(setting, ['name', 'description', 'envVar', 'sensitive']));

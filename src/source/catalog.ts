@@ -77,7 +77,7 @@ export function readCatalogs(tree: FileTree, adapters: readonly Adapter[]): Sour
 
 /** An entry that points at a client's own folder is still that plugin's. */
 export function withoutOwnFolder(source: string): string {
-  return source.replace(new RegExp(`(?:(?<=^\\./)|^|/)${escapeRegExp(OWN_FOLDERS)}/[^/]+/?$`), '');
+  return source.replace(new RegExp(`(?:(?<=^\\./)|^|(?<!^\\.)/)${escapeRegExp(OWN_FOLDERS)}/[^/]+/?$`), '');
 }
 
 export function localSource({ source }: JsonObject): string | undefined {
