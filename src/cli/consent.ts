@@ -8,6 +8,9 @@ import type { Arguments, Outcome } from './command.js';
 import { renderConsent, renderDryRun, renderResult } from './render/install.js';
 import { color } from './render/terminal.js';
 
+// What the plan has put on this terminal, and the result need not repeat.
+const shownFindings = new Set<string>();
+
 export function showProgress(message: string): void {
   process.stderr.write(`${color.dim(printable(message))}\n`);
 }
@@ -24,9 +27,16 @@ export function consentOptions(args: Arguments): ConsentOptions {
   return {
     yes: args.has('yes'),
     allowWidening: args.has('allow-widening'),
-    onPlan: isShown ? (plan) => void process.stderr.write(`${renderConsent(plan)}\n\n`) : undefined,
+    onPlan: isShown ? showPlan : undefined,
     ask: canAsk ? ask : undefined,
   };
+}
+
+function showPlan(plan: InstallReport): void {
+  process.stderr.write(`${renderConsent(plan)}\n\n`);
+  if (!process.stdout.isTTY || !process.stderr.isTTY) return;
+  for (const { severity, message } of [plan, ...plan.plugins].flatMap(({ diagnostics }) => diagnostics))
+    if (severity !== 'error') shownFindings.add(message);
 }
 
 async function ask({ widening }: Question): Promise<boolean> {
@@ -48,6 +58,6 @@ export function installOutcome(report: InstallReport, { dryRun }: { dryRun?: boo
   return {
     report,
     exitCode: errors.every(isVerdict) ? undefined : 2,
-    render: () => (dryRun ? renderDryRun(report) : renderResult(report)),
+    render: () => (dryRun ? renderDryRun(report) : renderResult(report, ({ message }) => !shownFindings.has(message))),
   };
 }

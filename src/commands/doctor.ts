@@ -97,7 +97,7 @@ async function examine(
   const placement = receipt.placements[adapter.id] as Placement;
   const site = siteFor(installation, receipt.project, client, placement);
   try {
-    const plugin = installation.load(placement.digest, adapters)?.plugin;
+    const plugin = installation.load(copyIn(receipt, placement.digest), adapters)?.plugin;
     if (!plugin) throw damagedCopy(installation, placement.digest);
     if (installer && !installer.folders && !site.hasProgram) throw missingProgram(client);
     const bundle = emit(plugin, adapter, adapters, placement.launcher);

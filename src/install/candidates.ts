@@ -5,7 +5,9 @@ import type { Adapter } from '../model/adapter.js';
 import { isRelease, regularFile } from '../pack/find-release.js';
 import type { Verification } from '../pack/verify-release.js';
 import { portableArchives, verifyRelease } from '../pack/verify-release.js';
-import { loadSource } from '../source/load.js';
+import type { LoadedPlugin, Located } from '../source/load.js';
+import { readSource } from '../source/load.js';
+import { loadPlugin } from '../source/load-plugin.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from '../source/open.js';
 import { openSource, originText } from '../source/open.js';
 import { quote } from '../text/words.js';
@@ -23,9 +25,10 @@ export interface Candidates {
   diagnostics: Diagnostic[];
 }
 
-/** Opens sources, and keeps their files readable until it is closed. */
+/** Opens each source once, however many installed plugins came from it, and keeps its files readable until closed. */
 export class CandidateReader {
-  readonly #opened: OpenSource[] = [];
+  readonly #opened = new Map<string, OpenSource>();
+  readonly #loaded = new Map<string, LoadedPlugin>();
 
   constructor(private readonly adapters: readonly Adapter[]) {}
 
@@ -52,7 +55,9 @@ export class CandidateReader {
     const origin = { ...opened.origin, revision: opened.origin.revision ?? release?.manifest?.source?.commit };
     const candidates: Candidates = { found: [], diagnostics: [...(release?.diagnostics ?? [])] };
     for (const source of release ? await this.#archivesOf(release, plugin, origin) : [opened]) {
-      const { root, plugins, diagnostics } = await loadSource(this.adapters, source, { all, plugin });
+      const { root, plugins, diagnostics } = await readSource(this.adapters, source, { all, plugin }, (located) =>
+        this.#load(located),
+      );
       // A broken entry of a catalog is no reason to refuse its other plugins.
       candidates.diagnostics.push(...(plugins.length > 0 ? diagnostics.map(asWarning) : diagnostics));
       for (const loaded of plugins) {
@@ -66,13 +71,21 @@ export class CandidateReader {
   }
 
   close(): void {
-    for (const source of this.#opened) source.close();
+    for (const source of this.#opened.values()) source.close();
   }
 
   async #open(options: SourceOptions): Promise<OpenSource> {
-    const source = await openSource(options);
-    this.#opened.push(source);
+    const key = JSON.stringify([options.source, options.ref, options.subfolder, options.sha256]);
+    const source = this.#opened.get(key) ?? (await openSource(options));
+    this.#opened.set(key, source);
     return source;
+  }
+
+  async #load(located: Located): Promise<LoadedPlugin> {
+    const key = JSON.stringify([located.root, located.entries.map(({ name }) => name)]);
+    const loaded = this.#loaded.get(key) ?? (await loadPlugin(this.adapters, located));
+    this.#loaded.set(key, loaded);
+    return loaded;
   }
 
   async #archivesOf(release: Verification, name: string | undefined, origin: SourceOrigin): Promise<OpenSource[]> {

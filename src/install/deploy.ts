@@ -106,10 +106,10 @@ async function carryOut(adapters: readonly Adapter[], plan: PluginPlan, { onProg
   const changing = plan.targets.flatMap(({ client, change }) => (change ? [{ ...client.adapter, change }] : []));
   if (changing.length > 0)
     onProgress?.(`${plan.receipt.name}: changing ${sentenceList(changing.map(({ label }) => label))}`);
-  if (copy && loaded?.plugin && !installation.load(copy.digest, adapters)) {
+  if (copy && loaded?.plugin && !installation.load(copy, adapters)) {
     replaceFolder(installation.copyFolder(copy.digest), loaded.plugin.files);
     // What is placed comes from this copy, so it has to be what the plan described.
-    if (!installation.load(copy.digest, adapters)) {
+    if (!installation.load(copy, adapters)) {
       throw new PlugportError('copy-damaged', `${loaded.path} changed after its plan was made.`, {
         hint: 'Run the command again.',
       });

@@ -69,11 +69,14 @@ export async function planPlugin(
   const [current] = receipt.copies;
   const digest = pluginDigest(plugin);
   const storedAt = copyIn(receipt, digest)?.storedAt ?? new Date().toISOString();
-  const copy: Copy = { digest, version: plugin.manifest.version, ...source, storedAt };
+  const extras = plugin.absorbed && { settings: plugin.settings, absorbed: [...plugin.absorbed] };
+  const copy: Copy = { digest, version: plugin.manifest.version, ...source, extras, storedAt };
   const clients = await wish.clients(Object.keys(receipt.placements));
   const capabilities = capabilityPlan(plugin, adapters, source.origin);
-  const isOtherVersion = current !== undefined && current.digest !== digest;
-  const replaced = isOtherVersion ? installation.load(current.digest, adapters)?.plugin : undefined;
+  const hasSameFiles = current?.digest === digest;
+  // A client's manifest may add a hook without shipping, and so without a change of the digest.
+  const isOtherVersion = current !== undefined && !(hasSameFiles && isSameJson(current.extras, extras));
+  const replaced = isOtherVersion ? installation.load(current, adapters)?.plugin : undefined;
   const diff = replaced && diffPlugins(replaced, plugin, adapters);
 
   const targets = clients.map(({ adapter }) => adapter.id);
@@ -81,10 +84,10 @@ export async function planPlugin(
   const verdict =
     policy && enforcePolicy(policy, loaded, { adapters, origin: source.origin, targets, plan: capabilities, undone });
   // With no intact copy to compare with, any other version may widen.
-  const widens = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown && !verdict?.approval;
+  const widens = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown && (hasSameFiles || !verdict?.approval);
   if (verdict?.ok === false) return { ...planned, copy, capabilities, diff };
 
-  const force = wish.force || (current?.digest === digest && !installation.load(digest, adapters));
+  const force = wish.force || (hasSameFiles && !installation.load(copy, adapters));
   const placing: Placing = { ...wish, adapters, installation, receipt, plugin, replaced, force };
   const plans = clients.map((client) => planPlacement(placing, client));
   for (const { bundle } of plans) loaded.findings.include(bundle?.diagnostics ?? []);

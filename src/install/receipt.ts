@@ -1,4 +1,4 @@
-import type { LauncherChoice } from '../model/settings.js';
+import type { LauncherChoice, Settings } from '../model/settings.js';
 import type { SourceOrigin } from '../source/open.js';
 import type { JsonObject } from '../text/json.js';
 import { asObject, isObject } from '../text/json.js';
@@ -15,6 +15,8 @@ export interface Copy {
   folder?: string;
   /** How to open the source again. */
   reopen: { all?: boolean; pinned?: boolean; signers?: string };
+  /** What clients' own manifests beside the portable one add, which reading the portable files alone would lose. */
+  extras?: { settings: Settings; absorbed: string[] };
   storedAt: string;
 }
 

@@ -51,7 +51,7 @@ export function clientsFor(adapters: readonly Adapter[], ids: readonly string[])
 /** A version that plugport has kept, for the clients that have the plugin. */
 export function keptVersion({ adapters, store }: Session, { name, project }: Receipt, copy: Copy): Wish {
   const installation = store.installation(name, project);
-  const loaded = installation.load(copy.digest, adapters);
+  const loaded = installation.load(copy, adapters);
   if (!loaded) throw damagedCopy(installation, copy.digest);
   const { origin, folder, reopen } = copy;
   return {

@@ -8,6 +8,7 @@ import { pluginDigest } from '../emit/emit.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { isLegalPluginName } from '../read/manifest.js';
+import { readParts } from '../read/parts.js';
 import { readPortable } from '../read/portable.js';
 import type { LoadedPlugin } from '../source/load.js';
 import { displayPath } from '../text/display-path.js';
@@ -16,7 +17,7 @@ import { DiskTree } from '../tree/disk.js';
 import { realPathOf } from '../write/output-folder.js';
 import type { Machine } from './machine.js';
 import { dataHome, folderFrom } from './machine.js';
-import type { Receipt } from './receipt.js';
+import type { Copy, Receipt } from './receipt.js';
 import { isReceipt } from './receipt.js';
 import { namesIn } from './safe-write.js';
 import { readStateFile, writeStateFile } from './state-file.js';
@@ -138,14 +139,17 @@ export class Installation {
   }
 
   /** The kept copy, read as it was stored. `undefined` when it is missing or was changed. */
-  load(digest: string, adapters: readonly Adapter[]): (LoadedPlugin & { plugin: Plugin }) | undefined {
+  load(copy: Copy | undefined, adapters: readonly Adapter[]): (LoadedPlugin & { plugin: Plugin }) | undefined {
+    if (!copy) return undefined;
+    const { digest, extras } = copy;
     const root = this.copyFolder(digest);
     if (!existsSync(root)) return undefined;
     const tree = new DiskTree(root);
     const findings = new Findings(tree);
-    const plugin = readPortable({ tree, findings }, adapters, { preselected: true });
-    return plugin && pluginDigest(plugin) === digest
-      ? { name: plugin.manifest.name, path: displayPath(root), root, plugin, findings }
-      : undefined;
+    const read = readPortable({ tree, findings }, adapters, { preselected: true });
+    if (!read || pluginDigest(read) !== digest) return undefined;
+    const extended = extras && { ...read, settings: extras.settings, absorbed: new Set(extras.absorbed) };
+    const plugin = extended ? { ...extended, parts: readParts(extended, adapters) } : read;
+    return { name: plugin.manifest.name, path: displayPath(root), root, plugin, findings };
   }
 }

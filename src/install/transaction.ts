@@ -13,7 +13,7 @@ import { confirmPlacement } from './confirm.js';
 import { carryData, dataFolders } from './data.js';
 import type { Claim, Sighting, Site, Switch } from './installer.js';
 import type { PendingChange, Placement, Receipt } from './receipt.js';
-import { settled } from './receipt.js';
+import { copyIn, settled } from './receipt.js';
 import { discard, removeFolder, replaceFolder } from './safe-write.js';
 import { Scaffolding } from './scaffolding.js';
 import { markedFiles, marketplaceFiles, siteFor } from './site.js';
@@ -167,7 +167,8 @@ export class Transaction {
   }
 
   #plugin(digest: string): Plugin {
-    const plugin = this.#plugins.get(digest) ?? this.installation.load(digest, this.adapters)?.plugin;
+    const plugin =
+      this.#plugins.get(digest) ?? this.installation.load(copyIn(this.receipt, digest), this.adapters)?.plugin;
     if (!plugin) throw damagedCopy(this.installation, digest);
     this.#plugins.set(digest, plugin);
     return plugin;

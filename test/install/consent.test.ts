@@ -80,6 +80,14 @@ describe('a version that can do more', () => {
     expect(machine.edition()).toBe('first');
   });
 
+  test('is shown with its changed text by --dry-run', async () => {
+    const { machine } = await beforeWidening();
+    expect(machine.cli('update', '--dry-run')).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/-first\s.*\+second/s),
+    });
+  });
+
   test('does not get in through install either', async () => {
     const { machine, source } = await beforeWidening();
     expect(findingsOf(await machine.install(source, ['cursor', 'kiro']))).toContain('widening-refused');

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { Executable, folderWith, pathsIn, textIn } from '../support/folders.js';
-import { claudeFiles, pluginFolder, skillText, stdio } from '../support/plugins.js';
+import { contentsOf, Executable, folderWith, pathsIn, textIn } from '../support/folders.js';
+import { built } from '../support/library.js';
+import { claudeFiles, pluginFolder, sessionHook, skillText, stdio } from '../support/plugins.js';
 import { editionIn, everythingIn, FILE_CLIENTS, findingsOf, newMachine, statusesOf, writeEdition } from './machine.js';
 
 const WITH_SERVER = { servers: { db: stdio({ args: ['${PLUGIN_ROOT}/db.js'] }) }, files: { 'db.js': '' } };
@@ -158,6 +159,33 @@ describe('the plugin', () => {
     expect((await machine.install(folderWith(claudeFiles({ files })), ['cursor'])).ok).toBe(true);
     expect(machine.edition()).toBe('legacy');
     expect(everythingIn(machine.inCursor()).files['bin/run']).toBe('x ');
+  });
+
+  describe("with a client's own manifest beside the portable one", () => {
+    const hybrid = (command, plugin = {}) => ({
+      ...plugin,
+      files: { '.claude-plugin/plugin.json': { name: 'demo', ...sessionHook(command) } },
+    });
+
+    test('gets the bundle that a build gives, from the kept copy too', async () => {
+      const { machine, source } = await installedIn(['cursor'], hybrid('echo first'));
+      const expected = contentsOf((await built('cursor', source)).folder);
+      expect(JSON.stringify(expected)).toContain('echo first');
+      writeEdition('second', source, hybrid('echo second'));
+      await machine.update({ allowWidening: true });
+      await machine.rollback();
+      const { '.plugport/installed.json': _, ...placed } = contentsOf(machine.inCursor());
+      expect(placed).toEqual(expected);
+    });
+
+    test('widens when that manifest does, even if it does not ship', async () => {
+      const unshipped = { settings: { exclude: ['.claude-plugin'] } };
+      const [machine, source] = [newMachine(), writeEdition('first', undefined, hybrid('echo first', unshipped))];
+      await machine.install(source, ['cursor']);
+      writeEdition('first', source, hybrid('echo second', unshipped));
+      expect(findingsOf(await machine.update())).toContain('widening-refused');
+      expect(JSON.stringify(contentsOf(machine.inCursor()))).toContain('echo first');
+    });
   });
 
   test('goes in without its broken component, with a warning', async () => {

@@ -28,6 +28,18 @@ test('a plugin from git is recorded with its commit and folder, and follows its 
   expect(machine.edition()).toBe('first');
 });
 
+test('the plugins of one source are all updated, each from its own folder', async () => {
+  const [machine, source, names] = [newMachine(), newFolder(), ['one', 'two']];
+  const publish = (edition) => {
+    for (const name of names) writeEdition(`${name} ${edition}`, join(source, name), { name });
+  };
+  publish('first');
+  await machine.install(source, ['cursor']);
+  publish('second');
+  await machine.update();
+  expect(names.map(machine.edition)).toEqual(['one second', 'two second']);
+});
+
 test('another source for an installed name is pointed out', async () => {
   const machine = newMachine();
   await machine.install(writeEdition('first'), ['cursor']);

@@ -18,12 +18,16 @@ function entry(plugin: ListedPlugin): string {
   const { source, digest, previous, project } = plugin;
   const versionOf = (copy: { version?: string; digest: string }) =>
     printable(`${copy.version ?? ''} ${copy.digest.slice(0, 15)}`.trim());
-  const targets = Object.entries(plugin.targets).map(([id, target]) => {
+  const targets = Object.entries(plugin.targets).flatMap(([id, target]) => {
     const remarks = [
       target.enabled === undefined && 'missing; run `plugport doctor`',
       target.digest !== digest && `still at ${versionOf(target)}`,
     ].filter(Boolean);
-    return [id, [statusCell(target), ...remarks.map((remark) => color.yellow(String(remark)))].join(', ')];
+    const owned = target.owns.map(({ path, setting: [key] = [] }) => [
+      '',
+      color.dim(homely(key ? `${path} (${key})` : path)),
+    ]);
+    return [[id, [statusCell(target), ...remarks.map((remark) => color.yellow(String(remark)))].join(', ')], ...owned];
   });
   const facts = [
     ['project', project && homely(project)],

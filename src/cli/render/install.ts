@@ -61,14 +61,14 @@ export function renderFindings(
 const changedIn = ({ targets }: InstalledPlugin) => Object.entries(targets).filter(([, { changed }]) => changed);
 
 /** What will run, what it reaches and needs, and which files change. */
-export function renderConsent(report: InstallReport): string {
+export function renderConsent(report: InstallReport, { patches = false } = {}): string {
   return blocks(
-    ...report.plugins.filter((plugin) => changedIn(plugin).length > 0).map(pluginPlan),
+    ...report.plugins.filter((plugin) => changedIn(plugin).length > 0).map((plugin) => pluginPlan(plugin, patches)),
     renderFindings(report),
   );
 }
 
-function pluginPlan(plugin: InstalledPlugin): string {
+function pluginPlan(plugin: InstalledPlugin, patches: boolean): string {
   const { plan, diff } = plugin;
   const targets = changedIn(plugin);
   const rows = targets.flatMap(([id, { files }]) =>
@@ -79,7 +79,7 @@ function pluginPlan(plugin: InstalledPlugin): string {
   );
   return blocks(
     diff
-      ? renderDiff({ ...diff, bump: 'none' }, { patches: false })
+      ? renderDiff({ ...diff, bump: 'none' }, { patches })
       : plan
         ? renderPlan(plan, { brief: true })
         : color.bold(titleOf(plugin)),
@@ -110,10 +110,14 @@ export function renderDryRun(report: InstallReport): string {
       : report.ok
         ? 'There is nothing to change'
         : 'Nothing can be changed';
-  return blocks(renderConsent(report), ...report.plugins.map(notesOf), `${mark(report.ok)} ${verdict}`);
+  return blocks(
+    renderConsent(report, { patches: true }),
+    ...report.plugins.map(notesOf),
+    `${mark(report.ok)} ${verdict}`,
+  );
 }
 
-export function renderResult(report: InstallReport): string {
+export function renderResult(report: InstallReport, isNews?: (found: Diagnostic) => boolean): string {
   const { command, plugins } = report;
   if (plugins.length === 0 && report.ok)
     return blocks(renderFindings(report), 'plugport has installed no plugins here.');
@@ -127,7 +131,11 @@ export function renderResult(report: InstallReport): string {
     const notes = notesOf({ ...plugin, targets: Object.fromEntries(targets) });
     return blocks(!isQuiet && table(['Target', 'Status'], rows), notes, verdictOn(command, plugin));
   });
-  return blocks(renderFindings(report), ...results, plugins.length === 0 && `${mark(false)} Nothing was changed`);
+  return blocks(
+    renderFindings(report, isNews),
+    ...results,
+    plugins.length === 0 && `${mark(false)} Nothing was changed`,
+  );
 }
 
 function verdictOn(command: string, plugin: InstalledPlugin): string {
