@@ -1,5 +1,6 @@
-import { fstatSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
+import { Duplex } from 'node:stream';
 import { ADAPTERS } from '../../adapters/index.js';
 import { report } from '../commands/report.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
@@ -35,10 +36,11 @@ async function main(argv: readonly string[]): Promise<number> {
 }
 
 function printResult(text: string): void {
-  if (!fstatSync(process.stdout.fd).isFile()) return void process.stdout.write(text);
-  // To a file, the stream drops without a word whatever a full disk does not take.
+  const { fd } = process.stdout;
+  if (process.stdout instanceof Duplex) return void process.stdout.write(text);
+  // Only a pipe or a terminal is duplex. A file's stream drops without a word whatever a full disk does not take.
   try {
-    writeFileSync(process.stdout.fd, text);
+    writeFileSync(fd, text);
   } catch (error) {
     failToPrint(error as Error);
   }

@@ -42,6 +42,8 @@ export class Conversion {
   readonly extensions: Record<string, JsonObject>;
   /** The manifests and server lists whose contents the portable files now hold. */
   readonly absorbed = new Set<string>();
+  /** For each file that moved, its path in the source. */
+  readonly movedFrom = new Map<string, string>();
   /** The target that reads each list of servers first, if any does. */
   readonly serverLists = new Map<string, string | undefined>();
   /** For each view, the fields that no step has taken yet. */
@@ -100,7 +102,13 @@ export class Conversion {
 
   move(from: string, to: string): void {
     this.files.set(to, this.files.get(from) as PluginFile);
+    this.leaveFor(from, to);
+  }
+
+  /** Takes a file away from a path, and accounts for it being at another. */
+  leaveFor(from: string, to: string): void {
     this.files.delete(from);
+    this.movedFrom.set(to, this.movedFrom.get(from) ?? from);
     this.record('file', from, [translated(`It moves to ${to}.`)]);
   }
 

@@ -51,6 +51,8 @@ export interface Converted {
   leftOut: Selection['leftOut'];
   /** Where each server was written in the source. */
   origins: Map<string, Place>;
+  /** For each file that moved, its path in the source. */
+  movedFrom: ReadonlyMap<string, string>;
   views: readonly View[];
   claims: readonly Claim[];
   serverLists: ReadonlyMap<string, string | undefined>;
@@ -93,8 +95,9 @@ export function convertPlugin(
     conversion,
   );
   if (!portable || !isSameJson(manifest, portable)) conversion.files.set(MANIFEST_FILE, jsonFile(manifest));
-  const { ledger, serverLists } = conversion;
-  return { files: conversion.files, manifest, ledger, leftOut: selection.leftOut, origins, views, claims, serverLists };
+  const { ledger, movedFrom, serverLists } = conversion;
+  const { leftOut } = selection;
+  return { files: conversion.files, manifest, ledger, leftOut, origins, movedFrom, views, claims, serverLists };
 }
 
 /** The portable manifest, whose metadata may need mending. Its settings must be valid, since they are added to. */

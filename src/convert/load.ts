@@ -26,8 +26,9 @@ import { readViews } from './views.js';
 export function readConverted(
   { tree: source, findings }: Reading,
   adapters: readonly Adapter[],
-  { files, origins, leftOut, ledger }: Converted,
+  { files, origins, movedFrom, leftOut, ledger }: Converted,
 ): Plugin | undefined {
+  findings.followMoves(movedFrom);
   const converted = memoryTree(files);
   const ownFindings = new Findings(converted);
   const read = readPortable({ tree: converted, findings: ownFindings }, adapters, { preselected: true });

@@ -21,7 +21,8 @@ export function withQuotedValues(text: string): string {
   const quoted = fields.map((field) => {
     const [, key, value = ''] = /^([\w-]+):(.*)$/s.exec(field) ?? [];
     if (!key || !('fault' in parseFrontmatter(`---\n${field}---\n`))) return field;
-    return `${key}: ${JSON.stringify(value.trim().replace(/\s*\n\s*/g, ' '))}${lineBreakOf(text)}`;
+    const lines = value.split('\n').map((line) => line.trim());
+    return `${key}: ${JSON.stringify(lines.filter(Boolean).join(' '))}${lineBreakOf(text)}`;
   });
   return text.slice(0, block.start) + quoted.join('') + text.slice(block.end);
 }
@@ -77,7 +78,10 @@ function mendDescription(text: string, name: string, value: Json | undefined, ch
 }
 
 function firstParagraph(body: string): string | undefined {
-  const paragraphs = body.split(/\r?\n\s*\n|(?<=^#.*)\r?\n/m).map((text) => text.replace(/\s+/g, ' ').trim());
+  const paragraphs = body
+    .replace(/^#.*/gm, '$&\n')
+    .split(/\n\s*\n/)
+    .map((text) => text.replace(/\s+/g, ' ').trim());
   return (
     paragraphs.find((text) => /^[^#`<|]/.test(text)) ?? (paragraphs.find(Boolean)?.replace(/^#+ */, '') || undefined)
   );

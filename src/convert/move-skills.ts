@@ -65,10 +65,7 @@ export function moveFolders(conversion: Conversion, skills: readonly SkillMove[]
       if (skillOf(path)) skillOf(path)?.changes.push(change);
       else conversion.record('file', path, [change]);
     }
-    if (destination !== path) {
-      files.delete(path);
-      conversion.record('file', path, [translated(`It moves to ${destination}.`)]);
-    }
+    if (destination !== path) conversion.leaveFor(path, destination);
     moved.push([destination, rewritten === text ? file : textFile(rewritten, file.executable)]);
   }
   for (const [path, file] of moved) files.set(path, file);

@@ -12,19 +12,32 @@ const EXCERPT_LENGTH = 160;
 export class Findings {
   readonly #found: Diagnostic[] = [];
   readonly #texts = new Map<string, SourceText>();
+  readonly #files = new Set<string | undefined>();
+  #movedFrom: ReadonlyMap<string, string> = new Map();
 
   constructor(private readonly tree: FileTree) {}
 
+  /** From now on, a finding in a file that a conversion moved names the path that the author can open. */
+  followMoves(movedFrom: ReadonlyMap<string, string>): void {
+    this.#movedFrom = movedFrom;
+  }
+
   report(code: Code, place: Place, message: string, details: Pick<Details, 'hint' | 'target'> = {}): void {
-    this.#found.push({ ...diagnostic(code, message, { file: place.file, ...details }), ...this.#locate(place) });
+    const position = this.#locate({ ...place, file: this.#movedFrom.get(place.file) ?? place.file });
+    this.include([{ ...diagnostic(code, message, { file: place.file, ...details }), ...position }]);
   }
 
   include(diagnostics: readonly Diagnostic[]): void {
-    for (const found of diagnostics) this.#found.push(found);
+    for (const found of diagnostics) {
+      const { file = '', message } = found;
+      const written = this.#movedFrom.get(file);
+      this.#found.push(written ? { ...found, file: written, message: message.replace(file, () => written) } : found);
+      this.#files.add(written ?? found.file);
+    }
   }
 
   mentions(file: string): boolean {
-    return this.#found.some((found) => found.file === file);
+    return this.#files.has(this.#movedFrom.get(file) ?? file);
   }
 
   list(): Diagnostic[] {

@@ -1,7 +1,8 @@
-import { type Document, type ErrorCode, isMap, isScalar, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import { type Document, isMap, isScalar, type Pair, type ParsedNode, parseDocument } from 'yaml';
 import { LIMITS } from '../limits.js';
 import { isObject, type JsonObject } from './json.js';
 import { isTooDeep, type SyntaxFault, TOO_DEEP } from './parse-json.js';
+import { yamlFault } from './yaml-fault.js';
 
 /** Where the YAML block and the body of a Markdown file lie. */
 export interface FrontmatterBlock {
@@ -34,12 +35,6 @@ function parseBlock(text: string, block: FrontmatterBlock): Document.Parsed {
   return parseDocument(text.slice(block.start, block.end), { prettyErrors: false, logLevel: 'error' });
 }
 
-const YAML_CAUSES: Partial<Record<ErrorCode, string>> = {
-  BLOCK_AS_IMPLICIT_KEY: 'a value that holds ": " needs quotes',
-  DUPLICATE_KEY: 'it has a duplicate key',
-  RESOURCE_EXHAUSTION: TOO_DEEP,
-};
-
 function whyNoFrontmatter(text: string): string {
   if (/^---[ \t]*\r(?!\n)/.test(text)) return 'its lines end in CR alone; save it with LF or CRLF';
   return /^---\s/.test(text) ? 'no "---" line closes it' : 'the first line must be "---"';
@@ -53,8 +48,8 @@ export function parseFrontmatter(text: string): Frontmatter | { fault: SyntaxFau
   const document = parseBlock(text, block);
   const [error] = document.errors;
   if (error) {
-    const cause = YAML_CAUSES[error.code] ?? error.message.replace(/\s+/g, ' ');
-    return { fault: { cause, offset: block.start + error.pos[0] } };
+    const { cause, offset } = yamlFault(text.slice(block.start, block.end), error);
+    return { fault: { cause, offset: block.start + offset } };
   }
   try {
     const fields: unknown = document.toJS({ maxAliasCount: LIMITS.yamlAliases }) ?? {};

@@ -3,8 +3,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli } from '../support/cli.js';
-import { folderWith, Link, newFolder, pathsIn } from '../support/folders.js';
-import { pluginFolder } from '../support/plugins.js';
+import { Executable, folderWith, Link, newFolder, pathsIn } from '../support/folders.js';
+import { pluginFolder, stdio } from '../support/plugins.js';
 
 function withFifo(path) {
   const cwd = pluginFolder({ files: { [path]: undefined } });
@@ -59,3 +59,18 @@ test.each([
   expect(result.json().plugins[0].diagnostics).toMatchObject([{ code: 'file-unshippable', file }]);
   expect(pathsIn(join(cwd, 'plugport-out/portable/demo'))).toEqual(['plugin.json']);
 });
+
+test.each(['check --format sarif', 'check --format github', 'build', 'convert --dry-run', 'pack --dry-run'])(
+  "`%s` prints none of a plugin's control characters",
+  (line) => {
+    const odd = 'a\u001b[2J\u009b\u202e';
+    const source = pluginFolder({
+      manifest: { [odd]: 1, version: odd },
+      servers: { [odd]: stdio({ command: `./${odd}` }) },
+      files: { [odd]: new Executable(''), [`skills/${odd}/SKILL.md`]: odd, [`.env.${odd}`]: '' },
+    });
+    const { stdout, stderr } = cli([...line.split(' '), source]);
+    expect(stdout).toContain('[2J');
+    expect([...'\u001b\u009b\u202e'].filter((character) => (stdout + stderr).includes(character))).toEqual([]);
+  },
+);

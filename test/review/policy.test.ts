@@ -225,7 +225,7 @@ test.each([
   [`${V1}allow:\n  network: false\n`, /"allow.network" is not a known field/],
   [`${V1}__proto__: {allow: {hosts: ["*"]}}\n`, /"__proto__" is not a known field/],
   [`${V1}sources:\n`, /"sources" must be a list/],
-  [`${V1}deny: {}\ndeny: {}\n`, /:3 is not valid YAML: Map keys must be unique/],
+  [`${V1}deny: {}\ndeny: {}\n`, /:3 is not valid YAML: it has a duplicate key/],
   [`${V1}---\ndeny: {}\n`, /multiple documents/],
   [`${V1}allow:\n  hosts:\n    - *.example.com\n`, /not valid YAML.*in quotes/],
   [`${V1}allow:\n  hooks:\n    - Stop: id\n`, /:4 .*must be a string.*in quotes/],

@@ -51,6 +51,7 @@ test.each([
   ['must be exactly SKILL.md', 'skills/a/SKILL.md.txt', skillText('a')],
   ['duplicate key', SKILL, skillText('a', 'name: a\n')],
   ['needs quotes', SKILL, skillText('a', 'license: See: LICENSE\n')],
+  ['non-breaking', SKILL, skillText('a').replace(': ', ':\u00a0')],
   ['Tabs', SKILL, skillText('a', 'metadata:\n\ta: b\n')],
   ['end in CR alone', SKILL, skillText('a').replaceAll('\n', '\r')],
   ['the first line must be', SKILL, `\n${skillText('a')}`],
@@ -64,6 +65,13 @@ test("a comment in a client's own file hides no duplicate key, and loses no key"
   const result = await converted(claudeFiles({ files: { '.mcp.json': servers } }));
   expect(codesOf(result)).toEqual(['json-duplicate-key']);
   expect(Object.values(result.mcp()).map(({ command }) => command)).toEqual(['new', 'odd']);
+});
+
+test('a fault in a file that conversion moves is shown where the author has it', async () => {
+  const { diagnostics } = await converted(claudeFiles({ files: { 'hooks/hooks.json': '{\n  "hooks": {},\n}' } }));
+  expect(diagnostics).toMatchObject([
+    { file: 'hooks/hooks.json', line: 2, message: expect.stringMatching(/^hooks\/hooks.json .* trailing comma/) },
+  ]);
 });
 
 test("a Markdown manifest's broken frontmatter is not taken for its body", async () => {

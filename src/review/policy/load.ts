@@ -9,6 +9,7 @@ import { schemaFaults } from '../../read/schema-faults.js';
 import type { JsonObject, JsonPath } from '../../text/json.js';
 import { isObject } from '../../text/json.js';
 import { didYouMean, quote } from '../../text/words.js';
+import { yamlFault } from '../../text/yaml-fault.js';
 import { DiskFile } from '../../tree/disk.js';
 import { readText } from '../../tree/file.js';
 import { isHostRule } from './hosts.js';
@@ -33,12 +34,10 @@ export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUG
   const [error] = [...parsed.errors, ...parsed.warnings];
   const quoteHint = 'Put a rule in quotes when it starts with * or holds ": ".';
   if (error?.code === 'MULTIPLE_DOCS') throw invalid('holds multiple documents', 'Remove the "---" line between them.');
-  if (error)
-    throw invalid(
-      `is not valid YAML: ${error.message.replace(/\.$/, '')}`,
-      quoteHint,
-      lines.linePos(error.pos[0]).line,
-    );
+  if (error) {
+    const { cause, offset } = yamlFault(content.text, error);
+    throw invalid(`is not valid YAML: ${cause}`, quoteHint, lines.linePos(offset).line);
+  }
   let document: unknown;
   try {
     document = parsed.toJS({ maxAliasCount: LIMITS.yamlAliases });
