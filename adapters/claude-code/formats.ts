@@ -2,8 +2,11 @@ import type { Inclusion, PartFormats, Positions } from '../../src/parts/formats.
 import { hook, ROOT } from './hooks.js';
 import { tools } from './tools.js';
 
-/** `$20` and `$1.50` are prices: the client leaves a position alone when there is no such argument. */
-export const POSITIONS: Positions = { pattern: /\$ARGUMENTS\[(\d+)\]|\$(\d)(?!\w|[.,]\d)/, first: 0 };
+/** The client leaves a position alone when there is no such argument, so `$20`, `$1.50` and awk's `$1` are text. */
+export const POSITIONS: Positions = {
+  pattern: /\$ARGUMENTS\[(\d+)\]|\$(\d)(?!\w|[.,]\d)(?<!\bawk [^'\n]{0,40}'[^'\n]{0,200})/,
+  first: 0,
+};
 
 /** Only a path with a familiar ending counts, since `@` also starts package names and decorators. */
 export const FILE_MENTION: Inclusion = {

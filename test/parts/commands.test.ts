@@ -21,6 +21,7 @@ test.each([
   [claude, 'Do $ARGUMENTS.', 'qwen-code', 'Do {{args}}.', 'translated'],
   [claude, 'A $0, B $ARGUMENTS[1]', 'opencode', 'A $1, B $2\n\n$3', 'translated'],
   [claude, 'A $0 for $20 or \\$1', 'copilot-cli', 'A $0 for \\$20 or \\$1', 'translated'],
+  [claude, "Run awk '{print $1}' $0", 'opencode', "Run awk '{print $ 1}' $1\n\n$2", 'degraded'],
   [claude, 'See @docs/a.md and @scope/pkg', 'gemini-cli', 'See @{docs/a.md} and @scope/pkg', 'translated'],
   [claude, 'Say !{x} and {{args}}', 'gemini-cli', 'Say ! {x} and {{ args}}', 'degraded'],
   [claude, 'See !`git diff`', 'gemini-cli', 'See !{git diff}', 'degraded'],
