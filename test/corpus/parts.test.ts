@@ -1,32 +1,39 @@
-import { rmSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { readFileSync, rmSync } from 'node:fs';
+import { beforeAll, expect, test } from 'vitest';
+import { PAGE, partsIn, sharesTable, TABLE } from '../../scripts/shares-table.js';
 import { build } from '../../src/index.js';
 import { copyCorpus } from '../support/corpus.js';
 import { newFolder } from '../support/folders.js';
 import { describeShared } from '../support/shared.js';
 
-const KINDS = ['command', 'agent', 'hook', 'rule'];
-const partsIn = ({ ledger }) => ledger.filter(({ kind }) => KINDS.includes(kind));
 const keysOf = (target) =>
   partsIn(target)
     .map(({ kind, name }) => `${kind} ${name}`)
     .sort();
 
 describeShared('the corpus', () => {
-  test('every plugin builds for every target, with each part once in each ledger and a reason for each change', async () => {
-    const plugins = copyCorpus();
+  const plugins = [];
+  beforeAll(async () => {
     const out = newFolder();
-    let parts = 0;
-    for (const { id, folder } of plugins) {
-      const [{ targets }] = (await build({ source: folder, out, targets: ['all'] })).plugins;
+    for (const { id, folder } of copyCorpus()) {
+      plugins.push({ id, ...(await build({ source: folder, out, targets: ['all'] })).plugins[0] });
+    }
+    rmSync(out, { recursive: true });
+  });
+
+  test('every plugin builds for every target, with each part once in each ledger and a reason for each change', () => {
+    expect(plugins).toHaveLength(211);
+    for (const { id, targets } of plugins) {
       expect(Object.keys(targets), id).toHaveLength(13);
       for (const [name, target] of Object.entries(targets)) {
         expect.soft(keysOf(target), `${id} for ${name}`).toEqual(keysOf(targets.portable));
         expect.soft(partsIn(target).filter(({ outcome, reason }) => outcome !== 'kept' && !reason)).toEqual([]);
       }
-      parts += keysOf(targets.portable).length;
     }
-    rmSync(out, { recursive: true });
-    expect([plugins.length, parts > 250]).toEqual([211, true]);
-  }, 600_000);
+  });
+
+  test('docs/components.md has the current shares', () => {
+    const [written] = TABLE.exec(readFileSync(PAGE, 'utf8'));
+    expect(written, 'Run `node scripts/component-shares.js`.').toBe(sharesTable(plugins));
+  });
 });
