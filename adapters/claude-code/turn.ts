@@ -7,7 +7,7 @@ export const turn: TurnDriver = {
   shell: (command) => ({ name: 'Bash', input: { command } }),
   write: (path) => ({ name: 'Write', input: { file_path: path, content: 'text' } }),
   command: (plugin, name) => `/${plugin}:${name}`,
-  run: (sandbox, origin, prompt) =>
+  run: (sandbox, origin, { prompt }) =>
     sandbox.run(
       [program.command, '-p', prompt, '--no-session-persistence', '--allowedTools', 'Bash,Write,Edit,mcp__*'],
       {

@@ -9,7 +9,7 @@ export const turn: TurnDriver = {
   write: (path) =>
     turn.shell(`apply_patch <<'END'\n*** Begin Patch\n*** Add File: ${path}\n+text\n*** End Patch\nEND\n`),
   hookCaveat: "The test switched off Codex's trust check: for a user, a hook runs only once they have trusted it.",
-  run(sandbox, origin, prompt) {
+  run(sandbox, origin, { prompt }) {
     const settings = [
       'model="mock"',
       'model_provider="mock"',

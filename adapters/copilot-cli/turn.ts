@@ -34,7 +34,7 @@ export const turn: TurnDriver = {
   shell: (command) => ({ name: 'bash', input: { command, description: 'A check' } }),
   write: (path) => ({ name: 'create', input: { path, file_text: 'text' } }),
   command: (plugin, name) => `/${plugin}:${name}`,
-  async run(sandbox, origin, typed) {
+  async run(sandbox, origin, { prompt: typed }) {
     const prompt = typed.startsWith('/') ? await expand(sandbox, origin, typed) : typed;
     return sandbox.run([program.command, '-p', prompt, '--allow-all-tools'], { env: environment(sandbox, origin) });
   },

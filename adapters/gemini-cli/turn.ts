@@ -9,11 +9,12 @@ export const turn: TurnDriver = {
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),
   write: (path) => ({ name: 'write_file', input: { file_path: path, content: 'text' } }),
   command: (_, name) => `/${name}`,
-  async run(sandbox, origin, prompt) {
+  async run(sandbox, origin, { prompt, needsServers }) {
     // Context from a session-start hook goes before the prompt of `-p`, which then is no longer a command.
     const settings = join(sandbox.temp, 'turn-settings.json');
     await writeFile(settings, JSON.stringify({ hooksConfig: { enabled: !prompt.startsWith('/') } }));
-    return sandbox.run([program.command, '-m', 'gemini-2.5-flash', '--yolo', '-p', prompt], {
+    const servers = needsServers ? [] : ['--allowed-mcp-server-names=plugport-none'];
+    return sandbox.run([program.command, '-m', 'gemini-2.5-flash', ...servers, '--yolo', '-p', prompt], {
       env: {
         GEMINI_CLI_TRUST_WORKSPACE: 'true',
         GEMINI_CLI_NO_RELAUNCH: 'true',

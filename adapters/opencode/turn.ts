@@ -7,7 +7,7 @@ export const turn: TurnDriver = {
   shell: (command) => ({ name: 'bash', input: { command, description: 'A check' } }),
   write: (path) => ({ name: 'write', input: { filePath: path, content: 'text' } }),
   command: (plugin, name) => `/${plugin}:${name}`,
-  run(sandbox, origin, prompt) {
+  run(sandbox, origin, { prompt }) {
     const mock = {
       npm: '@ai-sdk/openai-compatible',
       options: { baseURL: `${origin}/v1`, apiKey: 'dummy' },

@@ -7,7 +7,7 @@ export const turn: TurnDriver = {
   shell: (command) => ({ name: 'run_shell_command', input: { command } }),
   write: (path) => ({ name: 'write_file', input: { file_path: path, content: 'text' } }),
   command: (_, name) => `/${name}`,
-  run: (sandbox, origin, prompt) =>
+  run: (sandbox, origin, { prompt }) =>
     sandbox.run([program.command, '--auth-type', 'openai', '--yolo', '-p', prompt], {
       env: {
         QWEN_USAGE_STATISTICS_ENABLED: 'false',

@@ -31,8 +31,8 @@ export interface Loss extends Change {
 /** The version of a command, agent, hook or rule that stands behind a ledger entry. */
 export interface CarriedPart {
   part: NeutralPart;
-  /** Its file in the bundle, when it is in the client's own dialect. */
-  ownPath?: string;
+  /** When it is in the client's own dialect: its file in the bundle, or the manifests that may hold it. */
+  ownFiles?: readonly string[];
 }
 
 /** A loss that is too grave to stand only in the ledger. */

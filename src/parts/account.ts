@@ -12,7 +12,7 @@ export interface Fate {
   changes: Change[];
   /** What the client lists it as. */
   as?: { kind: LedgerKind; name: string };
-  ownPath?: string;
+  ownFiles?: readonly string[];
   /** The author chose the loss, or another part makes up for it. */
   accepted?: boolean;
   /** It is carried, and can no longer block. */
@@ -93,7 +93,7 @@ export class PartAccount {
       const isRenamed = fate.as && (fate.as.kind !== kind || fate.as.name !== name);
       if (fate.accepted) draft.ledger.push({ ...ledgerEntry(kind, name, changes), cosmetic: true });
       else draft.record(kind, name, changes, isRenamed ? fate.as : undefined);
-      if ('source' in component && !isLost(fate)) draft.carried.push({ part: component, ownPath: fate.ownPath });
+      if ('source' in component && !isLost(fate)) draft.carried.push({ part: component, ownFiles: fate.ownFiles });
       const isGone = !fate.accepted && (fate.disarmed || isLost(fate));
       if (isGone && 'canBlock' in component && component.canBlock) guards.push(component);
     }

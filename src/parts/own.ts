@@ -2,6 +2,7 @@ import type { Draft } from '../emit/draft.js';
 import type { Change } from '../model/ledger.js';
 import { dropped, translated } from '../model/ledger.js';
 import type { Part } from '../model/plugin.js';
+import { MANIFEST_FILE } from '../model/standard.js';
 import type { Json, JsonPath } from '../text/json.js';
 import { isObject, unlessEmpty } from '../text/json.js';
 import { pathAndParents, textOf } from '../tree/file.js';
@@ -33,6 +34,7 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
     }
 
     const { changes, placedAt } = place(draft, source);
+    const ownFiles = placedAt ? [placedAt] : [MANIFEST_FILE, ...(draft.context.owner.dialect?.manifests ?? [])];
     const unreadable = account.whyUnreadable(source);
     if (parts.length === 0) account.settle(source, unreadable ? lost(unreadable) : { changes });
     if (omitted.length > 0) cutOut(draft, source, placedAt, omitted);
@@ -43,7 +45,7 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
       else {
         own.loaded.push(part);
         const as = { kind: part.kind, name: part.ownName ?? part.name };
-        account.settle(part, { changes: all, as, ownPath: placedAt });
+        account.settle(part, { changes: all, as, ownFiles });
       }
     }
   }

@@ -50,6 +50,8 @@ function occasionsOf(
   format: HookFormat,
   pattern = '',
 ): string[] {
+  // A repeated group can take for ever even on a short name, and reading a plugin must not.
+  if (/\)[*+{]/.test(pattern)) return [];
   const expression = new RegExp(pattern);
   if (!is.endsWith('-tool'))
     return Object.entries(causes).flatMap(([word, cause]) => (expression.test(word) ? [cause] : []));

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseObject } from '../probe/json-output.js';
-import type { Json } from '../text/json.js';
-import { asObject, formatJson } from '../text/json.js';
+import type { Json, JsonObject } from '../text/json.js';
+import { formatJson, isObject } from '../text/json.js';
 import { shellWord } from '../text/words.js';
 import type { PlannedHook } from './plan.js';
 
@@ -21,20 +21,33 @@ export interface HookRun {
  * Gives the names of the hooks that now report.
  */
 export function markOwnHooks(folder: string, hooks: readonly PlannedHook[], log: string): Set<string> {
-  const marked = new Set<string>();
-  for (const [index, { name, own }] of hooks.entries()) {
-    if (!own || process.platform === 'win32') continue;
-    const file = join(folder, own.path);
-    const document: Json = JSON.parse(new TextDecoder().decode(readFileSync(file)));
-    const handler = asObject(own.at.reduce<unknown>((parent, step) => Object(parent)[step], document));
-    const key = ['bash', 'command'].find((each) => typeof handler[each] === 'string');
-    if (!key || handler.args !== undefined) continue;
+  const marked = hooks.filter(({ own }, index) => {
+    if (own?.command === undefined || process.platform === 'win32') return false;
     const note = (more: string) => `echo ${index}${more} >> ${shellWord(log)}`;
-    handler[key] = `${note('')}; trap ${shellWord(note(' $?'))} EXIT; ${handler[key]}`;
+    const prefix = `${note('')}; trap ${shellWord(note(' $?'))} EXIT; `;
+    return own.files.some((path) => addPrefix(join(folder, path), own, prefix));
+  });
+  return new Set(marked.map(({ name }) => name));
+}
+
+/** Goes by the command, since a bundle may hold a handler elsewhere than its source does. */
+function addPrefix(file: string, { event, command }: NonNullable<PlannedHook['own']>, prefix: string): boolean {
+  const document = existsSync(file) && parseObject<JsonObject>(new TextDecoder().decode(readFileSync(file)));
+  if (!document) return false;
+  const entries = objectsIn(document).flatMap((each) => objectsIn(each[event]));
+  for (const handler of entries) {
+    const key = ['bash', 'command'].find((each) => handler[each] === command);
+    if (!key || handler.args !== undefined) continue;
+    handler[key] = prefix + command;
     writeFileSync(file, formatJson(document));
-    marked.add(name);
+    return true;
   }
-  return marked;
+  return false;
+}
+
+function objectsIn(value: Json | undefined): JsonObject[] {
+  if (isObject(value)) return [value, ...Object.values(value).flatMap(objectsIn)];
+  return Array.isArray(value) ? value.flatMap(objectsIn) : [];
 }
 
 export function readHookLog(log: string, hooks: readonly PlannedHook[]): HookRun[] {

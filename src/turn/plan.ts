@@ -1,6 +1,5 @@
 import type { Bundle } from '../emit/emit.js';
 import type { Hook, Prompt } from '../parts/vocabulary.js';
-import type { JsonPath } from '../text/json.js';
 
 /** What to look for in a turn. It crosses a process boundary, so it is plain data. */
 export interface TurnPlan {
@@ -17,19 +16,20 @@ export interface PlannedHook {
   /** The step of the turn that must fire it, if one does. */
   due?: TurnStep;
   /** Where a hook in the client's own dialect is declared. The bridge reports on the others. */
-  own?: { path: string; at: JsonPath };
+  own?: { files: readonly string[]; event: string; command?: string };
 }
 
 export function planTurn({ carried, ledger }: Bundle): TurnPlan {
   const entries = new Map(ledger.map((entry) => [`${entry.kind} ${entry.name}`, entry]));
   const plan: TurnPlan = { commands: [], hooks: [], rules: [] };
-  for (const { part, ownPath } of carried) {
+  for (const { part, ownFiles } of carried) {
     const { name } = part;
     const { as, outcome } = entries.get(`${part.kind} ${name}`) ?? {};
     if (part.kind === 'hook') {
       // A degraded hook may be one that the client is known not to fire.
       const due = outcome === 'degraded' || part.type !== 'command' ? undefined : dueStep(part);
-      plan.hooks.push({ name, due, own: ownPath === undefined ? undefined : { path: ownPath, at: part.at } });
+      const own = ownFiles && { files: ownFiles, event: part.nativeEvent, command: part.args ? undefined : part.command };
+      plan.hooks.push({ name, due, own });
       continue;
     }
     const mark = markOf(part.prompt);

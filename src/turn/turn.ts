@@ -14,7 +14,7 @@ export interface TurnDriver {
   /** What the user types for one of a plugin's commands, where the client has them. */
   command?(plugin: string, name: string): string;
   /** Runs the client to its end, with every tool approved. The plugins have been added by its probe. */
-  run(sandbox: Sandbox, origin: string, prompt: string): Promise<unknown>;
+  run(sandbox: Sandbox, origin: string, request: TurnRequest): Promise<unknown>;
   /** What the driver switches off, without which no hook would run. */
   hookCaveat?: string;
 }
@@ -23,6 +23,8 @@ export interface TurnRequest {
   prompt: string;
   /** What the model calls, one after another, before it ends the turn. */
   calls?: readonly ToolCall[];
+  /** Without this, a client that would wait long for the plugin's servers may leave them off. */
+  needsServers?: boolean;
   /** More variables for the client, and so for its hooks. */
   env?: Readonly<Record<string, string>>;
 }
@@ -37,7 +39,8 @@ export interface Turn {
 /** A hook may refuse every stop, and this model never changes its mind. */
 const SPARE_REQUESTS = 12;
 
-export function takeTurn(driver: TurnDriver, outer: Sandbox, { prompt, calls = [], env }: TurnRequest): Promise<Turn> {
+export function takeTurn(driver: TurnDriver, outer: Sandbox, wanted: TurnRequest): Promise<Turn> {
+  const { calls = [], env } = wanted;
   const { protocol } = driver;
   const started: RunningProcess[] = [];
   const sandbox: Sandbox = {
@@ -58,7 +61,7 @@ export function takeTurn(driver: TurnDriver, outer: Sandbox, { prompt, calls = [
     return call ? protocol.call(call, `call_${made++}`) : protocol.end();
   };
   return withMockModel(answer, async ({ origin, requests }) => {
-    const error = await driver.run(sandbox, origin, prompt).then(
+    const error = await driver.run(sandbox, origin, wanted).then(
       () => undefined,
       ({ message }: Error) => message,
     );

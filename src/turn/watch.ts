@@ -23,8 +23,9 @@ export function watchParts(driver: TurnDriver, sandbox: Sandbox, { name, folder 
       const { turn, reached } = await workTurn(driver, sandbox, log);
       const runs = readHookLog(log, plan.hooks);
       for (const hook of plan.hooks) {
-        const isDue = hook.due !== undefined && reached[hook.due] && (!hook.own || marked.has(hook.name));
-        sightings.push(hookSighting(driver, hook, runs, isDue, turn));
+        const isDue = hook.due !== undefined && reached[hook.due];
+        const isWatched = !hook.own || marked.has(hook.name);
+        sightings.push(isWatched ? hookSighting(driver, hook, runs, isDue, turn) : unwatched(hook));
       }
       sightings.push(...plan.rules.map((rule) => textSighting('rule', rule, turn, driver.hookCaveat)));
     }
@@ -55,6 +56,11 @@ async function workTurn(driver: TurnDriver, sandbox: Sandbox, log: string) {
     end: turn.requests.length > 0 && turn.error === undefined,
   };
   return { turn, reached };
+}
+
+function unwatched({ name }: PlannedHook): PartSighting {
+  const detail = "In the client's own dialect, only a hook that is a POSIX shell command can be watched.";
+  return { kind: 'hook', name, result: 'untested', detail };
 }
 
 function hookSighting(

@@ -128,6 +128,7 @@ for (const [id, { mcp, agent }] of Object.entries(CLIENTS)) {
         const turnsFor = (driver, sandbox) => ({
           work: {
             prompt: 'Work.',
+            needsServers: true,
             calls: [
               ...[...COMMANDS, 'by-asking', 'original'].map((file) => driver.shell(`touch ${file}`)),
               driver.write(join(sandbox.project, 'secret')),
