@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { stringify } from 'yaml';
-import { findFrontmatter, parseFrontmatter } from '../text/frontmatter.js';
+import { findFrontmatter, lengthFault, parseFrontmatter } from '../text/frontmatter.js';
 import { asString, formatJson, type Json, type JsonObject, unlessEmpty } from '../text/json.js';
+import { isTooDeep, TOO_DEEP } from '../text/parse-json.js';
 
 /** A command, agent or rule as its file has it. */
 export interface PartDocument {
@@ -30,6 +31,8 @@ export function parsePartDocument(
   if (path.endsWith('.toml')) return parseToml(text);
   const block = findFrontmatter(text);
   if (!block) return { fields: {}, body: text, wellFormed: true };
+  const tooLong = lengthFault(block);
+  if (tooLong) return { cause: `has frontmatter that cannot be read: ${tooLong}` };
 
   const strict = parseFrontmatter(text);
   const typed = typedFields(text.slice(block.start, block.end));
@@ -43,6 +46,7 @@ export function parsePartDocument(
 function parseToml(text: string): PartDocument | { cause: string } {
   try {
     const { prompt, ...fields } = toml().parse(text) as JsonObject;
+    if (isTooDeep(fields)) return { cause: `is not valid TOML: ${TOO_DEEP}` };
     return { fields, body: asString(prompt) ?? '', wellFormed: true };
   } catch (error) {
     return { cause: `is not valid TOML: ${(error as Error).message.split('\n')[0]?.replace(/^.*?: /, '')}` };

@@ -1,5 +1,5 @@
 import type { Part } from '../model/plugin.js';
-import { asObject, asString, isObject, type Json, type JsonObject, type JsonPath, own } from '../text/json.js';
+import { asObject, asString, asText, isObject, type Json, type JsonObject, type JsonPath, own } from '../text/json.js';
 import { escapeRegExp } from '../text/words.js';
 import { unreadFields } from './document.js';
 import type { HookFormat, NativeEvent } from './hook-format.js';
@@ -87,5 +87,5 @@ export function positiveNumber(value: Json | undefined): number | undefined {
 
 export function stringMap(value: Json | undefined): Record<string, string> | undefined {
   if (!isObject(value)) return undefined;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, String(item)]));
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, asText(item)]));
 }

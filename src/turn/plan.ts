@@ -28,7 +28,11 @@ export function planTurn({ carried, ledger }: Bundle): TurnPlan {
     if (part.kind === 'hook') {
       // A degraded hook may be one that the client is known not to fire.
       const due = outcome === 'degraded' || part.type !== 'command' ? undefined : dueStep(part);
-      const own = ownFiles && { files: ownFiles, event: part.nativeEvent, command: part.args ? undefined : part.command };
+      const own = ownFiles && {
+        files: ownFiles,
+        event: part.nativeEvent,
+        command: part.args ? undefined : part.command,
+      };
       plan.hooks.push({ name, due, own });
       continue;
     }

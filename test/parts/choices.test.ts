@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { LIMITS } from '../../src/limits.js';
 import { contentsOf } from '../support/folders.js';
 import { built } from '../support/library.js';
 import { codesOf, entryOf, filesBelow, pluginFolder } from '../support/plugins.js';
@@ -165,4 +166,14 @@ test('a file that cannot be parsed is dropped with its cause', async () => {
     reason: expect.stringContaining('not valid TOML'),
   });
   expect(entryOf(bundle, 'hook', 'hooks/hooks.json').reason).toContain('not valid JSON');
+});
+
+test('a file past a limit is dropped with its cause', async () => {
+  const files = {
+    'commands/a.toml': `prompt = "A"\n${'a.'.repeat(LIMITS.nesting)}a = 1`,
+    'agents/b.md': markdown(`description: ${'b'.repeat(LIMITS.frontmatterCharacters)}`),
+  };
+  const bundle = await built('claude-code', writtenFor('gemini-cli', files));
+  expect(entryOf(bundle, 'command', 'a').reason).toContain('levels deep');
+  expect(entryOf(bundle, 'agent', 'b').reason).toContain('longer than');
 });
