@@ -6,7 +6,7 @@ export interface Summary {
   text: string;
 }
 
-const SYMBOLS: Record<Result, string> = { ran: '✓', loaded: '✓', failed: '✗', unsupported: '–', untested: '?' };
+export const SYMBOLS: Record<Result, string> = { ran: '✓', loaded: '✓', failed: '✗', unsupported: '–', untested: '?' };
 const WORST_FIRST: readonly Result[] = ['failed', 'untested', 'unsupported', 'loaded', 'ran'];
 
 export const MEANINGS: Record<Result, string> = {

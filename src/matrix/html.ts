@@ -8,15 +8,20 @@ import {
   MEANINGS,
   resultsOf,
   resultText,
+  SYMBOLS,
   serverTitle,
   summarize,
   versionText,
   wasRun,
 } from './grid.js';
 import style from './page.css?raw';
-import { headline } from './score.js';
+import { headline, scoreOf, standingsOf } from './score.js';
 
 const ROUTE_TITLES: Record<Route, string> = { native: 'Native', plugport: 'Through plugport' };
+const ROUTE_MEANINGS: Record<Route, string> = {
+  native: 'The untouched portable package',
+  plugport: 'The bundle built for the client',
+};
 
 /** Markup that is known to be ours. Everything else is escaped on its way into `html`. */
 class Markup {
@@ -42,7 +47,7 @@ function markupOf(content: Content = ''): string {
 /** One page with no script, which loads nothing. */
 export function renderHtml({ plugins }: Matrix): string {
   const meanings = Object.entries(MEANINGS).map(
-    ([result, meaning]) => html`<dt>${pill(result as Result)}</dt><dd>${meaning}</dd>`,
+    ([result, meaning]) => html`<div><dt>${pill(result as Result)}</dt><dd>${meaning}</dd></div>`,
   );
   return html`<!doctype html>
 <html lang="en">
@@ -59,22 +64,52 @@ export function renderHtml({ plugins }: Matrix): string {
 
 function pluginSection(plugin: MatrixPlugin): Markup {
   const { name, version, digest, servers, clients } = plugin;
+  const [tested, absent] = [clients.filter(wasRun), clients.filter((client) => !wasRun(client))];
   const standalone = servers.map(
     (run) =>
       html`<details><summary>${pill(run.result)} ${serverTitle(plugin, run)}</summary>${serverEvidence(run)}</details>`,
   );
-  const columns = html`<th scope="col">Native <small>The untouched portable package</small></th><th scope="col">${ROUTE_TITLES.plugport} <small>The bundle built for the client</small></th>`;
-  const grid = html`<h2>In the clients</h2>
-<table><thead><tr><th scope="col">Client</th>${columns}</tr></thead>
-<tbody>${[...clients.filter(wasRun), ...clients.filter((client) => !wasRun(client))].map((client) => clientRow(plugin, client))}</tbody></table>`;
+  const parts = [
+    tested.length > 0 && part('In the clients', 'Open a result to see its evidence.', clientTable(plugin, tested)),
+    servers.length > 0 &&
+      part(
+        'Servers on their own',
+        'Started as the standard says, with no client.',
+        html`<div class="standalone">${standalone}</div>`,
+      ),
+    absent.length > 0 &&
+      part(
+        'Not run',
+        'What is known of these clients gives an expectation, which is no result.',
+        clientTable(plugin, absent),
+      ),
+  ];
   return html`<section>
 <h1>${name} <small>${version}</small></h1>
 <p class="headline">${headline([plugin])}</p>
-<p class="conditions">${conditionsText(plugin).join(' ')} Open a result to see its evidence.</p>
-${clients.length > 0 ? grid : ''}
-${servers.length > 0 ? html`<h2>Servers on their own</h2><div class="standalone">${standalone}</div>` : ''}
-<p class="conditions">Digest <code>${digest}</code></p>
+<p class="aside">${conditionsText(plugin).join(' ')}<br>Digest <code>${digest}</code></p>
+<div class="scores">${ROUTES.map((route) => scoreCard(plugin, route))}</div>
+${parts.map((each) => each || '')}
 </section>`;
+}
+
+function part(title: string, aside: string, content: Markup): Markup {
+  return html`<h2>${title}</h2><p class="aside">${aside}</p>${content}\n`;
+}
+
+function scoreCard(plugin: MatrixPlugin, route: Route): Content {
+  const { passed, tested } = scoreOf([plugin], route);
+  if (tested === 0) return '';
+  const clients = standingsOf([plugin], route).map(({ label, hasFailure }) => {
+    const result = hasFailure ? 'failed' : 'ran';
+    return pill(result, `${SYMBOLS[result]} ${label}`);
+  });
+  return html`<div class="score"><p class="tally"><b>${ROUTE_TITLES[route]}</b> <strong>${`${passed} of ${tested}`}</strong></p><small>${ROUTE_MEANINGS[route]}</small><div class="verdicts">${clients}</div></div>`;
+}
+
+function clientTable(plugin: MatrixPlugin, clients: readonly ClientRun[]): Markup {
+  const columns = ['Client', ...Object.values(ROUTE_TITLES)].map((title) => html`<th scope="col">${title}</th>`);
+  return html`<table><thead><tr>${columns}</tr></thead><tbody>${clients.map((client) => clientRow(plugin, client))}</tbody></table>`;
 }
 
 function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {
@@ -83,7 +118,7 @@ function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {
     return html`<td data-route="${ROUTE_TITLES[route]}">${groups.map(kindCell)}</td>`;
   });
   return html`
-<tr><th scope="row">${client.label} <small>${versionText(plugin, client)}</small></th>${cells}</tr>`;
+<tr><th scope="row">${client.label} <small>${wasRun(client) ? versionText(plugin, client) : ''}</small></th>${cells}</tr>`;
 }
 
 function kindCell(results: readonly ComponentResult[]): Content {

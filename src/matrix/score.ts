@@ -1,6 +1,9 @@
+import { groupBy } from '../text/group-by.js';
 import { count } from '../text/words.js';
 import type { MatrixPlugin, Result, Route } from './file.js';
 import { resultsOf, wasRun } from './grid.js';
+
+const OBSERVED: readonly Result[] = ['ran', 'loaded', 'failed'];
 
 /** How many targets were run, and how many of them loaded the plugin with no failure. */
 export interface Score {
@@ -10,18 +13,19 @@ export interface Score {
 }
 
 export function scoreOf(plugins: readonly MatrixPlugin[], route: Route): Score {
-  const results = new Map<string, Result[]>();
-  for (const client of plugins.flatMap(({ clients }) => clients).filter(wasRun)) {
-    results.set(client.target, [
-      ...(results.get(client.target) ?? []),
-      ...resultsOf(client, route).map(({ result }) => result),
-    ]);
-  }
-  const failed = [...results.values()].filter((each) => each.includes('failed')).length;
-  const passed = [...results.values()].filter(
-    (each) => !each.includes('failed') && (each.includes('ran') || each.includes('loaded')),
-  ).length;
-  return { tested: passed + failed, passed, failed };
+  const standings = standingsOf(plugins, route);
+  const failed = standings.filter(({ hasFailure }) => hasFailure).length;
+  return { tested: standings.length, passed: standings.length - failed, failed };
+}
+
+/** Each target in which something was observed, over all its versions and systems. */
+export function standingsOf(plugins: readonly MatrixPlugin[], route: Route): { label: string; hasFailure: boolean }[] {
+  const runs = plugins.flatMap(({ clients }) => clients).filter(wasRun);
+  return [...groupBy(runs, ({ target }) => target).values()].flatMap((ofTarget) => {
+    const results = new Set(ofTarget.flatMap((client) => resultsOf(client, route)).map(({ result }) => result));
+    const isObserved = OBSERVED.some((result) => results.has(result));
+    return isObserved ? [{ label: ofTarget[0].label, hasFailure: results.has('failed') }] : [];
+  });
 }
 
 export function brokenServers(plugins: readonly MatrixPlugin[]): number {

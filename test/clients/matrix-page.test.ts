@@ -4,8 +4,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { browser as companion } from '../../adapters/vscode/program.js';
 import { findCommand } from '../../src/clients/search-path.js';
-import { renderHtml } from '../../src/matrix/html.js';
 import { hostileMatrix, sampleMatrix } from '../matrix/sample.js';
+import { cli } from '../support/cli.js';
 import { folderWith } from '../support/folders.js';
 import { describeUnless } from '../support/shared.js';
 
@@ -20,10 +20,12 @@ describeUnless(!executablePath && 'Chromium is not on PATH', 'matrix.html in Chr
   afterAll(() => browser.close());
 
   async function open(matrix, options = {}) {
+    const cwd = folderWith({ 'matrix.json': matrix });
+    expect(cli(['test', '--merge', 'matrix.json', '--out', '.'], { cwd }).status).toBe(0);
     const page = await browser.newPage(options);
     const requests = [];
     page.on('request', (request) => requests.push(request.url()));
-    await page.goto(pathToFileURL(join(folderWith({ 'matrix.html': renderHtml(matrix) }), 'matrix.html')).href);
+    await page.goto(pathToFileURL(join(cwd, 'matrix.html')).href);
     return { page, requests };
   }
 
@@ -35,6 +37,15 @@ describeUnless(!executablePath && 'Chromium is not on PATH', 'matrix.html in Chr
     await cell.locator('summary').press('Enter');
     expect(await evidence.isVisible()).toBe(true);
     expect(requests).toHaveLength(1);
+  });
+
+  test('the top says where it passes by each route, and leaves out a client that was not run', async () => {
+    const { page } = await open(sampleMatrix());
+    const cards = await page.locator('.score').allInnerTexts();
+    expect(cards.map((text) => text.match(/\d of \d|[✓✗] .*/g))).toEqual([
+      ['1 of 2', '✗ Claude Code', '✓ Codex'],
+      ['2 of 2', '✓ Claude Code', '✓ Codex'],
+    ]);
   });
 
   test.each([
