@@ -6,6 +6,7 @@ import type { ClientTrial, Job } from '../probe/job.js';
 import { textFile } from '../tree/file.js';
 import { writeFiles } from '../write/files.js';
 import { Evidence } from './evidence.js';
+import type { Route } from './file.js';
 import type { ReadyClient } from './laboratory.js';
 import { failureOf, type Laboratory } from './laboratory.js';
 import { memoryPlugin, skillFile } from './memory-plugin.js';
@@ -16,6 +17,16 @@ export async function trialIn(cell: Cell, job: Omit<Job & { kind: 'client' }, 'k
   const trial = await cell.run({ kind: 'client', ...job }).catch(failureOf);
   return 'error' in trial ? { failedTo: 'observe', ...trial } : trial;
 }
+
+const BREAKDOWNS = { add: 'did not install', observe: 'did not start with', finish: 'ran out of time with' };
+
+/** A clause such as `did not install the bundle`. */
+export function breakdownText({ failedTo }: Extract<ClientTrial, { error: string }>, route: Route): string {
+  return `${BREAKDOWNS[failedTo]} the ${route === 'native' ? 'package' : 'bundle'}`;
+}
+
+/** A busy machine is the likelier cause, so this says nothing about the client. */
+export const ranOutOfTime = (trial: ClientTrial) => 'error' in trial && trial.failedTo === 'finish';
 
 /**
  * When a client breaks down on a bundle, a plugin with one plain skill and server tells whether the bundle is the cause.

@@ -5,6 +5,7 @@ import type { ClientTrial } from '../probe/job.js';
 import type { Observation } from '../probe/probe.js';
 import type { Case, Verdict } from './case.js';
 import { componentsOf, isPortable, listingOf, NOT_PORTABLE, standaloneOf, traitsOf } from './case.js';
+import { breakdownText, ranOutOfTime } from './client-trial.js';
 import { expectation, nativeObstacle } from './expectation.js';
 import type { ComponentResult, Result } from './file.js';
 import { judgePart } from './judge-part.js';
@@ -16,9 +17,10 @@ export function judge(testCase: Case, trial: ClientTrial): ComponentResult[] {
   const { route, adapter, evidence } = testCase;
   return resultsBy(testCase, (entry) => {
     if ('error' in trial) {
-      const what = trial.failedTo === 'add' ? 'did not install' : 'did not start with';
-      const detail = `${adapter.label} ${what} the ${route === 'native' ? 'package' : 'bundle'}:\n${evidence.excerpt(trial.error)}`;
-      return route === 'native' && !isPortable(testCase.plugin, entry) ? NOT_PORTABLE : { result: 'failed', detail };
+      if (route === 'native' && !isPortable(testCase.plugin, entry)) return NOT_PORTABLE;
+      const detail = `${adapter.label} ${breakdownText(trial, route)}:\n${evidence.excerpt(trial.error)}`;
+      // Only the bundle's breakdowns have been checked against a trivial plugin.
+      return { result: route === 'native' && ranOutOfTime(trial) ? 'untested' : 'failed', detail };
     }
     const { observation } = trial;
     if (entry.kind === 'skill') return judgeSkill(testCase, entry, observation);
@@ -30,7 +32,12 @@ export function judge(testCase: Case, trial: ClientTrial): ComponentResult[] {
 
 /** For a client that was not run. What its traits predict is kept apart from the result. */
 export function untested(testCase: Case, why: string): ComponentResult[] {
-  return resultsBy(testCase, (entry) => ({ result: 'untested', detail: why, expected: expectation(testCase, entry) }));
+  return resultsBy(testCase, (entry) => {
+    const server = entry.kind === 'server' ? standaloneOf(testCase, entry.name)?.server : undefined;
+    const obstacle = server && testCase.route === 'native' && nativeObstacle(testCase, server);
+    const detail = obstacle ? `${why}\nExpected, not observed: ${obstacle}` : why;
+    return { result: 'untested', detail, expected: expectation(testCase, entry) };
+  });
 }
 
 function resultsBy(

@@ -3,6 +3,7 @@ import type { Server } from '../model/server.js';
 import { watchParts } from '../turn/watch.js';
 import type { ServerTrial } from './own-server.js';
 import type { Observation, Probe, ProbedPlugin } from './probe.js';
+import { ProcessError } from './process.js';
 import type { SentHeaders } from './remote-server.js';
 import type { Sandbox, SandboxOptions } from './sandbox.js';
 import { withSandbox } from './sandbox.js';
@@ -27,7 +28,7 @@ export interface JobResults {
 
 export type ClientTrial =
   | { observation: Observation /** What each of the job's remote servers was sent. */; headers?: SentHeaders }
-  | { failedTo: 'add' | 'observe'; error: string };
+  | { failedTo: 'add' | 'observe' | 'finish'; error: string };
 
 export interface Order {
   job: Job;
@@ -62,6 +63,7 @@ async function tryClient(probe: Probe, sandbox: Sandbox, plugin: ProbedPlugin): 
     const observation = await probe.observe(sandbox, [plugin]);
     return { observation: watch ? { ...observation, parts: await watch(observation) } : observation };
   } catch (error) {
-    return { failedTo: step, error: (error as Error).message };
+    const isLate = error instanceof ProcessError && error.ranOutOfTime;
+    return { failedTo: isLate ? 'finish' : step, error: (error as Error).message };
   }
 }

@@ -41,6 +41,7 @@ export class ProcessError extends Error {
     /** A clause such as `exited with 1`. */
     readonly what: string,
     readonly output: Output,
+    readonly ranOutOfTime = false,
   ) {
     const lastWords = [output.stdout, output.stderr].map((text) => text.trim().slice(-QUOTED_OUTPUT_LENGTH));
     super([`\`${commandLine.join(' ')}\` ${what}`, ...lastWords].filter(Boolean).join('\n'));
@@ -64,7 +65,8 @@ export function start(commandLine: CommandLine, options: ProcessOptions): Runnin
     failure ??= cause;
     endTree();
   };
-  const timer = setTimeout(() => abort(`did not finish within ${timeLimitMs / 1000} s`), timeLimitMs);
+  const lateness = `did not finish within ${timeLimitMs / 1000} s`;
+  const timer = setTimeout(() => abort(lateness), timeLimitMs);
   const onFlood = () => abort(`printed more than ${MOST_OUTPUT_MB} MB`);
   const stdoutBytes = collect(stdout, onFlood);
   const stderrBytes = stderrFile ? () => readFileSync(stderrFile) : collect(stderr, onFlood);
@@ -85,7 +87,7 @@ export function start(commandLine: CommandLine, options: ProcessOptions): Runnin
       forget();
       const output = { stdout: plainText(stdoutBytes()), stderr: plainText(stderrBytes()) };
       if (code !== 0) failure ??= signal ? `was ended by ${signal}` : `exited with ${code}`;
-      if (failure) reject(new ProcessError(commandLine, failure, output));
+      if (failure) reject(new ProcessError(commandLine, failure, output, failure === lateness));
       else resolve(output);
     });
   });

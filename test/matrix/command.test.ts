@@ -20,7 +20,7 @@ test('a missing client is untested, and an expectation is no pass', () => {
   expect(claude.version).toBeNull();
   expect(claude.routes.native.results).toMatchObject([
     { kind: 'skill', result: 'untested' },
-    { kind: 'server', result: 'untested', expected: 'failed' },
+    { kind: 'server', result: 'untested', expected: 'failed', detail: expect.stringContaining('not observed') },
   ]);
   expect(claude.routes.plugport.results[1]).toMatchObject({ result: 'untested', expected: 'ran' });
   expect(codex.routes.plugport.results).toMatchObject([

@@ -21,6 +21,7 @@ function verdict({
   entry = stdio(),
   alone = WORKS,
   listed,
+  breakdown,
   ...observed
 }) {
   const { plugin } = memoryPlugin(ADAPTERS, 'demo', { [name]: entry }, {});
@@ -35,7 +36,7 @@ function verdict({
     evidence: new Evidence({}),
   };
   const servers = listed ? [{ name: 'db', tools: [], ...listed }] : [];
-  return judge(testCase, { observation: { skills: [], servers, ...observed } })[0];
+  return judge(testCase, breakdown ?? { observation: { skills: [], servers, ...observed } })[0];
 }
 
 const connected = { status: 'connected', tools: ['greet'] };
@@ -49,6 +50,8 @@ test.each([
   ['it needs the network and is not even listed', 'failed', { alone: OFFLINE }],
   ['it never finishes starting', 'failed', { listed: { status: 'pending' } }],
   ['the listed one is of another plugin', 'failed', { listed: { ...connected, plugin: 'other' } }],
+  ['the client refuses the package', 'failed', { route: 'native', breakdown: { failedTo: 'add', error: 'No.' } }],
+  ['the native run is too slow', 'untested', { route: 'native', breakdown: { failedTo: 'finish', error: 'Late.' } }],
   ['the client could not show it', 'untested', { alone: TOOLLESS, seesOnlyTools: true }],
   ['the client lacks an optional transport', 'unsupported', { route: 'native', entry: remote({ type: 'sse' }) }],
   [

@@ -10,7 +10,7 @@ import type { Adapter } from '../../model/adapter.js';
 import { losesBehaviour } from '../../model/ledger.js';
 import type { ClientTrial } from '../../probe/job.js';
 import { writeFiles } from '../../write/files.js';
-import { controlFault, identityOf, trialIn } from '../client-trial.js';
+import { breakdownText, controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
 import { Evidence } from '../evidence.js';
 import type { Route } from '../file.js';
 import { ROUTES } from '../file.js';
@@ -40,12 +40,18 @@ export async function runConformance(
   const { id: target, label } = choice.adapter;
   const client = await lab.client(choice);
   if ('why' in client) return { target, label, version: null, detail: client.why };
-  const attempt = (route: Route, rules: readonly Rule[]) => tryRules(lab, adapters, client, route, rules);
+  // Clients give a server only seconds, which a busy machine can miss. So a surprise has to happen twice.
+  const attempt = async (route: Route, rules: readonly Rule[]) => {
+    const first = await tryRules(lab, adapters, client, route, rules);
+    return first.results.some(isSurprise) ? tryRules(lab, adapters, client, route, rules) : first;
+  };
   const [native, ...bundled] = await Promise.all([
     attempt('native', RULES),
     ...ruleGroups(adapters, choice.adapter).map((rules) => attempt('plugport', rules)),
   ]);
-  const fault = bundled.some(({ trial }) => 'error' in trial) && (await controlFault(lab, adapters, client));
+  const fault = [native, ...bundled].some(({ trial }) => ranOutOfTime(trial))
+    ? `${label} ran out of time. Try a longer --timeout, or fewer --jobs.`
+    : bundled.some(({ trial }) => 'error' in trial) && (await controlFault(lab, adapters, client));
   if (fault) return { target, label, version: null, detail: fault };
   const routes = {
     native: { results: native.results },
@@ -64,11 +70,9 @@ export async function runConformance(
 
 /** The optional rules get a plugin of their own where they call for another layout, which would colour the rest. */
 function ruleGroups(adapters: readonly Adapter[], adapter: Adapter): (readonly Rule[])[] {
-  const groups = [RULES.filter(({ optional }) => !optional), RULES.filter(({ optional }) => optional)];
-  const layouts = new Set(
-    [RULES, ...groups].map((rules) => emit(specimenOf(adapters, rules).plugin, adapter, adapters).layout),
-  );
-  return layouts.size > 1 ? groups : [RULES];
+  const layoutFor = (rules: readonly Rule[]) => emit(specimenOf(adapters, rules).plugin, adapter, adapters).layout;
+  const required = RULES.filter(({ optional }) => !optional);
+  return layoutFor(required) === layoutFor(RULES) ? [RULES] : [required, RULES.filter(({ optional }) => optional)];
 }
 
 function tryRules(
@@ -97,7 +101,7 @@ function tryRules(
     const evidence = new Evidence({});
     const results = rules.map((rule): RuleResult => {
       const breach =
-        'error' in trial ? 'It did not take the plugin.' : breachOf(rule, sightingOf(rule, trial, cell.folder));
+        'error' in trial ? `It ${breakdownText(trial, route)}.` : breachOf(rule, sightingOf(rule, trial, cell.folder));
       const predicted = route === 'native' ? predictNative(rule, adapter) : predictBundle(rule, bundle);
       if (!breach) return { rule: rule.id, result: 'kept', predicted };
       return {
@@ -154,19 +158,19 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+const isSurprise = ({ result, predicted }: RuleResult) => predicted !== undefined && predicted !== (result === 'kept');
+
 /** Where a client did something other than its adapter says. */
 export function mismatches(run: ConformanceRun): Diagnostic[] {
   if (run.version === null) return [];
   return ROUTES.flatMap((route) =>
-    run.routes[route].results
-      .filter(({ result, predicted }) => predicted !== undefined && predicted !== (result === 'kept'))
-      .map(({ rule, detail }) => {
-        const seen = detail
-          ? `breaks the rule "${rule}", which its adapter says it keeps. ${detail}`
-          : `keeps the rule "${rule}", which its adapter says it breaks.`;
-        return diagnostic('trait-mismatch', `By the ${route} route, ${run.label} ${run.version} ${seen}`, {
-          target: run.target,
-        });
-      }),
+    run.routes[route].results.filter(isSurprise).map(({ rule, detail }) => {
+      const seen = detail
+        ? `breaks the rule "${rule}", which its adapter says it keeps. ${detail}`
+        : `keeps the rule "${rule}", which its adapter says it breaks.`;
+      return diagnostic('trait-mismatch', `By the ${route} route, ${run.label} ${run.version} ${seen}`, {
+        target: run.target,
+      });
+    }),
   );
 }

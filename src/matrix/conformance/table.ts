@@ -1,4 +1,3 @@
-import { count } from '../../text/words.js';
 import type { Route } from '../file.js';
 import { ROUTES } from '../file.js';
 import { markdownTable, plain } from '../markdown-text.js';
@@ -8,6 +7,7 @@ import type { ConformanceRun, RuleResult } from './run.js';
 type Observed = Exclude<ConformanceRun, { version: null }>;
 
 const SIGNS: Record<RuleResult['result'], string> = { kept: '✓', broken: '✗', unsupported: '–' };
+const MOST_NAMED = 3;
 const REQUIRED = RULES.filter(({ optional }) => !optional);
 
 export const CONFORMANCE_LEGEND =
@@ -45,8 +45,11 @@ export function breaches(runs: readonly ConformanceRun[]): string[] {
       return [...new Set(broken.map(({ detail }) => detail))].map((detail) => {
         const rules = RULES.filter(({ id }) => broken.some((each) => each.rule === id && each.detail === detail));
         const subject =
-          rules.length > 3 ? count(rules.length, 'rule') : rules.map(({ statement }) => statement).join('; ');
-        return `${run.label}, ${route}: ${subject}. ${detail}`;
+          rules.length > MOST_NAMED
+            ? `${rules.length} of the ${RULES.length} rules`
+            : rules.map(({ statement }) => statement).join('; ');
+        const isForetold = route === 'plugport' && broken.every((each) => each.detail !== detail || !each.predicted);
+        return `${run.label}, ${route}: ${subject}. ${detail}${isForetold ? " The bundle's ledger says so." : ''}`;
       });
     }),
   );
@@ -56,7 +59,11 @@ export function conformanceHeadline(runs: readonly ConformanceRun[]): string {
   const clients = observed(runs);
   if (clients.length === 0) return 'No client was tested.';
   const whole = (route: Route) => clients.filter((run) => brokenIn(run, route) === 0).length;
-  return `Clients that keep all ${REQUIRED.length} required rules: ${whole('native')} of ${clients.length} natively, and ${whole('plugport')} through plugport.`;
+  const fewest = (route: Route) => REQUIRED.length - Math.max(...clients.map((run) => brokenIn(run, route)));
+  return [
+    `Clients that keep all ${REQUIRED.length} required rules: ${whole('native')} of ${clients.length} natively, and ${whole('plugport')} through plugport.`,
+    `The fewest that one keeps: ${fewest('native')} natively, and ${fewest('plugport')} through plugport.`,
+  ].join(' ');
 }
 
 export function conformanceMarkdown(runs: readonly ConformanceRun[]): string {
