@@ -7,6 +7,10 @@ const vscode = require('vscode');
 // The lists fill in the background, and nothing says when they are whole.
 const QUIET_MS = { whenComplete: 1500, otherwise: 10_000 };
 
+// Opening an output channel is slow, and most servers have listed their tools by then.
+const BEFORE_LOGS_MS = 3000;
+const LAST_WORDS = /Connection state: (?:Error|Stopped)|Discovered 0 tools/;
+
 const expected = JSON.parse(readFileSync(join(__dirname, 'expected.json'), 'utf8'));
 const { token } = new vscode.CancellationTokenSource();
 
@@ -57,19 +61,28 @@ async function logOf(server, roots) {
   return '';
 }
 
+/** The command that starts the servers stays pending when one fails, so each is watched instead. */
+async function settledServer(name, roots, startedAt) {
+  for (;;) {
+    const elapsed = Date.now() - startedAt;
+    const tools = vscode.lm.tools
+      .filter(({ source }) => source?.label === name)
+      .map(({ fullReferenceName }) => fullReferenceName.split('/').at(-1));
+    if (tools.length > 0) return { name, tools, log: '' };
+    const log = elapsed > BEFORE_LOGS_MS ? await logOf(name, roots) : '';
+    if (LAST_WORDS.test(log) || elapsed > BEFORE_LOGS_MS + expected.startLimitMs) return { name, tools, log };
+    await sleep(500);
+  }
+}
+
 async function observe() {
   const listed = await settledListings();
-  const started = vscode.commands.executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true });
-  await Promise.race([started.then(undefined, () => {}), sleep(expected.startLimitMs)]);
-  // The editor passes new tools on to extensions a moment later.
-  if (listed.servers.length > 0) await sleep(1500);
-
+  const startedAt = Date.now();
+  vscode.commands
+    .executeCommand('workbench.mcp.startServer', '*', { waitForLiveTools: true })
+    .then(undefined, () => {});
   const servers = [];
-  for (const name of listed.servers) {
-    const tools = vscode.lm.tools.filter(({ source }) => source?.label === name);
-    const log = tools.length > 0 ? '' : await logOf(name, listed.roots);
-    servers.push({ name, tools: tools.map(({ fullReferenceName }) => fullReferenceName.split('/').at(-1)), log });
-  }
+  for (const name of listed.servers) servers.push(await settledServer(name, listed.roots, startedAt));
   return { ...listed, servers, version: vscode.version };
 }
 
