@@ -70,9 +70,11 @@ export async function runConformance(
 
 /** The optional rules get a plugin of their own where they call for another layout, which would colour the rest. */
 function ruleGroups(adapters: readonly Adapter[], adapter: Adapter): (readonly Rule[])[] {
-  const layoutFor = (rules: readonly Rule[]) => emit(specimenOf(adapters, rules).plugin, adapter, adapters).layout;
-  const required = RULES.filter(({ optional }) => !optional);
-  return layoutFor(required) === layoutFor(RULES) ? [RULES] : [required, RULES.filter(({ optional }) => optional)];
+  const groups = [RULES.filter(({ optional }) => !optional), RULES.filter(({ optional }) => optional)];
+  const layouts = new Set(
+    [RULES, ...groups].map((rules) => emit(specimenOf(adapters, rules).plugin, adapter, adapters).layout),
+  );
+  return layouts.size > 1 ? groups : [RULES];
 }
 
 function tryRules(

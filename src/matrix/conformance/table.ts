@@ -46,7 +46,7 @@ export function breaches(runs: readonly ConformanceRun[]): string[] {
         const rules = RULES.filter(({ id }) => broken.some((each) => each.rule === id && each.detail === detail));
         const subject =
           rules.length > MOST_NAMED
-            ? `${rules.length} of the ${RULES.length} rules`
+            ? `${rules.length} of ${RULES.length} rules`
             : rules.map(({ statement }) => statement).join('; ');
         const isForetold = route === 'plugport' && broken.every((each) => each.detail !== detail || !each.predicted);
         return `${run.label}, ${route}: ${subject}. ${detail}${isForetold ? " The bundle's ledger says so." : ''}`;
