@@ -2,7 +2,8 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIMITS } from '../../src/limits.js';
-import { folderWith, Link } from '../support/folders.js';
+import { SOURCE_LIMITS } from '../../src/source/limits.js';
+import { folderWith, Link, projectRoot, textIn } from '../support/folders.js';
 import { checked } from '../support/library.js';
 import { claudeFiles, pluginFolder, portableFiles, skillText } from '../support/plugins.js';
 import { exercise } from './exercise.js';
@@ -38,6 +39,17 @@ test('what is at a limit, or does not ship, is not refused', async () => {
   expect((await checked(source)).diagnostics).toEqual([]);
 });
 
+test('the manual states every limit', () => {
+  const shown = ([name, value]) => {
+    if (name.endsWith('Ms')) return `${value / 60_000} minutes`;
+    if (!/bytes/i.test(name)) return value.toLocaleString('en');
+    return value < 2 ** 30 ? `${value / 2 ** 20} MB` : `${value / 2 ** 30} GB`;
+  };
+  const [, section] = textIn(projectRoot, 'docs/security.md').split('## Limits');
+  const stated = [...section.matchAll(/^\| [^|]+ \| (\d[^|]*) \|/gm)].map(([, limit]) => limit);
+  expect(stated).toEqual(Object.entries({ ...LIMITS, ...SOURCE_LIMITS }).map(shown));
+});
+
 const SKILL = 'skills/a/SKILL.md';
 const skill = (fields) => folderWith(portableFiles({ files: { [SKILL]: skillText('a', fields) } }));
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
@@ -58,6 +70,15 @@ test.each([
 ])('a file is refused (%#): %s', async (cause, prepare) => {
   const [{ findings }] = await exercise(prepare());
   expect(findings.list()).toMatchObject([{ severity: 'error', message: expect.stringContaining(cause) }]);
+});
+
+test.each([
+  ['longer than 100,000 characters', 'commands/a.md', `---\n${'key: value\n'.repeat(100_000)}---\nDo it.`],
+  ['more than 100 levels deep', 'commands/a.toml', `prompt = "Do it."\n${'a.'.repeat(200)}a = 1`],
+])('a command is refused: %s', async (cause, file, text) => {
+  const dialect = file.endsWith('.toml') ? 'gemini-cli' : 'claude-code';
+  const { diagnostics } = await checked({ files: { [`dev.plugport/${dialect}/${file}`]: text } });
+  expect(diagnostics).toMatchObject([{ code: 'part-unreadable', message: expect.stringContaining(cause) }]);
 });
 
 test('a skill that is too large to read cannot hide what it allows', async () => {
