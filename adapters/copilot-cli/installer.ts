@@ -8,7 +8,6 @@ import {
   splitId,
 } from '../../src/install/catalog-settings.js';
 import type { Installer, Site } from '../../src/install/installer.js';
-import { lastByName } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { pluginFolders } from '../../src/install/plugin-folders.js';
 import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
@@ -82,5 +81,5 @@ export const installer: Installer = {
   },
 
   dataFolder: (site) => join(home(site), 'plugin-data', site.catalog, site.name),
-  clashes: { skill: 'keeps-both', server: lastByName },
+  clashes: { skill: 'keeps-both', server: (ours, theirs) => ours.place > theirs.place },
 };

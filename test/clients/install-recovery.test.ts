@@ -1,9 +1,11 @@
 import { test } from 'vitest';
 import { expectOldOrNew, OPERATIONS } from '../install/faults.js';
-import { FILE_CLIENTS } from '../install/machine.js';
 
-// The unit tests do this for one client. With all of those that take files it is too slow for them.
+// Between them these two have every kind of claim: a folder, an entry in a shared file, and a whole file.
+const CLIENTS = ['opencode', 'hermes'];
+
+// Too slow for the unit tests, which break one operation in one way.
 test.each(['kill', 'fail'].flatMap((mode) => Object.keys(OPERATIONS).map((operation) => [mode, operation])))(
   'after a %s at any write of %s, each client is in the old state or the new one',
-  (mode, operation) => expectOldOrNew(operation, mode, FILE_CLIENTS),
+  (mode, operation) => expectOldOrNew(operation, mode, CLIENTS),
 );
