@@ -1,5 +1,5 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { readJson, writeJson } from 'fs-extra/esm';
 import { generateContent } from '../../src/turn/protocols.js';
 import type { TurnDriver } from '../../src/turn/turn.js';
 import { program } from './program.js';
@@ -11,8 +11,8 @@ export const turn: TurnDriver = {
   command: (_, name) => `/${name}`,
   async run(sandbox, origin, { prompt, needsServers }) {
     // Context from a session-start hook goes before the prompt of `-p`, which then is no longer a command.
-    const settings = join(sandbox.temp, 'turn-settings.json');
-    await writeFile(settings, JSON.stringify({ hooksConfig: { enabled: !prompt.startsWith('/') } }));
+    const settings = join(sandbox.home, '.gemini', 'settings.json');
+    await writeJson(settings, { ...(await readJson(settings)), hooksConfig: { enabled: !prompt.startsWith('/') } });
     const servers = needsServers ? [] : ['--allowed-mcp-server-names=plugport-none'];
     return sandbox.run([program.command, '-m', 'gemini-2.5-flash', ...servers, '--yolo', '-p', prompt], {
       env: {
@@ -20,7 +20,6 @@ export const turn: TurnDriver = {
         GEMINI_CLI_NO_RELAUNCH: 'true',
         GEMINI_API_KEY: 'dummy',
         GOOGLE_GEMINI_BASE_URL: origin,
-        GEMINI_CLI_SYSTEM_SETTINGS_PATH: settings,
       },
     });
   },
