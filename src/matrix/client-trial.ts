@@ -25,7 +25,7 @@ export function breakdownText({ failedTo }: Extract<ClientTrial, { error: string
   return `${BREAKDOWNS[failedTo]} the ${route === 'native' ? 'package' : 'bundle'}`;
 }
 
-/** A busy machine is the likelier cause, so this says nothing about the client. */
+/** A busy machine is the likelier cause, so once is no finding. */
 export const ranOutOfTime = (trial: ClientTrial) => 'error' in trial && trial.failedTo === 'finish';
 
 /**

@@ -1,3 +1,4 @@
+import { groupBy } from '../text/group-by.js';
 import { printable } from '../text/printable.js';
 import type { ClientRun, ComponentResult, Matrix, MatrixPlugin, Result, Route, ServerRun } from './file.js';
 import { ROUTES } from './file.js';
@@ -124,14 +125,17 @@ function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {
 function kindCell(results: readonly ComponentResult[]): Content {
   const { worst, text } = summarize(results);
   if (!worst) return '';
-  const items = results.map((entry) => evidenceItem(entry, results.length > 1));
+  const alike = groupBy(results, ({ result, detail, expected, limit }) => [result, detail, expected, limit].join('\0'));
+  const items = [...alike.values()].map((entries) => evidenceItem(entries, alike.size > 1));
   return html`<details><summary><span class="kind">${kindTitle(results[0]?.kind ?? '')}</span> ${pill(worst, text)}</summary><ul>${items}</ul></details>`;
 }
 
-function evidenceItem(entry: ComponentResult, isOneOfMany: boolean): Markup {
-  const ownResult = isOneOfMany ? pill(entry.result, summarize([entry]).text) : '';
-  const limit = entry.limit && html`<p class="limit">Limit: ${entry.limit}</p>`;
-  return html`<li><b>${entry.name}</b> ${ownResult}<p>${entry.detail}</p>${limit}</li>`;
+/** Components that fared alike share their evidence. */
+function evidenceItem(entries: readonly [ComponentResult, ...ComponentResult[]], isOneOfMany: boolean): Markup {
+  const [{ result, detail, limit }] = entries;
+  const names = entries.map(({ name }) => name).join(', ');
+  const ownResult = isOneOfMany ? pill(result, summarize(entries).text) : '';
+  return html`<li><b>${names}</b> ${ownResult}<p>${detail}</p>${limit && html`<p class="limit">Limit: ${limit}</p>`}</li>`;
 }
 
 function serverEvidence({ detail, tools = [] }: ServerRun): Markup {

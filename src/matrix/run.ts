@@ -9,7 +9,7 @@ import type { Files } from '../tree/file.js';
 import { writeFiles } from '../write/files.js';
 import type { Case } from './case.js';
 import { componentsOf, hookPrograms, probedPlugin } from './case.js';
-import { controlFault, identityOf, trialIn } from './client-trial.js';
+import { controlFault, identityOf, ranOutOfTime, trialIn } from './client-trial.js';
 import { Evidence } from './evidence.js';
 import type { ClientRun, ComponentResult, MatrixPlugin, Route } from './file.js';
 import { judge, untested } from './judge.js';
@@ -92,9 +92,10 @@ async function runClient(
   const client = await lab.client(offer);
   if ('why' in client) return notRun(client.why);
   const attempt = (route: Route) => runRoute(lab, client, subject, offer, caseOf(route));
-  const [native, plugport] = await Promise.all([subject.isLegacy ? undefined : attempt('native'), attempt('plugport')]);
-  const fault = 'error' in plugport && (await controlFault(lab, adapters, client));
+  const [native, first] = await Promise.all([subject.isLegacy ? undefined : attempt('native'), attempt('plugport')]);
+  const fault = 'error' in first && (await controlFault(lab, adapters, client));
   if (fault) return notRun(fault);
+  const plugport = ranOutOfTime(first) ? await attempt('plugport') : first;
   return resultsWith(
     (route) => judge(caseOf(route), (route === 'native' && native) || plugport),
     identityOf(client, [plugport, native]),

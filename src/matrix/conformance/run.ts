@@ -43,7 +43,11 @@ export async function runConformance(
   // Clients give a server only seconds, which a busy machine can miss. So a surprise has to happen twice.
   const attempt = async (route: Route, rules: readonly Rule[]) => {
     const first = await tryRules(lab, adapters, client, route, rules);
-    return first.results.some(isSurprise) ? tryRules(lab, adapters, client, route, rules) : first;
+    if (!first.results.some(isSurprise)) return first;
+    const second = await tryRules(lab, adapters, client, route, rules);
+    if ('error' in first.trial) return second;
+    const confirmed = (result: RuleResult, index: number) => (isSurprise(result) && second.results[index]) || result;
+    return 'error' in second.trial ? first : { ...first, results: first.results.map(confirmed) };
   };
   const [native, ...bundled] = await Promise.all([
     attempt('native', RULES),
