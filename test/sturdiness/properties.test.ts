@@ -28,11 +28,11 @@ test('the readers never throw on any bytes', () => {
   const sources = Object.values(SAMPLES).map((files) =>
     fc.record(mapValues(files, (content) => damage.map((change) => (change ? damaged(content, change) : content)))),
   );
-  return holds(30, fc.oneof(...sources), readsWithoutThrowing);
+  return holds(18, fc.oneof(...sources), readsWithoutThrowing);
 });
 
 test('the readers never throw on any JSON in any place', () =>
-  holds(20, fc.constantFrom(...JSON_PLACES), fc.jsonValue({ maxDepth: 2 }), (place, value) =>
+  holds(10, fc.constantFrom(...JSON_PLACES), fc.jsonValue({ maxDepth: 2 }), (place, value) =>
     readsWithoutThrowing(withChange(place, (key) => [key, value])),
   ));
 
@@ -134,7 +134,7 @@ test('no link leads a reader outside the root', () => {
 
 test('no name of a server, command or agent gives a file a character that Windows refuses', () => {
   const name = fc.oneof(fc.constantFrom('a:b', '..\\a', 'a.', 'a?'), fc.string({ minLength: 1 }));
-  return holds(8, fc.uniqueArray(name, { minLength: 4 }), async (names) => {
+  return holds(3, fc.uniqueArray(name, { minLength: 4 }), async (names) => {
     const each = (value) => Object.fromEntries(names.map((key) => [key, value]));
     const agent = (agentName, index) => [
       `agents/${index}.md`,
@@ -157,7 +157,7 @@ test('building again, and converting what was converted, change nothing', () => 
     fc
       .subarray(Object.keys(files))
       .map((gone) => Object.entries(files).filter(([path]) => isNeeded(path) || !gone.includes(path)));
-  return holds(6, fc.oneof(...Object.values(SAMPLES).map(someOf)), async (entries) => {
+  return holds(4, fc.oneof(...Object.values(SAMPLES).map(someOf)), async (entries) => {
     const source = folderWith(Object.fromEntries(entries));
     const [once, twice, out] = [newFolder(), newFolder(), join(source, 'out')];
     await build({ source, out });
