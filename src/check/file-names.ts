@@ -1,7 +1,8 @@
+import { WINDOWS_DEVICE } from '../text/words.js';
 import { foldersOf } from '../tree/file.js';
 import type { Check } from './check.js';
 
-const ILLEGAL_ON_WINDOWS = /[<>:"\\|?*\p{Cc}]|[. ]$|^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\.|$)/iu;
+const ILLEGAL_ON_WINDOWS = /[<>:"\\|?*\p{Cc}]|[. ]$/u;
 
 /** Names that work here and break on Windows or macOS. */
 export const checkFileNames: Check = ({ plugin, findings }) => {
@@ -9,7 +10,7 @@ export const checkFileNames: Check = ({ plugin, findings }) => {
   for (const path of [...foldersOf(plugin.files), ...plugin.files.keys()]) {
     const nameStart = path.lastIndexOf('/') + 1;
     const name = path.slice(nameStart);
-    if (ILLEGAL_ON_WINDOWS.test(name)) {
+    if (ILLEGAL_ON_WINDOWS.test(name) || WINDOWS_DEVICE.test(name)) {
       findings.report('file-name-not-portable', { file: path }, `${path} has a name that Windows cannot create.`);
     }
     const folded = path.slice(0, nameStart) + name.normalize().toLowerCase();

@@ -27,7 +27,7 @@ export function parsePartDocument(
   source: string,
   textKeys: readonly string[] = [],
 ): PartDocument | { cause: string } {
-  const text = source.replaceAll('\r\n', '\n');
+  const text = source.replace(/\r\n?/g, '\n');
   if (path.endsWith('.toml')) return parseToml(text);
   const block = findFrontmatter(text);
   if (!block) return { fields: {}, body: text, wellFormed: true };

@@ -4,6 +4,7 @@ import { degraded, dropped } from '../model/ledger.js';
 import { escapeRegExp, sentenceList } from '../text/words.js';
 import type { McpNaming } from './formats.js';
 import type { HookFormat, NativeEvent } from './hook-format.js';
+import { quickPattern } from './quick-pattern.js';
 import { builtInTools } from './tools.js';
 import type { Hook } from './vocabulary.js';
 
@@ -29,8 +30,8 @@ export function translateMatcher(translation: MatcherTranslation): Translated {
 }
 
 function causeGaps({ draft, hook, guestEvent, hostEvent }: MatcherTranslation): Change[] {
-  if (hook.pattern === undefined) return [];
-  const pattern = new RegExp(hook.pattern);
+  const pattern = hook.pattern === undefined ? undefined : quickPattern(hook.pattern);
+  if (!pattern) return [];
   const wanted = Object.entries(guestEvent.causes ?? {}).flatMap(([word, cause]) =>
     pattern.test(word) ? [cause] : [],
   );
@@ -49,7 +50,8 @@ function branchesOf(pattern: string): string[] | undefined {
 function wantedTools({ hook, guest, guestEvent }: MatcherTranslation) {
   const { only, matches, tools = guest.tools } = guestEvent;
   if (only) return { builtIn: only.filter((tool) => tool !== 'mcp'), mcp: only.includes('mcp'), unknown: [] };
-  const branches = hook.pattern === undefined || matches ? undefined : branchesOf(hook.pattern);
+  const pattern = hook.pattern === undefined || matches ? undefined : quickPattern(hook.pattern);
+  const branches = pattern && branchesOf(hook.pattern as string);
   if (!branches) return undefined;
 
   const { prefix, separator = '' } = tools.mcp;
@@ -61,7 +63,7 @@ function wantedTools({ hook, guest, guestEvent }: MatcherTranslation) {
   const unknown = others.filter((branch) => named(new RegExp(branch)).length === 0);
   // Where a matcher is searched for, a word may be part of an MCP tool's name.
   const mayBeMcp = unknown.length > 0 && !hook.pattern?.startsWith('^');
-  return { builtIn: named(new RegExp(hook.pattern ?? '')), mcp: others.length < branches.length || mayBeMcp, unknown };
+  return { builtIn: named(pattern), mcp: others.length < branches.length || mayBeMcp, unknown };
 }
 
 function toolMatcher(translation: MatcherTranslation): Translated {

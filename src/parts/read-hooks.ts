@@ -3,6 +3,7 @@ import { asObject, asString, asText, isObject, type Json, type JsonObject, type 
 import { escapeRegExp } from '../text/words.js';
 import { unreadFields } from './document.js';
 import type { HookFormat, NativeEvent } from './hook-format.js';
+import { quickPattern } from './quick-pattern.js';
 import { builtInTools } from './tools.js';
 import type { Hook } from './vocabulary.js';
 
@@ -50,9 +51,8 @@ function occasionsOf(
   format: HookFormat,
   pattern = '',
 ): string[] {
-  // A repeated group can take for ever even on a short name, and reading a plugin must not.
-  if (/\)[*+{]/.test(pattern)) return [];
-  const expression = new RegExp(pattern);
+  const expression = quickPattern(pattern);
+  if (!expression) return [];
   if (!is.endsWith('-tool'))
     return Object.entries(causes).flatMap(([word, cause]) => (expression.test(word) ? [cause] : []));
   if (matches && pattern) return [];

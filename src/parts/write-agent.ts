@@ -1,6 +1,6 @@
 import { degraded, translated } from '../model/ledger.js';
 import type { JsonObject } from '../text/json.js';
-import { count, quote, slug } from '../text/words.js';
+import { count, quote, slug, WINDOWS_DEVICE } from '../text/words.js';
 import type { Fate } from './account.js';
 import { lost } from './account.js';
 import { formatPartDocument } from './document.js';
@@ -21,7 +21,10 @@ export function writeAgent(output: PartOutput, agent: Agent): Fate {
 
 function asAgent(output: PartOutput, format: AgentFormat, agent: Agent): Fate {
   const { draft } = output;
-  const legal = /^[a-z0-9][a-z0-9_-]{0,63}$/.test(agent.name) ? agent.name : slug(agent.name, 'agent');
+  const legal =
+    /^[a-z0-9][a-z0-9_-]{0,63}$/.test(agent.name) && !WINDOWS_DEVICE.test(agent.name)
+      ? agent.name
+      : slug(agent.name, 'agent');
   const wanted = format.refusedNames?.test(legal) ? `${legal.slice(0, 40)}-agent` : legal;
   const name = output.claim('agent', wanted, format.file);
   const path = output.path(format.file(name));

@@ -37,17 +37,19 @@ export function didYouMean(word: string, candidates: Iterable<string>): string |
   return match && `Did you mean "${match}"?`;
 }
 
-/** Lowercase ASCII letters and digits joined by single hyphens: a legal name in every client. */
+/** Lowercase ASCII letters and digits joined by single hyphens: a legal name in every client and file system. */
 export function slug(text: string, fallback: string): string {
   const plain = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
-  return (
-    plain
-      .replace(/[^a-z0-9]+/g, '-')
-      .replace(/^-/, '')
-      .slice(0, 64)
-      .replace(/-$/, '') || fallback
-  );
+  const words = plain
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-/, '')
+    .slice(0, 64)
+    .replace(/-$/, '');
+  return WINDOWS_DEVICE.test(words) ? `${words}-${fallback}` : words || fallback;
 }
+
+/** Windows keeps these file names, whatever their ending. */
+export const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?:\.|$)/i;
 
 /** `name`, or `name-2` and so on when it is taken. */
 export function unusedName(name: string, isTaken: (candidate: string) => boolean): string {
