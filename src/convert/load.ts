@@ -70,9 +70,10 @@ export function withClientExtras(
   const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
   const absorbed = new Set([...conversion.absorbed, ...catalogs]);
   const extended = { ...plugin, settings, parts: readParts({ ...plugin, settings }, adapters) };
-  if (!views.some(({ managed }) => managed)) return { ...extended, absorbed };
-
-  // Manifests that are built in place name generated files, which do not ship. So the package takes their extras.
+  const allShip = [...conversion.absorbed].every((path) => plugin.files.has(path));
+  if (allShip && !views.some(({ managed }) => managed)) return { ...extended, absorbed };
+  // The package takes the extras of a manifest that does not ship, so that its digest covers them.
+  // Likewise of one that is built in place, since that names generated files.
   const manifest = withSettings(plugin.manifest, conversion) as Manifest;
   const files = new Map([...plugin.files].filter(([path]) => !absorbed.has(path)));
   if (!isSameJson(manifest, plugin.manifest)) files.set(MANIFEST_FILE, jsonFile(manifest));
