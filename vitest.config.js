@@ -6,6 +6,8 @@ const slow = { testTimeout: 600_000, hookTimeout: 600_000 };
 export default defineConfig({
   test: {
     globalSetup: ['test/support/temporary-folder.ts'],
+    // By default one core is left idle, which is half of a CI machine.
+    maxWorkers: '100%',
     projects: [
       project('unit', {
         include: ['test/**/*.test.ts'],

@@ -11,7 +11,6 @@ export type { InspectOptions, InspectReport } from './commands/inspect.js';
 export type { InstallOptions } from './commands/install.js';
 export type { ListReport } from './commands/list.js';
 export type { PackOptions, PackReport } from './commands/pack.js';
-export type { PluginReport, Report, TargetReport } from './commands/report.js';
 export type { RollbackOptions } from './commands/rollback.js';
 export type { TargetsReport } from './commands/targets.js';
 export type { TestOptions, TestReport } from './commands/test.js';
@@ -25,6 +24,7 @@ export type { InstallReport } from './install/report.js';
 export type { Adapter, Layout } from './model/adapter.js';
 export type { LedgerEntry } from './model/ledger.js';
 export type { Traits } from './model/traits.js';
+export type { PluginReport, Report, TargetReport } from './report/report.js';
 
 export interface LibraryOptions {
   /** Your own adapters. One with the id of a built-in adapter replaces it. */

@@ -1,6 +1,6 @@
-import type { Report } from '../commands/report.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
+import type { Report } from '../report/report.js';
 import { quote, sentenceList } from '../text/words.js';
 
 /** One command's help, and how to load its code, which only a run of that command pays for. */

@@ -13,7 +13,12 @@ import { assertWritableInPlace, EMPTY_RECORD, skipsEntryOnly } from '../in-place
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
+import { emitBundles } from '../publish/bundles.js';
+import { changesIdentity, checkIdentity, entryName } from '../publish/identity.js';
+import { installHint } from '../publish/install-hint.js';
+import { catalogIdentities } from '../publish/marketplace.js';
 import { legacyManifests } from '../read/formats.js';
+import { pluginReport, report, targetReport } from '../report/report.js';
 import type { LoadedPlugin, LoadedSource, Located } from '../source/load.js';
 import { readSource, withSource } from '../source/load.js';
 import { loadPlugin, writtenName } from '../source/load-plugin.js';
@@ -27,11 +32,6 @@ import { DiskTree } from '../tree/disk.js';
 import { childPath } from '../tree/tree.js';
 import type { BuildOptions, BuildReport, BuiltTarget } from './build.js';
 import { staleness } from './build.js';
-import { emitBundles } from './bundles.js';
-import { changesIdentity, checkIdentity, entryName } from './identity.js';
-import { installHint } from './install-hint.js';
-import { catalogIdentities } from './marketplace.js';
-import { pluginReport, report, targetReport } from './report.js';
 
 interface LoadedSite extends LoadedPlugin {
   located: Located;

@@ -4,6 +4,19 @@ import type { FileChange } from '../in-place/changes.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { DEFAULT_BUILD_FOLDER } from '../model/settings.js';
+import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from '../publish/bundles.js';
+import { changesIdentity, entryName } from '../publish/identity.js';
+import { installHint } from '../publish/install-hint.js';
+import { assembleMarketplace, bundlePath } from '../publish/marketplace.js';
+import { selectTargets } from '../publish/select-targets.js';
+import {
+  type PluginReport,
+  pluginReport,
+  type Report,
+  report,
+  type TargetReport,
+  targetReport,
+} from '../report/report.js';
 import { withPlugins } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
@@ -15,12 +28,6 @@ import {
   realPathOf,
   replaceWithFiles,
 } from '../write/output-folder.js';
-import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from './bundles.js';
-import { changesIdentity, entryName } from './identity.js';
-import { installHint } from './install-hint.js';
-import { assembleMarketplace, bundlePath } from './marketplace.js';
-import { type PluginReport, pluginReport, type Report, report, type TargetReport, targetReport } from './report.js';
-import { selectTargets } from './select-targets.js';
 
 export interface BuildOptions extends SourceOptions, BundleOptions {
   /** Defaults to `plugport-out`. */

@@ -3,12 +3,12 @@ import type { Loss } from '../emit/draft.js';
 import type { Adapter } from '../model/adapter.js';
 import { inputNamesOf, type Server } from '../model/server.js';
 import { MANIFEST_FILE } from '../model/standard.js';
+import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from '../publish/bundles.js';
+import { selectTargets } from '../publish/select-targets.js';
+import { pluginReport, type Report, report, targetReport } from '../report/report.js';
 import { withPlugins } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { quote } from '../text/words.js';
-import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from './bundles.js';
-import { pluginReport, type Report, report, targetReport } from './report.js';
-import { selectTargets } from './select-targets.js';
 
 export interface CheckOptions extends SourceOptions, Pick<BundleOptions, 'targets'> {
   /** Also fail on a warning. */

@@ -7,11 +7,11 @@ import type { LocatedClient } from '../clients/locate.js';
 import { locateClient, missingCompanion } from '../clients/locate.js';
 import type { Program } from '../clients/program.js';
 import { findCommand } from '../clients/search-path.js';
+import { selectClients } from '../clients/select.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
-import type { Report } from './report.js';
-import { report } from './report.js';
-import { selectClients } from './select-clients.js';
+import type { Report } from '../report/report.js';
+import { report } from '../report/report.js';
 
 export interface ClientInfo {
   target: string;

@@ -1,4 +1,5 @@
 import { choiceName } from '../clients/choice.js';
+import { selectRequired } from '../clients/select.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
 import { RULES } from '../matrix/conformance/rules.js';
 import type { ConformanceRun } from '../matrix/conformance/run.js';
@@ -10,10 +11,9 @@ import { Laboratory } from '../matrix/laboratory.js';
 import { assertWritable, writeReports } from '../matrix/reports.js';
 import { covers, withRequired } from '../matrix/require.js';
 import type { Adapter } from '../model/adapter.js';
+import type { Report } from '../report/report.js';
+import { report } from '../report/report.js';
 import { formatJson } from '../text/json.js';
-import type { Report } from './report.js';
-import { report } from './report.js';
-import { selectRequired } from './select-clients.js';
 import type { GateOptions } from './test.js';
 
 export interface ConformanceOptions extends Pick<RunOptions, 'timeout' | 'jobs' | 'onProgress'>, GateOptions {

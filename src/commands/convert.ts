@@ -12,6 +12,8 @@ import { skipsEntryOnly } from '../in-place/source.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { hasPortableManifest } from '../read/formats.js';
+import type { PluginReport, Report, TargetReport } from '../report/report.js';
+import { pluginReport, report } from '../report/report.js';
 import type { LoadedPlugin, LoadedSource, LoadOptions, Located } from '../source/load.js';
 import { readSource, withSource } from '../source/load.js';
 import { writtenName } from '../source/load-plugin.js';
@@ -23,8 +25,6 @@ import { count, didYouMean, quote, sentenceList } from '../text/words.js';
 import type { PluginFile } from '../tree/file.js';
 import { childPath } from '../tree/tree.js';
 import { assertReplaceable, differences, realPathOf, replaceWithFiles } from '../write/output-folder.js';
-import type { PluginReport, Report, TargetReport } from './report.js';
-import { pluginReport, report } from './report.js';
 
 export interface ConvertCommandOptions extends SourceOptions {
   /** A new or empty folder for the portable package, or for one folder each of many. */

@@ -17,10 +17,10 @@ import { clientsFor, keptVersion, startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
 import { damagedCopy, explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/adapter.js';
+import type { Report } from '../report/report.js';
+import { report } from '../report/report.js';
 import type { ListedPlugin, ListedTarget } from './list.js';
 import { describeReceipt } from './list.js';
-import type { Report } from './report.js';
-import { report } from './report.js';
 
 export interface DoctorOptions extends StoreOptions {
   /** Puts back what has drifted, from plugport's own copies. */

@@ -7,7 +7,9 @@ import type { Adapter } from '../model/adapter.js';
 import { DEFAULT_BUILD_FOLDER, DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import { regularFile } from '../pack/find-release.js';
 import { repositoryTop } from '../pack/repository-top.js';
+import { selectTargets } from '../publish/select-targets.js';
 import { isLegalPluginName } from '../read/manifest.js';
+import type { Report } from '../report/report.js';
 import type { LoadedPlugin } from '../source/load.js';
 import { withPlugins } from '../source/load.js';
 import { displayPath } from '../text/display-path.js';
@@ -18,8 +20,6 @@ import { textFile } from '../tree/file.js';
 import { writeFiles } from '../write/files.js';
 import { realPathOf } from '../write/output-folder.js';
 import { check } from './check.js';
-import type { Report } from './report.js';
-import { selectTargets } from './select-targets.js';
 
 export interface InitOptions {
   /** Defaults to the working folder. */

@@ -4,7 +4,10 @@ import { withPluginsOrInstalled } from '../install/installed-copy.js';
 import type { Matrix } from '../matrix/file.js';
 import { listedTools, readMatrix } from '../matrix/file.js';
 import type { Adapter } from '../model/adapter.js';
+import { selectTargets } from '../publish/select-targets.js';
 import { selectFiles } from '../read/shipping.js';
+import type { PluginReport, Report } from '../report/report.js';
+import { pluginReport, report } from '../report/report.js';
 import { findingsIn } from '../review/findings/scan.js';
 import type { CapabilityPlan } from '../review/plan/model.js';
 import { capabilityPlan } from '../review/plan.js';
@@ -16,9 +19,6 @@ import { originOf } from '../review/sources.js';
 import type { LoadedPlugin } from '../source/load.js';
 import type { SourceOptions, SourceOrigin } from '../source/open.js';
 import { DiskTree } from '../tree/disk.js';
-import type { PluginReport, Report } from './report.js';
-import { pluginReport, report } from './report.js';
-import { selectTargets } from './select-targets.js';
 
 export interface InspectOptions extends SourceOptions {
   /** A policy file to enforce. Defaults to `PLUGPORT_POLICY`. */

@@ -9,7 +9,7 @@ import type { PolicyOptions, ScopeOptions } from '../install/session.js';
 import { clientsFor, deployWishes, installedVersion, policyFor, startSession } from '../install/session.js';
 import type { Adapter } from '../model/adapter.js';
 import type { LauncherChoice } from '../model/settings.js';
-import { selectTargets } from './select-targets.js';
+import { selectTargets } from '../publish/select-targets.js';
 
 export interface InstallOptions extends CandidateOptions, ConsentOptions, ScopeOptions, PolicyOptions {
   /** Target ids. By default, and for `all`, the clients that are found. */

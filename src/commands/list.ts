@@ -11,11 +11,11 @@ import { startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
 import type { Scope } from '../install/store.js';
 import type { Adapter } from '../model/adapter.js';
+import type { PluginReport, Report, TargetReport } from '../report/report.js';
+import { report } from '../report/report.js';
 import type { SourceOrigin } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
 import { DiskTree } from '../tree/disk.js';
-import type { PluginReport, Report, TargetReport } from './report.js';
-import { report } from './report.js';
 
 export interface ListedTarget extends Partial<TargetReport> {
   status: Placement['status'];

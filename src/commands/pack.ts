@@ -17,17 +17,17 @@ import { assertKeyFile } from '../pack/signature.js';
 import { checkTag, parseTag } from '../pack/tag.js';
 import type { PackProgress } from '../pack/write-archives.js';
 import { MATRIX_ASSET, writeRelease } from '../pack/write-release.js';
+import type { BundleOptions } from '../publish/bundles.js';
+import { byTarget } from '../publish/bundles.js';
+import { selectTargets } from '../publish/select-targets.js';
+import type { PluginReport, Report } from '../report/report.js';
+import { pluginReport, report, targetReport } from '../report/report.js';
 import { withPlugins } from '../source/load.js';
 import type { SourceOptions, SourceOrigin } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
 import { quote, shellWord } from '../text/words.js';
 import { sortedFiles } from '../tree/file.js';
 import { assertReplaceable, realPathOf } from '../write/output-folder.js';
-import type { BundleOptions } from './bundles.js';
-import { byTarget } from './bundles.js';
-import type { PluginReport, Report } from './report.js';
-import { pluginReport, report, targetReport } from './report.js';
-import { selectTargets } from './select-targets.js';
 
 export interface PackOptions extends SourceOptions, BundleOptions {
   /** Defaults to `plugport-release`. */

@@ -2,7 +2,7 @@ import type { Adapter, Layout } from '../model/adapter.js';
 import type { PartKind } from '../model/plugin.js';
 import type { Transport } from '../model/standard.js';
 import type { Traits } from '../model/traits.js';
-import { type Report, report } from './report.js';
+import { type Report, report } from '../report/report.js';
 
 export interface TargetInfo {
   id: string;

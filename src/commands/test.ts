@@ -1,4 +1,5 @@
 import type { ClientChoice } from '../clients/choice.js';
+import { selectClients, selectRequired } from '../clients/select.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Bundle } from '../emit/emit.js';
@@ -16,6 +17,11 @@ import { runMatrix } from '../matrix/run.js';
 import { passes } from '../matrix/score.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
+import type { BundleOptions } from '../publish/bundles.js';
+import { emitBundles } from '../publish/bundles.js';
+import { assembleMarketplace, bundlePath } from '../publish/marketplace.js';
+import type { PluginReport, Report, TargetReport } from '../report/report.js';
+import { pluginReport, report, targetReport } from '../report/report.js';
 import type { LoadedPlugin, LoadedSource } from '../source/load.js';
 import { withPlugins } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
@@ -23,12 +29,6 @@ import { unusedName } from '../text/words.js';
 import { pathWithin } from '../tree/disk.js';
 import { filesUnder } from '../tree/file.js';
 import { realPathOf } from '../write/output-folder.js';
-import type { BundleOptions } from './bundles.js';
-import { emitBundles } from './bundles.js';
-import { assembleMarketplace, bundlePath } from './marketplace.js';
-import type { PluginReport, Report, TargetReport } from './report.js';
-import { pluginReport, report, targetReport } from './report.js';
-import { selectClients, selectRequired } from './select-clients.js';
 
 export interface GateOptions extends ReportOptions {
   /** Targets for which `untested` fails too. */

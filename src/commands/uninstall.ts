@@ -10,7 +10,7 @@ import type { InstallReport } from '../install/report.js';
 import type { ScopeOptions } from '../install/session.js';
 import { clientsFor, startSession } from '../install/session.js';
 import type { Adapter } from '../model/adapter.js';
-import { selectTargets } from './select-targets.js';
+import { selectTargets } from '../publish/select-targets.js';
 
 export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'> {
   name: string;

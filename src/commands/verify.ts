@@ -5,9 +5,9 @@ import { DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import type { Provenance, ReleasedPlugin } from '../pack/release-manifest.js';
 import { verifyRelease } from '../pack/verify-release.js';
 import type { PackProgress } from '../pack/write-archives.js';
+import type { Report } from '../report/report.js';
+import { report } from '../report/report.js';
 import { displayPath } from '../text/display-path.js';
-import type { Report } from './report.js';
-import { report } from './report.js';
 
 export interface VerifyOptions {
   /** A release folder, or one of its archives. Defaults to `plugport-release`. */

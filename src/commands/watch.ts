@@ -5,11 +5,11 @@ import type { Question } from '../install/deploy.js';
 import type { InstallReport } from '../install/report.js';
 import { onEachChange } from '../install/watch.js';
 import type { Adapter } from '../model/adapter.js';
+import { report } from '../report/report.js';
 import { parseAddress } from '../source/address.js';
 import { isSameJson } from '../text/json.js';
 import type { InstallOptions } from './install.js';
 import { install } from './install.js';
-import { report } from './report.js';
 
 export interface WatchOptions extends InstallOptions {
   /** Gets the first install's report, then that of each change to what ships. */

@@ -1,4 +1,3 @@
-import { dataMoveMessage, mayStoreData } from '../commands/identity.js';
 import type { Converted } from '../convert/convert.js';
 import type { LegacyClient, View } from '../convert/views.js';
 import { displacedView, placeOf } from '../convert/views.js';
@@ -9,6 +8,7 @@ import { ledgerEntry, translated } from '../model/ledger.js';
 import type { Identity, Settings } from '../model/settings.js';
 import { GENERATED_FOLDER, NAMESPACE } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SERVERS_SCHEMA } from '../model/standard.js';
+import { dataMoveMessage, mayStoreData } from '../publish/identity.js';
 import { hasPortableManifest } from '../read/formats.js';
 import type { Located } from '../source/load.js';
 import { loadPlugin } from '../source/load-plugin.js';

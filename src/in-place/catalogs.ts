@@ -1,7 +1,7 @@
-import { entryName } from '../commands/identity.js';
 import type { LegacyClient } from '../convert/views.js';
 import type { Adapter, Catalog } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
+import { entryName } from '../publish/identity.js';
 import type { CatalogEntry } from '../source/catalog.js';
 import { localSource, withoutOwnFolder } from '../source/catalog.js';
 import type { LoadedPlugin, LoadedSource } from '../source/load.js';

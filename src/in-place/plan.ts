@@ -1,8 +1,8 @@
-import type { TargetBundle } from '../commands/bundles.js';
 import type { Bundle } from '../emit/emit.js';
 import type { Adapter } from '../model/adapter.js';
 import { degraded, ledgerEntry } from '../model/ledger.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
+import type { TargetBundle } from '../publish/bundles.js';
 import type { InPlaceRecord } from '../source/record.js';
 import { OWN_FOLDERS, RECORD_FILE } from '../source/record.js';
 import { filterEntries, hasOnlyKeys, own } from '../text/json.js';

@@ -1,8 +1,8 @@
-import { report } from '../commands/report.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
+import { report } from '../report/report.js';
 import { isSameJson } from '../text/json.js';
 import { sentenceList } from '../text/words.js';
 import type { PluginPlan } from './plan.js';

@@ -1,6 +1,6 @@
-import type { PluginReport, Report, TargetReport } from '../commands/report.js';
-import { pluginReport, targetReport } from '../commands/report.js';
 import { fails } from '../diagnostics/diagnostic.js';
+import type { PluginReport, Report, TargetReport } from '../report/report.js';
+import { pluginReport, targetReport } from '../report/report.js';
 import type { PluginDiff } from '../review/diff/model.js';
 import { uniqueBy } from '../review/lists.js';
 import type { CapabilityPlan } from '../review/plan/model.js';

@@ -1,7 +1,7 @@
-import { selectTargets } from '../commands/select-targets.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
+import { selectTargets } from '../publish/select-targets.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
 import { realPathOf } from '../write/output-folder.js';

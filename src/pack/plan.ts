@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { BuiltPlugin, Marketplace } from '../commands/marketplace.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
+import type { BuiltPlugin, Marketplace } from '../publish/marketplace.js';
 import type { Files } from '../tree/file.js';
 import { sortedFiles } from '../tree/file.js';
 import { parsePlatform, SYSTEMS } from './platform.js';

@@ -1,12 +1,12 @@
 import packageJson from '../../package.json' with { type: 'json' };
-import { byTarget, emitBundles } from '../commands/bundles.js';
-import type { BuiltPlugin } from '../commands/marketplace.js';
-import { assembleMarketplace } from '../commands/marketplace.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { pluginDigest } from '../emit/emit.js';
 import type { Adapter } from '../model/adapter.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import type { Plugin } from '../model/plugin.js';
+import { byTarget, emitBundles } from '../publish/bundles.js';
+import type { BuiltPlugin } from '../publish/marketplace.js';
+import { assembleMarketplace } from '../publish/marketplace.js';
 import type { LoadedPlugin, LoadedSource } from '../source/load.js';
 import { unlessEmpty } from '../text/json.js';
 import { sortedFiles } from '../tree/file.js';

@@ -1,7 +1,7 @@
 import { validateRelease } from '../../schemas/validators.js';
-import type { TargetReport } from '../commands/report.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { schemaFaults } from '../read/schema-faults.js';
+import type { TargetReport } from '../report/report.js';
 import { asObject } from '../text/json.js';
 import { parseJson } from '../text/parse-json.js';
 

@@ -1,6 +1,6 @@
 import { ADAPTERS } from '../../adapters/index.js';
-import { emitBundles } from '../../src/commands/bundles.js';
 import * as plugport from '../../src/index.js';
+import { emitBundles } from '../../src/publish/bundles.js';
 import { capabilityPlan } from '../../src/review/plan.js';
 import { withPlugins } from '../../src/source/load.js';
 import { formatJson } from '../../src/text/json.js';

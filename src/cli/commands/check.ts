@@ -1,5 +1,5 @@
 import { check } from '../../commands/check.js';
-import type { Report } from '../../commands/report.js';
+import type { Report } from '../../report/report.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import type { Run } from '../command.js';

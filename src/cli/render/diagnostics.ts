@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { PluginReport, Report } from '../../commands/report.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { PluginReport, Report } from '../../report/report.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import { color, shownPath } from './terminal.js';

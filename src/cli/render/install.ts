@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { isAbsolute, posix, sep } from 'node:path';
-import type { PluginReport, Report } from '../../commands/report.js';
 import type { Diagnostic } from '../../diagnostics/diagnostic.js';
 import { fails } from '../../diagnostics/diagnostic.js';
 import type { InstalledPlugin, InstalledTarget, InstallReport } from '../../install/report.js';
+import type { PluginReport, Report } from '../../report/report.js';
 import { printable } from '../../text/printable.js';
 import { count, escapeRegExp } from '../../text/words.js';
 import { renderDiagnostic } from './diagnostics.js';

@@ -1,7 +1,7 @@
-import type { ClientChoice } from '../clients/choice.js';
-import { choiceName, splitVersion } from '../clients/choice.js';
 import type { Adapter } from '../model/adapter.js';
-import { selectTargets } from './select-targets.js';
+import { selectTargets } from '../publish/select-targets.js';
+import type { ClientChoice } from './choice.js';
+import { choiceName, splitVersion } from './choice.js';
 
 /** The clients that words such as `codex`, `codex@1.2.3` and `all` name, in the order of reports. */
 export function selectClients(adapters: readonly Adapter[], words: readonly string[]): ClientChoice[] {
