@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { translated } from '../model/ledger.js';
 import type { NativePart, PartKind } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
-import { MANIFEST_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { MANIFEST_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { groupBy } from '../text/group-by.js';
 import type { Json, JsonObject } from '../text/json.js';
 import { asObject, unlessEmpty } from '../text/json.js';
@@ -160,16 +160,28 @@ function keepNeighbours(conversion: Conversion, view: View, claimed: ReadonlyMap
   if (inert.length > 0) conversion.override(view).own = [...(conversion.override(view).own ?? []), ...inert];
 }
 
-/** An author who wrote a client's manifest chose its hooks and rules. In place, no client gains a part unasked. */
+/**
+ * An author who wrote a client's manifest chose its hooks and rules, and its commands and agents where it has any.
+ * In place, no client gains a part unasked.
+ */
 function respectOwnManifest(conversion: Conversion, view: View, claims: readonly Claim[]): void {
   const { purpose } = conversion.context;
   if (!(view.file ?? view.borrowedFrom) || view.managed) return;
   // What a borrower can no longer load is still worth translating for its bundles.
   if (view.borrowedFrom && view.format.pointers) return;
-  const kinds: PartKind[] = purpose === 'in-place' ? ['command', 'agent', 'hook', 'rule'] : ['hook', 'rule'];
-  const isOthers = (claim: Claim) =>
-    claim.view !== view && !claims.some((each) => each.view === view && each.path === claim.path);
-  const offered = kinds.filter((kind) => claims.some((claim) => claim.kind === kind && isOthers(claim)));
+  const ownClaims = claims.filter((claim) => claim.view === view);
+  const others = claims.filter((claim) => claim.view !== view && !ownClaims.some(({ path }) => path === claim.path));
+  // Such a command only calls the skill, for a client that cannot.
+  const repeatsSkill = ({ kind, name }: Claim) =>
+    kind === 'command' && conversion.files.has(`${SKILLS_FOLDER}/${name}/${SKILL_FILE}`);
+  const isChosen = (kind: PartKind) =>
+    purpose === 'in-place' ||
+    kind === 'hook' ||
+    kind === 'rule' ||
+    ownClaims.some((claim) => claim.kind === kind) ||
+    others.filter((claim) => claim.kind === kind).every(repeatsSkill);
+  const kinds: PartKind[] = ['command', 'agent', 'hook', 'rule'];
+  const offered = kinds.filter((kind) => others.some((claim) => claim.kind === kind) && isChosen(kind));
   if (offered.length === 0) return;
   const override = conversion.override(view);
   override.translate = { ...Object.fromEntries(offered.map((kind) => [`${kind}s`, false])), ...override.translate };

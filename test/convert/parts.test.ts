@@ -21,6 +21,17 @@ describe('converting parts', () => {
     expect(contentsOf((await built('claude-code', plugin.folder)).folder)).toEqual(contentsOf(plugin.source));
   });
 
+  test.each([
+    ['has commands of its own', { 'commands/go.md': command }, ['commands/go.md']],
+    ['has the skill that the command calls', { 'skills/stop/SKILL.md': skillText('stop') }, ['skills/stop/SKILL.md']],
+    ['has neither', {}, ['commands/stop.md']],
+  ])("a client with a manifest gets another's command only if it lacks it: it %s", async (_, own, expected) => {
+    const gemini = { 'gemini-extension.json': { name: 'demo' }, 'commands/stop.toml': 'prompt = "Stop."\n' };
+    const plugin = await converted(claudeFiles({ files: { ...gemini, ...own } }));
+    const { paths } = await built('claude-code', plugin.folder);
+    expect(paths.filter((path) => path.endsWith('.md'))).toEqual(expected);
+  });
+
   test('a published namespace is used where the client reads it', async () => {
     const plugin = await converted({ 'plugin.json': { name: 'demo' }, 'agents/a.agent.md': command });
     expect(plugin.paths()).toEqual(['com.github.copilot/agents/a.agent.md', 'plugin.json']);
