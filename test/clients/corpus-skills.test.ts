@@ -51,7 +51,12 @@ for (const [id, add] of Object.entries(adders)) {
           return probe.observe(sandbox, bundles);
         });
         for (const bundle of bundles) {
-          const listed = listedFor(bundle.name, skills).map(({ name }) => name);
+          // Claude Code lists a command that only the user may invoke among the skills.
+          const isCommand = (name) =>
+            carried(bundle, 'command').includes(name) && !carried(bundle, 'skill').includes(name);
+          const listed = listedFor(bundle.name, skills)
+            .map(({ name }) => name)
+            .filter((name) => !isCommand(name));
           expect.soft(listed.sort(), bundle.name).toEqual(carried(bundle, 'skill').sort());
           compared.push(listed);
         }

@@ -27,7 +27,9 @@ export async function probeOf(id) {
 }
 
 export function inSandbox(use, env = {}) {
-  return withSandbox({ path: process.env.PATH, env, cache: join(tmpdir(), 'client-cache') }, use);
+  const cache = join(tmpdir(), 'client-cache');
+  // Most clients are large Node programs, which the tests start hundreds of times.
+  return withSandbox({ path: process.env.PATH, env: { NODE_COMPILE_CACHE: join(cache, 'node'), ...env }, cache }, use);
 }
 
 /** Runs the built command line. Its document is the result, also when it exits 1 over a broken component. */

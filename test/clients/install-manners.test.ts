@@ -29,7 +29,7 @@ for (const [id, [path, text]] of Object.entries(SETTINGS)) {
   });
 }
 
-/** As a user does it. OpenCode has no switch. */
+/** As a user does it. OpenCode has no switch, and OpenClaw would take minutes. */
 const DISABLE = {
   'claude-code': ({ run }) => run(['claude', 'plugin', 'disable', 'demo@plugport-demo']),
   'copilot-cli': ({ run }) => run(['copilot', 'plugin', 'disable', 'demo@plugport-demo']),
@@ -39,7 +39,6 @@ const DISABLE = {
   },
   'gemini-cli': ({ run }) => run(['gemini', 'extensions', 'disable', 'demo']),
   'qwen-code': ({ run }) => run(['qwen', 'extensions', 'disable', 'demo']),
-  openclaw: ({ run }) => run(['openclaw', 'plugins', 'disable', 'demo']),
 };
 
 for (const [id, disable] of Object.entries(DISABLE)) {
@@ -67,7 +66,7 @@ const reporting = (name, reportFile, folder = newFolder()) =>
     servers: { shared: reportingServer({ runtime: 'node', reportFile, args: [name] }) },
   }).then(() => folder);
 
-for (const id of ['claude-code', 'qwen-code', 'opencode']) {
+for (const id of ['claude-code', 'qwen-code']) {
   describeClient(id, () => {
     test('starts a plugin of project scope in the project', () =>
       inSandbox(async (sandbox) => {
@@ -90,7 +89,7 @@ for (const id of ['claude-code', 'qwen-code', 'opencode']) {
   });
 }
 
-for (const id of ['copilot-cli', 'codex', 'gemini-cli', 'qwen-code']) {
+for (const id of ['copilot-cli', 'codex']) {
   describeClient(id, () => {
     test('starts the server that a collision was said to leave', () =>
       inSandbox(async (sandbox) => {

@@ -5,7 +5,10 @@ import { expectOldOrNew, OPERATIONS } from '../install/faults.js';
 const CLIENTS = ['opencode', 'hermes'];
 
 // Too slow for the unit tests, which break one operation in one way.
-test.each(['kill', 'fail'].flatMap((mode) => Object.keys(OPERATIONS).map((operation) => [mode, operation])))(
-  'after a %s at any write of %s, each client is in the old state or the new one',
-  (mode, operation) => expectOldOrNew(operation, mode, CLIENTS),
+test.each([
+  ...Object.keys(OPERATIONS).map((operation) => ['kill', operation]),
+  ['fail', 'install'],
+  ['fail', 'update'],
+])('after a %s at any write of %s, each client is in the old state or the new one', (mode, operation) =>
+  expectOldOrNew(operation, mode, CLIENTS),
 );

@@ -23,7 +23,8 @@ const PLUGIN = writtenFor(
   { files: { 'dev.plugport/cursor/rules/tone.mdc': markdown('alwaysApply: true', 'Answer in few words.') } },
 );
 
-for (const id of ['claude-code', 'copilot-cli', 'codex', 'gemini-cli', 'qwen-code', 'opencode']) {
+// Its own dialect, a trust check, and a generated module. parts.test.ts takes the same turn in the other clients.
+for (const id of ['claude-code', 'codex', 'opencode']) {
   describeClient(id, () => {
     const seen = {};
     beforeAll(async () => {

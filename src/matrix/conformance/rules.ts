@@ -59,7 +59,7 @@ const http = (headers?: Record<string, string>): Specimen => ({ type: 'streamabl
 function altered(written: string, arrived: unknown): string | false {
   return (
     arrived !== written &&
-    `${quote(written)} ${typeof arrived === 'string' ? `arrived as ${quote(arrived)}` : 'did not arrive'}.`
+    `${quote(written)} ${typeof arrived === 'string' ? `arrived as ${JSON.stringify(arrived)}` : 'did not arrive'}.`
   );
 }
 
