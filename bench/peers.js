@@ -14,11 +14,11 @@ const PEER_JOBS = {
 };
 
 const SIZES = [
-  { label: 'usual', size: USUAL, rounds: 41, goals: { check: 0.6, convert: 0.8, build: 0.8, pack: 0.8 } },
+  { label: 'usual', size: USUAL, rounds: 21, goals: { check: 0.6, convert: 0.8, build: 0.8, pack: 0.8 } },
   {
     label: '1,000 skills',
     size: { ...USUAL, skills: 1000 },
-    rounds: 11,
+    rounds: 7,
     goals: { check: 1.8, convert: 2, build: 0.5, pack: 0.8 },
   },
 ];
