@@ -14,7 +14,7 @@ const PEER_JOBS = {
 };
 
 const SIZES = [
-  { label: 'usual', size: USUAL, rounds: 21, goals: { check: 0.6, convert: 0.8, build: 0.8, pack: 0.8 } },
+  { label: 'usual', size: USUAL, rounds: 31, goals: { check: 0.6, convert: 0.8, build: 0.8, pack: 0.8 } },
   {
     label: '1,000 skills',
     size: { ...USUAL, skills: 1000 },

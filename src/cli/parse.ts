@@ -32,6 +32,12 @@ export function nameOf({ usage }: CommandSpec): string {
 
 /** The command to run, or `undefined` when help or the version was asked for and has been printed. */
 export function parseCommandLine(argv: readonly string[]): { spec: CommandSpec; args: Arguments } | undefined {
+  // The usual run has no need to describe every command to cac.
+  const named = COMMANDS.find((spec) => nameOf(spec) === argv[0]);
+  if (named && !argv.some((word) => /^-(?:\w|-help|-version)/.test(word))) {
+    return { spec: named, args: readArguments(named, argv) };
+  }
+
   const cli = cac('plugport');
   for (const [flag, help] of Object.entries(GLOBAL_FLAGS)) cli.option(flag, help);
   for (const { usage, summary, flags, examples } of COMMANDS) {

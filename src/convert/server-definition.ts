@@ -1,9 +1,9 @@
-import { createRequire } from 'node:module';
 import type { Place } from '../diagnostics/diagnostic.js';
 import type { RemoteServer, Server, StdioServer } from '../model/server.js';
 import type { Template } from '../model/template.js';
 import { DATA, isFolder, joinPieces, ROOT } from '../model/template.js';
 import { isReservedVariable } from '../read/server-rules.js';
+import { requirePackage } from '../require-package.js';
 import type { Json, JsonObject } from '../text/json.js';
 import { asObject, asString, filterEntries, isObject, isSameJson, mapValues } from '../text/json.js';
 import { quote } from '../text/words.js';
@@ -130,7 +130,7 @@ function stdioServer(
 function commandWords({ tree }: Converting, command: string): string[] {
   const isOnePath = exists(tree, command.replace(/^\$\{\w+\}\//, '')) || /^(?:[A-Z]:[\\/]|\/(?!.* -))/.test(command);
   if (!/\s/.test(command) || isOnePath) return [command];
-  const { parse }: typeof import('shell-quote') = createRequire(import.meta.url)('shell-quote');
+  const { parse } = requirePackage<typeof import('shell-quote')>('shell-quote');
   const words = parse(command, (name) => `\${${name}}`);
   const isSimple = words.every((word) => typeof word === 'string') && !/`|\$\(|^\w+=/.test(command);
   if (!isSimple) throw new Inexpressible('its command needs a shell');

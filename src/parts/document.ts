@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import { stringify } from 'yaml';
+import { requirePackage } from '../require-package.js';
 import { findFrontmatter, lengthFault, parseFrontmatter } from '../text/frontmatter.js';
 import { asString, formatJson, type Json, type JsonObject, unlessEmpty } from '../text/json.js';
 import { isTooDeep, TOO_DEEP } from '../text/parse-json.js';
@@ -13,7 +13,7 @@ export interface PartDocument {
 }
 
 // Loaded on first use, since most plugins hold no TOML.
-const toml = (): typeof import('smol-toml') => createRequire(import.meta.url)('smol-toml');
+const toml = () => requirePackage<typeof import('smol-toml')>('smol-toml');
 
 const FIELD_LINE = /^([A-Za-z][\w-]*):(?:[ \t]|$)/;
 

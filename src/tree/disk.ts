@@ -58,8 +58,11 @@ export class DiskTree implements FileTree {
   entry(path: string): Entry {
     let entry = this.#entries.get(path);
     if (entry) return entry;
-    entry = { kind: 'folder', realPath: '' };
-    for (const name of path.split('/')) {
+    // Most paths are asked for right after their folder.
+    const nameStart = path.lastIndexOf('/') + 1;
+    const parent = nameStart > 0 ? this.#entries.get(path.slice(0, nameStart - 1)) : undefined;
+    entry = parent ?? { kind: 'folder', realPath: '' };
+    for (const name of parent ? [path.slice(nameStart)] : path.split('/')) {
       if (entry.kind !== 'folder') return entry.kind === 'refused' ? entry : MISSING;
       if (name !== '' && name !== '.') entry = this.#child(entry.realPath, name);
     }
