@@ -2,7 +2,7 @@ import { JOBS } from './jobs.js';
 import { against, printTable, timeInterleaved } from './measure.js';
 import { USUAL } from './plugins.js';
 
-const SMALLER = { skills: 1000, servers: 200, plugins: 50 };
+const SMALLER = { skills: 300, servers: 100, plugins: 20 };
 
 const rows = Object.entries(SMALLER).flatMap(([kind, count]) =>
   Object.entries(JOBS).map(([job, command]) => {
