@@ -15,7 +15,7 @@ const { canRunLoopbackOnly, defaultCache, linkCommands, loopbackOnly } = await i
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const vitest = [process.execPath, 'node_modules/vitest/vitest.mjs', 'run', '--project', 'clients'];
-vitest.push(...process.argv.slice(2));
+vitest.push(...process.argv.slice(2).filter((word) => word !== '--thorough'));
 
 const scratch = await mkdtemp(join(tmpdir(), 'plugport-clients-'));
 try {
@@ -27,6 +27,7 @@ try {
   const isolated = canRunLoopbackOnly();
   const env = { PATH, HOME, TMPDIR, LANG: 'C.UTF-8', CI: process.env.CI, PLUGPORT_CACHE: cache };
   if (!process.stdout.isTTY) env.NO_COLOR = '1';
+  if (process.argv.includes('--thorough')) env.PLUGPORT_TEST_THOROUGH = 'true';
   // Without this mark the tests start no client, and say that they were skipped.
   if (isolated) env.PLUGPORT_TEST_ISOLATED = 'true';
   const [command, ...args] = isolated ? loopbackOnly(vitest) : vitest;

@@ -10,6 +10,13 @@ import { programs } from './programs.js';
 
 export const clientIds = Object.keys(programs);
 
+const QUICK_CLIENTS = ['claude-code', 'codex'];
+
+/** For tests that would not fit into CI's half hour in every client: the quick ones, unless the run is `--thorough`. */
+export function affordable(ids) {
+  return ids.filter((id) => process.env.PLUGPORT_TEST_THOROUGH || QUICK_CLIENTS.includes(id));
+}
+
 /** Declares tests that start a real client. Where they cannot run they are skipped with the reason, or fail in CI. */
 export function describeClient(id, declareTests, { needsShared = false } = {}) {
   describeUnless(findObstacle(programs[id], needsShared), id, declareTests);

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { findingsOf, writeEdition } from '../install/machine.js';
 import { contentsOf, folderWith, newFolder, textIn } from '../support/folders.js';
-import { describeClient, inSandbox, probeOf } from './harness.js';
+import { affordable, describeClient, inSandbox, probeOf } from './harness.js';
 import { plugportIn, succeedsIn } from './installing.js';
 import { readReport, reportingServer, writeReportingPlugin } from './reporting-plugin.js';
 
@@ -29,7 +29,7 @@ for (const [id, [path, text]] of Object.entries(SETTINGS)) {
   });
 }
 
-/** As a user does it. OpenCode has no switch, and OpenClaw would take minutes. */
+/** As a user does it. OpenCode has no switch. */
 const DISABLE = {
   'claude-code': ({ run }) => run(['claude', 'plugin', 'disable', 'demo@plugport-demo']),
   'copilot-cli': ({ run }) => run(['copilot', 'plugin', 'disable', 'demo@plugport-demo']),
@@ -39,15 +39,16 @@ const DISABLE = {
   },
   'gemini-cli': ({ run }) => run(['gemini', 'extensions', 'disable', 'demo']),
   'qwen-code': ({ run }) => run(['qwen', 'extensions', 'disable', 'demo']),
+  openclaw: ({ run }) => run(['openclaw', 'plugins', 'disable', 'demo']),
 };
 
-for (const [id, disable] of Object.entries(DISABLE)) {
+for (const id of affordable(Object.keys(DISABLE))) {
   describeClient(id, () => {
     test('keeps a disabled plugin disabled, and enables a fresh install', () =>
       inSandbox(async (sandbox) => {
         const [source, run] = [writeEdition('first'), (...args) => succeedsIn(sandbox, id, args)];
         await run('install', source, '--yes', '--target', id);
-        await disable(sandbox);
+        await DISABLE[id](sandbox);
         writeEdition('second', source);
         expect(await run('update', '--yes')).toMatchObject({ changed: true, enabled: false });
         expect(await run('list')).toMatchObject({ enabled: false });
@@ -66,7 +67,7 @@ const reporting = (name, reportFile, folder = newFolder()) =>
     servers: { shared: reportingServer({ runtime: 'node', reportFile, args: [name] }) },
   }).then(() => folder);
 
-for (const id of ['claude-code', 'qwen-code']) {
+for (const id of affordable(['claude-code', 'qwen-code', 'opencode'])) {
   describeClient(id, () => {
     test('starts a plugin of project scope in the project', () =>
       inSandbox(async (sandbox) => {
@@ -89,7 +90,7 @@ for (const id of ['claude-code', 'qwen-code']) {
   });
 }
 
-for (const id of ['copilot-cli', 'codex']) {
+for (const id of affordable(['copilot-cli', 'codex', 'gemini-cli', 'qwen-code'])) {
   describeClient(id, () => {
     test('starts the server that a collision was said to leave', () =>
       inSandbox(async (sandbox) => {

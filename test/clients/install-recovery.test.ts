@@ -5,10 +5,8 @@ import { expectOldOrNew, OPERATIONS } from '../install/faults.js';
 const CLIENTS = ['opencode', 'hermes'];
 
 // Too slow for the unit tests, which break one operation in one way.
-test.each([
-  ...Object.keys(OPERATIONS).map((operation) => ['kill', operation]),
-  ['fail', 'install'],
-  ['fail', 'update'],
-])('after a %s at any write of %s, each client is in the old state or the new one', (mode, operation) =>
-  expectOldOrNew(operation, mode, CLIENTS),
+const modes = process.env.PLUGPORT_TEST_THOROUGH ? ['kill', 'fail'] : ['kill'];
+test.each(modes.flatMap((mode) => Object.keys(OPERATIONS).map((operation) => [mode, operation])))(
+  'after a %s at any write of %s, each client is in the old state or the new one',
+  (mode, operation) => expectOldOrNew(operation, mode, CLIENTS),
 );

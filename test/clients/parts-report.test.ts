@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { markdown, writtenFor } from '../parts/support.js';
 import { newFolder, textIn } from '../support/folders.js';
 import { pluginFolder } from '../support/plugins.js';
-import { describeClient, plugport } from './harness.js';
+import { affordable, describeClient, plugport } from './harness.js';
 
 const group = (command, matcher?) => ({ matcher, hooks: [{ type: 'command', command }] });
 
@@ -23,8 +23,7 @@ const PLUGIN = writtenFor(
   { files: { 'dev.plugport/cursor/rules/tone.mdc': markdown('alwaysApply: true', 'Answer in few words.') } },
 );
 
-// Its own dialect, a trust check, and a generated module. parts.test.ts takes the same turn in the other clients.
-for (const id of ['claude-code', 'codex', 'opencode']) {
+for (const id of affordable(['claude-code', 'copilot-cli', 'codex', 'gemini-cli', 'qwen-code', 'opencode'])) {
   describeClient(id, () => {
     const seen = {};
     beforeAll(async () => {

@@ -4,7 +4,7 @@ import { listedFor } from '../../src/probe/listing.js';
 import { takeTurn } from '../../src/turn/turn.js';
 import { folderWith, Link } from '../support/folders.js';
 import { pluginFolder, portableFiles, skillText } from '../support/plugins.js';
-import { buildFor, clientIds, describeClient, inSandbox, probeOf } from './harness.js';
+import { affordable, buildFor, clientIds, describeClient, inSandbox, probeOf } from './harness.js';
 
 const LAST_LINE = 'This is the last line of the skill.';
 const longSkill = skillText('long', '', `${'Do one more step.\n'.repeat(600)}${LAST_LINE}\n`);
@@ -42,7 +42,7 @@ const AWKWARD = {
   'skills/linked': new Link('../shared/linked'),
 };
 
-for (const id of clientIds.filter((each) => each !== 'vscode')) {
+for (const id of affordable(clientIds.filter((each) => each !== 'vscode'))) {
   describeClient(id, () => {
     test('lists skills with a byte order mark, CRLF, loose fields or a linked folder from their bundle', async () => {
       const bundles = await buildFor(id, pluginFolder({ name: 'awkward', files: AWKWARD }));

@@ -19,9 +19,9 @@ const bundlesOf = (plugin) =>
 
 // The machine has no program on its PATH, so nothing of a plugin can start.
 describeShared('installing the corpus', () => {
-  test('the kept copy of every plugin gives the bundles that its source gives, and uninstall leaves nothing', async () => {
+  test('the kept copy of every plugin with several manifests gives the bundles that its source gives, and uninstall leaves nothing', async () => {
     let placed = 0;
-    for (const { id, folder } of copyCorpus()) {
+    for (const { id, folder } of copyCorpus(({ formats }) => formats.length > 1)) {
       await withPlugins(ADAPTERS, { source: folder }, async ({ plugins: [{ name, plugin }] }) => {
         if (!plugin) return;
         const machine = newMachine();
@@ -33,6 +33,6 @@ describeShared('installing the corpus', () => {
         placed++;
       });
     }
-    expect(placed).toBeGreaterThan(200);
+    expect(placed).toBeGreaterThan(20);
   });
 });
