@@ -49,20 +49,22 @@ function write(files) {
 
 export const USUAL = { skills: 2, servers: 2, plugins: 1 };
 
+/** One plugin at the root, or several in a folder each. */
+function writePlugins(count, filesOf) {
+  if (count === 1) return write(filesOf('timed'));
+  const inFolder = (name) => filesOf(name).map(([path, content]) => [`${name}/${path}`, content]);
+  return write(range(count).flatMap((index) => inFolder(`timed-${index}`)));
+}
+
 export function portablePlugins(size) {
-  if (size.plugins === 1) return write(portableFiles('timed', size));
-  const inFolder = (name) => portableFiles(name, size).map(([path, content]) => [`${name}/${path}`, content]);
-  return write(range(size.plugins).flatMap((index) => inFolder(`timed-${index}`)));
+  return writePlugins(size.plugins, (name) => portableFiles(name, size));
 }
 
 export function claudePlugins(size, skillsFolder = 'skills') {
-  const files = (name) => [
+  return writePlugins(size.plugins, (name) => [
     ['.claude-plugin/plugin.json', metadata(name)],
     ['.mcp.json', { mcpServers: servers(size.servers, '${CLAUDE_PLUGIN_ROOT}', 'http') }],
     ['server.js', 'process.stdin.resume();\n'],
     ...skillFiles(skillsFolder, size.skills),
-  ];
-  if (size.plugins === 1) return write(files('timed'));
-  const inFolder = (name) => files(name).map(([path, content]) => [`${name}/${path}`, content]);
-  return write(range(size.plugins).flatMap((index) => inFolder(`timed-${index}`)));
+  ]);
 }

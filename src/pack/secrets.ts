@@ -5,6 +5,7 @@ import { quote } from '../text/words.js';
 import { chunksOf } from '../tree/chunks.js';
 import type { PluginFile } from '../tree/file.js';
 import { insidePath } from '../tree/tree.js';
+import { yieldToSignals } from '../write/signals.js';
 import { secretFinder } from './secret-rules.js';
 import { SMALL_FILE_BYTES, totalSize } from './snapshot.js';
 import type { PackProgress } from './write-archives.js';
@@ -43,8 +44,7 @@ export async function scanForSecrets(
       }
       done += newBytes;
       onProgress?.({ step: 'scanning', done, total });
-      // Lets Ctrl-C through.
-      if (file.size > SMALL_FILE_BYTES) await new Promise((proceed) => setImmediate(proceed));
+      if (file.size > SMALL_FILE_BYTES) await yieldToSignals();
     }
     return found.values();
   };

@@ -3,18 +3,9 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { build, convert } from '../../src/index.js';
 import { listedFor } from '../../src/probe/listing.js';
-import { copyCorpus, stripServersAndHooks } from '../support/corpus.js';
+import { ADOPTED_REPOSITORIES, copyCorpus, stripServersAndHooks } from '../support/corpus.js';
 import { folderWith, jsonIn, newFolder } from '../support/folders.js';
 import { describeClient, inSandbox, probeOf } from './harness.js';
-
-const REPOSITORIES = [
-  'obra+superpowers',
-  'ChromeDevTools+chrome-devtools-mcp',
-  'vercel+vercel-plugin',
-  'upstash+context7',
-  'wshobson+agents',
-  'anthropics+claude-plugins-official',
-];
 
 /** What real Claude Code lists of each plugin, once `add` has given it them. */
 async function listings(plugins, add) {
@@ -133,7 +124,7 @@ describeClient(
       expect(compared).toBeGreaterThan(350);
     });
 
-    test.each(REPOSITORIES)('lists the same before and after %s is adopted in place', async (name) => {
+    test.each(ADOPTED_REPOSITORIES)('lists the same before and after %s is adopted in place', async (name) => {
       const [{ repository }] = copyCorpus(({ id }) => id.split('/')[0] === name);
       stripServersAndHooks(repository);
       const before = await throughCatalog(repository);

@@ -5,7 +5,7 @@ import { ADAPTERS } from '../../adapters/index.js';
 import { build, check, convert } from '../../src/index.js';
 import { groupBy } from '../../src/text/group-by.js';
 import { mapValues } from '../../src/text/json.js';
-import { copyCorpus } from '../support/corpus.js';
+import { ADOPTED_REPOSITORIES, copyCorpus } from '../support/corpus.js';
 import { contentsOf, folderWith, jsonIn, newFolder, pathsIn } from '../support/folders.js';
 import { built, converted } from '../support/library.js';
 import { describeShared } from '../support/shared.js';
@@ -175,14 +175,7 @@ describeShared('converting the corpus', () => {
 });
 
 describeShared('adopting real repositories in place', () => {
-  test.each([
-    'obra+superpowers',
-    'ChromeDevTools+chrome-devtools-mcp',
-    'vercel+vercel-plugin',
-    'upstash+context7',
-    'wshobson+agents',
-    'anthropics+claude-plugins-official',
-  ])('%s settles, and keeps every file and entry', async (name) => {
+  test.each(ADOPTED_REPOSITORIES)('%s settles, and keeps every file and entry', async (name) => {
     const [{ repository: source }] = copyCorpus(({ id }) => id.split('/')[0] === name);
     const entries = (path) =>
       jsonIn(source, path).plugins.map(({ source, version, ...entry }) => ({

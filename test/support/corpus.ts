@@ -44,3 +44,13 @@ export function stripServersAndHooks(folder) {
     }
   }
 }
+
+/** Repositories that people already install from, for the tests of adopting one in place. */
+export const ADOPTED_REPOSITORIES = [
+  'obra+superpowers',
+  'ChromeDevTools+chrome-devtools-mcp',
+  'vercel+vercel-plugin',
+  'upstash+context7',
+  'wshobson+agents',
+  'anthropics+claude-plugins-official',
+];
