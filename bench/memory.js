@@ -14,6 +14,7 @@ const rows = [];
 function measure(label, goal, args) {
   const peak = peakMegabytes(args);
   rows.push([label, `${peak} MB`, against(peak, goal)]);
+  if (peak >= goal) process.exitCode = 1;
 }
 
 measure('`check`, 10,000 skills', 300, JOBS.check({ ...USUAL, skills: 10_000 }));
