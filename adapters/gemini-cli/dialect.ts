@@ -1,4 +1,4 @@
-import type { Dialect } from '../../src/model/adapter.js';
+import type { Dialect } from '../../src/model/dialect.js';
 import { partsByRules } from '../../src/read/find-parts.js';
 import { formats } from './formats.js';
 import { MANIFEST } from './layout.js';

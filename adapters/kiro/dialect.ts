@@ -1,4 +1,4 @@
-import type { Dialect } from '../../src/model/adapter.js';
+import type { Dialect } from '../../src/model/dialect.js';
 import { partsByRules } from '../../src/read/find-parts.js';
 import { formats, NAMESPACE } from './formats.js';
 

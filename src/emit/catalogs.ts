@@ -1,4 +1,4 @@
-import type { Catalog } from '../model/adapter.js';
+import type { Catalog } from '../model/catalog.js';
 import type { JsonObject } from '../text/json.js';
 
 /** The catalog shape that several clients share. `base` is the catalog's own root inside the output folder. */

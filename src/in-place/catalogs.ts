@@ -1,5 +1,6 @@
 import type { LegacyClient } from '../convert/views.js';
-import type { Adapter, Catalog } from '../model/adapter.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Catalog } from '../model/catalog.js';
 import type { Plugin } from '../model/plugin.js';
 import { entryName } from '../publish/identity.js';
 import type { CatalogEntry } from '../source/catalog.js';

@@ -1,15 +1,13 @@
 import type { Program } from '../clients/program.js';
 import type { Place } from '../diagnostics/diagnostic.js';
 import type { Draft } from '../emit/draft.js';
-import type { PartFormats } from '../parts/formats.js';
 import type { Probe } from '../probe/probe.js';
-import type { JsonObject } from '../text/json.js';
-import type { Files } from '../tree/file.js';
+import type { CatalogFormat } from './catalog.js';
+import type { Dialect } from './dialect.js';
 import type { AdapterJobs } from './jobs.js';
 import type { Change } from './ledger.js';
-import type { NativePart, Part, Plugin } from './plugin.js';
+import type { Plugin } from './plugin.js';
 import type { Server } from './server.js';
-import type { Manifest } from './standard.js';
 import type { Traits } from './traits.js';
 
 /** Everything that plugport knows about one client. */
@@ -54,39 +52,6 @@ export interface Remark {
   message: string;
   hint: string;
   place?: Place;
-}
-
-/** A client's own plugin format. */
-export interface Dialect {
-  /** Where its manifest may be, in the order that the client looks. */
-  manifests: readonly string[];
-  /** Where the client reads its parts in a portable package, if it has published such a place. */
-  namespace?: {
-    name: string;
-    /** Where in a portable package the client loads a part from, if it can. */
-    pathOf(part: Part): string | undefined;
-  };
-  /** The parts that the client finds: by convention among `own`, and where `fields` point, among `all` too. */
-  parts(own: Files, fields: JsonObject, all: Files): NativePart[];
-  /** How to read them. */
-  formats?: PartFormats;
-}
-
-export interface CatalogFormat {
-  /** Where the catalog goes in the output folder. */
-  path: string;
-  /** Where a source may keep one, in the order that the client looks. */
-  readFrom: readonly string[];
-  reservedNames?: RegExp;
-  write(catalog: Catalog): JsonObject;
-}
-
-export interface Catalog {
-  name: string;
-  owner: string;
-  description?: string;
-  /** `path` leads from the output folder to the bundle. */
-  entries: { name: string; path: string; manifest: Manifest }[];
 }
 
 /** A written bundle, with paths and names already quoted for a shell. */

@@ -1,5 +1,6 @@
 import type { PartFormats } from '../parts/formats.js';
 import type { Input, PartKind } from './plugin.js';
+import type { SkillTraits } from './skill-traits.js';
 import type { Transport } from './standard.js';
 
 /** How one of a client's loaders behaves. Shared code turns these into warnings and workarounds. */
@@ -59,20 +60,6 @@ export interface InputTraits {
   headerVariables?: boolean;
   /** What the user must do when the value cannot be delivered. */
   manual?: string;
-}
-
-export interface SkillTraits {
-  /** Skips a skill whose optional fields are not the strings that the standard asks for. */
-  strictFields?: boolean;
-  /** Frontmatter keys that must be strings although YAML reads `[x]` as a list. */
-  stringFields?: readonly string[];
-  asciiNames?: boolean;
-  /** Also loads a `SKILL.md` found deeper: anywhere under `skills/`, or only inside a loaded skill. */
-  nested?: 'anywhere' | 'inside-skills';
-  /** How a skill's body names the plugin's folder, if it can. */
-  root?: string;
-  /** The client cuts a `SKILL.md` short past this size. */
-  maxBytes?: number;
 }
 
 export interface PartTraits {

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
-import type { Adapter, Catalog } from '../model/adapter.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Catalog } from '../model/catalog.js';
 import type { Plugin } from '../model/plugin.js';
 import { OUTPUT_MARKER } from '../model/settings.js';
 import { assertDistinct, type LoadedPlugin, type LoadedSource } from '../source/load.js';

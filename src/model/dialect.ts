@@ -1,0 +1,20 @@
+import type { PartFormats } from '../parts/formats.js';
+import type { JsonObject } from '../text/json.js';
+import type { Files } from '../tree/file.js';
+import type { NativePart, Part } from './plugin.js';
+
+/** A client's own plugin format. */
+export interface Dialect {
+  /** Where its manifest may be, in the order that the client looks. */
+  manifests: readonly string[];
+  /** Where the client reads its parts in a portable package, if it has published such a place. */
+  namespace?: {
+    name: string;
+    /** Where in a portable package the client loads a part from, if it can. */
+    pathOf(part: Part): string | undefined;
+  };
+  /** The parts that the client finds: by convention among `own`, and where `fields` point, among `all` too. */
+  parts(own: Files, fields: JsonObject, all: Files): NativePart[];
+  /** How to read them. */
+  formats?: PartFormats;
+}
