@@ -1,13 +1,6 @@
-import { spawnSync } from 'node:child_process';
+import { askGit } from '../git.js';
 
 /** The paths that git would leave out of a commit. None where there is no repository, or no git. */
 export function gitIgnored(root: string, paths: readonly string[]): string[] {
-  const args = ['-c', 'core.fsmonitor=false', 'check-ignore', '--stdin', '-z'];
-  const { stdout } = spawnSync('git', args, {
-    cwd: root,
-    input: paths.join('\0'),
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-  });
-  return stdout?.split('\0').filter(Boolean) ?? [];
+  return askGit(root, ['check-ignore', '--stdin', '-z'], paths.join('\0'))?.split('\0').filter(Boolean) ?? [];
 }

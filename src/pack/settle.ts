@@ -30,7 +30,7 @@ export async function settlePlugins(source: LoadedSource, checkout: Checkout | u
   const lostRunBits = () =>
     !files.some(({ executable }) => executable) &&
     [...(checkout?.committed.values() ?? [])].some(({ mode }) => mode === EXECUTABLE);
-  const staged = checkout && (!checkout.keepsRunBits || lostRunBits()) ? await checkout.staged() : undefined;
+  const staged = checkout && (!checkout.keepsRunBits || lostRunBits()) ? checkout.staged() : undefined;
   const gitPath = ({ diskPath }: PluginFile) => diskPath?.slice(source.root.length + 1).replaceAll(sep, '/') ?? '';
 
   return source.plugins.map((loaded) => {

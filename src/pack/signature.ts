@@ -1,9 +1,9 @@
 import type { SpawnSyncOptions } from 'node:child_process';
-import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
+import { runProgramSync } from '../run-program.js';
 import { DiskFile } from '../tree/disk.js';
 import { textOf } from '../tree/file.js';
 import { SUMS_FILE } from './release-manifest.js';
@@ -13,15 +13,14 @@ const SIGNATURE_NAMESPACE = 'plugport-release';
 const BARE_PUBLIC_KEY = /^(?=(?:sk-)?(?:ssh|ecdsa)-[\w@.-]+ AAAA)/gm;
 
 function sshKeygen(args: readonly string[], options: SpawnSyncOptions = {}) {
-  // Not in the release's folder: Windows looks for a program in the working folder first.
-  const cwd = dirname(process.execPath);
-  const { status, stdout, stderr, error } = spawnSync('ssh-keygen', args, { ...options, cwd, encoding: 'utf8' });
-  if (status === null) {
-    throw new PlugportError('signing-failed', `Cannot run ssh-keygen: ${error?.message ?? 'it was ended'}.`, {
+  const result = runProgramSync('ssh-keygen', args, options);
+  if (!result || result.status === null) {
+    const cause = result ? (result.error?.message ?? 'it was ended') : 'it is not on PATH';
+    throw new PlugportError('signing-failed', `Cannot run ssh-keygen: ${cause}.`, {
       hint: 'Install OpenSSH 8.2 or later, and put ssh-keygen on PATH.',
     });
   }
-  return { ok: status === 0, stdout, stderr: stderr.trim().replace(/\s+/g, ' ') };
+  return { ok: result.status === 0, stdout: result.stdout, stderr: result.stderr.trim().replace(/\s+/g, ' ') };
 }
 
 export function assertKeyFile(path: string): void {
