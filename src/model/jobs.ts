@@ -2,11 +2,13 @@ import type { LegacyFormat } from '../convert/legacy-format.js';
 import type { Installer } from '../install/installer.js';
 import type { ReleaseForm } from '../pack/release-form.js';
 import type { BuiltBundle } from './adapter.js';
+import type { OwnKeys } from './own-keys.js';
 
 /** The optional jobs of an adapter, each loaded by the command that needs it. */
 export interface AdapterJobs {
   /** Placeholders of the client's own for the plugin's folders, which are literal text elsewhere. */
   placeholders?: { root?: readonly string[]; data?: readonly string[] };
+  ownKeys?: OwnKeys;
   legacy?(): Promise<{ legacy: LegacyFormat }>;
   release?(): Promise<{ release: ReleaseForm }>;
   installer?(): Promise<{ installer: Installer }>;

@@ -1,0 +1,7 @@
+import type { OwnKeys } from '../../src/model/own-keys.js';
+
+export const ownKeys: OwnKeys = {
+  variables: /^allowedEnvVars$/,
+  commands: /^\w+Helper$/,
+  references: [/\$\{user_config\.(\w+)/],
+};

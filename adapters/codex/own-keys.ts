@@ -1,0 +1,8 @@
+import type { OwnKeys } from '../../src/model/own-keys.js';
+
+export const ownKeys: OwnKeys = {
+  synonyms: { headers: ['http_headers'] },
+  variables: /^(?:(?:\w+_)?env_vars?|env_http_headers)$/,
+  hosts: /^oauth_resource$/,
+  commands: /^\w+_helper$/,
+};

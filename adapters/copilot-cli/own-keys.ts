@@ -1,0 +1,5 @@
+import type { OwnKeys } from '../../src/model/own-keys.js';
+
+export const ownKeys: OwnKeys = {
+  commands: /^(?:bash|powershell|exec)$/,
+};

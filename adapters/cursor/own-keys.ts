@@ -1,0 +1,6 @@
+import type { OwnKeys } from '../../src/model/own-keys.js';
+
+export const ownKeys: OwnKeys = {
+  secretFiles: /^envFile$/,
+  references: [/\$\{env:(\w+)/],
+};

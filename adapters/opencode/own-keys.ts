@@ -1,0 +1,7 @@
+import type { OwnKeys } from '../../src/model/own-keys.js';
+
+export const ownKeys: OwnKeys = {
+  synonyms: { env: ['environment'] },
+  httpTypes: ['remote'],
+  references: [/\{env:(\w+)\}/, /\{(file:[^{}]+)\}/],
+};
