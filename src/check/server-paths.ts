@@ -30,6 +30,7 @@ export function whyLeftOut(plugin: Checking['plugin'], path: string): { clause: 
     ignored: `Name it in plugin.json, with whatever else must ship: "extensions": {"dev.plugport": {"files": [${quote(top)}]}}`,
     unlisted: `Add ${quote(path)} to "files" in the plugport settings.`,
     excluded: 'Take it out of "exclude" in the plugport settings.',
+    linked: 'Make its target ship, or put a copy in its place.',
     'env-file': 'Declare its values under "inputs" in the plugport settings instead.',
   };
   return {

@@ -16,7 +16,7 @@ import type { PluginReport, Report, TargetReport } from '../report/report.js';
 import { pluginReport, report } from '../report/report.js';
 import type { LoadedPlugin, LoadedSource, LoadOptions, Located } from '../source/load.js';
 import { readSource, withSource } from '../source/load.js';
-import { writtenName } from '../source/load-plugin.js';
+import { asItShips, writtenName } from '../source/load-plugin.js';
 import type { OpenSource, SourceOptions } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
 import { groupBy } from '../text/group-by.js';
@@ -114,8 +114,9 @@ export async function convertSource(
     throw new PlugportError('usage', `There is no format named ${quote(from)}.`, { hint });
   }
 
-  return readSource(adapters, opened, options, (located): ConvertedPlugin => {
-    const { path, root, findings, entries, surroundings } = located;
+  return readSource(adapters, opened, options, (found): ConvertedPlugin => {
+    const located = asItShips(found, adapters);
+    const { path, root, findings, entries } = located;
     const name = writtenName(located, adapters);
     if (purpose === 'in-place' && skipsEntryOnly(located, adapters))
       return { name, path, root, findings, located, skipped: true };
@@ -123,7 +124,6 @@ export async function convertSource(
       purpose,
       folderName: name,
       entries,
-      surroundings,
       from,
     });
     const isEmpty =

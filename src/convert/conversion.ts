@@ -2,6 +2,7 @@ import type { Adapter } from '../model/adapter.js';
 import type { Change, LedgerEntry, LedgerKind } from '../model/ledger.js';
 import { dropped, ledgerEntry, translated } from '../model/ledger.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
+import { LEFT_OUT } from '../model/plugin.js';
 import type { Settings, TargetOverride } from '../model/settings.js';
 import { NAMESPACE } from '../model/settings.js';
 import type { Reading } from '../read/document.js';
@@ -10,7 +11,7 @@ import { asObject, mapValues, own } from '../text/json.js';
 import { quote } from '../text/words.js';
 import type { Files, PluginFile } from '../tree/file.js';
 import { foldersOf } from '../tree/file.js';
-import { exists, insidePath, REFUSALS } from '../tree/tree.js';
+import { insidePath, REFUSALS } from '../tree/tree.js';
 import type { LegacyClient, View } from './views.js';
 import { placeOf } from './views.js';
 
@@ -119,11 +120,14 @@ export class Conversion {
     const ships = (found: string) => found === '' || source.has(found) || this.#sourceFolders.has(found);
     if (path !== undefined && ships(path)) return path;
     if (view.borrowedFrom) return undefined;
-    const isOutside = path === undefined || tree.entry(path).kind === 'refused';
-    const cause = isOutside ? REFUSALS.outside : exists(tree, path) ? 'holds nothing that ships' : 'does not exist';
+    const entry = tree.entry(path ?? '..');
+    const refusal = entry.kind === 'refused' ? entry.refusal : undefined;
+    const absence = entry.leftOut ? `does not ship: ${LEFT_OUT[entry.leftOut]}` : 'holds nothing that ships';
+    const cause = refusal ? REFUSALS[refusal] : entry.kind === 'missing' ? 'does not exist' : absence;
     const message = `${view.adapter.label}'s "${field}" names ${quote(declared)}, which ${cause}.`;
-    const hint = isOutside ? 'Copy it into the plugin, and name the copy.' : undefined;
-    findings.report('declared-path-missing', placeOf(view, field), message, { hint });
+    const hint = refusal === 'outside' ? 'Copy it into the plugin, and name the copy.' : undefined;
+    const code = refusal === 'unfetched' ? 'submodule-missing' : 'declared-path-missing';
+    findings.report(code, placeOf(view, field), message, { hint });
     this.record('field', `${view.adapter.id}.${field}`, [dropped(`${quote(declared)} ${cause}.`)]);
     return undefined;
   }

@@ -3,26 +3,23 @@ import type { Place } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import { cosmeticLoss } from '../model/ledger.js';
-import type { Settings } from '../model/settings.js';
 import { NAMESPACE } from '../model/settings.js';
 import type { Manifest } from '../model/standard.js';
-import { MANIFEST_FILE, MANIFEST_SCHEMA } from '../model/standard.js';
+import { MANIFEST_FILE, MANIFEST_SCHEMA, SERVERS_FILE } from '../model/standard.js';
 import type { Reading } from '../read/document.js';
 import { readJsonDocument } from '../read/document.js';
 import { hasPortableManifest, legacyManifests } from '../read/formats.js';
 import { readManifest } from '../read/manifest.js';
-import type { Surroundings } from '../read/portable.js';
-import { componentFoldersOf, reportUnshipped } from '../read/portable.js';
 import { readSettings } from '../read/settings.js';
 import type { Selection } from '../read/shipping.js';
 import { selectFiles } from '../read/shipping.js';
+import { reportUnshipped } from '../read/unshipped.js';
 import type { CatalogEntry } from '../source/catalog.js';
 import type { JsonObject } from '../text/json.js';
-import { asObject, asStrings, filterEntries, isObject, isSameJson, unlessEmpty } from '../text/json.js';
+import { asObject, filterEntries, isObject, isSameJson, unlessEmpty } from '../text/json.js';
 import type { Files, PluginFile } from '../tree/file.js';
 import { jsonFile } from '../tree/file.js';
-import type { FileTree } from '../tree/tree.js';
-import { fileAt, insidePath } from '../tree/tree.js';
+import { fileAt } from '../tree/tree.js';
 import type { Purpose } from './conversion.js';
 import { Conversion } from './conversion.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
@@ -38,7 +35,6 @@ export interface ConvertOptions {
   /** The name to fall back on. */
   folderName: string;
   entries: readonly CatalogEntry[];
-  surroundings: Surroundings;
   /** Read only this format. */
   from?: string;
 }
@@ -46,6 +42,8 @@ export interface ConvertOptions {
 export interface Converted {
   /** The whole portable package. */
   files: Map<string, PluginFile>;
+  /** The files that ship, as the source has them. */
+  source: Files;
   manifest: JsonObject;
   ledger: LedgerEntry[];
   leftOut: Selection['leftOut'];
@@ -68,24 +66,28 @@ export function convertPlugin(
   const { purpose, from, entries } = options;
   const isPortable = hasPortableManifest(reading.tree, adapters);
   const portable = isPortable ? readPortableDocument(reading, adapters) : undefined;
-  const written = readViews(reading, clients, entries, from);
+  const written = readViews(reading, clients, entries, { from, needsAll: purpose === 'in-place' });
   if (!written || (isPortable && !portable)) return undefined;
   const views = purpose === 'in-place' && !isPortable ? [...written, ...borrowedViews(clients, written)] : written;
 
-  const { files, exclude } = asObject(asObject(portable?.extensions)[NAMESPACE]) as Settings;
-  const componentFolders = componentFoldersOf(adapters, asObject(portable?.extensions));
-  const selection = selectFiles(reading.tree, { ...options.surroundings, files, exclude, componentFolders });
-  const source = withNamedFiles(reading.tree, selection.files, views);
+  const selection = selectFiles(reading.tree);
+  const source = selection.files;
   const conversion = new Conversion({ ...reading, purpose, adapters, clients, views, portable, source });
 
   const metadata = convertMetadata(conversion, options.folderName);
   const origins = convertServers(conversion);
+  const withheld = fileAt(reading.tree, SERVERS_FILE)?.withheld;
+  if (withheld && purpose === 'in-place' && conversion.files.has(SERVERS_FILE)) {
+    const message = `${SERVERS_FILE} does not ship (${withheld}), and the portable one would replace it.`;
+    const hint = 'Move it away, or make it ship.';
+    return void reading.findings.report('file-left-out', { file: SERVERS_FILE }, message, { hint });
+  }
   const claims = claimParts(conversion);
   leaveOutOtherFormats(conversion);
   convertSkills(conversion, String(metadata.name), new Set(claims.flatMap(({ path }) => path ?? [])));
   placeParts(conversion, claims);
   keepOwnFields(conversion);
-  reportUnshipped(reading, selection, conversion.ledger);
+  reportUnshipped(reading, adapters, selection, conversion.ledger);
   shortenOwnLists(conversion);
 
   const catalog = entries[0]?.catalog;
@@ -97,7 +99,7 @@ export function convertPlugin(
   if (!portable || !isSameJson(manifest, portable)) conversion.files.set(MANIFEST_FILE, jsonFile(manifest));
   const { ledger, movedFrom, serverLists } = conversion;
   const { leftOut } = selection;
-  return { files: conversion.files, manifest, ledger, leftOut, origins, movedFrom, views, claims, serverLists };
+  return { files: conversion.files, source, manifest, ledger, leftOut, origins, movedFrom, views, claims, serverLists };
 }
 
 /** The portable manifest, whose metadata may need mending. Its settings must be valid, since they are added to. */
@@ -112,17 +114,6 @@ function readPortableDocument(reading: Reading, adapters: readonly Adapter[]): J
     document as Manifest,
     adapters.map(({ id }) => id),
   );
-}
-
-/** A manifest's server list is read even where `files` or `.gitignore` would not ship it. */
-export function withNamedFiles(tree: FileTree, files: Files, views: readonly View[]): Files {
-  const lists = views.flatMap(({ format, fields }) => [...format.servers.files, ...asStrings(fields.mcpServers)]);
-  const found = lists.flatMap((written) => {
-    const path = insidePath(written);
-    const file = path && !files.has(path) && fileAt(tree, path);
-    return file ? [[path, file] as const] : [];
-  });
-  return found.length === 0 ? files : new Map([...files, ...found]);
 }
 
 /** Catalogs, and the manifests that `--from` passes over, would make clients read something else than the package. */

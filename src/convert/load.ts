@@ -14,7 +14,7 @@ import type { FileTree } from '../tree/tree.js';
 import { exists, memoryTree } from '../tree/tree.js';
 import { Conversion } from './conversion.js';
 import type { Converted } from './convert.js';
-import { withNamedFiles, withSettings } from './convert.js';
+import { withSettings } from './convert.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
 import { claimParts, placeParts } from './parts.js';
 import { convertServers } from './servers.js';
@@ -26,19 +26,19 @@ import { readViews } from './views.js';
 export function readConverted(
   { tree: source, findings }: Reading,
   adapters: readonly Adapter[],
-  { files, origins, movedFrom, leftOut, ledger }: Converted,
+  { files, source: sourceFiles, origins, movedFrom, leftOut, ledger }: Converted,
 ): Plugin | undefined {
   findings.followMoves(movedFrom);
   const converted = memoryTree(files);
   const ownFindings = new Findings(converted);
-  const read = readPortable({ tree: converted, findings: ownFindings }, adapters, { preselected: true });
+  const read = readPortable({ tree: converted, findings: ownFindings }, adapters);
   findings.include(ownFindings.list().filter(({ file = '' }) => file.endsWith(SKILL_FILE) || !findings.mentions(file)));
   if (!read) return undefined;
 
   // The ledgers of the bundles account for the components themselves.
   const losses = ledger.filter(({ kind, outcome }) => outcome === 'dropped' && (kind === 'file' || kind === 'field'));
   const servers = read.servers.map((server) => ({ ...server, origin: origins.get(server.name) ?? server.origin }));
-  const plugin = { ...read, servers, leftOut, losses: [...losses, ...read.losses] };
+  const plugin = { ...read, servers, sourceFiles, leftOut, losses: [...losses, ...read.losses] };
   const tree: FileTree = {
     entry: (path) => (exists(converted, path) ? converted : source).entry(path),
     list: converted.list,
@@ -57,7 +57,7 @@ export function withClientExtras(
   const views = readViews(reading, clients, []);
   if (!views) return plugin;
   const portable = { ...plugin.manifest, extensions: { ...plugin.manifest.extensions, [NAMESPACE]: plugin.settings } };
-  const source = withNamedFiles(reading.tree, plugin.files, views);
+  const source = plugin.files;
   const conversion = new Conversion({ ...reading, purpose: 'extras', adapters, clients, views, portable, source });
   convertMetadata(conversion, plugin.manifest.name);
   convertServers(conversion, plugin.servers);

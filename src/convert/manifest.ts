@@ -4,6 +4,7 @@ import { NAMESPACE } from '../model/settings.js';
 import type { Author } from '../model/standard.js';
 import { MANIFEST_FIELDS, MANIFEST_FILE, MANIFEST_SCHEMA, METADATA_FIELDS } from '../model/standard.js';
 import { isLegalPluginName } from '../read/manifest.js';
+import { requirePackage } from '../require-package.js';
 import type { Json, JsonObject } from '../text/json.js';
 import { asObject, asString, isObject, isSameJson, own, unlessEmpty } from '../text/json.js';
 import { quote, slug } from '../text/words.js';
@@ -80,7 +81,8 @@ function convertField(conversion: Conversion, field: MetadataField): Json | unde
   const written = [inPortableForm(portable?.[field]), ...(purpose === 'extras' ? [] : given.map(({ value }) => value))];
   const values = written.filter((value) => value !== undefined);
   // The highest version, so that no client's users are moved back.
-  const [chosen] = field === 'version' ? values.toSorted((a, b) => compareVersions(String(b), String(a))) : values;
+  const [chosen] =
+    field === 'version' ? [...new Set(values)].sort((a, b) => compareVersions(String(b), String(a))) : values;
   if (portable?.[field] !== undefined && !isSameJson(portable[field], chosen)) {
     conversion.record('field', field, [translated(`It is now ${JSON.stringify(chosen)}.`)]);
   }
@@ -107,10 +109,12 @@ function convertField(conversion: Conversion, field: MetadataField): Json | unde
   return chosen;
 }
 
+/** Semver's order. A version such as `2.1` counts as the nearest one that semver takes. */
 function compareVersions(a: string, b: string): number {
-  const numbers = (version: string) => /\d+(?:\.\d+)*/.exec(version)?.[0].split('.').map(Number) ?? [];
-  const [left, right] = [numbers(a), numbers(b)];
-  return left.map((number, index) => number - (right[index] ?? 0)).find(Boolean) ?? 0;
+  const parse = requirePackage<typeof import('semver').parse>('semver/functions/parse');
+  const coerce = requirePackage<typeof import('semver').coerce>('semver/functions/coerce');
+  const [left, right] = [a, b].map((text) => parse(text) ?? coerce(text, { loose: true, includePrerelease: true }));
+  return left && right ? left.compare(right) : Number(Boolean(left)) - Number(Boolean(right));
 }
 
 /** Gives every field that no other step took to the client that reads it. */

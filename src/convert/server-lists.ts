@@ -3,7 +3,7 @@ import { within } from '../diagnostics/diagnostic.js';
 import { Findings } from '../diagnostics/findings.js';
 import { dropped } from '../model/ledger.js';
 import { SERVERS_FILE } from '../model/standard.js';
-import { readJsonDocument } from '../read/document.js';
+import { readJsonDocument, reportWithheld } from '../read/document.js';
 import { peekJson } from '../read/formats.js';
 import { isStandardIdentifier } from '../read/schema-version.js';
 import type { Json } from '../text/json.js';
@@ -32,6 +32,7 @@ export function serversOfView(conversion: Conversion, view: View): WrittenServer
 /** Reads a list of servers, with or without the `mcpServers` wrapper, and notes that the file is taken care of. */
 export function serversInFile(conversion: Conversion, file: string, reader?: View): WrittenServer[] {
   const { context } = conversion;
+  if (reader || (file === SERVERS_FILE && context.portable)) reportWithheld(context, file, 'Its servers are left out.');
   if (!context.source.has(file) || (file === SERVERS_FILE && hasPortableServers(context))) return [];
   const isFirstRead = !conversion.absorbed.has(file) && !context.findings.mentions(file);
   const reading = isFirstRead ? context : { ...context, findings: new Findings(context.tree) };

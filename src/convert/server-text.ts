@@ -42,7 +42,7 @@ export class ServerText {
       .map((piece, index) => (index % 2 === 0 ? piece : (this.#folder(piece) ?? piece)));
     const mentioned = [...script.matchAll(/\$\{([A-Z_][A-Z0-9_]*)(?::-[^{}]*)?\}/g)];
     const isTheUsers = ([placeholder, name]: RegExpExecArray) =>
-      !this.#folder(placeholder) && !script.includes(`${name}=`);
+      !this.#folder(placeholder) && !new RegExp(`(?<!\\w)${name}=`).test(script);
     const variables = mentioned.filter(isTheUsers).map(([, name]) => name as string);
     for (const name of variables) this.uses.push({ name, fallback: '' });
     return { template: joinPieces(pieces), variables };

@@ -2,7 +2,7 @@ import type { Place } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { Reading } from '../read/document.js';
-import { readDocument, readJsonDocument, reportWrongKind } from '../read/document.js';
+import { readDocument, readJsonDocument, reportWithheld, reportWrongKind } from '../read/document.js';
 import { hasPortableManifest, legacyManifests } from '../read/formats.js';
 import type { CatalogEntry } from '../source/catalog.js';
 import { readRecord } from '../source/record.js';
@@ -10,7 +10,7 @@ import { parseFrontmatter } from '../text/frontmatter.js';
 import type { JsonObject, JsonPath } from '../text/json.js';
 import { filterEntries, isObject, own, unlessEmpty } from '../text/json.js';
 import { parseLooseJson } from '../text/parse-json.js';
-import { exists } from '../tree/tree.js';
+import { exists, fileAt } from '../tree/tree.js';
 import type { LegacyFormat } from './legacy-format.js';
 import { PORTABLE } from './legacy-format.js';
 import { withQuotedValues } from './mend-skill.js';
@@ -73,12 +73,17 @@ export function readViews(
   reading: Reading,
   clients: readonly LegacyClient[],
   entries: readonly CatalogEntry[],
-  from?: string,
+  { from, needsAll }: { from?: string; needsAll?: boolean } = {},
 ): View[] | undefined {
   const { tree } = reading;
   const adapters = clients.map(({ adapter }) => adapter);
   const isPortable = hasPortableManifest(tree, adapters);
-  const manifests = legacyManifests(tree, adapters);
+  const present = legacyManifests(tree, adapters);
+  const readable = present.filter(({ file }) => !fileAt(tree, file)?.withheld);
+  // One that does not ship is passed over only where another describes the plugin.
+  const manifests = !needsAll && (isPortable || readable.length > 0) ? readable : present;
+  for (const manifest of present.filter((each) => !manifests.includes(each)))
+    reportWithheld(reading, manifest.file, `What it says for ${manifest.adapter.label} is not read.`);
   const record = readRecord(tree);
   const named = clients.filter(({ adapter, format }) => !from || from === adapter.id || own(format.aliases, from));
   const views: View[] = [];

@@ -16,6 +16,8 @@ export interface Plugin {
   parts: Part[];
   /** The files that ship. */
   files: Files;
+  /** The same files as the source has them, when `files` is their conversion. */
+  sourceFiles?: Files;
   /** Why each other file or folder does not. */
   leftOut: ReadonlyMap<string, LeftOutReason>;
   /** What was lost in reading. Every bundle's ledger starts from these. */
@@ -60,14 +62,17 @@ export interface Part extends NativePart {
   file: string;
 }
 
-export type LeftOutReason = 'version-control' | 'env-file' | 'litter' | 'output' | 'excluded' | 'ignored' | 'unlisted';
+export type LeftOutReason =
+  'version-control' | 'env-file' | 'personal' | 'litter' | 'output' | 'excluded' | 'ignored' | 'unlisted' | 'linked';
 
 export const LEFT_OUT: Record<LeftOutReason, string> = {
   'version-control': 'it belongs to version control',
   'env-file': '.env files never ship',
+  personal: "it holds one person's own settings",
   litter: 'it is operating-system litter',
   output: "it is plugport's own output",
   excluded: '"exclude" names it',
   ignored: 'a .gitignore file ignores it',
   unlisted: '"files" does not name it',
+  linked: 'it is a link to something that does not ship',
 };

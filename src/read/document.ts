@@ -1,9 +1,10 @@
+import type { Code } from '../diagnostics/codes.js';
 import type { Findings } from '../diagnostics/findings.js';
 import type { Json } from '../text/json.js';
 import { parseJson } from '../text/parse-json.js';
 import { quote } from '../text/words.js';
 import { type PluginFile, readText } from '../tree/file.js';
-import { type Entry, type FileTree, REFUSALS } from '../tree/tree.js';
+import { type Entry, type FileTree, REFUSALS, type Refusal } from '../tree/tree.js';
 
 /** What every reader works with. */
 export interface Reading {
@@ -11,12 +12,17 @@ export interface Reading {
   findings: Findings;
 }
 
+export const REFUSAL_CODES: Partial<Record<Refusal, Code>> = {
+  outside: 'path-outside-root',
+  unfetched: 'submodule-missing',
+};
+
 /** Reports a fixed location that is there, but is not what the standard expects. */
 export function reportWrongKind({ findings }: Reading, file: string, entry: Entry, consequence: string): void {
-  const isOutside = entry.kind === 'refused' && entry.refusal === 'outside';
+  const code = (entry.kind === 'refused' && REFUSAL_CODES[entry.refusal]) || 'location-invalid';
   const expected = entry.kind === 'folder' ? 'is a folder, not a file' : 'is a file, not a folder';
   const cause = entry.kind === 'refused' ? REFUSALS[entry.refusal] : expected;
-  findings.report(isOutside ? 'path-outside-root' : 'location-invalid', { file }, `${file} ${cause}. ${consequence}`);
+  findings.report(code, { file }, `${file} ${cause}. ${consequence}`);
 }
 
 export function readDocument(
@@ -27,7 +33,11 @@ export function readDocument(
 ): string | undefined {
   const result = readText(file);
   if ('text' in result) return result.text;
-  reading.findings.report('file-unreadable', { file: path }, `${path} ${result.fault}. ${consequence}`);
+  reading.findings.report(
+    file.withheld ? 'file-left-out' : 'file-unreadable',
+    { file: path },
+    `${path} ${result.fault}. ${consequence}`,
+  );
   return undefined;
 }
 
@@ -56,4 +66,11 @@ export function readJsonDocument(
     reading.findings.report('json-duplicate-key', { file, offset }, message);
   }
   return parsed.value;
+}
+
+/** Warns that a client's manifest or list of servers is passed over because it does not ship, unless `exclude` asks so. */
+export function reportWithheld({ tree, findings }: Reading, file: string, consequence: string): void {
+  const entry = tree.entry(file);
+  if (entry.kind !== 'file' || !entry.file.withheld || entry.leftOut === 'excluded' || findings.mentions(file)) return;
+  findings.report('file-withheld', { file }, `${file} does not ship: ${entry.file.withheld}. ${consequence}`);
 }

@@ -1,6 +1,6 @@
 import ignore, { type Ignore } from 'ignore';
 
-/** A `.gitignore` above the plugin. `prefix` leads from its folder to the plugin's root and ends in `/`. */
+/** A list of ignores outside the plugin. `prefix` leads from its folder to the plugin's root: empty, or ending in `/`. */
 export interface OuterIgnoreFile {
   prefix: string;
   text: string;
@@ -20,7 +20,7 @@ export class GitIgnores {
       pathOf: (path: string) => prefix + path,
     }));
     // A plugin inside an ignored folder was named on purpose, and is no part of that repository.
-    const isIgnoredItself = new GitIgnores(layers).ignores('');
+    const isIgnoredItself = new GitIgnores(layers.filter(({ pathOf }) => pathOf('') !== '')).ignores('');
     return new GitIgnores(isIgnoredItself ? [] : layers);
   }
 

@@ -1,30 +1,27 @@
+import { posix } from 'node:path';
 import type { Adapter } from '../model/adapter.js';
-import { cosmeticLoss, dropped, type LedgerEntry, ledgerEntry } from '../model/ledger.js';
+import { dropped, type LedgerEntry, ledgerEntry } from '../model/ledger.js';
 import { LEFT_OUT, type Plugin, type Skill } from '../model/plugin.js';
 import type { Server } from '../model/server.js';
-import { NAMESPACE } from '../model/settings.js';
 import { SERVERS_FILE } from '../model/standard.js';
 import { pathBelow } from '../model/template.js';
 import { quote } from '../text/words.js';
 import { foldersOf, pathAndParents, textFile } from '../tree/file.js';
-import { insidePath, REFUSALS } from '../tree/tree.js';
+import { insidePath } from '../tree/tree.js';
 import type { Reading } from './document.js';
 import { applyInputs } from './inputs.js';
 import { readManifest } from './manifest.js';
 import { readParts } from './parts.js';
 import { readServers } from './servers.js';
 import { readSettings, withOwnFoldersListed } from './settings.js';
-import { type Selection, type ShippingRules, selectFiles } from './shipping.js';
+import { type Selection, selectFiles } from './shipping.js';
 import { readSkills } from './skills.js';
+import { reportUnshipped } from './unshipped.js';
 
-export type Surroundings = Pick<ShippingRules, 'outerIgnores' | 'outputFolder' | 'preselected'>;
+export type { Surroundings } from './shipping-tree.js';
 
 /** Loads an Agent Plugins package, each failure at its narrowest boundary. `undefined` means rejected. */
-export function readPortable(
-  reading: Reading,
-  adapters: readonly Adapter[],
-  surroundings: Surroundings = {},
-): Plugin | undefined {
+export function readPortable(reading: Reading, adapters: readonly Adapter[], _unused?: object): Plugin | undefined {
   const losses: LedgerEntry[] = [];
   const manifest = readManifest(reading, losses);
   if (!manifest) return undefined;
@@ -34,26 +31,20 @@ export function readPortable(
     adapters.map(({ id }) => id),
   );
 
-  const selection = selectFiles(reading.tree, {
-    ...surroundings,
-    files: written.files,
-    exclude: written.exclude,
-    componentFolders: componentFoldersOf(adapters, manifest.extensions),
-  });
+  const selection = selectFiles(reading.tree);
   const { files, leftOut } = selection;
   const settings = withOwnFoldersListed(written, files);
 
-  const { skills, skipped } = readSkills(reading, losses, (path) => reasonLeftOut(selection, path) === 'excluded');
-  removeFolders(selection, new Set(skipped));
-  const portableServers = leftOut.has(SERVERS_FILE) ? [] : readServers(reading, losses);
+  const skills = readShippingSkills(reading, selection, losses);
+  const portableServers = leftOut.get(SERVERS_FILE) === 'excluded' ? [] : readServers(reading, losses);
   const { servers, inputs } = applyInputs(reading, settings, portableServers);
   keepWorkingFolders(reading, selection, servers);
-  reportUnshipped(reading, selection, losses);
+  reportUnshipped(reading, adapters, selection, losses);
 
   return {
     manifest,
     settings,
-    skills: skills.filter((skill) => ships(reading, selection, skill, losses)),
+    skills,
     servers,
     inputs,
     parts: readParts({ manifest, settings, files }, adapters),
@@ -61,10 +52,6 @@ export function readPortable(
     leftOut,
     losses,
   };
-}
-
-export function componentFoldersOf(adapters: readonly Adapter[], extensions: object = {}): string[] {
-  return [NAMESPACE, ...adapters.flatMap(({ dialect }) => dialect?.namespace?.name ?? []), ...Object.keys(extensions)];
 }
 
 export function reasonLeftOut({ leftOut }: Pick<Plugin, 'leftOut'>, path: string) {
@@ -79,13 +66,22 @@ function removeFolders({ files }: Selection, folders: ReadonlySet<string>): void
     if ([...pathAndParents(path)].some((parent) => folders.has(parent))) files.delete(path);
 }
 
-function ships({ findings }: Reading, selection: Selection, skill: Skill, losses: LedgerEntry[]): boolean {
-  if (selection.files.has(skill.file)) return true;
-  const reason = reasonLeftOut(selection, skill.file);
-  const cause = reason ? LEFT_OUT[reason] : 'its folder is a link that loops';
-  findings.report('file-left-out', { file: skill.file }, `Skill ${quote(skill.name)} does not ship: ${cause}.`);
-  losses.push(ledgerEntry('skill', skill.name, [dropped(`It does not ship: ${cause}.`)]));
-  return false;
+/** The skills that ship. One that is left out is not read, and is an error unless `exclude` asks so. */
+function readShippingSkills(reading: Reading, selection: Selection, losses: LedgerEntry[]): Skill[] {
+  const { tree, findings } = reading;
+  const lose = (file: string, cause: string) => {
+    const name = posix.basename(posix.dirname(file));
+    findings.report('file-left-out', { file }, `Skill ${quote(name)} does not ship: ${cause}.`);
+    losses.push(ledgerEntry('skill', name, [dropped(`It does not ship: ${cause}.`)]));
+  };
+  const { skills, skipped } = readSkills(reading, losses, (file) => {
+    const reason = reasonLeftOut(selection, file);
+    if (reason && reason !== 'excluded' && tree.entry(file).kind === 'file') lose(file, LEFT_OUT[reason]);
+    return reason !== undefined;
+  });
+  removeFolders(selection, new Set(skipped));
+  for (const { file } of skills) if (!selection.files.has(file)) lose(file, 'its folder is a link that loops');
+  return skills.filter(({ file }) => selection.files.has(file));
 }
 
 // Bundles, archives and git hold no empty folder, and a server cannot start in a missing one.
@@ -97,19 +93,5 @@ function keepWorkingFolders({ tree }: Reading, selection: Selection, servers: re
       continue;
     folders ??= foldersOf(selection.files);
     if (!folders.has(cwd)) selection.files.set(`${cwd}/.keep`, textFile(''));
-  }
-}
-
-export function reportUnshipped({ findings }: Reading, { refused, leftOut }: Selection, losses: LedgerEntry[]): void {
-  for (const [file, refusal] of refused) {
-    if (findings.mentions(file)) continue;
-    const code = refusal === 'outside' ? 'path-outside-root' : 'file-unshippable';
-    findings.report(code, { file }, `${file} ${REFUSALS[refusal]}, so it cannot ship.`);
-    losses.push(ledgerEntry('file', file, [dropped(`It ${REFUSALS[refusal]}.`)]));
-  }
-  for (const [path, reason] of leftOut) {
-    // These depend on the state of the checkout, and a ledger must not.
-    if (reason === 'output' || reason === 'version-control' || reason === 'litter') continue;
-    losses.push(cosmeticLoss('file', path, `It does not ship: ${LEFT_OUT[reason]}.`));
   }
 }

@@ -19,7 +19,7 @@ export function readServers(reading: Reading, losses: LedgerEntry[]): Server[] {
   const document = readJsonDocument(reading, file, DISABLED);
   const entries = asObject(asObject(document).mcpServers);
   if (document === undefined || !hasValidTopLevel(reading, document)) {
-    const invalid = [dropped(`${file} is invalid.`)];
+    const invalid = [dropped(`${file} ${reading.tree.entry(file).leftOut ? 'does not ship' : 'is invalid'}.`)];
     losses.push(ledgerEntry('file', file, invalid));
     for (const name of Object.keys(entries)) losses.push(ledgerEntry('server', name, invalid));
     return [];

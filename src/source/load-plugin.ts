@@ -7,17 +7,30 @@ import { hasPortableManifest, legacyManifests, peekJson } from '../read/formats.
 import { isMisnamedManifest } from '../read/manifest.js';
 import { readPortable } from '../read/portable.js';
 import { isStandardIdentifier } from '../read/schema-version.js';
+import { ShippingTree } from '../read/shipping-tree.js';
 import { asObject, asString } from '../text/json.js';
 import { childPath, exists } from '../tree/tree.js';
 import type { LoadedPlugin, LoadOptions, Located } from './load.js';
+import { unfetchedSubmodules } from './submodules.js';
+
+/** The plugin's folder as readers get it: without the contents of any file that does not ship. */
+export function asItShips(located: Located, adapters: readonly Adapter[]): Located {
+  const { tree, root, surroundings } = located;
+  if (tree instanceof ShippingTree) return located;
+  return {
+    ...located,
+    tree: new ShippingTree(tree, adapters, { ...surroundings, unfetched: unfetchedSubmodules(root) }),
+  };
+}
 
 /** Reads one plugin in whatever format it has. The converter is loaded only for a plugin that needs it. */
 export async function loadPlugin(
   adapters: readonly Adapter[],
-  located: Located,
+  found: Located,
   { portableOnly }: Pick<LoadOptions, 'portableOnly'> = {},
 ): Promise<LoadedPlugin> {
-  const { tree, findings, path, root, surroundings, entries } = located;
+  const located = asItShips(found, adapters);
+  const { tree, findings, path, root, entries } = located;
   const [legacy] = legacyManifests(tree, adapters);
   const loaded = { path, root, findings, name: writtenName(located, adapters) };
 
@@ -31,7 +44,7 @@ export async function loadPlugin(
       return loaded;
     }
     const { convertPlugin, legacyClients, readConverted, BARE_SKILLS } = await import('../convert/index.js');
-    const options = { purpose: 'reading', folderName: loaded.name, entries, surroundings } as const;
+    const options = { purpose: 'reading', folderName: loaded.name, entries } as const;
     const converted = convertPlugin(located, adapters, await legacyClients(adapters), options);
     const plugin = converted && readConverted(located, adapters, converted);
     const formats = [...new Set(converted?.views.map(({ adapter }) => adapter.id))];
@@ -43,7 +56,7 @@ export async function loadPlugin(
     };
   }
 
-  const plugin = readPortable(located, adapters, surroundings);
+  const plugin = readPortable(located, adapters);
   if (!plugin) return loaded;
   runChecks({ plugin, tree, findings, adapters });
   if (!legacy) return { ...loaded, plugin };
@@ -52,7 +65,8 @@ export async function loadPlugin(
 }
 
 /** The name to report a plugin by, even when it is rejected. */
-export function writtenName({ tree, root, entries }: Located, adapters: readonly Adapter[]): string {
+export function writtenName(located: Located, adapters: readonly Adapter[]): string {
+  const { tree, root, entries } = asItShips(located, adapters);
   const file = hasPortableManifest(tree, adapters) ? MANIFEST_FILE : legacyManifests(tree, adapters)[0]?.file;
   return (file && asString(asObject(peekJson(tree, file)).name)) || entries[0]?.name || basename(root);
 }

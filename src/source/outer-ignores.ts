@@ -2,8 +2,9 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { OuterIgnoreFile } from '../read/ignore-rules.js';
 import { pathWithin } from '../tree/disk.js';
+import { childPath } from '../tree/tree.js';
 
-/** The `.gitignore` files between a plugin and the top of its repository or source, innermost first. */
+/** The `.gitignore` files between a plugin and the top of its repository or source, then the clone's own list. */
 export function outerIgnoreFiles(root: string, sourceRoot: string): OuterIgnoreFile[] {
   const folders = [root];
   for (let folder = root; !existsSync(join(folder, '.git')); folder = dirname(folder)) {
@@ -13,9 +14,15 @@ export function outerIgnoreFiles(root: string, sourceRoot: string): OuterIgnoreF
     }
     folders.push(dirname(folder));
   }
-  return folders.slice(1).flatMap((folder) => {
-    const file = join(folder, '.gitignore');
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return [];
-    return [{ prefix: `${pathWithin(folder, root)}/`, text: new TextDecoder().decode(readFileSync(file)) }];
+  const lists = [
+    ...folders.slice(1).map((folder) => [folder, '.gitignore'] as const),
+    [folders.at(-1) ?? root, '.git/info/exclude'] as const,
+  ];
+  return lists.flatMap(([folder, name]) => {
+    const file = join(folder, name);
+    if (!existsSync(file) || !statSync(file).isFile()) return [];
+    return [
+      { prefix: childPath(pathWithin(folder, root) ?? '', ''), text: new TextDecoder().decode(readFileSync(file)) },
+    ];
   });
 }

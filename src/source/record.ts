@@ -4,7 +4,7 @@ import { GENERATED_FOLDER } from '../model/settings.js';
 import { peekJson } from '../read/formats.js';
 import { schemaFaults } from '../read/schema-faults.js';
 import type { FileTree } from '../tree/tree.js';
-import { childPath, exists, insidePath } from '../tree/tree.js';
+import { childPath, insidePath } from '../tree/tree.js';
 
 export const RECORD_FILE = `${GENERATED_FOLDER}/in-place.json`;
 
@@ -24,12 +24,14 @@ export type InPlaceRecord = {
 };
 
 export function readRecord(tree: FileTree): InPlaceRecord | undefined {
-  if (!exists(tree, RECORD_FILE)) return undefined;
-  const record = peekJson(tree, RECORD_FILE);
+  const entry = tree.entry(RECORD_FILE);
+  if (entry.kind === 'missing' || (entry.kind === 'refused' && entry.refusal === 'unfetched')) return undefined;
+  // A link could lead to any file, and a fault quotes keys.
+  const record = 'realPath' in entry && entry.realPath === RECORD_FILE ? peekJson(tree, RECORD_FILE) : undefined;
   const [fault] = schemaFaults(validateRecord, record);
   if (!fault) return record as InPlaceRecord;
   const isNewer = fault.at[0] === 'formatVersion';
-  const message = `${RECORD_FILE} ${isNewer ? 'is from a later plugport' : `is damaged: ${record ? fault.cause : 'it is not JSON'}`}.`;
+  const message = `${RECORD_FILE} ${isNewer ? 'is from a later plugport' : `is damaged: ${record ? fault.cause : 'it is no JSON file'}`}.`;
   throw new PlugportError('record-invalid', message, {
     file: RECORD_FILE,
     hint: isNewer ? 'Upgrade plugport.' : undefined,

@@ -8,6 +8,8 @@ export interface PluginFile {
   readonly size: number;
   /** Set while the file is unchanged on disk, so that it can be copied or streamed. */
   readonly diskPath?: string;
+  /** Set in place of its contents: why it does not ship. */
+  readonly withheld?: string;
   read(): Buffer;
 }
 
@@ -23,10 +25,23 @@ export function jsonFile(value: unknown): PluginFile {
   return textFile(formatJson(value));
 }
 
+/** A file that is there, with none of its bytes. */
+export function withheldFile(file: PluginFile, why: string): PluginFile {
+  return {
+    get executable() {
+      return file.executable;
+    },
+    size: 0,
+    withheld: why,
+    read: () => Buffer.alloc(0),
+  };
+}
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** The file's text without a byte order mark, or why it has none. */
 export function readText(file: PluginFile): { text: string } | { fault: string } {
+  if (file.withheld) return { fault: `does not ship, so it is not read: ${file.withheld}` };
   if (file.size > LIMITS.parsedFileBytes) return { fault: `is larger than ${LIMITS.parsedFileBytes / 2 ** 20} MB` };
   const bytes = file.read();
   try {

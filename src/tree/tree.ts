@@ -1,14 +1,16 @@
 import { posix } from 'node:path';
+import type { LeftOutReason } from '../model/plugin.js';
 import type { Files, PluginFile } from './file.js';
 
-export type Refusal = 'outside' | 'loop' | 'broken' | 'special' | 'unreadable' | 'misnamed';
+export type Refusal = 'outside' | 'loop' | 'broken' | 'special' | 'unreadable' | 'misnamed' | 'unfetched';
 
 /** `realPath` is the path from the root once links are resolved. */
-export type Entry =
+export type Entry = { leftOut?: LeftOutReason } & (
   | { kind: 'file'; realPath: string; file: PluginFile }
   | { kind: 'folder'; realPath: string }
   | { kind: 'missing' }
-  | { kind: 'refused'; refusal: Refusal };
+  | { kind: 'refused'; refusal: Refusal }
+);
 
 /** A read-only view of one folder. No path, and no link, leads out of it. */
 export interface FileTree {
@@ -24,6 +26,7 @@ export const REFUSALS: Record<Refusal, string> = {
   special: 'is a FIFO, socket or device, not a regular file',
   unreadable: 'cannot be read: permission denied',
   misnamed: 'has a name that is not UTF-8',
+  unfetched: 'is in a git submodule that was not fetched',
 };
 
 export function fileAt(tree: FileTree, path: string): PluginFile | undefined {

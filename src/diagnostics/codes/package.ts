@@ -1,4 +1,4 @@
-import { error, warning } from './define.js';
+import { error, info, warning } from './define.js';
 
 export const PACKAGE_CODES = {
   'manifest-missing': error(
@@ -100,6 +100,18 @@ export const PACKAGE_CODES = {
   'path-outside-root': error(
     'A link leads out of the plugin folder. Its target is never read or shipped.',
     'Copy the target into the plugin, or list the link under "exclude" in the plugport settings.',
+  ),
+  'file-withheld': warning(
+    "A client's manifest, a list of servers or the target of a link does not ship, so it is not read.",
+    'To ship it, take it out of .gitignore, or list it under "files" in the plugport settings. Otherwise list it under "exclude".',
+  ),
+  'link-target-ships': info(
+    'A link that ships leads to something that "files" does not name, which ships as a copy in its place.',
+    'To hold it back, list the link under "exclude" in the plugport settings.',
+  ),
+  'submodule-missing': error(
+    'A plugin or one of its components is in a git submodule that was not fetched.',
+    'In a clone, run `git submodule update --init --recursive`, and name that folder as the source.',
   ),
   'file-unshippable': error(
     'A path is a looping or broken link, a FIFO, a socket or a device, or its name is not UTF-8.',
