@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { Ajv } from 'ajv';
 import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { unlessBuilt } from './build-stamp.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -25,6 +26,7 @@ const BUNDLED = [
   'ignore',
   'jsonc-parser',
   'picocolors',
+  'proper-lockfile',
   'yaml',
 ];
 
@@ -146,11 +148,13 @@ async function bundleScript(name, plugins = []) {
   writeFileSync(`dist/cli/${name}.cjs`, `// ${hash}\n${code}`);
 }
 
-compileValidators();
-mkdirSync('dist/cli', { recursive: true });
-rmSync('dist/cli/bytecode', { recursive: true, force: true });
-await Promise.all([
-  bundleLibrary(),
-  bundleScript('all'),
-  ...QUICK_COMMANDS.map((name) => bundleScript(name, [onlyCommand(name)])),
-]);
+await unlessBuilt(async () => {
+  compileValidators();
+  mkdirSync('dist/cli', { recursive: true });
+  rmSync('dist/cli/bytecode', { recursive: true, force: true });
+  await Promise.all([
+    bundleLibrary(),
+    bundleScript('all'),
+    ...QUICK_COMMANDS.map((name) => bundleScript(name, [onlyCommand(name)])),
+  ]);
+});

@@ -19,7 +19,8 @@ vitest.push(...process.argv.slice(2).filter((word) => word !== '--thorough'));
 
 const scratch = await mkdtemp(join(tmpdir(), 'plugport-clients-'));
 try {
-  const [PATH, HOME, TMPDIR] = ['bin', 'home', 'tmp'].map((name) => join(scratch, name));
+  // Every sandbox is made in TMPDIR, so each home, project and installed plugin has a space in its path.
+  const [PATH, HOME, TMPDIR] = ['bin', 'my home', 't mp'].map((name) => join(scratch, name));
   for (const folder of [PATH, HOME, TMPDIR]) await mkdir(folder);
   const cache = defaultCache();
   await linkCommands(PATH, cache);
