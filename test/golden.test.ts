@@ -8,8 +8,8 @@ import { built, converted } from './support/library.js';
 // `npm run refresh` rewrites golden/*/expected.
 const golden = join(projectRoot, 'golden');
 
-/** Files that plugport copies into bundles from its own source, which other tests run. */
-const RUNTIME = /^\.plugport\/.*\.mjs$/;
+/** Files that plugport copies into bundles from its own source, which other tests run. `protocols.mjs` is generated. */
+const RUNTIME = /^\.plugport\/.*(?<!\/protocols)\.mjs$/;
 
 /** The ledger, then each file: its text if it is new, else where it comes from. */
 function describeBundle({ mode, layout, ledger }, folder, source) {
