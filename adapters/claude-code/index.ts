@@ -2,6 +2,7 @@ import { ownedCatalog } from '../../src/emit/catalogs.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
 import { DATA, layout, ROOT } from './layout.js';
+import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
 const CATALOG = '.claude-plugin/marketplace.json';
@@ -11,6 +12,7 @@ export const claudeCode: Adapter = {
   label: 'Claude Code',
   evidence: { ran: program.version },
   layouts: [layout],
+  ownKeys,
   placeholders: { root: [ROOT], data: [DATA] },
   dialect,
   legacy: () => import('./legacy.js'),

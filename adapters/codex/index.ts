@@ -2,6 +2,7 @@ import type { Adapter, Remark } from '../../src/model/adapter.js';
 import { degraded } from '../../src/model/ledger.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
+import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
 const CATALOG = '.agents/plugins/marketplace.json';
@@ -11,6 +12,7 @@ export const codex: Adapter = {
   label: 'Codex',
   evidence: { ran: program.version },
   layouts: [portable, legacy],
+  ownKeys,
   dialect,
   legacy: () => import('./legacy.js'),
   catalog: {

@@ -2,6 +2,7 @@ import { ownedCatalog } from '../../src/emit/catalogs.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
+import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
 const CATALOG = '.github/plugin/marketplace.json';
@@ -11,6 +12,7 @@ export const copilotCli: Adapter = {
   label: 'Copilot CLI',
   evidence: { ran: program.version },
   layouts: [portable, legacy],
+  ownKeys,
   placeholders: { root: ['${COPILOT_PLUGIN_ROOT}'], data: ['${COPILOT_PLUGIN_DATA}'] },
   dialect,
   legacy: () => import('./legacy.js'),

@@ -5,6 +5,7 @@ import { renderTemplate } from '../../src/model/template.js';
 import { isLoopback } from '../../src/read/server-rules.js';
 import { dialect } from './dialect.js';
 import { native, portable, ROOT } from './layouts.js';
+import { ownKeys } from './own-keys.js';
 
 const CATALOG = '.cursor-plugin/marketplace.json';
 
@@ -13,6 +14,7 @@ export const cursor: Adapter = {
   label: 'Cursor',
   evidence: { read: 'the loader in @cursor/sdk 1.5.3' },
   layouts: [portable, native],
+  ownKeys,
   placeholders: { root: [ROOT] },
   dialect,
   legacy: () => import('./legacy.js'),

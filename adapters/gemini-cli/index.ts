@@ -1,6 +1,7 @@
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
 import { layout, ROOT } from './layout.js';
+import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
 export const geminiCli: Adapter = {
@@ -8,6 +9,7 @@ export const geminiCli: Adapter = {
   label: 'Gemini CLI',
   evidence: { ran: program.version },
   layouts: [layout],
+  ownKeys,
   placeholders: { root: [ROOT] },
   dialect,
   legacy: () => import('./legacy.js'),

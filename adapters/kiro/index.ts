@@ -1,6 +1,7 @@
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
 import { portable } from './layouts.js';
+import { ownKeys } from './own-keys.js';
 import { power } from './power.js';
 
 export const kiro: Adapter = {
@@ -8,6 +9,7 @@ export const kiro: Adapter = {
   label: 'Kiro',
   evidence: { read: 'documentation and public reports, December 2026' },
   layouts: [portable, power],
+  ownKeys,
   dialect,
   legacy: () => import('./legacy.js'),
   review({ manifest }) {

@@ -1,5 +1,6 @@
 import type { Adapter } from '../../src/model/adapter.js';
 import { layout } from './layout.js';
+import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
 export const opencode: Adapter = {
@@ -7,6 +8,7 @@ export const opencode: Adapter = {
   label: 'OpenCode',
   evidence: { ran: program.version },
   layouts: [layout],
+  ownKeys,
   installHint: ({ absolutePath }) => `opencode plugin ${absolutePath} -g`,
   program,
   probe: () => import('./probe.js'),

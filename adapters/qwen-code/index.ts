@@ -1,4 +1,5 @@
 import type { Adapter } from '../../src/model/adapter.js';
+import { ownKeys } from '../gemini-cli/own-keys.js';
 import { dialect } from './dialect.js';
 import { native, portable } from './layouts.js';
 import { program } from './program.js';
@@ -8,6 +9,7 @@ export const qwenCode: Adapter = {
   label: 'Qwen Code',
   evidence: { ran: program.version },
   layouts: [portable, native],
+  ownKeys,
   dialect,
   legacy: () => import('./legacy.js'),
   borrowsCatalog: { from: 'claude-code', effect: 'which it converts, with another data folder' },

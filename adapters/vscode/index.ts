@@ -1,5 +1,6 @@
 import type { Adapter } from '../../src/model/adapter.js';
 import { legacy, portable } from './layouts.js';
+import { ownKeys } from './own-keys.js';
 import { testing } from './testing.js';
 
 export const vscode: Adapter = {
@@ -7,6 +8,7 @@ export const vscode: Adapter = {
   label: 'VS Code',
   evidence: { ran: '1.139.1' },
   layouts: [portable, legacy],
+  ownKeys,
   borrowsCatalog: {
     from: 'copilot-cli',
     effect: 'where a server that uses bundled files does not start in the Local harness',

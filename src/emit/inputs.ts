@@ -58,7 +58,8 @@ export class Delivery {
     for (const input of draft.plugin.inputs) {
       const isAsked = input.ask && draft.traits.inputs.asks?.(input);
       // An input that no server uses is there for hooks or skills.
-      const isNamedIn = ({ servers = {} }: TargetOverride) => JSON.stringify(servers).includes(`${input.name}}`);
+      const mention = new RegExp(`(?<!\\w)${input.name}(?:\\}|:-)`);
+      const isNamedIn = ({ servers = {} }: TargetOverride) => mention.test(JSON.stringify(servers));
       const isForServers =
         draft.plugin.servers.some((server) => inputNamesOf(server).includes(input.name)) ||
         Object.values(draft.plugin.settings.overrides ?? {}).some(isNamedIn);
