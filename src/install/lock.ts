@@ -13,13 +13,14 @@ const STALE_MS = { running: WAIT_LIMIT_MS / 2, gone: 2000, unknown: 10_000 };
 
 /** Runs `work` while no other run changes the store. */
 export async function withLock<T>(folder: string, onWait: () => void, work: () => Promise<T>): Promise<T> {
-  mkdirSync(folder, { recursive: true });
   const holderFile = join(folder, 'lock-holder');
   // Every step can be repeated, so a run that lost its lock while the machine slept may still finish.
   const options = { lockfilePath: join(folder, 'lock'), update: 1000, onCompromised() {} };
   for (let waited = 0; waited < WAIT_LIMIT_MS; waited += RETRY_MS) {
+    // Its last holder may have removed the folder.
+    mkdirSync(folder, { recursive: true });
     const release = await lock(folder, { ...options, stale: STALE_MS[await stateOfHolder(holderFile)] }).catch(
-      (error) => (error.code === 'ELOCKED' ? undefined : Promise.reject(error)),
+      (error) => (error.code === 'ELOCKED' || error.code === 'ENOENT' ? undefined : Promise.reject(error)),
     );
     if (release) {
       try {

@@ -6,7 +6,6 @@ import {
   mkdirSync,
   readdirSync,
   readlinkSync,
-  renameSync,
   rmdirSync,
   rmSync,
   statSync,
@@ -16,6 +15,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Files } from '../tree/file.js';
 import { writeFiles } from '../write/files.js';
 import { realPathOf } from '../write/output-folder.js';
+import { renamePatiently } from '../write/rename.js';
 
 // A kill at any point leaves the old content or the new, and leftovers whose names the next run knows.
 const beside = (path: string, suffix: string) => join(dirname(path), `.${basename(path)}.plugport-${suffix}`);
@@ -39,15 +39,15 @@ export function linkTarget(path: string): string {
 }
 
 /** Replaces a file in one step. It keeps its permissions and owner, and a link to it stays a link. */
-export function writeAtomically(path: string, text: string): void {
+export function writeAtomically(path: string, content: string | Buffer): void {
   const file = linkTarget(path);
   const [old, temporary] = [statSync(file, { throwIfNoEntry: false }), beside(file, 'new')];
   try {
     discard(temporary);
-    writeFileSync(temporary, text, { mode: old && 0o600, flush: true });
+    writeFileSync(temporary, content, { mode: old && 0o600, flush: true });
     if (old) chmodSync(temporary, old.mode);
     if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
-    renameSync(temporary, file);
+    renamePatiently(temporary, file);
   } finally {
     discard(temporary);
   }
@@ -61,8 +61,8 @@ export function replaceFolder(folder: string, files: Files): void {
   const [fresh, old] = [beside(folder, 'new'), beside(folder, 'old')];
   for (const leftover of [fresh, old]) discard(leftover);
   writeFiles(fresh, files);
-  if (isThere(folder)) renameSync(folder, old);
-  renameSync(fresh, folder);
+  if (isThere(folder)) renamePatiently(folder, old);
+  renamePatiently(fresh, folder);
   discard(old);
 }
 
@@ -70,7 +70,7 @@ export function replaceFolder(folder: string, files: Files): void {
 export function removeFolder(folder: string): void {
   const old = beside(folder, 'old');
   for (const leftover of [beside(folder, 'new'), old]) discard(leftover);
-  if (isThere(folder)) renameSync(folder, old);
+  if (isThere(folder)) renamePatiently(folder, old);
   discard(old);
 }
 
@@ -79,13 +79,13 @@ export function moveFolder(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
   if (isThere(to)) rmdirSync(to);
   try {
-    renameSync(from, to);
+    renamePatiently(from, to);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
     const fresh = beside(to, 'new');
     discard(fresh);
     cpSync(from, fresh, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-    renameSync(fresh, to);
+    renamePatiently(fresh, to);
     removeFolder(from);
   }
 }
