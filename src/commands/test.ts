@@ -11,12 +11,13 @@ import { Laboratory } from '../matrix/laboratory.js';
 import { mergeMatrices } from '../matrix/merge.js';
 import type { ReportOptions } from '../matrix/reports.js';
 import { assertWritable, writeMatrix } from '../matrix/reports.js';
-import { unmetRequirements, withRequired } from '../matrix/require.js';
+import { unmetOnTheirOwn, unmetRequirements, withRequired } from '../matrix/require.js';
 import type { Subject } from '../matrix/run.js';
 import { runMatrix } from '../matrix/run.js';
-import { passes } from '../matrix/score.js';
+import { standingOf } from '../matrix/score.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
+import { repositoryTop } from '../pack/repository-top.js';
 import type { BundleOptions } from '../publish/bundles.js';
 import { emitBundles } from '../publish/bundles.js';
 import { assembleMarketplace, bundlePath } from '../publish/marketplace.js';
@@ -73,15 +74,29 @@ export async function test(adapters: readonly Adapter[], options: TestOptions): 
       const bundleOf = ({ target }: ClientRun) => offers.find(({ adapter }) => adapter.id === target)?.bundle;
       return pluginReport(loaded, testedTargets(tested[index]?.clients ?? [], bundleOf));
     });
-    const matrix: Matrix = { formatVersion: 1, plugins: tested.filter((plugin) => plugin !== undefined) };
-    return conclude(matrix, plugins, [...source.diagnostics, ...lab.diagnostics], required, options);
+    // A plugin that was rejected has no entry, so its errors count against the source, and with it every other plugin.
+    const ofSource = [
+      ...source.diagnostics,
+      ...plugins.flatMap(({ rejected, diagnostics }) => (rejected ? diagnostics : [])),
+    ];
+    const errorsIn = (diagnostics: readonly Diagnostic[] = []) =>
+      [...ofSource, ...diagnostics].filter(({ severity }) => severity === 'error').length || undefined;
+    const entries = tested.flatMap((entry, index) =>
+      entry ? [{ ...entry, errors: errorsIn(plugins[index]?.diagnostics) }] : [],
+    );
+    return conclude(
+      adapters,
+      { formatVersion: 1, plugins: entries },
+      plugins,
+      [...source.diagnostics, ...lab.diagnostics],
+      options,
+    );
   });
 }
 
 /** Joins the matrices of parallel jobs, and judges the whole as one run. */
 export async function mergeTests(adapters: readonly Adapter[], options: MergeOptions): Promise<TestReport> {
   if (options.files.length === 0) throw new PlugportError('usage', '--merge needs the matrix.json files to join.');
-  const required = selectRequired(adapters, options.require);
   assertWritable(options);
   const matrix = mergeMatrices(
     options.files.map((path) => ({ path, matrix: readMatrix(path) })),
@@ -101,7 +116,7 @@ export async function mergeTests(adapters: readonly Adapter[], options: MergeOpt
       targets: testedTargets(clients),
     };
   });
-  return conclude(matrix, plugins, [], required, options);
+  return conclude(adapters, matrix, plugins, [], options);
 }
 
 function subjectOf(
@@ -124,7 +139,14 @@ function subjectOf(
       .filter(({ adapter }) => adapter === built.adapter)
       .map((choice) => ({ ...choice, bundle: built.bundle, marketplace }));
   });
-  return { plugin, root, offers, isLegacy: legacy !== undefined, prefix: source.plugins.length > 1 ? `${name}: ` : '' };
+  const hidden = [root, source.root, repositoryTop(root) ?? root];
+  return {
+    plugin,
+    hidden,
+    offers,
+    isLegacy: legacy !== undefined,
+    prefix: source.plugins.length > 1 ? `${name}: ` : '',
+  };
 }
 
 function assertNotShipped(out: string | undefined, root: string, { files }: Plugin): void {
@@ -150,13 +172,18 @@ function testedTargets(
 }
 
 function conclude(
+  adapters: readonly Adapter[],
   matrix: Matrix,
   plugins: TestReport['plugins'],
   diagnostics: Diagnostic[],
-  required: readonly ClientChoice[],
-  options: ReportOptions,
+  options: GateOptions,
 ): TestReport {
-  const result = report('test', plugins, [...diagnostics, ...unmetRequirements(matrix, required)]);
+  const whole = adapters.find(({ id, layouts }) => layouts[0].whole && options.require?.includes(id));
+  const unmet = [
+    ...unmetRequirements(matrix, selectRequired(adapters, options.require)),
+    ...(whole ? unmetOnTheirOwn(matrix, whole.id) : []),
+  ];
+  const result = report('test', plugins, [...diagnostics, ...unmet]);
   const files = matrix.plugins.length > 0 ? writeMatrix(options, matrix) : [];
-  return { ...result, ok: result.ok && passes(matrix.plugins), matrix, files };
+  return { ...result, ok: result.ok && standingOf(matrix.plugins) !== 'failed', matrix, files };
 }

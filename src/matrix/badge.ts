@@ -1,10 +1,11 @@
 import { count } from '../text/words.js';
 import type { Matrix, MatrixPlugin } from './file.js';
-import { passes, scoreOf } from './score.js';
+import { faultsOf, scoreOf } from './score.js';
 
 const LABEL = 'plugport';
 const CHARACTER_WIDTH = 5.7;
 const PADDING = 6;
+const [GREEN, AMBER, RED, GREY] = ['#1a7f37', '#9a6700', '#cf222e', '#6e7781'];
 
 /** It holds only counts, and none of the plugin's text. */
 export function renderBadge({ plugins }: Matrix): string {
@@ -24,8 +25,11 @@ export function renderBadge({ plugins }: Matrix): string {
 const widthOf = (text: string) => Math.round(text.length * CHARACTER_WIDTH) + 2 * PADDING;
 
 function standing(plugins: readonly MatrixPlugin[]): [message: string, colour: string] {
-  const { tested, failed } = scoreOf(plugins, 'plugport');
-  if (failed > 0) return [`fails in ${failed} of ${count(tested, 'client')}`, '#cf222e'];
-  if (!passes(plugins)) return ['a server fails', '#cf222e'];
-  return tested > 0 ? [`passes in ${count(tested, 'client')}`, '#1a7f37'] : ['untested', '#6e7781'];
+  const [{ tested, passed, failed }, { errors, broken, unproven }] = [scoreOf(plugins, 'plugport'), faultsOf(plugins)];
+  const clients = count(tested, 'client');
+  if (failed > 0) return [`fails in ${failed} of ${clients}`, RED];
+  if (broken > 0) return ['a server fails', RED];
+  if (errors > 0) return ['has errors', RED];
+  if (unproven > 0) return [passed > 0 ? `passes in ${passed} of ${clients}` : 'a server never ran', AMBER];
+  return tested > 0 ? [`passes in ${clients}`, GREEN] : ['untested', GREY];
 }

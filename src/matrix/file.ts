@@ -22,6 +22,8 @@ export interface MatrixPlugin {
   version?: string;
   /** The content that was tested. */
   digest: string;
+  /** How many errors `check` finds in it, if any. What they keep out of the bundles was not tested. */
+  errors?: number;
   /** Each server on its own, once for every system. */
   servers: ServerRun[];
   /** Each client, once for every version and system. */
@@ -44,6 +46,9 @@ export interface Tool {
   name: string;
   description?: string;
 }
+
+/** The `detail` of a server that is not meant to run. Stored files are read by it. */
+export const DISABLED = 'The author disabled it.';
 
 export interface ServerRun {
   name: string;

@@ -2,6 +2,7 @@ import type { ClientRun, ComponentResult, Conditions, MatrixPlugin, Result, Rout
 import { ROUTES } from './file.js';
 
 export interface Summary {
+  /** Decides the symbol and the colour. */
   worst?: Result;
   text: string;
 }
@@ -10,9 +11,9 @@ export const SYMBOLS: Record<Result, string> = { ran: '✓', loaded: '✓', fail
 const WORST_FIRST: readonly Result[] = ['failed', 'untested', 'unsupported', 'loaded', 'ran'];
 
 export const MEANINGS: Record<Result, string> = {
-  ran: 'the server listed its tools, or the hook fired',
-  loaded: 'the client listed it',
-  failed: 'it did not load or start',
+  ran: 'the server listed its tools, or the hook ran to its end',
+  loaded: 'the client listed it, which for a server is no pass',
+  failed: 'it did not load, start or finish',
   unsupported: 'the client has no place for it',
   untested: 'nothing was observed',
 };
@@ -32,14 +33,20 @@ export function kindsOf({ clients }: MatrixPlugin): string[] {
   return [...new Set(clients.flatMap((client) => resultsOf(client, 'plugport').map(({ kind }) => kind)))];
 }
 
+/** A server that the client only listed is as much in doubt as one that it never saw. */
+export function isInDoubt({ kind, result }: ComponentResult): boolean {
+  return result === 'untested' || (kind === 'server' && result === 'loaded');
+}
+
 /** Several results in a few words, the worst first: `✓ ran`, or `✗ 1 failed, 2 ran`. */
 export function summarize(results: readonly ComponentResult[]): Summary {
   const amountOf = (wanted: Result) => results.filter(({ result }) => result === wanted).length;
   const present = WORST_FIRST.filter(amountOf);
-  const [worst] = present;
-  if (!worst) return { text: '' };
+  const [first] = present;
+  if (!first) return { text: '' };
+  const worst = first !== 'failed' && results.some(isInDoubt) ? 'untested' : first;
   const counted = present.map((result) => `${amountOf(result)} ${result}`).join(', ');
-  const text = results.length === 1 ? resultText(worst) : `${SYMBOLS[worst]} ${counted}`;
+  const text = `${SYMBOLS[worst]} ${results.length === 1 ? first : counted}`;
   const expected = WORST_FIRST.find((each) => results.some((result) => result.expected === each));
   const expecting = results.filter((result) => result.expected === expected).length;
   const notes = [

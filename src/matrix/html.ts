@@ -16,6 +16,7 @@ import {
   wasRun,
 } from './grid.js';
 import style from './page.css?raw';
+import type { Standing } from './score.js';
 import { headline, scoreOf, standingsOf } from './score.js';
 
 const ROUTE_TITLES: Record<Route, string> = { native: 'Native', plugport: 'Through plugport' };
@@ -23,6 +24,8 @@ const ROUTE_MEANINGS: Record<Route, string> = {
   native: 'The untouched portable package',
   plugport: 'The bundle built for the client',
 };
+
+const SHOWN_AS: Record<Standing, Result> = { passed: 'ran', unproven: 'untested', failed: 'failed' };
 
 /** Markup that is known to be ours. Everything else is escaped on its way into `html`. */
 class Markup {
@@ -101,8 +104,8 @@ function part(title: string, aside: string, content: Markup): Markup {
 function scoreCard(plugin: MatrixPlugin, route: Route): Content {
   const { passed, tested } = scoreOf([plugin], route);
   if (tested === 0) return '';
-  const clients = standingsOf([plugin], route).map(({ label, hasFailure }) => {
-    const result = hasFailure ? 'failed' : 'ran';
+  const clients = standingsOf([plugin], route).map(({ label, standing }) => {
+    const result = SHOWN_AS[standing];
     return pill(result, `${SYMBOLS[result]} ${label}`);
   });
   return html`<div class="score"><p class="tally"><b>${ROUTE_TITLES[route]}</b> <strong>${`${passed} of ${tested}`}</strong></p><small>${ROUTE_MEANINGS[route]}</small><div class="verdicts">${clients}</div></div>`;
@@ -134,7 +137,8 @@ function kindCell(results: readonly ComponentResult[]): Content {
 function evidenceItem(entries: readonly [ComponentResult, ...ComponentResult[]], isOneOfMany: boolean): Markup {
   const [{ result, detail, limit }] = entries;
   const names = entries.map(({ name }) => name).join(', ');
-  const ownResult = isOneOfMany ? pill(result, summarize(entries).text) : '';
+  const { worst = result, text } = summarize(entries);
+  const ownResult = isOneOfMany ? pill(worst, text) : '';
   return html`<li><b>${names}</b> ${ownResult}<p>${detail}</p>${limit && html`<p class="limit">Limit: ${limit}</p>`}</li>`;
 }
 

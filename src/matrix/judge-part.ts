@@ -8,7 +8,7 @@ export function judgePart(testCase: Case, entry: LedgerEntry, observation: Obser
   const { label } = testCase.adapter;
   const sighting = observation.parts?.find(({ kind, name }) => kind === entry.kind && name === entry.name);
   if (sighting) {
-    return { result: sighting.result, detail: testCase.evidence.redact(sighting.detail), limit: sighting.caveat };
+    return { result: sighting.result, detail: testCase.evidence.excerpt(sighting.detail), limit: sighting.caveat };
   }
   const isNative = testCase.route === 'native';
   const kind = isNative ? entry.kind : (entry.as?.kind ?? entry.kind);

@@ -10,7 +10,7 @@ import { expectation, nativeObstacle } from './expectation.js';
 import type { ComponentResult, Result } from './file.js';
 import { judgePart } from './judge-part.js';
 import type { Standalone } from './standalone.js';
-import { toolsText } from './standalone.js';
+import { dummyNote, toolsText } from './standalone.js';
 
 /** What each component came to, from what the client reported. */
 export function judge(testCase: Case, trial: ClientTrial): ComponentResult[] {
@@ -75,9 +75,14 @@ function judgeServer(testCase: Case, entry: LedgerEntry, { servers, seesOnlyTool
   const hasNoTools = alone?.run.tools?.length === 0;
   const excuse = alone?.excuse ?? unanswered(testCase, alone?.server);
 
+  // A client may have taken its list of tools before such a server ended.
+  if (listed && alone?.quits && !excuse)
+    return { result: 'failed', detail: `${label} listed it.${blame(testCase, alone)}` };
   if (listed?.status === 'connected') {
-    if (listed.tools.length > 0 || hasNoTools)
-      return { result: 'ran', detail: `${label} started it and listed ${evidence.redact(toolsText(listed.tools))}.` };
+    if (!alone?.quits && (listed.tools.length > 0 || hasNoTools)) {
+      const detail = `${label} started it and listed ${evidence.redact(toolsText(listed.tools))}.`;
+      return { result: 'ran', detail, limit: dummyNote(alone?.dummies) };
+    }
     if (alone?.run.result !== 'failed')
       return { result: 'loaded', detail: `${label} connected to it, but offered none of its tools.` };
   }

@@ -29,6 +29,8 @@ export interface RunOptions {
   /** How many clients run at once. */
   jobs?: number;
   onProgress?(event: TestProgress): void;
+  /** The caller's own adapters, as opposed to the built-in ones. */
+  adapters?: readonly Adapter[];
 }
 
 export type TestProgress = { type: 'warning'; diagnostic: Diagnostic } | { type: 'started' | 'finished'; task: string };
@@ -37,7 +39,7 @@ export type TestProgress = { type: 'warning'; diagnostic: Diagnostic } | { type:
 export interface ReadyClient {
   adapter: Adapter;
   version: string;
-  cell: Pick<CellOptions, 'path' | 'commands' | 'memoryGb'>;
+  cell: Pick<CellOptions, 'path' | 'commands' | 'memoryGb' | 'ownProbe'>;
 }
 
 /** Why a client cannot be run. */
@@ -99,6 +101,7 @@ export class Laboratory {
       const cell = {
         path: copy.path,
         memoryGb: program.memoryGb,
+        ownProbe: this.options.adapters?.includes(adapter) ? adapter.probe?.bind(adapter) : undefined,
         commands: [program.command, ...(program.companion?.commands ?? [])],
       };
       const version = copy.version ?? (await this.#askVersion(program, cell));

@@ -9,7 +9,7 @@ export function mergeMatrices(sources: readonly { path: string; matrix: Matrix }
   for (const { path, matrix } of sources) {
     for (const plugin of matrix.plugins) {
       const first = byName.get(plugin.name) ?? { path, plugin: { ...plugin, servers: [], clients: [] } };
-      const { digest, servers, clients } = first.plugin;
+      const { digest, errors = 0, servers, clients } = first.plugin;
       if (digest !== plugin.digest) {
         const digests = `${shortDigest(digest)} and ${shortDigest(plugin.digest)}`;
         throw new PlugportError(
@@ -19,7 +19,12 @@ export function mergeMatrices(sources: readonly { path: string; matrix: Matrix }
       }
       byName.set(plugin.name, {
         ...first,
-        plugin: { ...plugin, servers: [...servers, ...plugin.servers], clients: [...clients, ...plugin.clients] },
+        plugin: {
+          ...plugin,
+          errors: Math.max(errors, plugin.errors ?? 0) || undefined,
+          servers: [...servers, ...plugin.servers],
+          clients: [...clients, ...plugin.clients],
+        },
       });
     }
   }

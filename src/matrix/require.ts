@@ -4,7 +4,8 @@ import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
 import { quote } from '../text/words.js';
 import type { Matrix } from './file.js';
-import { resultsOf, wasRun } from './grid.js';
+import { wasRun } from './grid.js';
+import { doubtsOf, unprovenAlone } from './score.js';
 
 /** Whether a run of `target` at `version` is the one that `--require` names. */
 export function covers(
@@ -18,15 +19,25 @@ export function covers(
 }
 
 export function unmetRequirements({ plugins }: Matrix, required: readonly ClientChoice[]): Diagnostic[] {
-  return plugins.flatMap(({ name, clients }) =>
+  return plugins.flatMap((plugin) =>
     required.flatMap((choice) => {
-      const runs = clients.filter(({ target, version }) => covers(choice, target, version));
-      const gap = runs.flatMap((run) => resultsOf(run, 'plugport')).find(({ result }) => result === 'untested');
+      const runs = plugin.clients.filter(({ target, version }) => covers(choice, target, version));
+      const [gap] = runs.flatMap((run) => doubtsOf(plugin, run, 'plugport'));
       if (runs.some(wasRun) && !gap) return [];
-      const subject = gap && runs.some(wasRun) ? `${gap.kind} ${quote(gap.name)} of ${name}` : name;
-      const message =
-        `${choiceName(choice)} is required, and ${subject} is untested in it. ${gap?.detail ?? ''}`.trim();
+      const subject = gap && runs.some(wasRun) ? `${gap.kind} ${quote(gap.name)} of ${plugin.name}` : plugin.name;
+      const state = gap?.result === 'loaded' ? 'never ran' : 'is untested';
+      const message = `${choiceName(choice)} is required, and ${subject} ${state} in it. ${gap?.detail ?? ''}`.trim();
       return [diagnostic('target-untested', message, { target: choice.adapter.id })];
+    }),
+  );
+}
+
+/** The target that is the package itself has no client, so to require it is to require each server on its own. */
+export function unmetOnTheirOwn({ plugins }: Matrix, target: string): Diagnostic[] {
+  return plugins.flatMap((plugin) =>
+    unprovenAlone(plugin).map(({ name, detail }) => {
+      const message = `${target} is required, and server ${quote(name)} of ${plugin.name} never ran. ${detail}`;
+      return diagnostic('target-untested', message, { target });
     }),
   );
 }

@@ -14,15 +14,15 @@ import { Evidence } from './evidence.js';
 import type { ClientRun, ComponentResult, MatrixPlugin, Route } from './file.js';
 import { judge, untested } from './judge.js';
 import type { Laboratory, ReadyClient } from './laboratory.js';
-import { bareCommands, runStandalone } from './standalone.js';
+import { bareCommands, dummyValues, runStandalone } from './standalone.js';
 
 /** A plugin, with what each chosen client gets of it. */
 export interface Subject {
   plugin: Plugin;
   /** Its source is in clients' own formats, so there is no portable package to try. */
   isLegacy: boolean;
-  /** Its source, which may hold files that do not ship. */
-  root: string;
+  /** The folders around its source, which hold files that do not ship. */
+  hidden: readonly string[];
   /** Goes before the names of its tasks. */
   prefix: string;
   offers: readonly Offer[];
@@ -41,10 +41,10 @@ export async function runMatrix(
   adapters: readonly Adapter[],
   subject: Subject,
 ): Promise<MatrixPlugin> {
-  const { plugin, prefix, root, offers } = subject;
+  const { plugin, prefix, hidden, offers } = subject;
   const standalone = await runStandalone(lab, plugin, `${prefix}Servers on their own`, {
     commands: bareCommands(plugin),
-    hidden: [root],
+    hidden,
   });
   const evidence = new Evidence(lab.cell.env);
   const clients = await Promise.all(
@@ -105,14 +105,15 @@ async function runClient(
 function runRoute(
   lab: Laboratory,
   client: ReadyClient,
-  { plugin, root, prefix }: Subject,
+  { plugin, hidden, prefix }: Subject,
   offer: Offer,
   testCase: Case,
 ): Promise<ClientTrial> {
   const { adapter, version } = offer;
   const task = `${prefix}${[adapter.label, version].join(' ').trim()}, ${testCase.route}`;
   const commands = [...(client.cell.commands ?? []), ...bareCommands(plugin), ...hookPrograms(offer.bundle)];
-  return lab.experiment(task, { ...client.cell, commands, hidden: [root] }, (cell) => {
+  const env = { ...lab.cell.env, ...dummyValues(testCase.standalone.flatMap(({ dummies = [] }) => dummies)) };
+  return lab.experiment(task, { ...client.cell, commands, hidden, env }, (cell) => {
     const [source, out] = [join(cell.folder, 'package', plugin.manifest.name), join(cell.folder, 'marketplace')];
     if (testCase.route === 'native') {
       writeFiles(source, plugin.files);

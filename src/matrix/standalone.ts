@@ -2,29 +2,26 @@ import { join } from 'node:path';
 import type { Plugin } from '../model/plugin.js';
 import type { Server } from '../model/server.js';
 import { inputNamesOf } from '../model/server.js';
-import { literalsOf, renderTemplate } from '../model/template.js';
+import { literalsOf } from '../model/template.js';
 import type { Cell, CellOptions } from '../probe/cell.js';
 import type { ServerTrial } from '../probe/own-server.js';
 import { own } from '../text/json.js';
-import { count, quote } from '../text/words.js';
+import { count, quote, sentenceList } from '../text/words.js';
 import { writeFiles } from '../write/files.js';
 import { Evidence } from './evidence.js';
+import { DUMMY, excuseFor } from './excuse.js';
 import type { ServerRun } from './file.js';
 import { failureOf, type Laboratory } from './laboratory.js';
 
 /** What is known of a server before any client starts it. */
-export interface Standalone {
+export interface Standalone extends Pick<ServerTrial, 'hangs' | 'quits'> {
   server: Server;
   run: ServerRun;
   /** Why this run cannot show that it works. No client is then blamed for it. */
   excuse?: string;
-  hangs?: boolean;
+  /** The required inputs for which it took a dummy value. The clients get the same. */
+  dummies?: readonly string[];
 }
-
-const DOWNLOADER =
-  /^(?:(?:npx|pnpx|bunx|uvx|pipx|dnx|docker|podman)(?: |$)|(?:(?:pnpm|yarn) dlx|npm exec|bun x|uv (?:tool )?run|deno run .*(?:npm|jsr|https):|go run \S+@))/;
-const NETWORK_FAULT =
-  /\b(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENOTCACHED)\b|failure in name resolution|network is unreachable|could not resolve host/i;
 
 /** The commands that the servers look for on `PATH`. */
 export function bareCommands({ servers }: Plugin): string[] {
@@ -41,77 +38,74 @@ export async function runStandalone(
   options: Partial<CellOptions>,
 ): Promise<Standalone[]> {
   const { env, network } = lab.cell;
-  const servers = plugin.servers.filter(({ transport, disabled }) => !disabled && (network || transport === 'stdio'));
+  const evidence = new Evidence(env);
   const inputs = Object.fromEntries(
     plugin.inputs.map((input) => [input.name, own(env, input.name) || (input.default ?? '')]),
   );
-  const attempt = (cell: Cell) => {
-    const root = join(cell.folder, 'plugin');
-    writeFiles(root, plugin.files);
-    return cell.run({ kind: 'servers', root, servers, inputs }).catch(failureOf);
+  const unsetOf = (server: Server) =>
+    inputNamesOf(server).filter(
+      (name) => !inputs[name] && plugin.inputs.some((each) => each.name === name && each.required),
+    );
+  const tryEach = async (title: string, servers: Server[], values: Record<string, string>) => {
+    const attempt = (cell: Cell) => {
+      const root = join(cell.folder, 'plugin');
+      writeFiles(root, plugin.files);
+      return cell.run({ kind: 'servers', root, servers, inputs: values }).catch(failureOf);
+    };
+    const trials = servers.length > 0 ? await lab.experiment(title, options, attempt) : [];
+    const trialAt = (index: number) =>
+      'error' in trials ? { fault: `could not be tried. ${trials.error}` } : trials[index];
+    return new Map<Server, ServerTrial | undefined>(servers.map((server, index) => [server, trialAt(index)]));
   };
-  const trials = servers.length > 0 ? await lab.experiment(task, options, attempt) : [];
-  const evidence = new Evidence(env);
+
+  const reachable = plugin.servers.filter(({ transport, disabled }) => !disabled && (network || transport === 'stdio'));
+  const trials = await tryEach(task, reachable, inputs);
+  const unfed = reachable.filter(
+    (server) => server.transport === 'stdio' && !trials.get(server)?.tools && unsetOf(server).length > 0,
+  );
+  const retrials = await tryEach(`${task}, with dummy values`, unfed, {
+    ...inputs,
+    ...dummyValues(unfed.flatMap(unsetOf)),
+  });
 
   return plugin.servers.map((server): Standalone => {
-    const trial = !servers.includes(server)
-      ? undefined
-      : 'error' in trials
-        ? { fault: `could not be tried. ${trials.error}` }
-        : trials[servers.indexOf(server)];
-    const base = { name: server.name, conditions: lab.conditions };
-    if (trial?.tools) {
-      const tools = trial.tools.map(({ name, description }) => ({
+    const [trial, retrial, unset] = [trials.get(server), retrials.get(server), unsetOf(server)];
+    const last = retrial ?? trial;
+    const dummies = retrial && unset;
+    const runWith = (result: ServerRun['result'], ...sentences: (string | undefined)[]) => ({
+      name: server.name,
+      conditions: lab.conditions,
+      result,
+      detail: sentences.filter(Boolean).join(' '),
+    });
+    if (last?.tools) {
+      const tools = last.tools.map(({ name, description }) => ({
         name: evidence.redact(name),
         description: description && evidence.redact(description),
       }));
-      return {
-        server,
-        run: {
-          ...base,
-          result: 'ran',
-          detail: `It listed ${toolsText(tools.map(({ name }) => name))}.${strayNote(trial, evidence)}`,
-          tools,
-        },
-      };
+      const listed = `It listed ${toolsText(tools.map(({ name }) => name))}.${strayNote(last, evidence)}`;
+      return { server, dummies, run: { ...runWith('ran', listed, dummyNote(dummies)), tools } };
     }
-    const unset = plugin.inputs.filter(
-      ({ name, required }) => required && !inputs[name] && inputNamesOf(server).includes(name),
-    );
-    const excuse = excuseFor(
+    const excuse = excuseFor({ server, files: plugin.files, network, unset, trial, retrial });
+    const fault = last && faultText(last, evidence, dummies);
+    return {
       server,
-      trial,
-      network,
-      unset.map(({ name }) => name),
-    );
-    const detail = [excuse, trial && faultText(trial, evidence)].filter(Boolean).join(' ');
-    return { server, excuse, hangs: trial?.hangs, run: { ...base, result: excuse ? 'untested' : 'failed', detail } };
+      excuse,
+      hangs: last?.hangs,
+      quits: last?.quits,
+      run: runWith(excuse ? 'untested' : 'failed', excuse, fault),
+    };
   });
 }
 
-function excuseFor(
-  server: Server,
-  trial: ServerTrial | undefined,
-  network: boolean,
-  unset: readonly string[],
-): string | undefined {
-  if (server.disabled) return 'The author disabled it.';
-  const passing = unset.length > 0 ? `--env ${unset.join(',')}` : undefined;
-  const flags = ['--network', passing].filter(Boolean).join(' ');
-  if (server.transport !== 'stdio') {
-    if (!network) return `Reaching it needs ${flags}.`;
-    if (!passing && (trial?.status === 401 || trial?.status === 403)) return 'It asks for a login.';
-  } else if (!network) {
-    const commandLine = [server.command, ...server.args].map((word) => renderTemplate(word)).join(' ');
-    if (DOWNLOADER.test(commandLine)) return `It downloads itself, which needs ${flags}.`;
-    if (NETWORK_FAULT.test(trial?.stderr ?? '')) return `It goes online as it starts, which needs ${flags}.`;
-  }
-  return passing && `It needs ${passing}.`;
-}
+export const dummyValues = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, DUMMY]));
 
-function faultText(trial: ServerTrial, evidence: Evidence): string {
+export const dummyNote = (names?: readonly string[]) => names && `It had a dummy value for ${sentenceList(names)}.`;
+
+function faultText(trial: ServerTrial, evidence: Evidence, dummies?: readonly string[]): string {
   const stderr = evidence.excerpt(trial.stderr ?? '');
-  return `It ${evidence.excerpt(trial.fault ?? '')}.${strayNote(trial, evidence)}${stderr && ` Its stderr:\n${stderr}`}`;
+  const fault = `It ${evidence.excerpt(trial.fault ?? '')}.${strayNote(trial, evidence)}`;
+  return [fault, dummyNote(dummies), stderr && `Its stderr:\n${stderr}`].filter(Boolean).join(' ');
 }
 
 function strayNote({ stray }: ServerTrial, evidence: Evidence): string {

@@ -1,6 +1,7 @@
-import { diagnostic } from '../diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
 import { pluginDigest } from '../emit/emit.js';
-import { readMatrix } from '../matrix/file.js';
+import { type MatrixPlugin, readMatrix } from '../matrix/file.js';
+import { headline, standingOf, unprovenServers } from '../matrix/score.js';
 import { quote } from '../text/words.js';
 import { digestOf } from '../tree/digest.js';
 import type { PluginFile } from '../tree/file.js';
@@ -15,7 +16,10 @@ export function matrixFor(path: string, plugins: readonly PreparedPlugin[]): Plu
     const tested = matrix.plugins.find((candidate) => candidate.name === name);
     const digest = pluginDigest(plugin);
     // Where run bits come from git, a test on this checkout saw the same files without them.
-    if (tested && (tested.digest === digest || tested.digest === digestOf(loadedFiles))) return [tested];
+    if (tested && (tested.digest === digest || tested.digest === digestOf(loadedFiles))) {
+      findings.include(objectionsTo(tested, path));
+      return [tested];
+    }
     const message = tested
       ? `${path} is a test of ${name} with the digest ${quote(tested.digest)}, and what ships has ${digest}.`
       : `${path} has no test of ${name}.`;
@@ -25,4 +29,10 @@ export function matrixFor(path: string, plugins: readonly PreparedPlugin[]): Plu
     return [];
   });
   return jsonFile({ ...matrix, plugins: kept });
+}
+
+function objectionsTo(tested: MatrixPlugin, path: string): Diagnostic[] {
+  const message = `${path} is no pass for ${tested.name}. ${headline([tested])}`;
+  if (standingOf([tested]) === 'failed') return [diagnostic('matrix-failed', message)];
+  return unprovenServers(tested).length > 0 ? [diagnostic('matrix-unproven', message)] : [];
 }

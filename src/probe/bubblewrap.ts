@@ -1,8 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { findCommand } from '../clients/search-path.js';
+import { runProgramSync } from '../run-program.js';
 import { pathWithin } from '../tree/disk.js';
 import type { CommandLine } from './process.js';
 
@@ -42,8 +42,8 @@ export function bubblewrapObstacle(path: string): string | undefined {
     process.execPath,
     '--version',
   ];
-  const { status, stderr, error } = spawnSync('bwrap', trial, { env: { PATH: path }, encoding: 'utf8' });
-  return status === 0 ? undefined : `bwrap failed (${error?.message ?? stderr.trim()})`;
+  const { status, stderr, error } = runProgramSync('bwrap', trial, { env: { PATH: path } }) ?? {};
+  return status === 0 ? undefined : `bwrap failed (${error?.message ?? stderr?.trim()})`;
 }
 
 export function underBubblewrap(commandLine: CommandLine, confinement: Confinement): CommandLine {

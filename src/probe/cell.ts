@@ -2,11 +2,13 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { findCommand } from '../clients/search-path.js';
+import type { Adapter } from '../model/adapter.js';
 import { modulesAround, underBubblewrap } from './bubblewrap.js';
 import type { Job, JobResults, Order, Reply } from './job.js';
-import type { CommandLine } from './process.js';
+import { tryClient } from './job.js';
+import type { ProcessOptions } from './process.js';
 import { type ProcessError, start } from './process.js';
-import { emptyEnvironment } from './sandbox.js';
+import { emptyEnvironment, withSandbox } from './sandbox.js';
 import { withScratch } from './scratch.js';
 
 export type Isolation = 'bubblewrap' | 'scratch-home';
@@ -23,6 +25,8 @@ export interface CellOptions {
   /** Folders that the plugin's code must not see, beside the user's home. */
   hidden?: readonly string[];
   memoryGb?: number;
+  /** The probe of an adapter that was passed to the library, which a worker cannot load. */
+  ownProbe?: Adapter['probe'];
 }
 
 /** A scratch folder, and a worker process that is confined to it as far as the system allows. */
@@ -36,56 +40,60 @@ export class JobError extends Error {
   override readonly name = 'JobError';
 }
 
+type Confine = ProcessOptions['confine'];
+
 const JOB_TIME_MS = 600_000;
-// Package runners then fail at once, rather than retry.
-const OFFLINE = { npm_config_offline: 'true', UV_OFFLINE: '1' };
 
 /** The probe itself runs inside, since its mock model and the client have to share a private loopback. */
 export function withCell<T>(options: CellOptions, use: (cell: Cell) => Promise<T>): Promise<T> {
-  const { path, network, startLimitMs } = options;
-  const env = { NO_PROXY: '127.0.0.1,localhost', ...(!network && OFFLINE), ...options.env };
-  return withScratch((folder) =>
-    use({
-      folder,
-      async run<Kind extends Job['kind']>(job: Job & { kind: Kind }) {
-        const timeLimitMs = JOB_TIME_MS + 2 * startLimitMs;
-        const worker = start(workerCommand(options, folder), {
-          cwd: folder,
-          env: emptyEnvironment(path, folder, folder),
-          timeLimitMs,
-        });
-        // Through stdin, so that no value shows in a list of processes.
-        worker.stdin.end(JSON.stringify({ job, sandbox: { path, env, startLimitMs } } satisfies Order));
-        const reply: Reply<JobResults[Kind]> = await worker.finished.then(
-          ({ stdout }) => JSON.parse(stdout),
-          ({ what, output }: ProcessError) => ({ error: `The run ${what}.\n${output.stderr}` }),
-        );
-        if ('error' in reply) throw new JobError(reply.error);
-        return reply.result;
-      },
-    }),
-  );
+  const { path, network, startLimitMs, ownProbe } = options;
+  const sandbox = { path, startLimitMs, offline: !network, env: { NO_PROXY: '127.0.0.1,localhost', ...options.env } };
+  return withScratch((folder) => {
+    const confine = confinementTo(folder, options);
+    const perform = async (job: Job) => {
+      if (job.kind !== 'client' || !ownProbe) return inWorker({ job, sandbox }, folder, confine, startLimitMs);
+      // It is the caller's code, so it runs here. What it starts is confined, one command at a time.
+      const { probe } = await ownProbe();
+      return withSandbox({ ...sandbox, confine, parent: folder }, (lent) => tryClient(probe, lent, job.plugin));
+    };
+    return use({ folder, run: perform as Cell['run'] });
+  });
 }
 
-function workerCommand(
-  { isolation, network, path, commands = [], hidden = [], memoryGb }: CellOptions,
-  scratch: string,
-): CommandLine {
+async function inWorker(order: Order, folder: string, confine: Confine, startLimitMs: number) {
+  const worker = start([process.execPath, join(ownInstallation().code, 'worker.js')], {
+    cwd: folder,
+    env: emptyEnvironment(order.sandbox.path, folder, folder),
+    timeLimitMs: JOB_TIME_MS + 2 * startLimitMs,
+    confine,
+  });
+  // Through stdin, so that no value shows in a list of processes.
+  worker.stdin.end(JSON.stringify(order));
+  const reply: Reply<JobResults[Job['kind']]> = await worker.finished.then(
+    ({ stdout }) => JSON.parse(stdout),
+    ({ what, output }: ProcessError) => ({ error: `The run ${what}.\n${output.stderr}` }),
+  );
+  if ('error' in reply) throw new JobError(reply.error);
+  return reply.result;
+}
+
+function ownInstallation() {
   const { resolve: locate } = createRequire(import.meta.url);
   const manifest = locate('plugport/package.json');
-  const code = join(dirname(manifest), 'dist');
-  const commandLine: CommandLine = [process.execPath, join(code, 'worker.js')];
-  if (isolation !== 'bubblewrap') return commandLine;
+  return { manifest, code: join(dirname(manifest), 'dist'), dependency: locate('cross-spawn') };
+}
 
-  const modules = [
-    join(dirname(manifest), 'node_modules'),
-    modulesAround(manifest),
-    modulesAround(locate('cross-spawn')),
-  ];
+function confinementTo(
+  scratch: string,
+  { isolation, network, path, commands = [], hidden = [], memoryGb }: CellOptions,
+): Confine {
+  if (isolation !== 'bubblewrap') return undefined;
+  const { manifest, code, dependency } = ownInstallation();
+  const modules = [join(dirname(manifest), 'node_modules'), modulesAround(manifest), modulesAround(dependency)];
   const visible = [manifest, code, ...modules.filter((folder) => folder !== undefined).filter(existsSync)];
   const found = ['node', ...commands].flatMap((command) => findCommand([command], path) ?? []);
   const programs = [process.execPath, ...found, ...linksToSystem(path)];
-  return underBubblewrap(commandLine, { scratch, programs, visible, hidden, network, memoryGb });
+  return (commandLine) => underBubblewrap(commandLine, { scratch, programs, visible, hidden, network, memoryGb });
 }
 
 /** A folder on `PATH` may hold links to the system's tools, which scripts count on. */

@@ -54,7 +54,7 @@ export function perform(
   });
 }
 
-async function tryClient(probe: Probe, sandbox: Sandbox, plugin: ProbedPlugin): Promise<ClientTrial> {
+export async function tryClient(probe: Probe, sandbox: Sandbox, plugin: ProbedPlugin): Promise<ClientTrial> {
   let step: 'add' | 'observe' = 'add';
   try {
     const watch = probe.turn && plugin.parts && watchParts(probe.turn, sandbox, plugin, plugin.parts);

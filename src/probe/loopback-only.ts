@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { runProgramSync } from '../run-program.js';
 import type { CommandLine } from './process.js';
 
 const BRING_UP_LOOPBACK = 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"';
@@ -16,5 +16,5 @@ export function loopbackOnly(commandLine: CommandLine): CommandLine {
 /** It takes Linux, `unshare`, `ip` and the right to create namespaces. */
 export function canRunLoopbackOnly(): boolean {
   const [command, ...args] = loopbackOnly(['true']);
-  return spawnSync(command, args).status === 0;
+  return runProgramSync(command, args)?.status === 0;
 }

@@ -8,7 +8,6 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
 import packageJson from '../../package.json' with { type: 'json' };
-import { findCommand } from '../clients/search-path.js';
 import type { RemoteServer, Server, StdioServer } from '../model/server.js';
 import type { Template } from '../model/template.js';
 import { DATA, pathBelow, ROOT, renderTemplate } from '../model/template.js';
@@ -18,6 +17,7 @@ import { pool } from './pool.js';
 import type { ProcessError } from './process.js';
 import { ProcessTransport } from './process-transport.js';
 import type { Sandbox } from './sandbox.js';
+import { lastWords } from './symptoms.js';
 
 export interface ServerTrial {
   /** Missing when it did not list them. */
@@ -25,6 +25,8 @@ export interface ServerTrial {
   /** What went wrong, as a clause such as `exited with 3`. */
   fault?: string;
   hangs?: boolean;
+  /** It listed its tools, and then ended unasked. */
+  quits?: boolean;
   /** The HTTP status of a remote server that refused. */
   status?: number;
   /** Its first line on stdout that is no MCP message. */
@@ -35,6 +37,8 @@ export interface ServerTrial {
 type Expand = (template: Template) => string;
 
 const AT_ONCE = 4;
+/** How long a server has to stay up once it has listed its tools. */
+const STAY_MS = 1000;
 
 /** Starts or reaches each server as the standard says, with the official SDK as its client. */
 export async function tryServers(
@@ -58,10 +62,8 @@ export async function tryServers(
 async function tryStdio(sandbox: Sandbox, server: StdioServer, expand: Expand): Promise<ServerTrial> {
   const [command, cwd] = [expand(server.command), resolve(expand(server.cwd ?? [ROOT]))];
   if (pathBelow('data', server.cwd)) await mkdir(cwd, { recursive: true });
-  // Node would blame the command for either.
+  // Node would blame the command.
   if (!existsSync(cwd)) return { fault: 'could not start: its cwd does not exist' };
-  if (!/[\\/]/.test(command) && !findCommand([command], sandbox.path))
-    return { fault: `could not start: ${command} is not on PATH` };
 
   const env = { ...mapValues(server.env, expand), PLUGIN_ROOT: expand([ROOT]), PLUGIN_DATA: expand([DATA]) };
   const running = sandbox.start([command, ...server.args.map(expand)], { cwd, env });
@@ -71,6 +73,7 @@ async function tryStdio(sandbox: Sandbox, server: StdioServer, expand: Expand): 
   );
   const transport = new ProcessTransport(running);
   const { hasEnded, ...trial } = await listTools(transport, sandbox.startLimitMs);
+  const quits = trial.tools && (await Promise.race([ending.then(() => true), sleep(STAY_MS, false)]));
   await running.stop();
   const { what, output } = await ending;
   // Output with no line end is not seen by the transport.
@@ -79,8 +82,9 @@ async function tryStdio(sandbox: Sandbox, server: StdioServer, expand: Expand): 
   return {
     ...trial,
     ...(hasEnded && { fault: what }),
+    ...(quits && { quits, tools: undefined, fault: `listed its tools, and then ${what}` }),
     stray: stray?.slice(0, 2000),
-    stderr: output.stderr.slice(-4000),
+    stderr: lastWords(output.stderr),
   };
 }
 

@@ -1,10 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { runProgramSync } from '../run-program.js';
 
 /** Ends a process that leads its own group, with the members of that group and descendants that left it. */
 export function endProcessTree(leader: number): void {
   if (process.platform === 'win32') {
-    spawnSync('taskkill', ['/pid', String(leader), '/t', '/f']);
+    runProgramSync('taskkill', ['/pid', String(leader), '/t', '/f']);
     return;
   }
   for (const pid of [leader, ...descendantsOfGroup(leader)]) {

@@ -1,7 +1,8 @@
 import { closeSync, openSync, readFileSync } from 'node:fs';
-import type { Readable, Writable } from 'node:stream';
+import { PassThrough, type Readable, type Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
+import { findCommand, withFixedPath } from '../clients/search-path.js';
 import { endProcessTree } from './process-tree.js';
 
 /** A program and its arguments. No shell ever reads them. */
@@ -14,6 +15,8 @@ export interface ProcessOptions {
   readonly timeLimitMs: number;
   /** Collects stderr through this file, for a program that exits before a pipe has drained. */
   readonly stderrFile?: string;
+  /** Puts the command line under another program. Errors still name the command itself. */
+  readonly confine?: (commandLine: CommandLine) => CommandLine;
 }
 
 export interface Output {
@@ -49,11 +52,15 @@ export class ProcessError extends Error {
 }
 
 export function start(commandLine: CommandLine, options: ProcessOptions): RunningProcess {
-  const { cwd, env, timeLimitMs, stderrFile } = options;
-  const [command, ...args] = commandLine;
+  const { cwd, timeLimitMs, stderrFile } = options;
+  const env = withFixedPath(options.env);
+  const [command, ...args] = options.confine?.(commandLine) ?? commandLine;
+  // Left bare, the name would be looked for in the working folder too, which may be a plugin's.
+  const file = /[\\/]/.test(command) ? command : findCommand([command], env.PATH);
+  if (!file) return unstarted(commandLine, `${command} is not on PATH`);
   const errors = stderrFile ? openSync(stderrFile, 'w') : 'pipe';
   const detached = process.platform !== 'win32';
-  const child = spawn(command, args, { cwd, env, detached, stdio: ['pipe', 'pipe', errors] });
+  const child = spawn(file, args, { cwd, env, detached, stdio: ['pipe', 'pipe', errors] });
   if (errors !== 'pipe') closeSync(errors);
   const { stdin, stdout, stderr } = child;
   if (!stdin || !stdout) throw new Error(`Could not open pipes to ${command}`);
@@ -102,6 +109,14 @@ export function start(commandLine: CommandLine, options: ProcessOptions): Runnin
       await settled;
     },
   };
+}
+
+function unstarted(commandLine: CommandLine, cause: string): RunningProcess {
+  const finished = Promise.reject(
+    new ProcessError(commandLine, `could not start: ${cause}`, { stdout: '', stderr: '' }),
+  );
+  const settled = finished.catch(() => {});
+  return { stdin: new PassThrough(), stdout: new PassThrough().end(), finished, stop: () => settled };
 }
 
 /** Runs a command to its end, with its input closed. */

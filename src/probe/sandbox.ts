@@ -1,9 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type CommandLine, type Output, type RunningProcess, start } from './process.js';
+import { OFFLINE_VARIABLES, writeOfflineSettings } from './offline.js';
+import { type CommandLine, type Output, type ProcessOptions, type RunningProcess, start } from './process.js';
 import { withScratch } from './scratch.js';
 
-export interface SandboxOptions {
+export interface SandboxOptions extends Pick<ProcessOptions, 'confine'> {
   /** Where clients and the commands of servers are found. */
   readonly path: string;
   /** The only other variables that a client gets from the caller. */
@@ -14,6 +15,10 @@ export interface SandboxOptions {
   readonly startLimitMs?: number;
   /** Kept between sandboxes, for clients that unpack themselves on their first start. */
   readonly cache?: string;
+  /** Tells package runners that there is no network. */
+  readonly offline?: boolean;
+  /** The folder to make it in. By default, the system's temporary one. */
+  readonly parent?: string;
 }
 
 export interface CommandOptions {
@@ -33,6 +38,7 @@ export interface Sandbox {
   readonly cache: string;
   /** How long to wait for a server to list its tools. */
   readonly startLimitMs: number;
+  readonly offline: boolean;
   /** Runs a command to its end, with its input closed. */
   run(commandLine: CommandLine, options?: CommandOptions): Promise<Output>;
   start(commandLine: CommandLine, options?: CommandOptions): RunningProcess;
@@ -44,7 +50,8 @@ const CLIENT_TIME_MS = 160_000;
 /** Lends a sandbox, then ends what still runs in it and deletes it. */
 export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) => Promise<T>): Promise<T> {
   const { path, startLimitMs = DEFAULT_START_LIMIT_MS, timeLimitMs = startLimitMs + CLIENT_TIME_MS } = options;
-  return withScratch(async (root) => {
+  const { offline = false, parent, confine } = options;
+  const lend = async (root: string) => {
     const home = join(root, 'home');
     const folders = {
       home,
@@ -59,12 +66,14 @@ export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) 
       ...folders,
       path,
       startLimitMs,
+      offline,
       start(commandLine, { env, cwd = folders.project, stderrFile } = {}) {
         const running = start(commandLine, {
           cwd,
-          env: { ...options.env, ...baseEnv, ...env },
+          env: { ...(offline && OFFLINE_VARIABLES), ...options.env, ...baseEnv, ...env },
           timeLimitMs,
           stderrFile,
+          confine,
         });
         started.push(running);
         return running;
@@ -78,11 +87,13 @@ export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) 
 
     try {
       for (const folder of Object.values(folders)) await mkdir(folder, { recursive: true });
+      if (offline) await writeOfflineSettings(home);
       return await use(sandbox);
     } finally {
       await Promise.all(started.map((running) => running.stop()));
     }
-  });
+  };
+  return withScratch(lend, parent && join(parent, 'plugport-'));
 }
 
 /** The least that programs need, with nothing of the user's in it. */

@@ -15,6 +15,9 @@ export interface PlannedHook {
   name: string;
   /** The step of the turn that must fire it, if one does. */
   due?: TurnStep;
+  /** Whether the client waits for it to end. */
+  isAwaited: boolean;
+  isBackground?: boolean;
   /** Where a hook in the client's own dialect is declared. The bridge reports on the others. */
   own?: { files: readonly string[]; event: string; command?: string };
 }
@@ -33,7 +36,8 @@ export function planTurn({ carried, ledger }: Bundle): TurnPlan {
         event: part.nativeEvent,
         command: part.args ? undefined : part.command,
       };
-      plan.hooks.push({ name, due, own });
+      const isAwaited = !part.background && part.event !== undefined && part.event !== 'session-end';
+      plan.hooks.push({ name, due, isAwaited, isBackground: part.background, own });
       continue;
     }
     const mark = markOf(part.prompt);

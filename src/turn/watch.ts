@@ -2,30 +2,35 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Observation, PartSighting, ProbedPlugin } from '../probe/probe.js';
 import type { Sandbox } from '../probe/sandbox.js';
-import type { HookRun } from './hook-log.js';
-import { HOOK_LOG_VARIABLE, markOwnHooks, readHookLog } from './hook-log.js';
-import type { PlannedHook, TurnPlan, TurnStep } from './plan.js';
+import { bridgeLog, HOOK_LOG_VARIABLE, markOwnHooks, readHookRuns } from './hook-log.js';
+import { judgeRuns, type Verdict } from './judge-hook.js';
+import type { TurnPlan, TurnStep } from './plan.js';
 import type { Turn, TurnDriver } from './turn.js';
 import { takeTurn } from './turn.js';
 
 /** Each takes a start of the client. */
 const MOST_COMMANDS = 3;
-const COULD_NOT_START = [126, 127];
+const UNWATCHED: Verdict = {
+  result: 'untested',
+  detail: "In the client's own dialect, only a hook that is a POSIX shell command can be watched.",
+};
 
 /** Prepares a scratch copy of a bundle, before the client gets it. The result takes the turns, and tells what they showed. */
 export function watchParts(driver: TurnDriver, sandbox: Sandbox, { name, folder }: ProbedPlugin, plan: TurnPlan) {
-  const log = join(sandbox.home, 'hooks.log');
-  const marked = markOwnHooks(folder, plan.hooks, log);
+  const records = join(sandbox.home, 'hook-runs');
+  const marked = markOwnHooks(folder, plan.hooks, records);
 
   return async (observation: Observation): Promise<PartSighting[]> => {
     const sightings: PartSighting[] = [];
     if (plan.hooks.length + plan.rules.length > 0) {
-      const { turn, reached } = await workTurn(driver, sandbox, log);
-      const runs = readHookLog(log, plan.hooks);
+      const { turn, reached } = await workTurn(driver, sandbox, bridgeLog(records));
+      const runs = readHookRuns(records, plan.hooks);
       for (const hook of plan.hooks) {
         const isDue = hook.due !== undefined && reached[hook.due];
         const isWatched = !hook.own || marked.has(hook.name);
-        sightings.push(isWatched ? hookSighting(driver, hook, runs, isDue, turn) : unwatched(hook));
+        const verdict = isWatched ? (judgeRuns(hook, runs, sandbox.offline) ?? unfired(isDue, turn)) : UNWATCHED;
+        const caveat = verdict.result === 'ran' ? driver.hookCaveat : undefined;
+        sightings.push({ kind: 'hook', name: hook.name, ...verdict, caveat });
       }
       sightings.push(...plan.rules.map((rule) => textSighting('rule', rule, turn, driver.hookCaveat)));
     }
@@ -58,41 +63,10 @@ async function workTurn(driver: TurnDriver, sandbox: Sandbox, log: string) {
   return { turn, reached };
 }
 
-function unwatched({ name }: PlannedHook): PartSighting {
-  const detail = "In the client's own dialect, only a hook that is a POSIX shell command can be watched.";
-  return { kind: 'hook', name, result: 'untested', detail };
-}
-
-function hookSighting(
-  { hookCaveat }: TurnDriver,
-  { name }: PlannedHook,
-  all: readonly HookRun[],
-  isDue: boolean,
-  turn: Turn,
-): PartSighting {
-  const sighting = (result: PartSighting['result'], ...sentences: (string | false | undefined)[]) => ({
-    kind: 'hook' as const,
-    name,
-    result,
-    detail: sentences.filter(Boolean).join(' '),
-  });
-  const runs = all.filter(({ hook }) => hook === name);
-  if (runs.length === 0) {
-    if (isDue) return sighting('failed', 'It did not fire in a turn that should have fired it.');
-    return sighting(
-      'untested',
-      'It was not seen to fire in a turn with one shell command and one new file.',
-      turn.error,
-    );
-  }
-  const broken = runs.find(({ status = 0, failure }) => failure !== undefined || COULD_NOT_START.includes(status));
-  if (broken) {
-    const cause = broken.failure ?? `its command could not be run (exit code ${broken.status})`;
-    return sighting('failed', `It fired, but ${cause}.`, broken.stderr?.trim().slice(-500));
-  }
-  const status = runs.find((run) => run.status)?.status;
-  const detail = status ? `It fired, and its script exited with ${status}.` : 'It fired.';
-  return { ...sighting('ran', detail), caveat: hookCaveat };
+function unfired(isDue: boolean, { error = '' }: Turn): Verdict {
+  if (isDue) return { result: 'failed', detail: 'It did not fire in a turn that should have fired it.' };
+  const detail = `It was not seen to fire in a turn with one shell command and one new file. ${error}`.trim();
+  return { result: 'untested', detail };
 }
 
 function textSighting(

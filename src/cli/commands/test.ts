@@ -5,14 +5,14 @@ import { mergeTests, test } from '../../commands/test.js';
 import { PlugportError } from '../../diagnostics/error.js';
 import { conformanceHeadline } from '../../matrix/conformance/table.js';
 import type { TestProgress } from '../../matrix/laboratory.js';
-import { headline } from '../../matrix/score.js';
+import { headline, standingOf } from '../../matrix/score.js';
 import { quote } from '../../text/words.js';
 import type { Arguments, Outcome, Run } from '../command.js';
 import { bundleOptions, SOURCE_FLAGS, sourceOptions } from '../flags.js';
 import { Activity } from '../render/activity.js';
 import { renderDiagnostic, renderDiagnostics, tally } from '../render/diagnostics.js';
 import { renderConformance, renderMatrix } from '../render/matrix.js';
-import { blocks, mark, shownPath } from '../render/terminal.js';
+import { blocks, color, mark, shownPath } from '../render/terminal.js';
 
 const SOURCE_ONLY = Object.keys(SOURCE_FLAGS).map((flag) => flag.slice(2).replace(/ .*/, ''));
 
@@ -88,7 +88,8 @@ const wrote = (files: readonly string[]) => (files.length > 0 ? `Wrote ${files.m
 function outcome(report: TestReport): Outcome {
   const { matrix, files, ok } = report;
   const problems = tally(report);
-  const verdict = `${mark(ok)} ${headline(matrix.plugins)}${problems && ` ${problems}.`}`;
+  const symbol = ok && standingOf(matrix.plugins) === 'unproven' ? color.yellow('?') : mark(ok);
+  const verdict = `${symbol} ${headline(matrix.plugins)}${problems && ` ${problems}.`}`;
   return {
     report,
     render: () => blocks(...matrix.plugins.map(renderMatrix), laterDiagnostics(report), wrote(files), verdict),

@@ -10,7 +10,7 @@ export const TESTING: readonly CommandSpec[] = [
       '--target <ids>': 'Targets, comma-separated or repeated, each as id or id@version, or "all"',
       '--out <dir>': 'Write matrix.json, matrix.md, matrix.html and badge.svg',
       '--readme <file>': 'Refresh the marked matrix block in this file',
-      '--require <ids>': 'Also fail when one of these targets is untested',
+      '--require <ids>': 'Also fail when one of these targets is untested, or never ran a server',
       '--env <names>': 'Pass these variables on from your environment, for inputs',
       '--network': 'Allow the network, for remote servers and those that download themselves',
       '--timeout <seconds>': 'How long a server may take to list its tools; by default 20',

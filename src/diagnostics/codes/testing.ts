@@ -6,8 +6,8 @@ export const TESTING_CODES = {
     'On Linux, install bubblewrap and allow it to create user namespaces.',
   ),
   'target-untested': error(
-    'A target named by `--require` has an untested component.',
-    'Install the client with `plugport clients install`, or take it out of --require.',
+    'A target named by `--require` has an untested component, or a server that never ran.',
+    'Install the client with `plugport clients install`, pass the flag that a server needs, or take it out of --require.',
   ),
   'trait-mismatch': error(
     "`test --conformance` saw a client do something other than its adapter's traits say.",
@@ -17,6 +17,14 @@ export const TESTING_CODES = {
   'matrix-mismatch': error(
     'Two matrices were made from different contents of one plugin.',
     'Test the same commit in every job, with the same line endings and run bits.',
+  ),
+  'matrix-failed': error(
+    'The test given to `pack --matrix` failed. Nothing is packed.',
+    'Mend what `plugport test` reports and test again, or pack without --matrix.',
+  ),
+  'matrix-unproven': warning(
+    'In the test given to `pack --matrix`, a server never ran.',
+    'Test again with the flag that the matrix names for it, such as --network or --env.',
   ),
   'readme-block-missing': error(
     'The file given to `--readme` has no place marked for the matrix.',
