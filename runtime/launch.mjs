@@ -2,21 +2,17 @@
 import { spawn } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { constants, homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { commandLine, dataFolder } from './platform.mjs';
 
 const here = dirname(fileURLToPath(import.meta.url));
 const sidecar = JSON.parse(readFileSync(join(here, 'servers.json'), 'utf8'));
 const server = sidecar.servers[process.argv[2]];
-const folders = { root: realpathSync(join(here, '..', '..')), data: dataFolder(sidecar.data) };
-
-function dataFolder({ fromClient, path }) {
-  const { PLUGIN_DATA = '', LOCALAPPDATA, XDG_DATA_HOME } = process.env;
-  if (fromClient && isAbsolute(PLUGIN_DATA)) return PLUGIN_DATA;
-  if (process.platform === 'win32') return join(LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), path);
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', path);
-  return join(XDG_DATA_HOME || join(homedir(), '.local', 'share'), path);
-}
+const folders = {
+  root: realpathSync(join(here, '..', '..')),
+  data: dataFolder(process.platform, sidecar.data, process.env, homedir()),
+};
 
 // Some clients pass their placeholder on as text when the user has not set the variable.
 function inputValue(name) {
@@ -29,18 +25,6 @@ function expand(pieces) {
   return pieces.map((piece) => (typeof piece === 'string' ? piece : text(piece))).join('');
 }
 
-// Windows runs a .cmd or .bat file, such as npx, only through cmd.exe, which parses the line twice.
-function throughCmd(command, args, env) {
-  const places = isAbsolute(command) ? [''] : (process.env.PATH ?? '').split(delimiter);
-  const endings = [...(/\.\w+$/.test(command) ? [''] : []), ...(env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';')];
-  const file = places.flatMap((place) => endings.map((ending) => resolve(place, command + ending))).find(existsSync);
-  if (!/\.(?:cmd|bat)$/i.test(file ?? '')) return [command, args, {}];
-  const caret = (text) => text.replace(/[()[\]%!^"`<>&|;, *?]/g, '^$&');
-  const quoted = (arg) => `"${arg.replace(/(\\*)("|$)/g, (_, slashes, end) => slashes + slashes + (end && '\\"'))}"`;
-  const line = [caret(file), ...args.map((arg) => caret(caret(quoted(arg))))].join(' ');
-  return [env.ComSpec ?? 'cmd.exe', ['/d', '/s', '/c', `"${line}"`], { windowsVerbatimArguments: true }];
-}
-
 for (const [name, { required }] of Object.entries(server.inputs)) {
   if (required && !inputValue(name)) console.error(`This server needs the variable ${name}, which is not set.`);
 }
@@ -48,14 +32,24 @@ const cwd = server.cwd && resolve(expand(server.cwd));
 mkdirSync(server.cwd?.[0].folder === 'data' ? cwd : folders.data, { recursive: true });
 const configured = Object.fromEntries(Object.entries(server.env).map(([name, value]) => [name, expand(value)]));
 const env = { ...process.env, ...configured, PLUGIN_ROOT: folders.root, PLUGIN_DATA: folders.data };
-const launch = [expand(server.command), server.args.map(expand)];
-const [command, args, options] = process.platform === 'win32' ? throughCmd(...launch, env) : launch;
+const launch = { command: expand(server.command), args: server.args.map(expand), interpreter: server.interpreter };
+
+function fail(error) {
+  console.error(`Cannot start ${launch.command} in ${cwd ?? process.cwd()}: ${error.code ?? error.message}`);
+  process.exit(127);
+}
+
+function start() {
+  try {
+    const [command, args, options] = commandLine(process.platform, launch, process.env, existsSync);
+    return spawn(command, args, { ...options, cwd, env, stdio: 'inherit', windowsHide: true });
+  } catch (error) {
+    fail(error);
+  }
+}
 
 // Listening first: a signal right after the start would otherwise orphan the server.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal));
-const child = spawn(command, args, { ...options, cwd, env, stdio: 'inherit', windowsHide: true });
-child.on('error', (error) => {
-  console.error(`Cannot start ${launch[0]} in ${cwd ?? process.cwd()}: ${error.code}`);
-  process.exit(127);
-});
+const child = start();
+child.on('error', fail);
 child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));

@@ -22,8 +22,9 @@ export const claudeCode: Adapter = {
     reservedNames: /^(?:agent-skills|claude-(?:code|plugins)-.*|anthropic-.*|knowledge-work-plugins)$/,
     write: ownedCatalog,
   },
-  review({ manifest }) {
-    if (!/^(?:claude|anthropics?|cc-plugin)(?:-|$)/.test(manifest.name)) return [];
+  review({ manifest, settings }) {
+    const name = settings.overrides?.['claude-code']?.name ?? manifest.name;
+    if (!/^(?:claude|anthropics?|cc-plugin)(?:-|$)/.test(name)) return [];
     const message = 'Claude Code reserves names like this one: `claude plugin validate` fails on it.';
     return [
       {

@@ -2,7 +2,7 @@ import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
 import { ALL_METADATA, ifNamed, ifUrl, metadata } from '../../src/emit/fields.js';
 import type { Layout } from '../../src/model/adapter.js';
 import type { Input } from '../../src/model/plugin.js';
-import { CONFORMING, shellPlaceholder } from '../../src/model/traits.js';
+import { CONFORMING, REFUSED_BY_MODELS, shellPlaceholder } from '../../src/model/traits.js';
 import { asObject, unlessEmpty } from '../../src/text/json.js';
 import { formats } from './formats.js';
 import { DATA, ROOT } from './hooks.js';
@@ -42,6 +42,11 @@ export const layout: Layout = {
     rewrites: { args: PLACEHOLDER, env: PLACEHOLDER, url: PLACEHOLDER, headers: PLACEHOLDER },
     escape: { url: escapedTimes(1), headers: escapedTimes(2) },
     uniqueUrls: true,
+    toolNames: {
+      prefix: (plugin, server) => `mcp__plugin_${plugin}_${server}__`,
+      longest: 64,
+      beyond: REFUSED_BY_MODELS,
+    },
     inputs: {
       environment: 'inherited',
       asks: ({ ask }) => ask === true,

@@ -1,7 +1,9 @@
-import type { Adapter, Remark } from '../../src/model/adapter.js';
+import type { Adapter } from '../../src/model/adapter.js';
 import { degraded } from '../../src/model/ledger.js';
+import { ownFields } from '../../src/read/parts.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
+import { directoryLimits, promptLimits } from './listing.js';
 import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
@@ -27,6 +29,7 @@ export const codex: Adapter = {
       })),
     }),
   },
+  review: (plugin) => promptLimits(ownFields(plugin, codex)),
   installHint: ({ out, name, catalog }) => `codex plugin marketplace add ${out} && codex plugin add ${name}@${catalog}`,
   program,
   probe: () => import('./probe.js'),
@@ -46,28 +49,14 @@ export const chatgpt: Adapter = {
         ? "A stdio server runs only in the ChatGPT desktop app, and listing one needs OpenAI's approval."
         : 'ChatGPT reaches a remote server only through an app that its author registers and names in .app.json.',
     ),
-  review({ manifest }) {
-    const remark = (field: string, message: string, hint: string): Remark => ({
-      message,
-      hint,
-      place: { file: 'plugin.json', at: [field] },
-    });
-    const isSemver = /^\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/.test(manifest.version ?? '');
+  review(plugin) {
+    const fields = ownFields(plugin, codex);
+    const hook = plugin.parts.find(({ kind }) => kind === 'hook');
+    const message = 'ChatGPT runs hooks only in a plugin that is installed by hand in the desktop app.';
     return [
-      ...(manifest.name.includes('.')
-        ? [
-            remark(
-              'name',
-              "ChatGPT's public directory takes no dots in a name.",
-              'Set overrides.codex.name before you submit it.',
-            ),
-          ]
-        : []),
-      ...(isSemver
-        ? []
-        : [
-            remark('version', "ChatGPT's public directory needs a semantic version.", 'Set a version such as "1.0.0".'),
-          ]),
+      ...directoryLimits(plugin, fields),
+      ...promptLimits(fields),
+      ...(hook ? [{ message, hint: 'Tell the users of ChatGPT.', place: { file: hook.file } }] : []),
     ];
   },
   manualSteps: ({ out, path, name, catalog }) => [

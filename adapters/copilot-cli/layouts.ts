@@ -3,12 +3,19 @@ import type { Draft } from '../../src/emit/draft.js';
 import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
 import { portableLayout } from '../../src/emit/portable-layout.js';
 import type { Layout } from '../../src/model/adapter.js';
-import { CONFORMING, SHELL_VARIABLE, shellPlaceholder, type Traits } from '../../src/model/traits.js';
+import {
+  CONFORMING,
+  REFUSED_BY_MODELS,
+  SHELL_VARIABLE,
+  shellPlaceholder,
+  type Traits,
+} from '../../src/model/traits.js';
 
 import { formats, NAMESPACE } from './formats.js';
 
 const shared = {
   rewrites: { args: SHELL_VARIABLE, env: SHELL_VARIABLE, url: SHELL_VARIABLE, headers: SHELL_VARIABLE },
+  toolNames: { prefix: (_, server) => `${server}-`, longest: 64, beyond: REFUSED_BY_MODELS },
   inputs: { environment: 'inherited', placeholder: shellPlaceholder },
   skills: { nested: 'anywhere', stringFields: ['argument-hint'] },
   parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'lsp'], formats },

@@ -1,13 +1,16 @@
 import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
-import { ALL_METADATA, ifUrl, metadata } from '../../src/emit/fields.js';
-import { portableLayout } from '../../src/emit/portable-layout.js';
+import type { Draft } from '../../src/emit/draft.js';
+import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
+import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
 import type { Layout } from '../../src/model/adapter.js';
+import { degraded } from '../../src/model/ledger.js';
 import type { Input } from '../../src/model/plugin.js';
-import type { Author } from '../../src/model/standard.js';
+import { MANIFEST_FILE } from '../../src/model/standard.js';
 import { CONFORMING, shellPlaceholder, type Traits } from '../../src/model/traits.js';
 import { asObject, type JsonObject, unlessEmpty } from '../../src/text/json.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
+import { refusedFields, VALIDATED, warnOfRefusedFields } from './manifest.js';
 
 export const MANIFEST = '.cursor-plugin/plugin.json';
 export { ROOT };
@@ -20,23 +23,44 @@ const shared = {
   data: undefined,
   setsVariables: false,
   rewrites: { args: PLACEHOLDER, env: PLACEHOLDER, url: PLACEHOLDER, headers: PLACEHOLDER },
+  toolNames: {
+    prefix: (_, server) => server,
+    longest: 60,
+    beyond: 'It is reported to hide a tool with a longer name.',
+  },
   skills: { root: ROOT },
   keepsSymlinks: false,
   actsOn:
     /^(?:\.mcp\.json|\.(?:cursor|claude)-plugin\/plugin\.json|hooks\/hooks\.json|SKILL\.md|(?:rules|agents)\/.*\.(?:mdc?|markdown)|commands\/.*\.(?:mdc?|markdown|txt))$/,
 } satisfies Partial<Traits>;
 
-export const portable = portableLayout({
-  ...shared,
-  root: undefined,
-  cwd: 'ignored',
-  inputs: { environment: 'withheld', manual: "Only Cursor's own manifest can declare variables." },
-});
+const LARGEST_FILE_MIB = 10;
 
-// An author with no name or a malformed email makes Cursor skip the whole manifest.
-function author({ name, email }: Author) {
-  return name ? { name, email: email && /^[^\s@]+@[^\s@]+\.[^\s@]+$/.test(email) ? email : undefined } : undefined;
+function warnOfLargeFiles(draft: Draft): void {
+  const sources = [...draft.skills, ...draft.carried.map(({ part }) => part)];
+  for (const file of new Set(sources.map((source) => source.file))) {
+    if ((draft.plugin.files.get(file)?.size ?? 0) <= LARGEST_FILE_MIB * 2 ** 20) continue;
+    const message = `${draft.label} refuses ${file}, which is over ${LARGEST_FILE_MIB} MiB.`;
+    draft.warnOfLimit({ message, hint: 'Move the bulk into a file that it refers to.', place: { file } });
+  }
 }
+
+export const portable = portableLayout(
+  {
+    ...shared,
+    root: undefined,
+    cwd: 'ignored',
+    inputs: { environment: 'withheld', manual: "Only Cursor's own manifest can declare variables." },
+  },
+  (draft) => {
+    writePortable(draft);
+    warnOfLargeFiles(draft);
+    for (const field of refusedFields(draft.plugin.manifest)) {
+      const reason = `${draft.label} skips a whole manifest that has this value.`;
+      draft.record('field', field, [degraded(reason, { file: MANIFEST_FILE, at: [field] })]);
+    }
+  },
+);
 
 function variables(inputs: readonly Input[], written: JsonObject): JsonObject | undefined {
   if (inputs.length === 0) return unlessEmpty(written);
@@ -66,11 +90,14 @@ export const native: Layout = {
     parts: { dialects: ['cursor'], kinds: ['command', 'agent', 'hook', 'rule'], formats },
   },
   write(draft) {
-    draft.putJson(MANIFEST, {
-      ...metadata(draft, { ...ALL_METADATA, author, homepage: ifUrl, repository: ifUrl }),
+    const manifest = {
+      ...metadata(draft, { ...ALL_METADATA, ...VALIDATED }),
       ...draft.fields,
       variables: variables(draft.inputs, asObject(draft.fields.variables)),
       mcpServers: serverMap(draft.servers, { remote: typedRemoteShape }),
-    });
+    };
+    draft.putJson(MANIFEST, manifest);
+    warnOfRefusedFields(draft, manifest);
+    warnOfLargeFiles(draft);
   },
 };

@@ -43,6 +43,7 @@ export const layout: Layout = {
     // Wider than its own list of 31 names, since a needless launcher does no harm.
     blockedEnv:
       /^(?:(?:NODE|PYTHON|RUBY|PERL|JAVA|_JAVA|JDK|LD_|DYLD_|ELECTRON_|BASH_|ZDOT|LUA_|GEM_|DOTNET_STARTUP|COR(?:ECLR)?_)(?!_ENV$|UNBUFFERED$).*|CLASSPATH|ENV)$/i,
+    toolNames: { prefix: (_, server) => `mcp_${server}_`, longest: 63, beyond: 'It cuts a longer name in the middle.' },
     inputs: { environment: 'withheld', asks: () => true, placeholder: shellPlaceholder },
     skills: { root: ROOT },
     parts: { dialects: ['gemini-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'asset'], formats },

@@ -1,14 +1,37 @@
 import { portableLayout } from '../../src/emit/portable-layout.js';
 import type { Adapter, Remark } from '../../src/model/adapter.js';
+import type { Change } from '../../src/model/ledger.js';
 import { dropped } from '../../src/model/ledger.js';
 import type { Plugin } from '../../src/model/plugin.js';
+import type { Server } from '../../src/model/server.js';
 import { valuesOf } from '../../src/model/server.js';
+import type { Template } from '../../src/model/template.js';
 import { renderTemplate } from '../../src/model/template.js';
 import { WITHOUT_SSE } from '../../src/model/traits.js';
 import { hasTokenShape, isSecretName } from '../../src/text/credentials.js';
 import { parts } from './formats.js';
 
 const manual = "The user must add it to NanoClaw's credentials proxy.";
+
+/** It goes by the start alone, so `sk-SK` is a key to it. */
+const CREDENTIAL = /^(?:(?:[Bb]earer|[Tt]oken|[Bb]asic)\s+)?(?:sk-|ghp_|github_pat_|xox[a-z]-|AKIA|-----BEGIN )/;
+
+const CONTAINER_HOST = /^(?:(?:host|gateway)\.docker\.internal|172\.17\.0\.1)$/;
+
+function serverLimit(server: Server, { inputs }: Plugin): Change | undefined {
+  // No input reaches it, so the defaults are what it sees.
+  const written = (template: Template) =>
+    renderTemplate(template, { input: (name) => inputs.find((input) => input.name === name)?.default ?? '' });
+  const isCredential = (text: string) => CREDENTIAL.test(text) || hasTokenShape(text);
+  if (valuesOf(server).some(({ key, template }) => key !== undefined && isCredential(written(template)))) {
+    return dropped('NanoClaw rejects a whole plugin when a variable or header looks like a credential.');
+  }
+  const url = server.transport === 'stdio' ? null : URL.parse(written(server.url));
+  if (!url) return undefined;
+  if (CONTAINER_HOST.test(url.hostname)) return dropped("NanoClaw refuses a URL that reaches its container's host.");
+  const hasSecretParameter = [...url.searchParams.keys()].some(isSecretName);
+  return hasSecretParameter ? dropped('NanoClaw refuses a URL with a credential-like query parameter.') : undefined;
+}
 
 function sizeLimits({ files }: Plugin): Remark[] {
   const measures: [amount: number, limit: number, unit: string][] = [
@@ -31,23 +54,22 @@ function sizeLimits({ files }: Plugin): Remark[] {
 export const nanoclaw: Adapter = {
   id: 'nanoclaw',
   label: 'NanoClaw',
-  evidence: { read: 'documentation, December 2026' },
+  evidence: { read: 'documentation and source code, December 2026' },
   layouts: [
     portableLayout({
       transports: WITHOUT_SSE,
+      runsInContainer: true,
+      createsDataCwd: true,
+      illegalInServerName: /[^\w-]+/g,
+      longestServerName: 64,
+      blockedEnv: /^(?![A-Za-z_]\w*$)/,
+      refusedPaths: { command: /\s|\$\{|\/\/|\/\.\.\//, cwd: /\$\{|\\|\/\/|\/\.\.(?:\/|$)|^\.\/.+\/$/ },
       inputs: { environment: 'withheld', manual },
       parts,
       keepsSymlinks: false,
     }),
   ],
-  serverLimit(server) {
-    if (valuesOf(server).some(({ key, template }) => key !== undefined && hasTokenShape(renderTemplate(template)))) {
-      return dropped('NanoClaw rejects a whole plugin when a variable or header looks like a credential.');
-    }
-    const url = server.transport === 'stdio' ? null : URL.parse(renderTemplate(server.url));
-    const hasSecretParameter = [...(url?.searchParams.keys() ?? [])].some(isSecretName);
-    return hasSecretParameter ? dropped('NanoClaw refuses a URL with a credential-like query parameter.') : undefined;
-  },
+  serverLimit,
   review: sizeLimits,
   manualSteps: ({ path, name }) => [
     `In the NanoClaw checkout, run: cp -R ${path} templates/ (or copy it into NANOCLAW_TEMPLATES_DIR)`,

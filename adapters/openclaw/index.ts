@@ -1,12 +1,15 @@
 import { ownedCatalog } from '../../src/emit/catalogs.js';
 import { portableLayout } from '../../src/emit/portable-layout.js';
 import type { Adapter } from '../../src/model/adapter.js';
+import { quote } from '../../src/text/words.js';
 import { BLOCKED_VARIABLES } from './blocked-variables.js';
 import { parts } from './formats.js';
 import { program } from './program.js';
 
 // It tidies whatever starts with `/`, and expands Claude Code's placeholder.
 const TIDIED = /^\/(?:.*\/)?(?:\/|\.\.?(?:\/|$))|^\/.+\/$|\$\{CLAUDE_PLUGIN_ROOT\}/s;
+
+const LONGEST_PREFIX = 30;
 
 export const openclaw: Adapter = {
   id: 'openclaw',
@@ -27,6 +30,14 @@ export const openclaw: Adapter = {
       actsOn: /^(?:\.(?:codex|cursor|claude)-plugin\/plugin\.json|openclaw\.plugin\.json)$/,
     }),
   ],
+  review: ({ servers }) =>
+    servers
+      .filter(({ name }) => name.length > LONGEST_PREFIX)
+      .map(({ name, origin }) => ({
+        message: `OpenClaw names the tools of ${quote(name)} after only the first ${LONGEST_PREFIX} characters of it.`,
+        hint: "Shorten the server's name.",
+        place: { ...origin, onKey: true },
+      })),
   catalog: { path: 'openclaw/marketplace.json', readFrom: [], write: (catalog) => ownedCatalog(catalog, 'openclaw/') },
   borrowsCatalog: { from: 'claude-code', effect: 'with another data folder' },
   installHint: ({ name, targetFolder }) => `openclaw plugins install ${name} --marketplace ${targetFolder}`,

@@ -5,7 +5,8 @@ import { fallbackDataPath, launchSpec } from '../../src/emit/launchers.js';
 import type { Layout } from '../../src/model/adapter.js';
 import { translated } from '../../src/model/ledger.js';
 import type { PartKind } from '../../src/model/plugin.js';
-import { CONFORMING } from '../../src/model/traits.js';
+import { parseTemplate } from '../../src/model/template.js';
+import { CONFORMING, REFUSED_BY_MODELS } from '../../src/model/traits.js';
 import { bridgeFolder } from '../../src/parts/bridge.js';
 import { asObject, isObject, own, unlessEmpty } from '../../src/text/json.js';
 import { parseJson } from '../../src/text/parse-json.js';
@@ -21,6 +22,10 @@ function moduleEntry(draft: Draft, server: ClientServer) {
   if (server.transport === 'verbatim') return { fields: server.fields };
   const { source, fields } = server;
   if (source.transport !== 'stdio') return { url: source.url, headers: source.headers, fields };
+  if (server.transport === 'stdio' && server.launched) {
+    const args = server.args.map((arg) => parseTemplate(arg, { folders: true }));
+    return { command: [server.command], args, env: {}, fields };
+  }
   const staysInProject = own(draft.override.servers, source.name)?.startIn === 'project';
   const { command, args, env, cwd } = launchSpec(draft, source, staysInProject);
   return { command, args, env, cwd, fields };
@@ -50,6 +55,7 @@ export const layout: Layout = {
     ...CONFORMING,
     transports: { ...CONFORMING.transports, sse: 'OpenCode tries Streamable HTTP first, then falls back to SSE.' },
     createsDataCwd: true,
+    toolNames: { prefix: (plugin, server) => `${plugin}-${server}_`, longest: 64, beyond: REFUSED_BY_MODELS },
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', placeholder: ({ name }) => `{env:${name}}` },
     skills: { nested: 'inside-skills' },

@@ -2,6 +2,7 @@ import { serverMap } from '../../src/emit/client-server.js';
 import { metadata } from '../../src/emit/fields.js';
 import { portableLayout } from '../../src/emit/portable-layout.js';
 import type { Layout } from '../../src/model/adapter.js';
+import type { ToolNames } from '../../src/model/traits.js';
 import { CONFORMING, SHELL_VARIABLE, WITHOUT_SSE } from '../../src/model/traits.js';
 import { unlessEmpty } from '../../src/text/json.js';
 import { ROOT, settingsList } from '../gemini-cli/layout.js';
@@ -10,9 +11,16 @@ import { formats } from './formats.js';
 
 export const MANIFEST = 'qwen-extension.json';
 
+const toolNames: ToolNames = {
+  prefix: (_, server) => `mcp__${server}__`,
+  longest: 63,
+  beyond: 'It cuts a longer name short.',
+};
+
 export const portable = portableLayout({
   transports: WITHOUT_SSE,
   createsDataCwd: true,
+  toolNames,
   droppedHeaders: /^(?:(?:proxy-)?authorization|user-agent)$/i,
   inputs: { environment: 'inherited' },
   skills: { strictFields: true },
@@ -27,6 +35,7 @@ export const native: Layout = {
     root: ROOT,
     setsVariables: false,
     cwd: 'placeholder',
+    toolNames,
     rewrites: { args: SHELL_VARIABLE, env: SHELL_VARIABLE, url: SHELL_VARIABLE, headers: SHELL_VARIABLE },
     inputs: {
       environment: 'inherited',

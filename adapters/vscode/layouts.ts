@@ -14,6 +14,8 @@ const shared = {
   transports: { ...CONFORMING.transports, sse: 'VS Code tries Streamable HTTP first, then falls back to SSE.' },
   data: undefined,
   setsVariables: false,
+  // A tool is named after what its server calls itself, which no bundle decides.
+  toolNames: undefined,
   inputs: { environment: 'inherited', placeholder: (input) => (input.default ? undefined : `\${env:${input.name}}`) },
   skills: { stringFields: ['argument-hint'] },
   parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule'] },

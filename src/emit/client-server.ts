@@ -15,6 +15,8 @@ export interface ClientStdio extends Named {
   args: string[];
   env: Record<string, string>;
   cwd?: string;
+  /** These start a launcher, which starts the server. */
+  launched?: boolean;
   /** The user's variables that the manifest must ask the client to pass on. */
   forwarded: string[];
 }

@@ -1,15 +1,17 @@
 import type { Code } from '../diagnostics/codes.js';
 import type { Place } from '../diagnostics/diagnostic.js';
-import type { Adapter, Layout } from '../model/adapter.js';
+import type { Adapter, Layout, Remark } from '../model/adapter.js';
 import { type Change, type LedgerEntry, type LedgerKind, ledgerEntry, losesBehaviour } from '../model/ledger.js';
 import type { Input, Part, Plugin, Skill } from '../model/plugin.js';
 import type { LauncherChoice, TargetOverride } from '../model/settings.js';
+import { MANIFEST_FILE } from '../model/standard.js';
 import type { Traits } from '../model/traits.js';
 import type { NeutralPart } from '../parts/vocabulary.js';
 import { ownFields } from '../read/parts.js';
 import type { JsonObject } from '../text/json.js';
 import { jsonFile, type PluginFile } from '../tree/file.js';
 import type { ClientServer } from './client-server.js';
+import type { WindowsGap } from './windows.js';
 
 export interface EmitContext {
   plugin: Plugin;
@@ -58,6 +60,7 @@ export class Draft {
   readonly ledger: LedgerEntry[] = [];
   readonly losses: Loss[] = [];
   readonly warnings: Warning[] = [];
+  readonly windowsGaps: WindowsGap[] = [];
   readonly skills: Skill[] = [];
   readonly servers: ClientServer[] = [];
   /** The inputs that the manifest should declare. */
@@ -90,6 +93,11 @@ export class Draft {
 
   putJson(path: string, value: unknown): void {
     this.files.set(path, jsonFile(value));
+  }
+
+  /** Warns that what this layout writes passes a limit of the client. */
+  warnOfLimit({ place = { file: MANIFEST_FILE }, ...remark }: Remark): void {
+    this.warnings.push({ code: 'target-limit', place, ...remark });
   }
 
   record(kind: LedgerKind, name: string, changes: readonly Change[] = [], as?: LedgerEntry['as']): void {

@@ -11,10 +11,13 @@ import type { CarriedPart } from './draft.js';
 import { Draft, type EmitContext, type Loss } from './draft.js';
 import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
+import { bundleLedger } from './inventory.js';
+import { checkToolNames } from './limits.js';
 import { withOverlaidComponents } from './overlaid.js';
 import { emitParts } from './parts.js';
 import { emitServers } from './servers.js';
 import { emitSkills } from './skills.js';
+import type { WindowsGap } from './windows.js';
 
 export type Mode = 'native' | 'patched' | 'translated';
 
@@ -32,6 +35,7 @@ export interface Bundle {
   carried: CarriedPart[];
   /** What the client's first layout would have lost, when another was chosen. */
   avoided: Loss[];
+  windowsGaps: WindowsGap[];
   /** Faults in the target's overlay, and grave losses. */
   diagnostics: Diagnostic[];
 }
@@ -72,7 +76,7 @@ export function emit(
   const avoided = first.losses.filter((loss) => !best.losses.some((kept) => isSameLoss(kept, loss)));
   if (best !== first) best.ledger.unshift(explainChoice(best, first, avoided));
 
-  const { layout, name, version, files, ledger, losses, carried } = best;
+  const { layout, name, version, files, losses, carried, windowsGaps } = best;
   const diagnostics = [...faults, ...locatedWarnings(best)];
   const mode = layout.portable ? (best.patched ? 'patched' : 'native') : 'translated';
   return {
@@ -82,10 +86,11 @@ export function emit(
     name,
     version,
     files,
-    ledger,
+    ledger: bundleLedger(best, source),
     losses,
     carried,
     avoided,
+    windowsGaps,
     diagnostics,
   };
 }
@@ -99,7 +104,7 @@ function draftLayout(context: EmitContext, layout: Layout): Draft {
   emitFields(draft);
   layout.write(draft);
   layOverlay(draft);
-  for (const loss of context.plugin.losses) draft.ledger.push(loss);
+  checkToolNames(draft);
   return draft;
 }
 

@@ -1,4 +1,5 @@
 import nodeLauncher from '../../runtime/launch.mjs?raw';
+import platformRules from '../../runtime/platform.mjs?raw';
 import { inputNamesOf, type StdioServer, valuesOf } from '../model/server.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import { literalsOf, ROOT, type Template } from '../model/template.js';
@@ -7,6 +8,7 @@ import { textFile } from '../tree/file.js';
 import type { Draft } from './draft.js';
 import { needsNode } from './self-contained.js';
 import { shellLauncher } from './shell-launcher.js';
+import { windowsStart } from './windows.js';
 
 /** All that a launcher needs to start one server as the standard says. */
 export interface LaunchSpec {
@@ -15,6 +17,8 @@ export interface LaunchSpec {
   env: Record<string, Template>;
   /** Missing for a server that stays where the client starts it. */
   cwd?: Template;
+  /** What the command's `#!` line names, for Windows. */
+  interpreter?: string[];
   inputs: Record<string, { default?: string; required?: boolean }>;
 }
 
@@ -69,7 +73,7 @@ export class Launchers {
       !Object.keys(server.env).some((name) => NOT_FOR_SHELLS.test(name)) &&
       !valuesOf(server).some(({ template }) => literalsOf(template).some((text) => text.includes('\0')));
     if (draft.context.launcher === 'node' || !fitsShell || needsNode(server, draft.plugin.files)) {
-      this.#nodeSpecs.set(key, spec);
+      this.#nodeSpecs.set(key, { ...spec, interpreter: windowsStart(server, draft.plugin.files).interpreter });
       return { command: 'node', script: `${this.#folder}/launch.mjs`, args: [key] };
     }
     const script = `${this.#folder}/${key}.sh`;
@@ -80,6 +84,7 @@ export class Launchers {
   write(): void {
     if (this.#nodeSpecs.size === 0) return;
     this.draft.files.set(`${this.#folder}/launch.mjs`, textFile(nodeLauncher));
+    this.draft.files.set(`${this.#folder}/platform.mjs`, textFile(platformRules));
     this.draft.putJson(`${this.#folder}/servers.json`, {
       data: this.#data,
       servers: Object.fromEntries(this.#nodeSpecs),

@@ -29,7 +29,7 @@ export function withOverlaidComponents(
 
   const tree = memoryTree(new Map([...plugin.files, ...overlay]));
   const findings = new Findings(tree);
-  const overlaid = readPortable({ tree, findings }, adapters, { preselected: true });
+  const overlaid = readPortable({ tree, findings }, adapters);
   const diagnostics = findings
     .list()
     .filter(({ file = '' }) => overlay.has(file))

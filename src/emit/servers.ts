@@ -28,6 +28,7 @@ export function emitServers(draft: Draft): void {
   const { plugin, layout, label } = draft;
   const [delivery, launchers] = [new Delivery(draft), new Launchers(draft)];
   const names = new Set(plugin.servers.map(({ name }) => name));
+  const taken = new Set([...names, ...Object.keys(draft.override.servers ?? {})]);
   const urls = new Map<string, string>();
 
   for (const server of plugin.servers) {
@@ -57,11 +58,13 @@ export function emitServers(draft: Draft): void {
           ),
         );
     }
-    if (planned) draft.servers.push(withLegalName(planning, planned, names));
+    const named = planned && withLegalName(planning, planned, taken);
+    if (named) draft.servers.push(named);
     draft.record(
       'server',
       server.name,
       changes.length > 0 || layout.portable ? changes : [translated(`Written in ${label}'s own format.`)],
+      named && named.name !== server.name ? { kind: 'server', name: named.name } : undefined,
     );
   }
   emitOwnEntries(draft, names);
@@ -81,7 +84,7 @@ function plan(planning: Planning, server: Server): ClientServer | undefined {
   const { draft, override, changes } = planning;
   const { traits, layout, label } = draft;
   const support = traits.transports[server.transport];
-  const limit = draft.context.adapter.serverLimit?.(server);
+  const limit = draft.context.adapter.serverLimit?.(server, draft.plugin);
   if (limit) changes.push({ place: server.origin, ...limit });
   if (support === false)
     changes.push(
@@ -121,11 +124,13 @@ function othersRestrictions({ draft, override }: Planning, { name, origin }: Ser
   });
 }
 
+const ROOM_FOR_NUMBER = '-999'.length;
+
 function withLegalName({ draft, changes }: Planning, server: ClientServer, taken: Set<string>): ClientServer {
-  const { illegalInServerName } = draft.traits;
+  const { illegalInServerName, longestServerName: longest = Infinity } = draft.traits;
   const legal = illegalInServerName ? server.name.replace(illegalInServerName, '-') || 'server' : server.name;
-  if (legal === server.name) return server;
-  const name = unusedName(legal, (candidate) => taken.has(candidate));
+  if (legal === server.name && legal.length <= longest) return server;
+  const name = unusedName(legal.slice(0, longest - ROOM_FOR_NUMBER), (candidate) => taken.has(candidate));
   taken.add(name);
   draft.patched = true;
   changes.push(translated(`It is named ${quote(name)}, since ${draft.label} does not take its name.`));

@@ -4,8 +4,9 @@ import { inputsOf, isFolder, literalsOf, pathBelow, renderTemplate, type Templat
 import { filterEntries, mapValues } from '../text/json.js';
 import { sentenceList } from '../text/words.js';
 import type { ClientStdio } from './client-server.js';
-import { touchesPackage } from './self-contained.js';
+import { needsNode, touchesPackage } from './self-contained.js';
 import type { Planning } from './servers.js';
+import { type WindowsStart, windowsGap, windowsStart } from './windows.js';
 
 /** Writes a stdio server in the client's own syntax, and through a launcher only where that falls short. */
 export function planStdio(planning: Planning, source: StdioServer): ClientStdio | undefined {
@@ -20,23 +21,39 @@ export function planStdio(planning: Planning, source: StdioServer): ClientStdio 
   }
   const needsPackage = staysInProject ? usesFolder(server) : touchesPackage(server, draft.plugin.files);
   const gaps = [...(needsPackage ? folderGaps(planning, server, staysInProject) : []), ...textGaps(planning, server)];
+  const windows = onWindows(planning, server);
+  const reasons = [
+    ...(gaps.length > 0 ? [`${label} ${sentenceList(gaps)}`] : []),
+    ...(windows.gap && draft.context.launcher === 'node' ? [windows.gap] : []),
+  ];
   const canLaunch = traits.root !== undefined || traits.cwd === 'relative';
-  if (gaps.length > 0 && !canLaunch) {
+  if (reasons.length > 0 && !canLaunch) {
     changes.push(
-      (needsPackage ? dropped : degraded)(`In the ${layout.id} layout, ${label} ${sentenceList(gaps)}.`, source.origin),
+      (needsPackage ? dropped : degraded)(`In the ${layout.id} layout, ${reasons.join(', and ')}.`, source.origin),
     );
     if (needsPackage) return undefined;
   }
   delivery.delivered(inputNamesOf(server));
   const planned =
-    gaps.length > 0 && canLaunch
-      ? launched(planning, server, gaps, staysInProject)
+    reasons.length > 0 && canLaunch
+      ? launched(planning, server, reasons, staysInProject)
       : direct(planning, server, staysInProject);
+  const isShellLauncher = planned.launched && planned.command === 'sh' && !traits.runsInContainer;
+  const cause =
+    windows.obstacle ?? (isShellLauncher ? 'the launcher is a sh script' : !planned.launched && windows.gap);
+  if (cause) draft.windowsGaps.push(windowsGap(server, cause, !windows.obstacle && draft.context.launcher !== 'node'));
   const forwarded = traits.inputs.environment === 'forwarded' ? inputNamesOf(server) : [];
   return { name: source.name, transport: 'stdio', source: server, fields: {}, forwarded, ...planned };
 }
 
-type Launch = Pick<ClientStdio, 'command' | 'args' | 'env' | 'cwd'>;
+function onWindows({ draft }: Planning, server: StdioServer): WindowsStart {
+  if (draft.traits.runsInContainer) return {};
+  const start = windowsStart(server, draft.plugin.files);
+  // The package itself stays as it is: the standard leaves it to each client how a script starts.
+  return draft.layout.whole ? { obstacle: start.obstacle } : start;
+}
+
+type Launch = Pick<ClientStdio, 'command' | 'args' | 'env' | 'cwd' | 'launched'>;
 
 function usesFolder(server: StdioServer, folder?: 'root' | 'data'): boolean {
   return valuesOf(server).some(({ template }) => template.some((piece) => isFolder(piece, folder)));
@@ -77,7 +94,7 @@ function folderGaps({ draft }: Planning, server: StdioServer, staysInProject: bo
 }
 
 function textGaps(planning: Planning, server: StdioServer): string[] {
-  const { rewrites, blockedEnv } = planning.draft.traits;
+  const { rewrites, blockedEnv, refusedPaths } = planning.draft.traits;
   const values = valuesOf(server);
   const isRewritten = values.some(({ field, template }) => {
     const pattern = rewrites?.[field === 'env' ? 'env' : 'args'];
@@ -88,6 +105,10 @@ function textGaps(planning: Planning, server: StdioServer): string[] {
       : [renderTemplate(template, { root: '/x', data: '/x', input: () => 'x' })];
     return pattern !== undefined && texts.some((text) => pattern.test(text));
   });
+  const refused = (['command', 'cwd'] as const).filter((field) => {
+    const template = server[field];
+    return template && refusedPaths?.[field].test(renderTemplate(template, { root: '.', data: '.' }));
+  });
   const blocked = Object.keys(server.env).filter((name) => blockedEnv?.test(name));
   const unspelt = values.some(
     ({ key, template }) => !planning.delivery.canSpell(template) && !arrivesByItself(planning, key, template),
@@ -95,6 +116,7 @@ function textGaps(planning: Planning, server: StdioServer): string[] {
   return [
     ...(isRewritten ? ["would rewrite some of a server's literal text"] : []),
     ...(blocked.length > 0 ? [`withholds ${sentenceList(blocked)}`] : []),
+    ...refused.map((field) => `refuses this ${field} as it is written`),
     ...(unspelt ? ['cannot place an input as this server needs it'] : []),
   ];
 }
@@ -143,16 +165,15 @@ function standardVariables({ draft }: Planning): Record<string, string> {
   return setsVariables ? {} : { ...(root && { PLUGIN_ROOT: root }), ...(data && { PLUGIN_DATA: data }) };
 }
 
-function launched(planning: Planning, server: StdioServer, gaps: string[], staysInProject: boolean): Launch {
+function launched(planning: Planning, server: StdioServer, reasons: string[], staysInProject: boolean): Launch {
   const { draft, delivery, launchers, changes } = planning;
-  const { traits, label } = draft;
+  const { traits } = draft;
   const { command, script, args } = launchers.add(server, staysInProject);
-  const windows = command === 'sh' ? ' For Windows, build with --launcher node.' : '';
-  changes.push(
-    translated(
-      `It starts through a ${command === 'sh' ? 'sh' : 'Node'} launcher, since ${label} ${sentenceList(gaps)}.${windows}`,
-    ),
-  );
+  const [kind, note] =
+    command === 'sh'
+      ? ['sh', traits.runsInContainer ? '' : ' For Windows, build with --launcher node.']
+      : ['Node', needsNode(server, draft.plugin.files) ? '' : ' Its users need Node.'];
+  changes.push(translated(`It starts through a ${kind} launcher, since ${reasons.join(', and ')}.${note}`));
   draft.patched = true;
 
   // The launcher reads each input from its own environment, and applies the defaults itself.
@@ -168,5 +189,6 @@ function launched(planning: Planning, server: StdioServer, gaps: string[], stays
     args: [`${traits.root ?? '.'}/${script}`, ...args],
     env: { ...(PLUGIN_DATA && { PLUGIN_DATA }), ...Object.fromEntries(passed) },
     cwd: traits.cwd === 'relative' ? '.' : undefined,
+    launched: true,
   };
 }

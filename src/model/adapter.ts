@@ -23,7 +23,7 @@ export interface Adapter extends AdapterJobs {
   layouts: readonly [Layout, ...Layout[]];
 
   /** What the client does to a server beyond its layout's traits. */
-  serverLimit?(server: Server): Change | undefined;
+  serverLimit?(server: Server, plugin: Plugin): Change | undefined;
   /** Limits and expectations that concern the whole plugin. */
   review?(plugin: Plugin): Remark[];
   installHint(bundle: BuiltBundle): string;

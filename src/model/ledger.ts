@@ -1,4 +1,5 @@
 import type { Place } from '../diagnostics/diagnostic.js';
+import { groupBy } from '../text/group-by.js';
 import type { PartKind } from './plugin.js';
 
 export type LedgerKind = 'skill' | 'server' | 'input' | 'field' | 'file' | 'layout' | PartKind;
@@ -12,7 +13,7 @@ export interface LedgerEntry {
   reason?: string;
   /** No behaviour depends on it: descriptive metadata, or a file that is not meant to ship. */
   cosmetic?: boolean;
-  /** What the client lists a translated part as, when its kind or name is another there. */
+  /** What the client lists it as, when its kind or name is another there. */
   as?: { kind: LedgerKind; name: string };
 }
 
@@ -44,4 +45,34 @@ export function cosmeticLoss(kind: LedgerKind, name: string, reason: string): Le
 
 export function losesBehaviour({ outcome, cosmetic }: Pick<LedgerEntry, 'outcome' | 'cosmetic'>): boolean {
   return !cosmetic && (outcome === 'degraded' || outcome === 'dropped');
+}
+
+/** A skill, server, input or part: what every ledger lists, as opposed to the fields and files that only some do. */
+export type Component = Pick<LedgerEntry, 'kind' | 'name'>;
+
+export const isComponent = ({ kind }: Component) => kind !== 'field' && kind !== 'file' && kind !== 'layout';
+export const componentKey = ({ kind, name }: Component) => `${kind} ${name}`;
+
+/**
+ * A ledger with one entry for each component. Those that were recorded for the same one become a single entry, and one
+ * with no record gets the first of the `fallbacks` that is about it.
+ */
+export function balanced(recorded: readonly LedgerEntry[], fallbacks: readonly LedgerEntry[]): LedgerEntry[] {
+  const records = groupBy(recorded.filter(isComponent), componentKey);
+  const listed = new Set<string>();
+  return [...recorded, ...fallbacks].flatMap((entry) => {
+    if (!isComponent(entry)) return [entry];
+    const key = componentKey(entry);
+    if (listed.has(key)) return [];
+    listed.add(key);
+    return [records.get(key)?.reduce(merged) ?? entry];
+  });
+}
+
+function merged(a: LedgerEntry, b: LedgerEntry): LedgerEntry {
+  const rank = (entry: LedgerEntry) =>
+    BEST_TO_WORST.indexOf(entry.outcome) + (losesBehaviour(entry) ? BEST_TO_WORST.length : 0);
+  const [worse, other] = rank(b) > rank(a) ? [b, a] : [a, b];
+  const sentences = [worse, other].flatMap(({ reason }) => reason?.split(/(?<=\.) /) ?? []);
+  return sentences.length > 0 ? { ...worse, reason: [...new Set(sentences)].join(' ') } : worse;
 }

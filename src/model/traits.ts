@@ -27,10 +27,16 @@ export interface Traits {
   escape?: Readonly<Partial<Record<'url' | 'headers', (literal: string) => string>>>;
   /** Variable names that the client keeps from a server. */
   blockedEnv?: RegExp;
+  /** Ways to write a path that the standard allows and the client does not. Either folder stands as `.`. */
+  refusedPaths?: Readonly<Record<'command' | 'cwd', RegExp>>;
+  /** Starts servers in a Linux container, whatever the user's platform. */
+  runsInContainer?: boolean;
   /** Header names that the client does not send. */
   droppedHeaders?: RegExp;
   /** Characters that a server's name cannot hold. */
   illegalInServerName?: RegExp;
+  longestServerName?: number;
+  toolNames?: ToolNames;
   /** Of two remote servers with one URL, only the first is loaded. */
   uniqueUrls?: boolean;
   /** The fields that make the client list a server without starting it. */
@@ -48,6 +54,16 @@ export interface Traits {
   /** Files that the client acts on when they lie in the bundle, whoever they were written for. */
   actsOn?: RegExp;
 }
+
+/** The limit on a server's tool names, once the client has put its own text before them. */
+export interface ToolNames {
+  prefix(plugin: string, server: string): string;
+  longest: number;
+  /** What happens to a longer name, as a sentence. */
+  beyond: string;
+}
+
+export const REFUSED_BY_MODELS = 'Model APIs refuse a longer name.';
 
 export interface InputTraits {
   /** How a user's variable reaches a stdio server: by itself, when the manifest names it, or not at all. */

@@ -1,6 +1,7 @@
 import packageJson from '../../package.json' with { type: 'json' };
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { pluginDigest } from '../emit/emit.js';
+import { launcherFor, reportWindowsGaps } from '../emit/windows.js';
 import type { Adapter } from '../model/adapter.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import type { Plugin } from '../model/plugin.js';
@@ -13,6 +14,7 @@ import { sortedFiles } from '../tree/file.js';
 import { publicUrl, readCheckout } from './checkout.js';
 import type { PlannedArchive } from './plan.js';
 import { planArchives } from './plan.js';
+import { parsePlatform } from './platform.js';
 import type { Asset, Provenance, Recipe, ReleasedPlugin, ReleaseManifest } from './release-manifest.js';
 import type { SettledPlugin } from './settle.js';
 import { settlePlugins } from './settle.js';
@@ -41,13 +43,17 @@ export interface PreparedRelease {
 export async function prepareRelease(
   adapters: readonly Adapter[],
   source: LoadedSource,
-  { recipe, targetsOf, provenance: recorded }: ReleaseRequest,
+  { recipe: asked, targetsOf, provenance: recorded }: ReleaseRequest,
 ): Promise<PreparedRelease> {
-  const checkout = await readCheckout(source.root);
+  const system = asked.platform === undefined ? undefined : parsePlatform(asked.platform).system;
+  // A rebuild follows the recipe that the release has recorded.
+  const recipe = recorded ? asked : { ...asked, launcher: launcherFor(system, asked.launcher) };
+  const checkout = readCheckout(source.root);
   const plugins = (await settlePlugins(source, checkout)).map((loaded) => ({
     ...loaded,
     bundles: emitBundles(adapters, loaded, { targets: targetsOf(loaded.name), launcher: recipe.launcher }),
   }));
+  for (const { findings, bundles } of plugins) reportWindowsGaps(findings, bundles, system);
   const fetchedFrom = source.origin.kind === 'git' ? publicUrl(source.origin.location) : undefined;
   const repository = declaredRepository(plugins) ?? fetchedFrom ?? checkout?.provenance.repository;
   const provenance = { ...checkout?.provenance, repository };

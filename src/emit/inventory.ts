@@ -1,0 +1,108 @@
+import type { Adapter } from '../model/adapter.js';
+import type { Component, LedgerEntry } from '../model/ledger.js';
+import { balanced, componentKey, cosmeticLoss, dropped, isComponent, ledgerEntry } from '../model/ledger.js';
+import type { NativePart, Part, Plugin } from '../model/plugin.js';
+import { overlayFolder } from '../model/settings.js';
+import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { allParts, neutralParts } from '../parts/read.js';
+import { groupBy } from '../text/group-by.js';
+import { asObject } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+import { filesUnder, textOf } from '../tree/file.js';
+import type { Draft } from './draft.js';
+
+/** Marks a component that no step of a build has accounted for, which is a fault in plugport. */
+export const UNACCOUNTED = 'plugport cannot say what became of it, so it counts as lost. Please report this.';
+
+/** Every component and input that a plugin has loaded. */
+function inventory(plugin: Plugin, adapters: readonly Adapter[]): Component[] {
+  const ownServers = Object.values(plugin.settings.overrides ?? {}).flatMap(({ servers = {} }) =>
+    Object.entries(servers).flatMap(([name, { entry }]) => (entry ? [{ name }] : [])),
+  );
+  const all = (kind: Component['kind'], items: readonly { name: string }[]) =>
+    items.map(({ name }) => ({ kind, name }));
+  return [
+    ...all('skill', plugin.skills),
+    ...all('server', [...plugin.servers, ...ownServers]),
+    ...all('input', plugin.inputs),
+    ...partsBySource(plugin, adapters).flatMap(([, parts]) => parts),
+  ];
+}
+
+/** What each file or field holds. One that holds nothing readable stands for itself. */
+function partsBySource(plugin: Plugin, adapters: readonly Adapter[]): [Part, Component[]][] {
+  if (plugin.parts.length === 0) return [];
+  const read = groupBy(allParts(neutralParts(plugin, adapters)), ({ source }) => source);
+  return plugin.parts.map((source) => [
+    source,
+    (read.get(source) ?? [source]).map(({ kind, name }) => ({ kind, name })),
+  ]);
+}
+
+const overlayCache = new WeakMap<Plugin, LedgerEntry[]>();
+
+/** The skills and servers of each target's overlay, as the other targets account for them. */
+function overlaidForOthers(source: Plugin, adapters: readonly Adapter[]): LedgerEntry[] {
+  const entries =
+    overlayCache.get(source) ??
+    adapters.flatMap(({ id, label }) => {
+      const overlay = filesUnder(source.files, overlayFolder(id));
+      const skills = [...overlay.keys()]
+        .map((path) => path.split('/'))
+        .flatMap(([top, name = '', file]) => (top === SKILLS_FOLDER && file === SKILL_FILE ? [name] : []));
+      const parsed = parseJson(textOf(overlay.get(SERVERS_FILE)) ?? '{}');
+      const servers = Object.keys(asObject(asObject('value' in parsed ? parsed.value : {}).mcpServers));
+      const reason = `Only the overlay for ${label} has it.`;
+      return [
+        ...skills.map((name) => cosmeticLoss('skill', name, reason)),
+        ...servers.map((name) => cosmeticLoss('server', name, reason)),
+      ];
+    });
+  overlayCache.set(source, entries);
+  return entries;
+}
+
+/** A bundle's ledger, with each component and input of `source` exactly once, whatever the steps have recorded. */
+export function bundleLedger({ ledger, plugin, context }: Draft, source: Plugin): LedgerEntry[] {
+  const { adapters, owner } = context;
+  const replaced = `The overlay in ${overlayFolder(owner.id)} replaces the file that has it.`;
+  return balanced(ledger, [
+    ...plugin.losses,
+    ...inventory(plugin, adapters).map(({ kind, name }) => ledgerEntry(kind, name, [dropped(UNACCOUNTED)])),
+    ...(plugin === source ? [] : inventory(source, adapters)).map(({ kind, name }) =>
+      cosmeticLoss(kind, name, replaced),
+    ),
+    ...overlaidForOthers(source, adapters),
+  ]);
+}
+
+/**
+ * Likewise for a conversion, which gave `plugin`. It records a part by its file, once for each client that claims it;
+ * here each part has the name that it has in a bundle's ledger.
+ */
+export function conversionLedger(
+  {
+    ledger,
+    claims,
+  }: { ledger: readonly LedgerEntry[]; claims: readonly (NativePart & { view: { adapter: Adapter } })[] },
+  plugin: Plugin,
+  adapters: readonly Adapter[],
+): LedgerEntry[] {
+  // In place, only the manifests that stay say whose the parts are.
+  const known = new Set(plugin.parts.map((part) => `${part.dialect} ${componentKey(part)}`));
+  const staying = claims
+    .map(({ view, ...part }): Part => ({ ...part, dialect: view.adapter.id, file: part.path ?? MANIFEST_FILE }))
+    .filter((part) => !known.has(`${part.dialect} ${componentKey(part)}`));
+  const whole = staying.length > 0 ? { ...plugin, parts: [...plugin.parts, ...staying] } : plugin;
+
+  const held = groupBy(partsBySource(whole, adapters), ([source]) => componentKey(source));
+  const byPart = ledger.flatMap((entry) => {
+    const parts = isComponent(entry) && held.get(componentKey(entry))?.flatMap(([, each]) => each);
+    return parts ? parts.map((part) => ({ ...entry, ...part })) : [entry];
+  });
+  return balanced(byPart, [
+    ...plugin.losses.filter(isComponent),
+    ...inventory(whole, adapters).map(({ kind, name }) => ledgerEntry(kind, name)),
+    ...overlaidForOthers(plugin, adapters).map(({ kind, name }) => ledgerEntry(kind, name)),
+  ]);
+}
