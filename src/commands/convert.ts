@@ -7,6 +7,7 @@ import { formatNames, legacyClients } from '../convert/views.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
+import { conversionLedger } from '../emit/inventory.js';
 import type { FileChange } from '../in-place/changes.js';
 import { skipsEntryOnly } from '../in-place/source.js';
 import type { Adapter } from '../model/adapter.js';
@@ -135,6 +136,7 @@ export async function convertSource(
       findings.report('manifest-missing', { file: MANIFEST_FILE }, 'This folder holds no plugin to convert.', { hint });
     }
     const plugin = converted && !isEmpty ? readConverted(located, adapters, converted) : undefined;
+    if (converted && plugin) converted.ledger = conversionLedger(converted, plugin, adapters);
     return { name: plugin?.manifest.name ?? name, path, root, findings, plugin, located, converted };
   });
 }

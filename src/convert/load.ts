@@ -35,10 +35,10 @@ export function readConverted(
   findings.include(ownFindings.list().filter(({ file = '' }) => file.endsWith(SKILL_FILE) || !findings.mentions(file)));
   if (!read) return undefined;
 
-  // The ledgers of the bundles account for the components themselves.
-  const losses = ledger.filter(({ kind, outcome }) => outcome === 'dropped' && (kind === 'file' || kind === 'field'));
+  // A bundle's own account of a component comes before these.
+  const losses = ledger.filter(({ outcome }) => outcome === 'dropped');
   const servers = read.servers.map((server) => ({ ...server, origin: origins.get(server.name) ?? server.origin }));
-  const plugin = { ...read, servers, sourceFiles, leftOut, losses: [...losses, ...read.losses] };
+  const plugin = { ...read, servers, sourceFiles, leftOut, losses: [...read.losses, ...losses] };
   const tree: FileTree = {
     entry: (path) => (exists(converted, path) ? converted : source).entry(path),
     list: converted.list,

@@ -21,6 +21,8 @@ export type InPlaceRecord = {
   serverLists: Record<string, string>;
   /** Whole files, apart from those in plugport's own folder. */
   files: string[];
+  /** Of what was generated, by `path` or `path#value`, so that a hand edit is noticed. The first release noted none. */
+  digests?: Record<string, string>;
 };
 
 export function readRecord(tree: FileTree): InPlaceRecord | undefined {
