@@ -18,6 +18,7 @@ function readUserConfig(value: Json) {
 
 export const legacy: LegacyFormat = {
   precedence: ['.claude-plugin/plugin.json'],
+  projectParts: ['.claude/commands', '.claude/agents', '.claude/rules', '.claude/settings.json'],
   signs: ['.mcp.json', '.lsp.json', 'commands', 'agents', 'hooks/hooks.json'],
   marks: /\$\{CLAUDE_PLUGIN_ROOT\}|"(?:PreToolUse|PostToolUse|UserPromptSubmit|Stop)"/,
   servers: {

@@ -20,6 +20,7 @@ function normalize({ env_vars, http_headers, env_http_headers, bearer_token_env_
 
 export const legacy: LegacyFormat = {
   precedence: ['portable', MANIFEST, '.claude-plugin/plugin.json', '.cursor-plugin/plugin.json'],
+  projectParts: ['.codex/agents', '.codex/hooks.json', '.codex/config.toml'],
   borrowedCatalogs: ['.claude-plugin/marketplace.json', '.cursor-plugin/marketplace.json'],
   ownHookData: true,
   namespaceFields: NAMESPACE_FIELDS,

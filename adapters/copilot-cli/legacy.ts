@@ -6,6 +6,7 @@ const OWN = ['plugin.json', '.github/plugin/plugin.json'];
 export const legacy: LegacyFormat = {
   aliases: { copilot: OWN, 'open-plugin': [OPEN_PLUGIN] },
   precedence: ['portable', OPEN_PLUGIN, ...OWN, '.claude-plugin/plugin.json'],
+  projectParts: ['.github/agents', '.github/prompts', '.github/instructions', '.github/hooks', '.vscode/mcp.json'],
   borrowedCatalogs: ['.claude-plugin/marketplace.json'],
   namespaceFields: ['logo'],
   understands: ['claude-code'],

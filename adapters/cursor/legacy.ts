@@ -30,6 +30,7 @@ function readVariables(value: Json) {
 
 export const legacy: LegacyFormat = {
   precedence: [MANIFEST, '.claude-plugin/plugin.json', 'portable'],
+  projectParts: ['.cursor/commands', '.cursor/agents', '.cursor/rules', '.cursor/hooks.json', '.cursor/mcp.json'],
   borrowedCatalogs: ['.claude-plugin/marketplace.json'],
   marks: /\$\{CURSOR_PLUGIN_ROOT\}|"(?:before|after)[A-Z]\w+"\s*:/,
   understands: ['claude-code'],

@@ -15,6 +15,7 @@ function readSettings(value: Json) {
 
 export const legacy: LegacyFormat = {
   precedence: [MANIFEST],
+  projectParts: ['.gemini/commands', '.gemini/agents', '.gemini/settings.json'],
   marks: /\$\{extensionPath\}|"(?:BeforeTool|AfterTool|BeforeAgent|AfterAgent)"|^(?:kind|max_turns|timeout_mins):/m,
   servers: {
     files: [],

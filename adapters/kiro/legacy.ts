@@ -3,6 +3,7 @@ import { INSTRUCTIONS, MANIFEST } from './power.js';
 
 export const legacy: LegacyFormat = {
   precedence: ['portable', MANIFEST],
+  projectParts: ['.kiro/steering', '.kiro/hooks', '.kiro/settings/mcp.json'],
   bodyPart: INSTRUCTIONS,
   servers: {
     files: ['mcp.json'],

@@ -11,6 +11,7 @@ function normalize({ httpUrl, ...entry }: JsonObject): JsonObject {
 
 export const legacy: LegacyFormat = {
   precedence: ['portable', MANIFEST, ...gemini.precedence, '.claude-plugin/plugin.json'],
+  projectParts: ['.qwen/commands', '.qwen/agents', '.qwen/settings.json'],
   understands: ['claude-code', 'gemini-cli'],
   servers: { ...gemini.servers, normalize },
   declarations: gemini.declarations,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Converted, ConvertOptions } from '../convert/convert.js';
 import { convertPlugin } from '../convert/convert.js';
 import { readConverted } from '../convert/load.js';
+import { reportUntaken } from '../convert/untaken.js';
 import { formatNames, legacyClients } from '../convert/views.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
@@ -137,6 +138,7 @@ export async function convertSource(
     }
     const plugin = converted && !isEmpty ? readConverted(located, adapters, converted) : undefined;
     if (converted && plugin) converted.ledger = conversionLedger(converted, plugin, adapters);
+    if (converted && plugin) reportUntaken(located, clients, converted, plugin);
     return { name: plugin?.manifest.name ?? name, path, root, findings, plugin, located, converted };
   });
 }

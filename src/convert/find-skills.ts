@@ -4,6 +4,7 @@ import { asStrings } from '../text/json.js';
 import { pathAndParents } from '../tree/file.js';
 import type { Conversion } from './conversion.js';
 import type { View } from './views.js';
+import { isUndescribed } from './views.js';
 
 export interface FoundSkill {
   /** `''` for a `SKILL.md` at the root. */
@@ -48,7 +49,9 @@ export function findSkills(conversion: Conversion): { found: FoundSkill[]; unlis
   const byDefault = inSkills.filter((folder) => declared.size === 0 || (!isWholeList && isPortableSkillFolder(folder)));
   const chosen = new Set([...byDefault, ...declared.keys()]);
   if (chosen.size === 0 && !portable) {
-    for (const folder of views.length === 0 || source.has(SKILL_FILE) ? under('') : []) chosen.add(folder);
+    const isProjectSkill = (folder: string) => isUndescribed(views) && /^\.[^/]+\/skills\//.test(folder);
+    const takesAll = views.length === 0 || source.has(SKILL_FILE);
+    for (const folder of under('')) if (takesAll || isProjectSkill(folder)) chosen.add(folder);
   }
   return {
     found: [...chosen].map((folder) => ({ folder, declaredBy: declared.get(folder) ?? [] })),

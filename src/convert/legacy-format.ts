@@ -14,6 +14,8 @@ export interface LegacyFormat {
   ownHookData?: boolean;
   /** Paths that make a folder with no manifest a plugin of this client. */
   signs?: readonly string[];
+  /** Where a project, as against a plugin, keeps its commands, agents, hooks, rules and servers. */
+  projectParts?: readonly string[];
   /** The part that the body of a Markdown manifest is. */
   bodyPart?: string;
   /** The manifest fields that the client also reads from its published namespace. */

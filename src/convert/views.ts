@@ -143,6 +143,11 @@ export function borrowedViews(clients: readonly LegacyClient[], views: readonly 
   });
 }
 
+/** No client's manifest or catalog entry describes the folder, so it may be a project. */
+export function isUndescribed(views: readonly View[]): boolean {
+  return views.every(({ file, fields }) => !file && !unlessEmpty(fields));
+}
+
 function rank(clients: readonly LegacyClient[], view: View): number {
   return clients.findIndex(({ adapter }) => adapter === view.adapter);
 }

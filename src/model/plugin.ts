@@ -63,7 +63,16 @@ export interface Part extends NativePart {
 }
 
 export type LeftOutReason =
-  'version-control' | 'env-file' | 'personal' | 'litter' | 'output' | 'excluded' | 'ignored' | 'unlisted' | 'linked';
+  | 'version-control'
+  | 'env-file'
+  | 'personal'
+  | 'litter'
+  | 'output'
+  | 'among-output'
+  | 'excluded'
+  | 'ignored'
+  | 'unlisted'
+  | 'linked';
 
 export const LEFT_OUT: Record<LeftOutReason, string> = {
   'version-control': 'it belongs to version control',
@@ -71,6 +80,7 @@ export const LEFT_OUT: Record<LeftOutReason, string> = {
   personal: "it holds one person's own settings",
   litter: 'it is operating-system litter',
   output: "it is plugport's own output",
+  'among-output': "it is in a folder of plugport's own output",
   excluded: '"exclude" names it',
   ignored: 'a .gitignore file ignores it',
   unlisted: '"files" does not name it',

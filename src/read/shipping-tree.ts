@@ -53,8 +53,8 @@ export class ShippingTree implements FileTree {
   readonly #allowed: AllowList | undefined;
   readonly #excluded: Ignore;
   readonly #components: ReadonlySet<string>;
-  /** Clients' manifests and catalogs, which describe the plugin whether or not `files` names them. */
-  readonly #descriptions: ReadonlySet<string>;
+  readonly #manifests: ReadonlySet<string>;
+  readonly #catalogs: ReadonlySet<string>;
   readonly #ignores = new Map<string, GitIgnores>();
   readonly #barredFolders = new Map<string, LeftOutReason | undefined>([['', undefined]]);
   readonly #entries = new Map<string, Entry>();
@@ -71,9 +71,8 @@ export class ShippingTree implements FileTree {
     this.#allowed = files === undefined ? undefined : new AllowList(asStrings(files));
     this.#excluded = patterns(asStrings(exclude).map((pattern) => pattern.replace(/^(!?)\.\//, '$1/')));
     this.#components = new Set([MANIFEST_FILE, SERVERS_FILE, ...componentFoldersOf(adapters, extensions)]);
-    this.#descriptions = new Set(
-      adapters.flatMap(({ dialect, catalog }) => [...(dialect?.manifests ?? []), ...(catalog?.readFrom ?? [])]),
-    );
+    this.#manifests = new Set(adapters.flatMap(({ dialect }) => dialect?.manifests ?? []));
+    this.#catalogs = new Set(adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []));
   }
 
   entry(path: string): Entry {
@@ -97,25 +96,32 @@ export class ShippingTree implements FileTree {
     const isFolder = entry.kind === 'folder';
     const realPath = 'realPath' in entry ? entry.realPath : path;
     const barred = this.#barred(path, isFolder);
-    const isUnlisted = this.#isUnlisted(path, isFolder);
     // A harmless name must not carry `.env` or an ignored file along.
     const isLinkToBarred = realPath !== path && this.#barred(realPath, isFolder) !== undefined;
-    const own = isUnlisted && (barred ?? 'ignored') === 'ignored' ? 'unlisted' : barred;
+    const yieldsToList = !barred || barred === 'ignored' || (barred === 'output' && this.#barred(parentOf(path), true));
+    const own = yieldsToList && this.#isUnlisted(path, isFolder) ? 'unlisted' : barred;
     const leftOut = own ?? (isLinkToBarred ? 'linked' : undefined);
     if (!leftOut) return isUnfetched ? { kind: 'refused', refusal: 'unfetched' } : entry;
 
-    const isRead =
-      !isLinkToBarred && !barred ? this.#descriptions.has(path) : path === RECORD_FILE && realPath === path;
+    const isOurRecord = realPath === path && (path === RECORD_FILE || path.endsWith(`/${OUTPUT_MARKER}`));
+    const isRead = isOurRecord || (!isLinkToBarred && this.#describesPlugin(path, barred));
     return entry.kind === 'file' && !isRead
       ? { ...entry, leftOut, file: withheldFile(entry.file, LEFT_OUT[leftOut]) }
       : { ...entry, leftOut };
+  }
+
+  /** A client's manifest counts whether or not `files` names it. A catalog is about the plugin, and no part of it. */
+  #describesPlugin(path: string, barred: LeftOutReason | undefined): boolean {
+    return this.#catalogs.has(path) ? !barred || barred === 'excluded' : !barred && this.#manifests.has(path);
   }
 
   /** What keeps a path from shipping under any name. Not being in `files` is no such thing. */
   #barred(path: string, isFolder: boolean): LeftOutReason | undefined {
     if (path === MANIFEST_FILE) return undefined;
     if (isFolder && this.#barredFolders.has(path)) return this.#barredFolders.get(path);
-    const reason = this.#barred(parentOf(path), true) ?? this.#barredItself(path, isFolder);
+    const above = this.#barred(parentOf(path), true);
+    // In an output folder, `output` is left for the files that would otherwise ship.
+    const reason = above && above !== 'output' ? above : (this.#barredItself(path, isFolder) ?? above);
     if (isFolder) this.#barredFolders.set(path, reason);
     return reason;
   }

@@ -3,6 +3,7 @@ import { LIMITS } from '../limits.js';
 import type { LeftOutReason } from '../model/plugin.js';
 import type { PluginFile } from '../tree/file.js';
 import { childPath, type FileTree, type Refusal } from '../tree/tree.js';
+import { addedToOutput } from './added-to-output.js';
 
 export { isOutputFolder } from './shipping-tree.js';
 
@@ -43,6 +44,8 @@ class Walk {
       const realPath = 'realPath' in entry ? entry.realPath : path;
       const isLink = 'realPath' in entry && realPath !== childPath(ancestors.at(-1) as string, name);
       if (isLink && !entry.leftOut && tree.entry(realPath).leftOut) selection.linkedIn.set(path, realPath);
+      if (entry.leftOut === 'output')
+        for (const added of addedToOutput(tree, path)) selection.leftOut.set(added, 'among-output');
 
       if (entry.leftOut) selection.leftOut.set(path, entry.leftOut);
       else if (entry.kind === 'file') this.#ship(path, entry.file);

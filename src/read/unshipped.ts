@@ -36,6 +36,8 @@ export function reportUnshipped(
     // These depend on the state of the checkout, and a ledger must not.
     if (reason === 'output' || reason === 'version-control' || reason === 'litter') continue;
     losses.push(cosmeticLoss('file', file, `It does not ship: ${LEFT_OUT[reason]}.`));
+    if (reason === 'among-output')
+      findings.report('file-among-output', { file }, `${file} does not ship: ${LEFT_OUT[reason]}.`);
     const entry = tree.entry(file);
     if (reason !== 'linked' || !('realPath' in entry) || findings.mentions(file)) continue;
     const cause = LEFT_OUT[tree.entry(entry.realPath).leftOut ?? reason];

@@ -13,6 +13,14 @@ export const CONVERTING_CODES = {
     'A server has no form that `mcp.json` allows. The plugport settings keep it for the clients that can express it.',
     'Give it a fixed URL or command, and pass values through variables or headers.',
   ),
+  'project-part': warning(
+    'A folder with no manifest has commands, agents, hooks, rules or servers where a client reads them only in a project.',
+    "Move what belongs in the plugin to that client's place for it, such as commands/, agents/, hooks/hooks.json or .mcp.json.",
+  ),
+  'nothing-converted': error(
+    'A conversion found components, and the package has none of them.',
+    'Mend what the other findings name, and convert again.',
+  ),
   'stand-in-value': warning(
     'A variable or header holds text such as `YOUR_API_KEY`, which each user would have to edit.',
     'Replace it with an input, under "inputs" in the plugport settings.',

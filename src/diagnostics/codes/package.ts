@@ -105,6 +105,10 @@ export const PACKAGE_CODES = {
     "A client's manifest, a list of servers or the target of a link does not ship, so it is not read.",
     'To ship it, take it out of .gitignore, or list it under "files" in the plugport settings. Otherwise list it under "exclude".',
   ),
+  'file-among-output': warning(
+    'A file was added to a folder that plugport wrote. Nothing in such a folder ships.',
+    'Move it to another folder, or list it under "exclude" in the plugport settings.',
+  ),
   'link-target-ships': info(
     'A link that ships leads to something that "files" does not name, which ships as a copy in its place.',
     'To hold it back, list the link under "exclude" in the plugport settings.',
