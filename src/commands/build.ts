@@ -3,7 +3,7 @@ import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
 import type { FileChange } from '../in-place/changes.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
-import { DEFAULT_BUILD_FOLDER } from '../model/settings.js';
+import { DEFAULT_BUILD_FOLDER, OUTPUT_MARKER } from '../model/settings.js';
 import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from '../publish/bundles.js';
 import { changesIdentity, entryName } from '../publish/identity.js';
 import { installHint } from '../publish/install-hint.js';
@@ -21,12 +21,16 @@ import { withPlugins } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
 import { count } from '../text/words.js';
+import type { Files } from '../tree/file.js';
+import { leavesBelow } from '../write/output-changes.js';
 import {
-  assertReplaceable,
+  assertApart,
   type Difference,
-  differences,
+  foreignFiles,
+  type Output,
   realPathOf,
-  replaceWithFiles,
+  replaceOutput,
+  staleFiles,
 } from '../write/output-folder.js';
 
 export interface BuildOptions extends SourceOptions, BundleOptions {
@@ -65,11 +69,17 @@ export async function build(adapters: readonly Adapter[], options: BuildOptions)
     const built = source.plugins.map((loaded) => ({ ...loaded, bundles: emitBundles(adapters, loaded, options) }));
     const { files, catalogName, diagnostics } = assembleMarketplace(source, built, options.catalog);
     const hasOutput = built.some(({ bundles }) => bundles.length > 0) && !changesIdentity(built);
-    if (hasOutput && options.check) diagnostics.push(...staleness(out, differences(out, files)));
+    const output = marketplaceOutput(adapters, files);
+    if (hasOutput && options.check) diagnostics.push(...staleness(out, staleFiles(out, output)));
     if (hasOutput && !options.check) {
-      assertReplaceable(out, source.root);
-      await replaceWithFiles(out, files);
+      assertApart(out, source);
+      diagnostics.push(...(await replaceOutput(out, () => output)));
     }
+    const bundlePaths = built.flatMap(({ name, bundles }) =>
+      bundles.map(({ adapter }) => bundlePath(adapter.id, name)),
+    );
+    const isCurrent = hasOutput && !diagnostics.some(({ code }) => code === 'output-stale');
+    if (isCurrent) diagnostics.push(...foreignFiles(out, bundlePaths, files));
 
     const plugins = built.map((loaded) => {
       const describe = (target: TargetBundle): BuiltTarget => ({
@@ -89,6 +99,16 @@ export async function build(adapters: readonly Adapter[], options: BuildOptions)
     const result = report('build', plugins, [...source.diagnostics, ...diagnostics], options.strict);
     return { ...result, out: displayPath(out), written: hasOutput && !options.check };
   });
+}
+
+function marketplaceOutput(adapters: readonly Adapter[], files: Files): Output {
+  const unlisted: Output['unlisted'] = (tree) => {
+    const bundles = adapters.flatMap(({ id }) => tree.list(id).map((plugin) => bundlePath(id, plugin)));
+    const catalogs = adapters.flatMap(({ catalog }) => catalog?.path ?? []);
+    const paths = [...bundles.flatMap((bundle) => leavesBelow(tree, bundle)), ...catalogs];
+    return new Map(paths.map((path) => [path, undefined]));
+  };
+  return { command: 'build', files: new Map([...files].filter(([path]) => path !== OUTPUT_MARKER)), unlisted };
 }
 
 export function staleness(out: string, found: readonly Difference[]): Diagnostic[] {

@@ -27,7 +27,7 @@ import type { SourceOptions, SourceOrigin } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
 import { quote, shellWord } from '../text/words.js';
 import { sortedFiles } from '../tree/file.js';
-import { assertReplaceable, realPathOf } from '../write/output-folder.js';
+import { assertApart, assertOurs, realPathOf } from '../write/output-folder.js';
 
 export interface PackOptions extends SourceOptions, BundleOptions {
   /** Defaults to `plugport-release`. */
@@ -121,11 +121,18 @@ export async function pack(adapters: readonly Adapter[], options: PackOptions): 
     if (prepared.archives.length === 0) {
       throw new PlugportError('usage', 'There is nothing to pack: no plugin has a target.', { hint: 'Pass --target.' });
     }
-    assertReplaceable(out, source.root);
-    const assets = options.dryRun ? [] : await writeRelease(prepared, out, { matrix, sign, onProgress });
+    assertApart(out, source);
+    if (options.dryRun) assertOurs(out);
+    const release = options.dryRun ? undefined : await writeRelease(prepared, out, { matrix, sign, onProgress });
+    const diagnostics = [...verdict.diagnostics, ...(release?.diagnostics ?? [])];
     const records = [matrix && MATRIX_ASSET, RELEASE_MANIFEST, SUMS_FILE, sign && SIGNATURE_FILE];
     return {
-      ...withArtifacts(verdict, prepared.archives, assets, out),
+      ...withArtifacts(
+        report('pack', verdict.plugins, diagnostics, strict),
+        prepared.archives,
+        release?.assets ?? [],
+        out,
+      ),
       out: displayPath(out),
       written: !options.dryRun,
       records: records.flatMap((name) => (name ? [displayPath(join(out, name))] : [])),

@@ -8,7 +8,7 @@ import { pathAndParents, textOf } from '../tree/file.js';
 import type { FileTree } from '../tree/tree.js';
 import { exists, memoryTree, REFUSALS } from '../tree/tree.js';
 import { writeFiles } from '../write/files.js';
-import { isSameFile } from '../write/output-folder.js';
+import { isSameFile } from '../write/same-file.js';
 
 /** What each path from the source's root should hold; `undefined` to remove it. */
 export type Wanted = Map<string, PluginFile | undefined>;

@@ -15,7 +15,7 @@ import type { Files, PluginFile } from '../tree/file.js';
 import { textFile, textOf } from '../tree/file.js';
 import type { FileTree } from '../tree/tree.js';
 import { exists, fileAt } from '../tree/tree.js';
-import { isSameFile } from '../write/output-folder.js';
+import { isSameFile } from '../write/same-file.js';
 import type { ManifestUpdate } from './manifests.js';
 import { jsonManifests, manifestFiles, updateManifests } from './manifests.js';
 

@@ -1,16 +1,21 @@
-import { writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { OUTPUT_MARKER } from '../model/settings.js';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { sha256 } from '../tree/digest.js';
+import { DiskFile } from '../tree/disk.js';
 import type { PluginFile } from '../tree/file.js';
-import { jsonFile, textFile } from '../tree/file.js';
-import { replaceContents } from '../write/output-folder.js';
+import { jsonFile, textFile, textOf } from '../tree/file.js';
+import type { FileTree } from '../tree/tree.js';
+import { fileAt } from '../tree/tree.js';
+import { makeFolder } from '../write/files.js';
+import type { Written } from '../write/output-changes.js';
+import { foreignFiles, replaceOutput } from '../write/output-folder.js';
 import type { PreparedRelease } from './prepare.js';
 import { releaseManifest } from './prepare.js';
 import type { Asset } from './release-manifest.js';
-import { RELEASE_MANIFEST, SUMS_FILE } from './release-manifest.js';
+import { RELEASE_MANIFEST, SIGNATURE_FILE, SUMS_FILE } from './release-manifest.js';
 import { signFile } from './signature.js';
-import { formatSums } from './sums.js';
+import { formatSums, parseSums } from './sums.js';
 import type { PackProgress } from './write-archives.js';
 import { writeArchives } from './write-archives.js';
 
@@ -23,26 +28,38 @@ export interface ReleaseExtras {
 
 export const MATRIX_ASSET = 'matrix.json';
 
-/** Replaces the output folder's contents with the release, all at once. Gives its assets. */
+/** Replaces the output folder's earlier release with this one, all at once. */
 export async function writeRelease(
   prepared: PreparedRelease,
   out: string,
   { matrix, sign, onProgress }: ReleaseExtras,
-): Promise<Asset[]> {
+): Promise<{ assets: Asset[]; diagnostics: Diagnostic[] }> {
   const assets: Asset[] = [];
-  await replaceContents(out, async (folder) => {
+  const files = new Map<string, PluginFile>();
+  const diagnostics = await replaceOutput(out, async (folder) => {
     const put = (name: string, file: PluginFile) => {
       writeFileSync(join(folder, name), file.read());
       return { name, sha256: sha256(file) };
     };
+    makeFolder(folder);
     assets.push(...(await writeArchives(prepared, folder, onProgress)));
     if (matrix)
       assets.push({ name: MATRIX_ASSET, kind: 'matrix', size: matrix.size, sha256: put(MATRIX_ASSET, matrix).sha256 });
     const manifest = put(RELEASE_MANIFEST, jsonFile(releaseManifest(prepared, assets)));
+    // The folder's marker is not in the sums: it is not published, and release hosts rename files that start with a dot.
     put(SUMS_FILE, textFile(formatSums([...assets, manifest])));
-    // Not in the sums: it is not published, and release hosts rename files that start with a dot.
-    put(OUTPUT_MARKER, jsonFile({ formatVersion: 1, writtenBy: 'plugport pack' }));
     if (sign !== undefined) signFile(join(folder, SUMS_FILE), sign);
+    for (const name of readdirSync(folder)) files.set(name, new DiskFile(join(folder, name)));
+    return { command: 'pack', files, unlisted: filesInSums };
   });
-  return assets;
+  return { assets, diagnostics: [...diagnostics, ...foreignFiles(out, [''], files)] };
+}
+
+function filesInSums(tree: FileTree): Written {
+  const { sums } = parseSums(textOf(fileAt(tree, SUMS_FILE)) ?? '');
+  for (const name of sums.size > 0 ? [SUMS_FILE, SIGNATURE_FILE] : []) {
+    const file = fileAt(tree, name);
+    if (file) sums.set(name, sha256(file));
+  }
+  return sums;
 }

@@ -1,15 +1,56 @@
-import { chmodSync, constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join, normalize, sep } from 'node:path';
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  rmdirSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join, normalize, resolve, sep } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
+import { pathWithin } from '../tree/disk.js';
 import type { PluginFile } from '../tree/file.js';
 import { insidePath } from '../tree/tree.js';
+
+/** Resolves links in a path whose last parts may not exist yet. */
+export function realPathOf(path: string): string {
+  const absolute = resolve(path);
+  if (existsSync(absolute)) return realpathSync.native(absolute);
+  // On Windows, even the top of a path may be missing.
+  const parent = dirname(absolute);
+  return parent === absolute ? absolute : join(realPathOf(parent), basename(absolute));
+}
 
 /** Gives the outermost folder that it made. Node's recursive `mkdir` would report a full or read-only disk as ENOENT. */
 export function makeFolder(path: string): string | undefined {
   if (existsSync(path)) return undefined;
   const outermost = dirname(path) === path ? undefined : makeFolder(dirname(path));
-  mkdirSync(path);
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    // Another run may have made it just now.
+    if (!existsSync(path)) throw error;
+  }
   return outermost ?? path;
+}
+
+/** Removes `folder` and then its parents while they are empty, up to and without `top`. */
+export function removeEmptyFolders(folder: string, top: string): void {
+  for (let path = folder; pathWithin(top, path); path = dirname(path)) {
+    try {
+      rmdirSync(path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') return;
+    }
+  }
+}
+
+export function assertInside(folder: string, path: string): void {
+  // Windows would take a backslash for a separator, and so `..\` for a way out.
+  if (insidePath(path) !== path || (sep !== '/' && path.includes(sep)))
+    throw new PlugportError('internal-error', `Refusing to write ${path} outside ${folder}.`);
 }
 
 /** Writes files into a new folder. Only the run bit of a source's mode carries over. */
@@ -17,9 +58,7 @@ export function writeFiles(folder: string, files: Iterable<[string, PluginFile]>
   const made = new Set<string>();
   makeFolder(normalize(folder));
   for (const [path, file] of files) {
-    // Windows would take a backslash for a separator, and so `..\` for a way out.
-    if (insidePath(path) !== path || (sep !== '/' && path.includes(sep)))
-      throw new PlugportError('internal-error', `Refusing to write ${path} outside ${folder}.`);
+    assertInside(folder, path);
     const destination = join(folder, path);
     const parent = dirname(destination);
     if (!made.has(parent)) makeFolder(parent);

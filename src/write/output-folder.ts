@@ -1,93 +1,39 @@
-import { existsSync, readdirSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { basename, dirname, join, normalize, resolve } from 'node:path';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
-import { OUTPUT_MARKER } from '../model/settings.js';
-import { sha256 } from '../tree/digest.js';
+import { GENERATED_FOLDER, OUTPUT_MARKER } from '../model/settings.js';
+import type { LoadedSource } from '../source/load.js';
+import { displayPath } from '../text/display-path.js';
+import { sample } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
 import type { Files, PluginFile } from '../tree/file.js';
-import { childPath } from '../tree/tree.js';
-import { makeFolder, writeFiles } from './files.js';
-import { yieldToSignals } from './signals.js';
+import type { FileTree } from '../tree/tree.js';
+import { exists, memoryTree } from '../tree/tree.js';
+import type { Change } from './change-folder.js';
+import { changeFolder } from './change-folder.js';
+import { realPathOf } from './files.js';
+import type { Written } from './output-changes.js';
+import { assertRoomFor, leavesBelow, outputChanges, plainFileAt } from './output-changes.js';
+import { outputRecordFile, readOutputRecord } from './output-record.js';
+import { digestOfFile } from './same-file.js';
+import { STAGING_FOLDER } from './work-folder.js';
 
-const STAGING = '.plugport-staging';
-const FILES_BETWEEN_SIGNALS = 500;
+export { realPathOf } from './files.js';
+export { isSameFile } from './same-file.js';
 
-/** Never ours to replace: an output folder may be a checkout of the branch that it is published on. */
-const LEFT_ALONE = new Set(['.git', '.DS_Store', STAGING]);
+/** Lists the reports in a folder that has another use too, and so must not be marked as output. */
+const REPORTS_RECORD = '.plugport-reports.json';
 
-/** Resolves links in a path whose last parts may not exist yet. */
-export function realPathOf(path: string): string {
-  const absolute = resolve(path);
-  if (existsSync(absolute)) return realpathSync.native(absolute);
-  // On Windows, even the top of a path may be missing.
-  const parent = dirname(absolute);
-  return parent === absolute ? absolute : join(realPathOf(parent), basename(absolute));
-}
+/** A folder with only these counts as empty: it may be a checkout of the branch that it is published on. */
+const NO_CONTENT = new Set(['.git', '.DS_Store', '.plugport-staging', GENERATED_FOLDER]);
 
-function contentsOf(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).filter((name) => !LEFT_ALONE.has(name)) : [];
-}
-
-/** Refuses a folder whose replacement would destroy anything but plugport's earlier output. */
-export function assertReplaceable(folder: string, sourceRoot: string, { mayHoldOutput = true } = {}): void {
-  const refuse = (cause: string) =>
-    new PlugportError('output-refused', `The output folder ${folder} ${cause}.`, { path: folder });
-  if (pathWithin(realPathOf(folder), sourceRoot) !== undefined) throw refuse('holds the source');
-  if (existsSync(folder) && !statSync(folder).isDirectory()) throw refuse('is a file');
-  const contents = contentsOf(folder);
-  if (contents.length === 0) return;
-  if (!mayHoldOutput) throw refuse('is not empty');
-  if (!contents.includes(OUTPUT_MARKER)) throw refuse('is not empty, and plugport did not write it');
-}
-
-/** Replaces a folder's contents with what `fill` writes. If anything fails, the folder is as it was. */
-export async function replaceContents(folder: string, fill: (staged: string) => void | Promise<void>): Promise<void> {
-  const created = makeFolder(normalize(folder));
-  const staging = join(folder, STAGING);
-  const [fresh, old] = [join(staging, 'new'), join(staging, 'old')];
-  const moves: [from: string, to: string][] = [];
-  const move = (name: string, from: string, to: string) => {
-    renameSync(join(from, name), join(to, name));
-    moves.unshift([join(to, name), join(from, name)]);
-  };
-  const discard = () => rmSync(created ?? staging, { recursive: true, force: true });
-  // Ctrl-C exits through here, and only between the synchronous steps below.
-  process.once('exit', discard);
-  try {
-    rmSync(staging, { recursive: true, force: true });
-    for (const made of [fresh, old]) makeFolder(made);
-    await fill(fresh);
-    await yieldToSignals();
-    // The marker stays until it is replaced, so that even a killed run leaves a folder that the next one accepts.
-    const incoming = contentsOf(fresh).sort((a, b) => Number(b === OUTPUT_MARKER) - Number(a === OUTPUT_MARKER));
-    for (const name of contentsOf(folder)) if (name !== OUTPUT_MARKER) move(name, folder, old);
-    for (const name of incoming) move(name, fresh, folder);
-    rmSync(staging, { recursive: true, force: true });
-  } catch (error) {
-    for (const [from, to] of moves) if (basename(from) !== OUTPUT_MARKER) renameSync(from, to);
-    discard();
-    throw blamed(error, folder);
-  } finally {
-    process.off('exit', discard);
-  }
-}
-
-/** A failure in the staging folder is one of the output folder, which is the one that the user knows. */
-function blamed(error: unknown, folder: string): unknown {
-  const { code, syscall, path } = error as NodeJS.ErrnoException;
-  // A copy names its source, which is to blame unless there is no room.
-  const isOurs = syscall === 'write' || path?.includes(STAGING) || /^E(?:NOSPC|DQUOT|FBIG)$/.test(code ?? '');
-  return isOurs ? Object.assign(error as Error, { syscall: 'write', path: folder, dest: undefined }) : error;
-}
-
-export function replaceWithFiles(folder: string, files: Files): Promise<void> {
-  const entries = [...files];
-  return replaceContents(folder, async (staged) => {
-    for (let start = 0; start < entries.length; start += FILES_BETWEEN_SIGNALS) {
-      writeFiles(staged, entries.slice(start, start + FILES_BETWEEN_SIGNALS));
-      await yieldToSignals();
-    }
-  });
+export interface Output {
+  command: string;
+  files: Files;
+  /** What the command of the first release wrote there, whose marker lists no files. */
+  unlisted(tree: FileTree): Written;
 }
 
 export interface Difference {
@@ -95,28 +41,127 @@ export interface Difference {
   state: 'missing' | 'changed' | 'extra';
 }
 
-/** How a folder differs from the files that it should hold. */
-export function differences(folder: string, expected: Files): Difference[] {
-  const found: Difference[] = [];
-  const seen = new Set<string>();
-  const tree = existsSync(folder) ? new DiskTree(folder) : undefined;
-  const visit = (parent: string) => {
-    for (const name of tree?.list(parent) ?? []) {
-      if (LEFT_ALONE.has(name)) continue;
-      const path = childPath(parent, name);
-      const [entry, file] = [tree?.entry(path), expected.get(path)];
-      seen.add(path);
-      if (entry?.kind === 'folder' && entry.realPath === path && !file) visit(path);
-      else if (!file) found.push({ path, state: 'extra' });
-      else if (entry?.kind !== 'file' || !isSameFile(entry.file, file)) found.push({ path, state: 'changed' });
-    }
-  };
-  visit('');
-  for (const path of expected.keys()) if (!seen.has(path)) found.push({ path, state: 'missing' });
-  return found;
+const refused = (folder: string, cause: string) =>
+  new PlugportError('output-refused', `The output folder ${folder} ${cause}.`, { path: folder });
+
+const contentsOf = (folder: string) =>
+  existsSync(folder) ? readdirSync(folder).filter((name) => !NO_CONTENT.has(name)) : [];
+
+/** Refuses a folder that holds the source, or is no folder. */
+export function assertApart(folder: string, { root, origin }: Pick<LoadedSource, 'root' | 'origin'>): void {
+  const places = origin.kind === 'archive' ? [root, realPathOf(origin.location)] : [root];
+  if (places.some((place) => pathWithin(realPathOf(folder), place) !== undefined))
+    throw refused(folder, 'holds the source');
+  if (existsSync(folder) && !statSync(folder).isDirectory()) throw refused(folder, 'is a file');
 }
 
-export function isSameFile(a: PluginFile, b: PluginFile): boolean {
-  const sameRunBit = a.executable === b.executable || process.platform === 'win32';
-  return sameRunBit && a.size === b.size && sha256(a) === sha256(b);
+/** Refuses a folder that has another use. */
+export function assertOurs(folder: string): void {
+  const contents = contentsOf(folder);
+  if (contents.length > 0 && !contents.includes(OUTPUT_MARKER))
+    throw refused(folder, 'is not empty, and plugport did not write it');
+}
+
+/** Replaces plugport's earlier output with what `produce` gives, which may make `scratch`. Every other file stays. */
+export function replaceOutput(
+  folder: string,
+  produce: (scratch: string) => Output | Promise<Output>,
+): Promise<Diagnostic[]> {
+  return changeFolder(folder, async (apply) => {
+    assertOurs(folder);
+    const output = await produce(join(realPathOf(folder), STAGING_FOLDER, 'scratch'));
+    const tree = new DiskTree(folder);
+    return apply([
+      ...recordChange(tree, OUTPUT_MARKER, outputRecordFile(output.command, digestsOf(output.files))),
+      ...checkedChanges(tree, writtenIn(folder, tree, output), output.files),
+    ]);
+  });
+}
+
+/** Writes reports beside whatever a folder holds. An empty folder is marked as output, and so never ships. */
+export function addReports(folder: string, files: Files): Promise<Diagnostic[]> {
+  return changeFolder(folder, (apply) => {
+    const tree = new DiskTree(folder);
+    const record = contentsOf(folder).length === 0 || exists(tree, OUTPUT_MARKER) ? OUTPUT_MARKER : REPORTS_RECORD;
+    const listed = listedIn(folder, tree, record);
+    // The first release listed nothing, and wrote every report at once.
+    const isRerun = !listed && [...files.keys()].every((path) => exists(tree, path));
+    const paths = [...files.keys()].filter((path) => isRerun || listed?.has(path));
+    const written = new Map(paths.map((path) => [path, listed?.get(path)]));
+    // A list that left out what that release built here would disown it.
+    const isListable = listed || !exists(tree, record) || contentsOf(folder).length <= paths.length + 1;
+    const list = outputRecordFile('test', new Map([...(listed ?? []), ...digestsOf(files)]));
+    return apply([...(isListable ? recordChange(tree, record, list) : []), ...checkedChanges(tree, written, files)]);
+  });
+}
+
+/** Fills a new or empty folder with files that are the author's from then on. The same files again are no fault. */
+export async function fillNewFolder(folder: string, files: Files): Promise<void> {
+  await changeFolder(folder, (apply) => {
+    const tree = new DiskTree(folder);
+    const changes = outputChanges(tree, new Map(), files);
+    if (changes.length > 0 && contentsOf(folder).length > 0) throw refused(folder, 'is not empty');
+    return apply(changes);
+  });
+}
+
+/** How the files that plugport wrote in a folder differ from those that it would write now. */
+export function staleFiles(folder: string, output: Output): Difference[] {
+  const tree = existsSync(folder) ? new DiskTree(folder) : memoryTree(new Map());
+  const unmarked = exists(tree, OUTPUT_MARKER) ? [] : [{ path: OUTPUT_MARKER, state: 'missing' as const }];
+  const found = outputChanges(tree, writtenIn(folder, tree, output), output.files).map(
+    ({ path, after }): Difference => ({ path, state: !after ? 'extra' : exists(tree, path) ? 'changed' : 'missing' }),
+  );
+  return [...unmarked, ...found];
+}
+
+/** Warns of the user's files in the parts of an output folder that are published whole. */
+export function foreignFiles(folder: string, parts: readonly string[], ours: Files): Diagnostic[] {
+  const tree = new DiskTree(folder);
+  const isOurs = (path: string) => ours.has(path) || path === OUTPUT_MARKER;
+  const found = parts
+    .flatMap((part) => (part === '' ? contentsOf(folder) : leavesBelow(tree, part)))
+    .filter((path) => !isOurs(path) && !path.endsWith('/.DS_Store'));
+  if (found.length === 0) return [];
+  const message = `${folder} holds ${sample(found, 5)}, which plugport did not write and leaves there.`;
+  return [diagnostic('foreign-file-in-output', message, { path: displayPath(join(folder, found[0] as string)) })];
+}
+
+function listedIn(folder: string, tree: FileTree, record: string): ReadonlyMap<string, string> | undefined {
+  const file = plainFileAt(tree, record);
+  const { files, isFromLaterRelease } = file ? readOutputRecord(file) : {};
+  if (!isFromLaterRelease) return files;
+  throw new PlugportError('record-invalid', `${join(folder, record)} is from a later plugport.`, {
+    path: folder,
+    hint: 'Upgrade plugport, or choose another folder.',
+  });
+}
+
+function writtenIn(folder: string, tree: FileTree, { files, unlisted }: Output): Written {
+  if (!exists(tree, OUTPUT_MARKER)) return new Map();
+  const inTheWay = [...files.keys()].map((path): [string, undefined] => [path, undefined]);
+  return listedIn(folder, tree, OUTPUT_MARKER) ?? new Map([...inTheWay, ...unlisted(tree)]);
+}
+
+function checkedChanges(tree: DiskTree, written: Written, files: Files): Change[] {
+  const changes = outputChanges(tree, written, files);
+  assertRoomFor(changes, tree, written);
+  return changes;
+}
+
+function recordChange(tree: DiskTree, path: string, after: PluginFile): Change[] {
+  return checkedChanges(tree, new Map([[path, undefined]]), new Map([[path, after]])).map((change) => ({
+    ...change,
+    isDispensable: true,
+  }));
+}
+
+function digestsOf(files: Files): Map<string, string> {
+  return new Map([...files].map(([path, file]) => [path, digestOfFile(file)]));
+}
+
+export const replaceWithFiles = fillNewFolder;
+export const differences = (folder: string, files: Files) => outputChanges(new DiskTree(folder), new Map(), files);
+export function assertReplaceable(folder: string, root: string, _options: { mayHoldOutput: boolean }): void {
+  assertApart(folder, { root, origin: { kind: 'folder', location: root } });
 }

@@ -1,4 +1,4 @@
-import { error } from './define.js';
+import { error, info, warning } from './define.js';
 
 export const USAGE_CODES = {
   usage: error('The command line is wrong.', 'Run `plugport --help`.'),
@@ -21,8 +21,20 @@ export const USAGE_CODES = {
     'List what the plugin needs under "files", or the rest under "exclude", in the plugport settings.',
   ),
   'output-refused': error(
-    'The output folder holds files that plugport did not write, or holds the source.',
+    'A file that plugport did not write is in the way, or the output folder holds the source.',
     'Choose a new or empty folder.',
+  ),
+  'edit-replaced': warning(
+    'A generated file was edited by hand, and a build replaces the edit. Git or `.plugport/kept/` holds it.',
+    'Make the edit in the source.',
+  ),
+  'copy-kept': info(
+    'plugport replaced a file that it cannot tell to be its own, and that git does not hold. It kept a copy.',
+    'Delete the copies once you no longer need them.',
+  ),
+  'foreign-file-in-output': warning(
+    'A bundle or a release holds a file that plugport did not write. It stays, and would be published with the rest.',
+    'Move it into the source, or delete it.',
   ),
   'output-stale': error('`build --check` found output that differs from a fresh build.', 'Run `plugport build`.'),
   'file-system-error': error('The system refused a read or a write.', 'Check the path and its permissions.'),
