@@ -64,6 +64,8 @@ process.stderr.on('error', () => {});
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));
 }
+// Node ignores this signal, so that the write fails with an error. The lock's listener alone would die of it.
+process.on('SIGXFSZ', () => {});
 main(process.argv.slice(2)).then((code) => {
   process.exitCode = code;
 });

@@ -2,19 +2,22 @@ import { join } from 'node:path';
 import { legacyClients } from '../convert/views.js';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
+import { reportWindowsGaps } from '../emit/windows.js';
 import type { Listing } from '../in-place/catalogs.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
 import type { Wanted } from '../in-place/changes.js';
-import { applyChanges, describeChanges, pendingChanges } from '../in-place/changes.js';
+import { atRealPath, describeChanges } from '../in-place/changes.js';
 import { gitIgnored } from '../in-place/git-ignored.js';
 import type { Placement } from '../in-place/plan.js';
 import { planInPlace } from '../in-place/plan.js';
-import { assertWritableInPlace, EMPTY_RECORD, skipsEntryOnly } from '../in-place/source.js';
+import type { JudgedChange, PlannedSite } from '../in-place/regenerate.js';
+import { changesOnlyDigests, checkServerLists, regenerate } from '../in-place/regenerate.js';
+import { assertWritableInPlace, EMPTY_RECORD, hasErrors, inPlace, skipsEntryOnly } from '../in-place/source.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { emitBundles } from '../publish/bundles.js';
-import { changesIdentity, checkIdentity, entryName } from '../publish/identity.js';
+import { checkIdentity, entryName } from '../publish/identity.js';
 import { installHint } from '../publish/install-hint.js';
 import { catalogIdentities } from '../publish/marketplace.js';
 import { legacyManifests } from '../read/formats.js';
@@ -22,6 +25,7 @@ import { pluginReport, report, targetReport } from '../report/report.js';
 import type { LoadedPlugin, LoadedSource, Located } from '../source/load.js';
 import { readSource, withSource } from '../source/load.js';
 import { loadPlugin, writtenName } from '../source/load-plugin.js';
+import type { OpenSource } from '../source/open.js';
 import type { InPlaceRecord } from '../source/record.js';
 import { readRecord } from '../source/record.js';
 import { displayPath } from '../text/display-path.js';
@@ -30,6 +34,8 @@ import { own } from '../text/json.js';
 import { count, sample } from '../text/words.js';
 import { DiskTree } from '../tree/disk.js';
 import { childPath } from '../tree/tree.js';
+import type { Apply } from '../write/change-folder.js';
+import { editWarning } from '../write/change-folder.js';
 import type { BuildOptions, BuildReport, BuiltTarget } from './build.js';
 import { staleness } from './build.js';
 
@@ -43,72 +49,91 @@ interface LoadedSite extends LoadedPlugin {
 export function buildInPlace(adapters: readonly Adapter[], options: BuildOptions): Promise<BuildReport> {
   return withSource(options, async (opened) => {
     assertWritableInPlace(opened, adapters, options.out);
-    const clients = await legacyClients(adapters);
-    const source = await readSource(adapters, opened, options, (located) => loadSite(adapters, located));
-    const catalogs = new RootCatalogs(source, adapters, clients);
-    const identityOf = catalogIdentities(
-      source,
-      source.plugins.flatMap(({ plugin }) => plugin ?? []),
-      options.catalog,
-    );
-    const catalogName = (adapter: Adapter, folder: string) =>
-      options.catalog ?? catalogs.entryOf(adapter, folder)?.catalog ?? identityOf(adapter).name;
-
-    const wanted: Wanted = new Map();
-    const listings = source.plugins.flatMap((loaded): Listing[] => {
-      const { plugin, located } = loaded;
-      if (!plugin) return [];
-      const { folder, disk } = located;
-      const record = readRecord(disk) ?? EMPTY_RECORD;
-      const bundles = emitBundles(adapters, loaded, {
-        ...options,
-        targets: targetsOf(plugin, record, options.targets),
-      }).filter(({ adapter }) => !adapter.aliasOf);
-      const site = { plugin, disk, record, adapters, clients, launcher: options.launcher };
-      const plan = planInPlace(site, bundles, (adapter) => catalogs.canRedirect(adapter, folder, plugin));
-      for (const [path, file] of plan.wanted) wanted.set(childPath(folder, path), file);
-      for (const placement of plan.placements) {
-        reportPlacement(loaded, placement);
-        checkIdentity(loaded, placement, catalogName(placement.adapter, folder));
-      }
-      return plan.placements.map((placement) => ({ loaded: { ...loaded, plugin }, folder, placement }));
-    });
-    for (const [path, file] of catalogs.updated(listings, identityOf)) wanted.set(path, file);
-
-    const pending = pendingChanges(new DiskTree(source.root), wanted);
-    const written = listings.length > 0 && !options.check && !changesIdentity(source.plugins);
-    if (written) applyChanges(source.root, pending);
-    const diagnostics = [...source.diagnostics, ...ignoredByGit(source, wanted)];
-    const states = { added: 'missing', changed: 'changed', removed: 'extra' } as const;
-    const drift = options.check ? pending.map(({ path, change }) => ({ path, state: states[change] })) : [];
-    diagnostics.push(
-      ...staleness(opened.folder, drift).map((found) => ({ ...found, hint: 'Run `plugport build --in-place`.' })),
-    );
-
-    const byPlugin = groupBy(listings, ({ loaded }) => loaded.findings);
-    const plugins = source.plugins.map((loaded) => {
-      const targets = (byPlugin.get(loaded.findings) ?? []).map(
-        ({ placement, folder, loaded: { plugin } }): [string, BuiltTarget] => {
-          const { adapter, bundle } = placement;
-          const path = join(opened.folder, folder, placement.folder);
-          const name = catalogs.entryOf(adapter, folder)?.name ?? entryName(plugin, placement);
-          const isOutOfReach = placement.obstacles.length > 0 && placement.folder === '' && !adapter.legacy;
-          const install = isOutOfReach
-            ? 'not from this folder'
-            : installHint(adapter, name, catalogName(adapter, folder), opened.folder, path);
-          return [adapter.id, { ...targetReport(bundle), path: displayPath(path), install }];
-        },
-      );
-      return { ...pluginReport(loaded, Object.fromEntries(targets)), rejected: !loaded.plugin && !loaded.skipped };
-    });
-    const changes = await describeChanges(source.root, pending);
-    return {
-      ...report('build', plugins, diagnostics, options.strict),
-      out: displayPath(opened.folder),
-      written,
-      changes,
-    };
+    return inPlace(opened.folder, Boolean(options.check), (apply) => buildOpened(adapters, opened, options, apply));
   });
+}
+
+async function buildOpened(
+  adapters: readonly Adapter[],
+  opened: OpenSource,
+  options: BuildOptions,
+  apply: Apply | undefined,
+): Promise<BuildReport> {
+  const clients = await legacyClients(adapters);
+  const source = await readSource(adapters, opened, options, (located) => loadSite(adapters, located));
+  const catalogs = new RootCatalogs(source, adapters, clients);
+  const identityOf = catalogIdentities(
+    source,
+    source.plugins.flatMap(({ plugin }) => plugin ?? []),
+    options.catalog,
+  );
+  const catalogName = (adapter: Adapter, folder: string) =>
+    options.catalog ?? catalogs.entryOf(adapter, folder)?.catalog ?? identityOf(adapter).name;
+
+  const planned: (PlannedSite & Pick<LoadedPlugin, 'findings'>)[] = [];
+  const listings = source.plugins.flatMap((loaded): Listing[] => {
+    const { plugin, located } = loaded;
+    if (!plugin) return [];
+    const { folder, disk } = located;
+    const record = readRecord(disk) ?? EMPTY_RECORD;
+    const bundles = emitBundles(adapters, loaded, {
+      ...options,
+      targets: targetsOf(plugin, record, options.targets),
+    }).filter(({ adapter }) => !adapter.aliasOf);
+    const site = { plugin, disk, record, adapters, clients, launcher: options.launcher };
+    checkServerLists(site, loaded.findings);
+    const plan = planInPlace(site, bundles, (adapter) => catalogs.canRedirect(adapter, folder, plugin));
+    planned.push({ folder, site, plan, findings: loaded.findings });
+    for (const placement of plan.placements) {
+      reportPlacement(loaded, placement);
+      checkIdentity(loaded, placement, catalogName(placement.adapter, folder));
+    }
+    return plan.placements.map((placement) => ({ loaded: { ...loaded, plugin }, folder, placement }));
+  });
+  const catalogFiles = catalogs.updated(listings, identityOf);
+  const { wanted, pending } = regenerate(new DiskTree(source.root), planned, catalogs, catalogFiles);
+
+  const diagnostics = [...source.diagnostics, ...ignoredByGit(source, wanted)];
+  const isSound = listings.length > 0 && !hasErrors(source, diagnostics);
+  if (isSound && apply) for (const { findings, plan } of planned) reportWindowsGaps(findings, plan.placements);
+  const due = isSound ? pending.filter((change) => apply || !changesOnlyDigests(change)) : [];
+  diagnostics.push(...(apply ? await apply(due.map(atRealPath)) : drift(opened.folder, due)));
+
+  const byPlugin = groupBy(listings, ({ loaded }) => loaded.findings);
+  const plugins = source.plugins.map((loaded) => {
+    const targets = (byPlugin.get(loaded.findings) ?? []).map(
+      ({ placement, folder, loaded: { plugin } }): [string, BuiltTarget] => {
+        const { adapter, bundle } = placement;
+        const path = join(opened.folder, folder, placement.folder);
+        const name = catalogs.entryOf(adapter, folder)?.name ?? entryName(plugin, placement);
+        const isOutOfReach = placement.obstacles.length > 0 && placement.folder === '' && !adapter.legacy;
+        const install = isOutOfReach
+          ? 'not from this folder'
+          : installHint(adapter, name, catalogName(adapter, folder), opened.folder, path);
+        return [adapter.id, { ...targetReport(bundle), path: displayPath(path), install }];
+      },
+    );
+    return { ...pluginReport(loaded, Object.fromEntries(targets)), rejected: !loaded.plugin && !loaded.skipped };
+  });
+  const changes = await describeChanges(source.root, due);
+  return {
+    ...report('build', plugins, diagnostics, options.strict),
+    out: displayPath(opened.folder),
+    written: isSound && apply !== undefined,
+    changes,
+  };
+}
+
+function drift(folder: string, due: readonly JudgedChange[]): Diagnostic[] {
+  const states = { added: 'missing', changed: 'changed', removed: 'extra' } as const;
+  const stale = staleness(
+    folder,
+    due.map(({ path, change }) => ({ path, state: states[change] })),
+  );
+  return [
+    ...due.flatMap((change) => editWarning(folder, change, 'The next build replaces it.')),
+    ...stale.map((found) => ({ ...found, hint: 'Run `plugport build --in-place`.' })),
+  ];
 }
 
 /** A manifest that `convert --in-place` has not taken in holds what a build would overwrite. */

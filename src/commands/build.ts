@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
+import { reportWindowsGaps } from '../emit/windows.js';
 import type { FileChange } from '../in-place/changes.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
@@ -72,6 +73,7 @@ export async function build(adapters: readonly Adapter[], options: BuildOptions)
     const output = marketplaceOutput(adapters, files);
     if (hasOutput && options.check) diagnostics.push(...staleness(out, staleFiles(out, output)));
     if (hasOutput && !options.check) {
+      for (const { findings, bundles } of built) reportWindowsGaps(findings, bundles);
       assertApart(out, source);
       diagnostics.push(...(await replaceOutput(out, () => output)));
     }

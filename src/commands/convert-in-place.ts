@@ -1,17 +1,20 @@
 import { legacyClients } from '../convert/views.js';
 import { PlugportError } from '../diagnostics/error.js';
 import { adopt } from '../in-place/adopt.js';
+import { judgeValues } from '../in-place/authorship.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
-import type { Wanted } from '../in-place/changes.js';
-import { applyChanges, describeChanges, pendingChanges } from '../in-place/changes.js';
-import { assertWritableInPlace } from '../in-place/source.js';
+import type { PendingChange, Wanted } from '../in-place/changes.js';
+import { atRealPath, describeChanges, pendingChanges } from '../in-place/changes.js';
+import { assertWritableInPlace, hasErrors, inPlace } from '../in-place/source.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { LoadedPlugin } from '../source/load.js';
 import { withSource } from '../source/load.js';
+import type { OpenSource } from '../source/open.js';
 import { sentenceList } from '../text/words.js';
 import { DiskTree } from '../tree/disk.js';
 import { childPath } from '../tree/tree.js';
+import type { Apply } from '../write/change-folder.js';
 import type { ConvertCommandOptions, ConvertReport } from './convert.js';
 import { convertReport, convertSource } from './convert.js';
 
@@ -23,39 +26,59 @@ export function convertInPlace(adapters: readonly Adapter[], options: ConvertCom
       throw new PlugportError('usage', '--from would pass over manifests that stay in place.', {
         hint: 'Use --out with --from.',
       });
-    const clients = await legacyClients(adapters);
-    const source = await convertSource(adapters, opened, options, 'in-place');
-    const catalogs = new RootCatalogs(source, adapters, clients);
-
-    const wanted: Wanted = new Map();
-    const proposals = new Map<LoadedPlugin, string[] | undefined>();
-    for (const loaded of source.plugins) {
-      const { located, converted, plugin, findings } = loaded;
-      if (!plugin || !converted) continue;
-      const { files, proposedFiles } = await adopt({ located, converted, adapters, clients, catalogs });
-      for (const [path, file] of files) wanted.set(childPath(located.folder, path), file);
-      proposals.set(loaded, proposedFiles);
-      const message = `Most of this folder is not the plugin. This list would ship what it uses: "files": ${JSON.stringify(proposedFiles)}`;
-      if (proposedFiles) findings.report('files-proposed', { file: MANIFEST_FILE }, message);
-    }
-
-    const pending = pendingChanges(new DiskTree(source.root), wanted);
-    const describe = (loaded: LoadedPlugin) => ({ path: loaded.path, proposedFiles: proposals.get(loaded) });
-    const changes = await describeChanges(source.root, pending, options.dryRun);
-    const result = { ...convertReport(source, describe, options), written: false, changes };
-    if (options.dryRun || pending.length === 0) return result;
-
-    const worse = result.plugins.flatMap(({ diagnostics }) =>
-      diagnostics.filter(({ code }) => code === 'client-gets-worse'),
-    );
-    if (worse.length > 0 && !options.yes && !(await options.confirm?.(result))) {
-      const labels = adapters.filter(({ id }) => worse.some(({ target }) => target === id)).map(({ label }) => label);
-      throw new PlugportError(
-        'consent-missing',
-        `${sentenceList(labels)} would get worse, so nothing was changed. ${worse[0]?.message}`,
-      );
-    }
-    applyChanges(source.root, pending);
-    return { ...result, written: true };
+    return inPlace(opened.folder, Boolean(options.dryRun), (apply) => convertOpened(adapters, opened, options, apply));
   });
+}
+
+async function convertOpened(
+  adapters: readonly Adapter[],
+  opened: OpenSource,
+  options: ConvertCommandOptions,
+  apply: Apply | undefined,
+): Promise<ConvertReport> {
+  const clients = await legacyClients(adapters);
+  const source = await convertSource(adapters, opened, options, 'in-place');
+  const catalogs = new RootCatalogs(source, adapters, clients);
+
+  const wanted: Wanted = new Map();
+  const proposals = new Map<LoadedPlugin, string[] | undefined>();
+  for (const loaded of source.plugins) {
+    const { located, converted, plugin, findings } = loaded;
+    if (!plugin || !converted) continue;
+    const { files, proposedFiles } = await adopt({ located, converted, adapters, clients, catalogs });
+    for (const [path, file] of files) wanted.set(childPath(located.folder, path), file);
+    proposals.set(loaded, proposedFiles);
+    const message = `Most of this folder is not the plugin. This list would ship what it uses: "files": ${JSON.stringify(proposedFiles)}`;
+    if (proposedFiles) findings.report('files-proposed', { file: MANIFEST_FILE }, message);
+  }
+
+  const pending = pendingChanges(new DiskTree(source.root), wanted);
+  const describe = (loaded: LoadedPlugin) => ({ path: loaded.path, proposedFiles: proposals.get(loaded) });
+  const changes = await describeChanges(source.root, pending, options.dryRun);
+  const result = { ...convertReport(source, describe, options), written: false, changes };
+  if (hasErrors(source, result.diagnostics)) return { ...result, changes: apply ? undefined : changes };
+  if (!apply || pending.length === 0) return result;
+
+  const worse = result.plugins.flatMap(({ diagnostics }) =>
+    diagnostics.filter(({ code }) => code === 'client-gets-worse'),
+  );
+  if (worse.length > 0 && !options.yes && !(await options.confirm?.(result))) {
+    const labels = adapters.filter(({ id }) => worse.some(({ target }) => target === id)).map(({ label }) => label);
+    throw new PlugportError(
+      'consent-missing',
+      `${sentenceList(labels)} would get worse, so nothing was changed. ${worse[0]?.message}`,
+    );
+  }
+  const notes = await apply(
+    pending.map((change) => ({ ...atRealPath(change), isDispensable: losesNothing(change, pending) })),
+  );
+  return { ...result, diagnostics: [...result.diagnostics, ...notes], written: true };
+}
+
+/** Whether all that the file says now is still there afterwards, in it or under another name. */
+function losesNothing(change: PendingChange, all: readonly PendingChange[]): boolean | undefined {
+  const isRenamed = all.some(
+    ({ after }) => after?.diskPath !== undefined && after.diskPath === change.before?.diskPath,
+  );
+  return isRenamed || judgeValues(change, []).isDispensable;
 }

@@ -15,11 +15,12 @@ import { loadPlugin } from '../source/load-plugin.js';
 import type { InPlaceRecord } from '../source/record.js';
 import { authoredTree, RECORD_FILE, readRecord } from '../source/record.js';
 import type { JsonObject } from '../text/json.js';
-import { asObject, unlessEmpty } from '../text/json.js';
+import { asObject, own, unlessEmpty } from '../text/json.js';
 import { compareText, unusedName } from '../text/words.js';
-import type { PluginFile } from '../tree/file.js';
+import type { Files, PluginFile } from '../tree/file.js';
 import { jsonFile } from '../tree/file.js';
 import { exists, fileAt } from '../tree/tree.js';
+import { Authorship } from './authorship.js';
 import type { RootCatalogs } from './catalogs.js';
 import { treeAfter } from './changes.js';
 import { editedJson, jsonObjectIn } from './edit-json.js';
@@ -93,8 +94,25 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
   const wasPortable = hasPortableManifest(located.tree, adapters);
   files.set(MANIFEST_FILE, editedJson(wasPortable ? fileAt(located.disk, MANIFEST_FILE) : undefined, manifest));
   const whole = [...generated.keys()].filter((path) => !path.startsWith(`${GENERATED_FOLDER}/`));
-  files.set(RECORD_FILE, recordFile({ ...record, files: [...new Set([...record.files, ...whole])].sort(compareText) }));
+  const digests = digestsAfter(site, readRecord(located.disk), generated);
+  files.set(
+    RECORD_FILE,
+    recordFile({ ...record, files: [...new Set([...record.files, ...whole])].sort(compareText), digests }),
+  );
   return { files: new Map([...files, ...generated]), proposedFiles: proposeFiles(plugin) };
+}
+
+/** Notes what is generated now, and the values of the author's that a build will manage from here on. */
+function digestsAfter(site: Site, earlier: InPlaceRecord | undefined, generated: Files): InPlaceRecord['digests'] {
+  const { record, disk } = site;
+  const authorship = new Authorship(site, record);
+  const adopted = Object.keys({ ...record.manifests, ...record.serverLists }).flatMap((path) => {
+    const file = fileAt(disk, path);
+    const isKnown = own(earlier?.manifests, path) || own(earlier?.serverLists, path);
+    return file && !isKnown ? authorship.adopted(path, file) : [];
+  });
+  const digests = { ...record.digests, ...Object.fromEntries(adopted), ...authorship.digests(new Map(generated)) };
+  return unlessEmpty(digests) ?? record.digests;
 }
 
 /** The files that the conversion wrote or mended, and the originals of those that it displaces. */

@@ -1,13 +1,11 @@
-import { chmodSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
 import { displayPath } from '../text/display-path.js';
 import { compareText } from '../text/words.js';
 import type { Files, PluginFile } from '../tree/file.js';
-import { pathAndParents, textOf } from '../tree/file.js';
+import { textOf } from '../tree/file.js';
 import type { FileTree } from '../tree/tree.js';
 import { exists, memoryTree, REFUSALS } from '../tree/tree.js';
-import { writeFiles } from '../write/files.js';
 import { isSameFile } from '../write/same-file.js';
 
 /** What each path from the source's root should hold; `undefined` to remove it. */
@@ -48,39 +46,9 @@ export function pendingChanges(tree: FileTree, wanted: Wanted): PendingChange[] 
     });
 }
 
-/** Writes everything aside first, so that a full disk leaves the folder as it was. */
-export function applyChanges(root: string, changes: readonly PendingChange[]): void {
-  if (changes.length === 0) return;
-  const staging = mkdtempSync(join(root, '.plugport-staging-'));
-  const undo: (() => void)[] = [];
-  const move = (from: string, to: string) => {
-    renameSync(from, to);
-    undo.unshift(() => renameSync(to, from));
-  };
-  try {
-    writeFiles(staging, new Map(changes.flatMap(({ after }, index) => (after ? [[`new-${index}`, after]] : []))));
-    for (const [index, { realPath, before, after }] of changes.entries()) {
-      const [file, fresh] = [join(root, realPath), join(staging, `new-${index}`)];
-      if (before && after && before.executable === after.executable) chmodSync(fresh, statSync(file).mode);
-      if (before) move(file, join(staging, `old-${index}`));
-      const made = after && mkdirSync(dirname(file), { recursive: true });
-      if (made) undo.unshift(() => rmSync(made, { recursive: true }));
-      if (after) move(fresh, file);
-    }
-  } catch (error) {
-    for (const step of undo) step();
-    throw error;
-  } finally {
-    rmSync(staging, { recursive: true, force: true });
-  }
-  for (const { path } of changes.filter(({ after }) => !after)) removeEmptyParents(root, path);
-}
-
-function removeEmptyParents(root: string, path: string): void {
-  for (const folder of [...pathAndParents(path)].slice(1).map((parent) => join(root, parent))) {
-    if (!existsSync(folder) || readdirSync(folder).length > 0) return;
-    rmSync(folder, { recursive: true });
-  }
+/** The change as it is made: through a link, to the file that it leads to. */
+export function atRealPath<T extends PendingChange>(change: T): T {
+  return { ...change, path: change.realPath };
 }
 
 /** The changes as a report gives them, with paths from the working folder. */

@@ -4,12 +4,14 @@ import { degraded, ledgerEntry } from '../model/ledger.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import type { TargetBundle } from '../publish/bundles.js';
 import type { InPlaceRecord } from '../source/record.js';
-import { OWN_FOLDERS, RECORD_FILE } from '../source/record.js';
+import { OWN_FOLDERS } from '../source/record.js';
 import { filterEntries, hasOnlyKeys, own } from '../text/json.js';
 import { compareText } from '../text/words.js';
 import type { Files, PluginFile } from '../tree/file.js';
 import { jsonFile } from '../tree/file.js';
 import { fileAt } from '../tree/tree.js';
+import { leavesBelow, plainFileAt } from '../write/output-changes.js';
+import { KEPT_FOLDER, WORK_FOLDER } from '../write/work-folder.js';
 import type { Wanted } from './changes.js';
 import { jsonObjectIn } from './edit-json.js';
 import type { Sharing, Site } from './shared-folder.js';
@@ -27,8 +29,9 @@ export interface Placement extends TargetBundle {
 
 export interface Plan {
   placements: Placement[];
-  /** From the plugin's root, with the record and the files that are no longer needed. */
+  /** From the plugin's root, with the files that are no longer needed. */
   wanted: Wanted;
+  record: InPlaceRecord;
 }
 
 /** Decides what a build in place writes. `canRedirect` says whether a catalog can send a client to another folder. */
@@ -37,9 +40,24 @@ export function planInPlace(
   bundles: readonly TargetBundle[],
   canRedirect: (adapter: Adapter) => boolean,
 ): Plan {
-  const folder = new SharedFolder(site);
+  // A client may trip over a manifest that is generated for one after it, which only a first pass can tell.
+  const first = placeAll(site, bundles, canRedirect, Object.keys(authoredManifests(site)));
+  const { manifests } = first.record;
+  const addsNone = Object.values(manifests).every(({ generated }) => !generated);
+  return addsNone ? first : placeAll(site, bundles, canRedirect, Object.keys(manifests));
+}
+
+const authoredManifests = ({ record }: Site) => filterEntries(record.manifests, (_, { generated }) => !generated);
+
+function placeAll(
+  site: Site,
+  bundles: readonly TargetBundle[],
+  canRedirect: (adapter: Adapter) => boolean,
+  expectedManifests: readonly string[],
+): Plan {
+  const folder = new SharedFolder(site, expectedManifests);
   const wanted: Wanted = new Map(staleCandidates(site).map((path) => [path, undefined]));
-  const manifests = filterEntries(site.record.manifests, (_, { generated }) => !generated);
+  const manifests = authoredManifests(site);
   const placements = new Map<Adapter, Placement>();
 
   // A client that installs only from the root chooses first.
@@ -73,14 +91,20 @@ export function planInPlace(
     !path.startsWith(`${GENERATED_FOLDER}/`) && !own(manifests, path) && !own(site.record.serverLists, path);
   const files = [...folder.files.keys()].filter(isWhole).sort(compareText);
   const targets = bundles.map(({ adapter }) => adapter.id);
-  wanted.set(RECORD_FILE, recordFile({ ...site.record, targets, manifests, files }));
-  return { placements: bundles.map(({ adapter }) => placements.get(adapter) as Placement), wanted };
+  const record = { ...site.record, targets, manifests, files };
+  return { placements: bundles.map(({ adapter }) => placements.get(adapter) as Placement), wanted, record };
 }
 
 export function recordFile(record: InPlaceRecord): PluginFile {
   const sorted = <T>(values: Record<string, T>) =>
     Object.fromEntries(Object.entries(values).sort(([a], [b]) => compareText(a, b)));
-  return jsonFile({ ...record, manifests: sorted(record.manifests), serverLists: sorted(record.serverLists) });
+  const { manifests, serverLists, digests } = record;
+  return jsonFile({
+    ...record,
+    manifests: sorted(manifests),
+    serverLists: sorted(serverLists),
+    digests: digests && sorted(digests),
+  });
 }
 
 function withObstacles({ bundle, obstacles, adapter }: Sharing): Bundle {
@@ -91,19 +115,14 @@ function withObstacles({ bundle, obstacles, adapter }: Sharing): Bundle {
 
 /** What earlier builds wrote. A generated manifest to which the author has added stays. */
 function staleCandidates({ disk, record }: Site): string[] {
-  const below = (folder: string): string[] =>
-    disk.list(folder).flatMap((name) => {
-      const [path, entry] = [`${folder}/${name}`, disk.entry(`${folder}/${name}`)];
-      return entry.kind === 'folder' && entry.realPath === path ? below(path) : [path];
-    });
+  const isGenerated = (path: string) =>
+    record.digests ? own(record.digests, path) : [KEPT_FOLDER, WORK_FOLDER].every((top) => !path.startsWith(`${top}/`));
   const isUntouched = (path: string, managed: string[]) => hasOnlyKeys(jsonObjectIn(fileAt(disk, path)), managed);
   const manifests = Object.entries(record.manifests).filter(
     ([path, { generated, managed }]) => generated && isUntouched(path, managed),
   );
-  const paths = [...below(GENERATED_FOLDER), ...record.files, ...manifests.map(([path]) => path)];
-  // The record is a file like any other in a repository, so it is not trusted to name a path through a link.
-  return paths.filter((path) => {
-    const entry = disk.entry(path);
-    return entry.kind === 'file' && entry.realPath === path && !path.split('/').includes('.git');
-  });
+  const inOwnFolder = leavesBelow(disk, GENERATED_FOLDER).filter(isGenerated);
+  return [...inOwnFolder, ...record.files, ...manifests.map(([path]) => path)].filter((path) =>
+    plainFileAt(disk, path),
+  );
 }

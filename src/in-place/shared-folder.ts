@@ -62,7 +62,11 @@ export class SharedFolder {
   readonly files = new Map<string, PluginFile>();
   readonly #sharers: Sharing[] = [];
 
-  constructor(private readonly site: Site) {}
+  /** `expectedManifests` are the clients' manifests that the folder will hold in the end. */
+  constructor(
+    private readonly site: Site,
+    private readonly expectedManifests = Object.keys(site.record.manifests) as readonly string[],
+  ) {}
 
   consider(adapter: Adapter, best: Bundle): Sharing {
     const { site } = this;
@@ -93,7 +97,7 @@ export class SharedFolder {
     this.#placeFiles(sharing, standsFor);
 
     const present = new Map([...site.plugin.files, ...this.files]);
-    for (const path of client ? [] : Object.keys(site.record.manifests)) present.set(path, textFile(''));
+    for (const path of client ? [] : this.expectedManifests) present.set(path, textFile(''));
     const foreign = loads(present).filter((path) => !bundle.files.has(path));
     if (foreign.length > 0) sharing.obstacles.push(`it would load ${sample(foreign)}, written for another client`);
     return sharing;

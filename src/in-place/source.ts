@@ -1,15 +1,21 @@
-import { diagnostic } from '../diagnostics/diagnostic.js';
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic, fails } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { legacyManifests } from '../read/formats.js';
 import { entriesFromAbove } from '../source/catalog.js';
-import type { Located } from '../source/load.js';
+import type { LoadedSource, Located } from '../source/load.js';
 import type { OpenSource } from '../source/open.js';
 import type { InPlaceRecord } from '../source/record.js';
+import { displayPath } from '../text/display-path.js';
 import { quote, shellWord } from '../text/words.js';
 import { exists } from '../tree/tree.js';
-import { realPathOf } from '../write/output-folder.js';
+import type { Apply } from '../write/change-folder.js';
+import { changeFolder } from '../write/change-folder.js';
+import { realPathOf } from '../write/files.js';
 
 /** Refuses a source that cannot be written in place, or whose catalog lies above it. */
 export function assertWritableInPlace(
@@ -32,6 +38,23 @@ export function assertWritableInPlace(
   );
 }
 
+/** Runs `work` with the folder to itself and the means to change it, unless the run writes nothing. */
+export function inPlace<T>(folder: string, isReadOnly: boolean, work: (apply?: Apply) => Promise<T>): Promise<T> {
+  // The first release left no journal, and moved the author's files in there.
+  const leftover = readdirSync(folder).find((name) => /^\.plugport-staging-\w{6}$/.test(name));
+  if (!leftover) return isReadOnly ? work() : changeFolder(folder, work);
+  const path = displayPath(join(folder, leftover));
+  throw new PlugportError('run-unfinished', `${path} is left from a run that was killed.`, {
+    path,
+    hint: 'Its old-* files may be your only copies. Put back those that are missing, and delete the folder.',
+  });
+}
+
+/** What was misread would be missing from the files that are written, so any error stops a run in place. */
+export function hasErrors({ plugins }: LoadedSource, ofTheRun: readonly Diagnostic[]): boolean {
+  return fails([...ofTheRun, ...plugins.flatMap(({ findings }) => findings.list())]);
+}
+
 /** A manifest beside such an entry would stop the plugin from loading. */
 export function skipsEntryOnly({ tree, entries, findings }: Located, adapters: readonly Adapter[]): boolean {
   const entry = entries.find(({ fields }) => fields.strict === false);
@@ -41,4 +64,11 @@ export function skipsEntryOnly({ tree, entries, findings }: Located, adapters: r
   return true;
 }
 
-export const EMPTY_RECORD: InPlaceRecord = { formatVersion: 1, targets: [], manifests: {}, serverLists: {}, files: [] };
+export const EMPTY_RECORD: InPlaceRecord = {
+  formatVersion: 1,
+  targets: [],
+  manifests: {},
+  serverLists: {},
+  files: [],
+  digests: {},
+};

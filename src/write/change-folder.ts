@@ -8,8 +8,8 @@ import { GENERATED_FOLDER } from '../model/settings.js';
 import { displayPath } from '../text/display-path.js';
 import { sample } from '../text/words.js';
 import type { PluginFile } from '../tree/file.js';
-import { assertInside, makeFolder, realPathOf, removeEmptyFolders, writeFiles } from './files.js';
-import { stagedName, takeSteps, undo } from './journal.js';
+import { makeFolder, realPathOf, removeEmptyFolders, writeFiles } from './files.js';
+import { mayChange, stagedName, takeSteps, undo } from './journal.js';
 import { keepCopies } from './keep.js';
 import { digestOfFile } from './same-file.js';
 import { yieldToSignals } from './signals.js';
@@ -69,7 +69,16 @@ export async function changeFolder<T>(folder: string, work: (apply: Apply) => Pr
 
 async function apply(root: string, unordered: readonly Change[]): Promise<Diagnostic[]> {
   if (unordered.length === 0) return [];
-  for (const { path } of unordered) assertInside(root, path);
+  const stray = unordered.find(({ path }) => !mayChange(root, path))?.path;
+  if (stray !== undefined) {
+    throw new PlugportError(
+      'output-refused',
+      `${stray} leads out of the folder or into git's, so nothing is written.`,
+      {
+        hint: 'Remove the link, or the line of the record that names it.',
+      },
+    );
+  }
   // Removals make room for a file where a folder was.
   const changes = unordered.toSorted((a, b) => Number(Boolean(a.after)) - Number(Boolean(b.after)));
   const staged = changes.flatMap(({ after }, index): [string, PluginFile][] =>
@@ -99,14 +108,22 @@ async function apply(root: string, unordered: readonly Change[]): Promise<Diagno
 
 const isFile = (path: string) => existsSync(path) && lstatSync(path).isFile();
 
+/** Warns that a hand edit is not in the source. `fate` is a sentence on what becomes of it. */
+export function editWarning(root: string, { path, edit }: Change, fate: string): Diagnostic[] {
+  if (!edit) return [];
+  const details = { path: displayPath(join(root, path)), hint: edit.hint };
+  return [diagnostic('generated-file-edited', `A hand edit changed ${edit.subject}. ${fate}`, details)];
+}
+
 function describeReplaced(root: string, changes: readonly Change[], copies: ReadonlyMap<string, string>): Diagnostic[] {
   const shown = (path: string) => displayPath(join(root, path));
-  const edits = changes.flatMap(({ path, edit }) => {
-    if (!edit) return [];
-    const copy = copies.get(path);
-    const holder = copy ? `The edited file is kept as ${shown(copy)}` : 'The last commit holds the edit';
-    const message = `${edit.subject} was edited by hand, and is generated again. ${holder}.`;
-    return [diagnostic('edit-replaced', message, { path: shown(path), hint: edit.hint })];
+  const edits = changes.flatMap((change) => {
+    const copy = copies.get(change.path);
+    return editWarning(
+      root,
+      change,
+      `The build replaced it; ${copy ? shown(copy) : 'the last commit'} still holds it.`,
+    );
   });
   const others = changes.filter(({ path, edit }) => !edit && copies.has(path)).map(({ path }) => path);
   const [first] = others;
@@ -115,12 +132,15 @@ function describeReplaced(root: string, changes: readonly Change[], copies: Read
   return [...edits, diagnostic('copy-kept', `${place} keeps what ${sample(others)} held before.`, { path: place })];
 }
 
-/** The staging folder is emptied, so it must not lead elsewhere. */
+/** What is in the work folder gets overwritten and removed, so none of it may lead elsewhere. */
 function assertNoLinks(root: string): void {
-  const link = [STAGING_FOLDER, KEPT_FOLDER].map((path) => join(root, path)).find((path) => realPathOf(path) !== path);
+  const inWork = [STAGING_FOLDER, `${WORK_FOLDER}/lock-holder`];
+  const link = [GENERATED_FOLDER, WORK_FOLDER, KEPT_FOLDER, ...inWork]
+    .map((path) => join(root, path))
+    .find((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
   if (!link) return;
   const path = displayPath(link);
-  throw new PlugportError('output-refused', `${path} is reached through a link, so nothing is written.`, {
+  throw new PlugportError('output-refused', `${path} is a link, so nothing is written.`, {
     path,
     hint: `Remove the link: ${GENERATED_FOLDER} is plugport's own folder.`,
   });

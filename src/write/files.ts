@@ -47,18 +47,14 @@ export function removeEmptyFolders(folder: string, top: string): void {
   }
 }
 
-export function assertInside(folder: string, path: string): void {
-  // Windows would take a backslash for a separator, and so `..\` for a way out.
-  if (insidePath(path) !== path || (sep !== '/' && path.includes(sep)))
-    throw new PlugportError('internal-error', `Refusing to write ${path} outside ${folder}.`);
-}
-
 /** Writes files into a new folder. Only the run bit of a source's mode carries over. */
 export function writeFiles(folder: string, files: Iterable<[string, PluginFile]>): void {
   const made = new Set<string>();
   makeFolder(normalize(folder));
   for (const [path, file] of files) {
-    assertInside(folder, path);
+    // Windows would take a backslash for a separator, and so `..\` for a way out.
+    if (insidePath(path) !== path || (sep !== '/' && path.includes(sep)))
+      throw new PlugportError('internal-error', `Refusing to write ${path} outside ${folder}.`);
     const destination = join(folder, path);
     const parent = dirname(destination);
     if (!made.has(parent)) makeFolder(parent);

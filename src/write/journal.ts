@@ -1,5 +1,5 @@
 import { chmodSync, constants, copyFileSync, existsSync, lstatSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
 import { displayPath } from '../text/display-path.js';
 import { asObject, asString } from '../text/json.js';
@@ -9,7 +9,7 @@ import { DiskFile, pathWithin } from '../tree/disk.js';
 import { jsonFile } from '../tree/file.js';
 import { makeFolder, realPathOf, removeEmptyFolders, writeFiles } from './files.js';
 import { renamePatiently } from './rename.js';
-import { STAGING_FOLDER } from './work-folder.js';
+import { JOURNAL_FILE, STAGING_FOLDER } from './work-folder.js';
 
 /** One file that is removed, or written from the staged file with the step's index. */
 export interface Step {
@@ -20,13 +20,10 @@ export interface Step {
   isNew: boolean;
 }
 
-const journalIn = (root: string) => join(root, STAGING_FOLDER, 'journal.json');
+const journalIn = (root: string) => join(root, JOURNAL_FILE);
 const displacedFile = (root: string, index: number) => join(root, STAGING_FOLDER, `old-${index}`);
 
 export const stagedName = (index: number) => `new-${index}`;
-
-/** Whether a run is in the middle of changing the folder, or was killed there. */
-export const isHalfChanged = (root: string) => existsSync(journalIn(root));
 
 /** Takes the steps. Until the last is done, a journal lets `undo` take them back, in this run or in the next. */
 export function takeSteps(root: string, steps: readonly Step[]): void {
@@ -54,12 +51,11 @@ export function takeSteps(root: string, steps: readonly Step[]): void {
 
 /** Takes back the steps of a change that did not finish, and clears the staging folder. It can be repeated. */
 export function undo(root: string): void {
-  const steps = isHalfChanged(root) ? readSteps(root) : [];
+  const steps = existsSync(journalIn(root)) ? readSteps(root) : [];
   for (const [index, step] of [...steps.entries()].reverse()) {
     const [file, old] = [join(root, step.path), displacedFile(root, index)];
     // A repository can hold a journal like any other file, so its paths are not trusted.
-    const inside = pathWithin(root, realPathOf(dirname(file)));
-    if (inside === undefined || /(?:^|[\\/])\.git(?:[\\/]|$)/i.test(`${inside}/${step.path}`)) throw damaged(root);
+    if (!mayChange(root, step.path)) throw damaged(root);
     // What the user has written since the kill stays.
     const isAsLeft = step.sha256 === undefined ? !existsSync(file) : isFileWith(file, step.sha256);
     if (!isAsLeft || existsSync(join(root, STAGING_FOLDER, stagedName(index)))) continue;
@@ -73,6 +69,13 @@ export function undo(root: string): void {
   }
   rmSync(journalIn(root), { force: true });
   rmSync(join(root, STAGING_FOLDER), { recursive: true, force: true, maxRetries: 3 });
+}
+
+/** Whether a path stays in the folder, whatever links it passes, and out of git's own files. */
+export function mayChange(root: string, path: string): boolean {
+  const file = join(root, path);
+  const inside = pathWithin(root, join(realPathOf(dirname(file)), basename(file)));
+  return Boolean(inside) && !/(?:^|\/)\.git(?:\/|$)/i.test(inside ?? '');
 }
 
 function isFileWith(path: string, digest: string): boolean {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import * as plugport from '../../src/index.js';
 import { OUTPUT_MARKER } from '../../src/model/settings.js';
-import { replaceContents } from '../../src/write/output-folder.js';
+import { replaceOutput } from '../../src/write/output-folder.js';
 import { contentsOf, folderWith, jsonIn, newFolder, pathsIn, projectRoot } from '../support/folders.js';
 import { built } from '../support/library.js';
 import { filesBelow, pluginFolder, portableFiles, remote, skillText } from '../support/plugins.js';
@@ -77,7 +77,7 @@ test('`strict` fails on lost behaviour, and not on lost metadata', async () => {
 
 test('a failure while writing leaves the earlier output', async () => {
   const out = folderWith({ [OUTPUT_MARKER]: '{}', old: 'old' });
-  const failing = replaceContents(out, (staged) => {
+  const failing = replaceOutput(out, (staged) => {
     folderWith({ half: '' }, staged);
     throw new Error('disk full');
   });

@@ -80,7 +80,7 @@ test.each(['build', 'pack'])('Ctrl-C while %s writes leaves the earlier output',
   const out = folderWith(EARLIER_OUTPUT);
   const child = spawn(process.execPath, [BIN, command, source, '--out', out]);
   const [ended, stdout] = [once(child, 'exit'), text(child.stdout)];
-  while (child.exitCode === null && !existsSync(join(out, '.plugport-staging'))) await setTimeout(2);
+  while (child.exitCode === null && !existsSync(join(out, '.plugport/work/staging'))) await setTimeout(2);
   child.kill('SIGINT');
   expect([await ended, await stdout]).toEqual([[130, null], '']);
   expect([readdirSync(out).sort(), contentsOf(out)]).toEqual([Object.keys(EARLIER_OUTPUT), EARLIER_OUTPUT]);

@@ -1,10 +1,11 @@
 import { type BuildReport, type BuiltTarget, build } from '../../commands/build.js';
+import { fails } from '../../diagnostics/diagnostic.js';
 import { printable } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import type { Run } from '../command.js';
 import { bundleOptions, sourceOptions } from '../flags.js';
 import { renderFileChanges } from '../render/changes.js';
-import { renderDiagnostics, tally } from '../render/diagnostics.js';
+import { allDiagnostics, renderDiagnostics, tally } from '../render/diagnostics.js';
 import { lossCell, lossDetails } from '../render/ledger.js';
 import { blocks, color, mark, shownPath, table } from '../render/terminal.js';
 
@@ -61,10 +62,9 @@ function verdict(report: BuildReport): string {
   const targets = new Set(built.flatMap((plugin) => Object.keys(plugin.targets)));
   const subject = built.length === 1 ? printable(built[0]?.name ?? '') : count(built.length, 'plugin');
   const where = report.changes ? `place; ${count(report.changes.length, 'file')} changed` : out;
-  const isRefused = plugins.some(({ diagnostics }) => diagnostics.some(({ code }) => code === 'identity-changed'));
   const isStale = report.diagnostics.some(({ code }) => code === 'output-stale');
-  const unwritten =
-    built.length === 0 || isRefused ? 'Nothing was built' : `${out} is ${isStale ? 'stale' : 'up to date'}`;
+  const isCurrent = built.length > 0 && !fails(allDiagnostics(report));
+  const unwritten = isStale ? `${out} is stale` : isCurrent ? `${out} is up to date` : 'Nothing was built';
   const result = written ? `Built ${subject} for ${count(targets.size, 'target')} in ${where}` : unwritten;
   const problems = tally(report) || (ok ? '' : '--strict allows no lost behaviour');
   return `${mark(ok)} ${result}${problems && `; ${problems}`}`;

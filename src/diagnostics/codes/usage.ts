@@ -24,7 +24,7 @@ export const USAGE_CODES = {
     'A file that plugport did not write is in the way, or the output folder holds the source.',
     'Choose a new or empty folder.',
   ),
-  'edit-replaced': warning(
+  'generated-file-edited': warning(
     'A generated file was edited by hand, and a build replaces the edit. Git or `.plugport/kept/` holds it.',
     'Make the edit in the source.',
   ),
@@ -35,6 +35,10 @@ export const USAGE_CODES = {
   'foreign-file-in-output': warning(
     'A bundle or a release holds a file that plugport did not write. It stays, and would be published with the rest.',
     'Move it into the source, or delete it.',
+  ),
+  'run-unfinished': error(
+    'A run is changing the folder, or was killed while it did.',
+    'Run that command again: it first undoes the half-made changes.',
   ),
   'output-stale': error('`build --check` found output that differs from a fresh build.', 'Run `plugport build`.'),
   'file-system-error': error('The system refused a read or a write.', 'Check the path and its permissions.'),

@@ -1,0 +1,75 @@
+import type { Findings } from '../diagnostics/findings.js';
+import { entryName } from '../publish/identity.js';
+import { RECORD_FILE } from '../source/record.js';
+import { isSameJson } from '../text/json.js';
+import { parseLooseJson } from '../text/parse-json.js';
+import { textOf } from '../tree/file.js';
+import type { FileTree } from '../tree/tree.js';
+import { childPath, fileAt } from '../tree/tree.js';
+import type { Change } from '../write/change-folder.js';
+import { Authorship, judgeValues } from './authorship.js';
+import type { RootCatalogs } from './catalogs.js';
+import type { PendingChange, Wanted } from './changes.js';
+import { pendingChanges } from './changes.js';
+import { jsonObjectIn } from './edit-json.js';
+import type { Plan } from './plan.js';
+import { recordFile } from './plan.js';
+import type { Site } from './shared-folder.js';
+
+/** One plugin of a source, and what a build in place has planned for it. */
+export interface PlannedSite {
+  /** From the source's root. */
+  folder: string;
+  site: Site;
+  plan: Plan;
+}
+
+export type JudgedChange = PendingChange & Pick<Change, 'isDispensable' | 'edit'>;
+
+/** Joins the plugins' files, their records and the catalogs, and says of each change whose work it replaces. */
+export function regenerate(
+  tree: FileTree,
+  planned: readonly PlannedSite[],
+  catalogs: RootCatalogs,
+  catalogFiles: Wanted,
+): { wanted: Wanted; pending: JudgedChange[] } {
+  const wanted: Wanted = new Map();
+  const ownerOf = new Map<string, Authorship>();
+  const owners = planned.map(({ folder, site, plan }) => {
+    const names = plan.placements.map(
+      (placement) => catalogs.entryOf(placement.adapter, folder)?.name ?? entryName(site.plugin, placement),
+    );
+    const owner = new Authorship(site, plan.record, folder, new Set(names));
+    const files: Wanted = new Map([...plan.wanted].map(([path, file]) => [childPath(folder, path), file]));
+    const digests = owner.digests(new Map([...files, ...catalogFiles]));
+    files.set(childPath(folder, RECORD_FILE), recordFile({ ...plan.record, digests }));
+    for (const [path, file] of files) {
+      wanted.set(path, file);
+      ownerOf.set(path, owner);
+    }
+    return owner;
+  });
+  for (const [path, file] of catalogFiles) wanted.set(path, file);
+  const pending = pendingChanges(tree, wanted).map((change) => ({
+    ...change,
+    ...(ownerOf.get(change.path)?.judge(change) ?? judgeValues(change, owners)),
+  }));
+  return { wanted, pending };
+}
+
+/** Digests are no output, so a record that lacks them, as those of the first release do, is not stale. */
+export function changesOnlyDigests({ path, before, after }: PendingChange): boolean {
+  const [old, now] = [before, after].map((file) => ({ ...jsonObjectIn(file), digests: null }));
+  return `/${path}`.endsWith(`/${RECORD_FILE}`) && isSameJson(old, now);
+}
+
+/** Reading passes over the lists that a build manages, yet their other keys are the author's. */
+export function checkServerLists({ disk, record }: Site, findings: Findings): void {
+  for (const file of Object.keys(record.serverLists)) {
+    const list = fileAt(disk, file);
+    if (!list || 'value' in parseLooseJson(textOf(list) ?? '')) continue;
+    findings.report('json-syntax', { file }, `${file} is not valid JSON, and a build in place would overwrite it.`, {
+      hint: 'Correct it, or delete it to have it generated again.',
+    });
+  }
+}
