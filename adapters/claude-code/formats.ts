@@ -1,5 +1,6 @@
 import type { Inclusion, PartFormats, Positions } from '../../src/parts/formats.js';
 import { hook, ROOT } from './hooks.js';
+import { FRONTMATTER } from './shapes.js';
 import { tools } from './tools.js';
 
 /** The client leaves a position alone when there is no such argument, so `$20`, `$1.50` and awk's `$1` are text. */
@@ -56,5 +57,10 @@ export const formats = {
   hook,
   // Longer output of a hook is saved to a file, and the model gets only its start.
   rule: { syntax: {}, context: { hookCharacters: 9000 } },
+  frontmatter: {
+    forgives: ({ flaw }) => ['line', 'tabs', 'repeat'].includes(flaw),
+    endsAtAnyFence: true,
+    shapes: FRONTMATTER,
+  },
   skill: { userOnly: { fields: USER_ONLY } },
 } satisfies PartFormats;

@@ -1,8 +1,11 @@
 import type { Dialect } from '../../src/model/dialect.js';
 import { NAMESPACE as OVERLAYS } from '../../src/model/settings.js';
 import { partsByRules } from '../../src/read/find-parts.js';
+import { anything, listOf, object, paths, text, words } from '../../src/text/shape.js';
 import { dialectFormats } from './formats.js';
 import { MANIFEST, NAMESPACE } from './layouts.js';
+
+const LABELS = 'displayName shortDescription longDescription developerName category brandColor composerIcon logo';
 
 export const dialect: Dialect = {
   manifests: [MANIFEST],
@@ -14,6 +17,21 @@ export const dialect: Dialect = {
     },
   },
   formats: dialectFormats,
+  shapes: {
+    manifest: {
+      version: text,
+      description: text,
+      keywords: words,
+      commands: paths({ dotted: true }),
+      hooks: paths({ dotted: true, filesOnly: true, inline: anything }),
+      apps: paths({ dotted: true }),
+      interface: object({
+        ...Object.fromEntries(LABELS.split(' ').map((key) => [key, text])),
+        capabilities: listOf(text),
+        screenshots: listOf(text),
+      }),
+    },
+  },
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.md$/, nested: true },
     { kind: 'hook', defaults: ['hooks/hooks.json'], field: 'hooks', ending: /\.json$/ },

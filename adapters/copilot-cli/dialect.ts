@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Dialect } from '../../src/model/dialect.js';
 import { partsByRules } from '../../src/read/find-parts.js';
 import { formats, NAMESPACE } from './formats.js';
+import { shapes } from './shapes.js';
 
 export const dialect: Dialect = {
   manifests: ['.plugin/plugin.json', 'plugin.json', '.github/plugin/plugin.json'],
@@ -14,6 +15,7 @@ export const dialect: Dialect = {
     },
   },
   formats,
+  shapes,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.md$/ },
     { kind: 'agent', defaults: ['agents'], field: 'agents', ending: /(?:\.agent)?\.md$/ },

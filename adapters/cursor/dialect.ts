@@ -2,12 +2,14 @@ import type { Dialect } from '../../src/model/dialect.js';
 import { partsByRules } from '../../src/read/find-parts.js';
 import { dialectFormats } from './formats.js';
 import { MANIFEST } from './layouts.js';
+import { shapes } from './shapes.js';
 
 const MARKDOWN = /\.(?:mdc?|markdown)$/;
 
 export const dialect: Dialect = {
   manifests: [MANIFEST],
   formats: dialectFormats,
+  shapes,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.(?:mdc?|markdown|txt)$/, nested: true },
     { kind: 'agent', defaults: ['agents'], field: 'agents', ending: MARKDOWN, nested: true },

@@ -1,3 +1,4 @@
+import { dropped } from '../../src/model/ledger.js';
 import type { PartFormats, RuleFormat } from '../../src/parts/formats.js';
 import { asStrings, unlessEmpty } from '../../src/text/json.js';
 import { hook, ROOT, tools } from './hooks.js';
@@ -29,7 +30,7 @@ export const formats = {
     tools: { ...tools, builtIn: { ...tools.builtIn, glob: { names: ['Glob'] }, todo: { names: ['TodoWrite'] } } },
     readOnly: [{ permissionMode: 'readonly' }, { readonly: true }],
     models: /^fast$/,
-    restrictionCaveat: 'Cursor reads its list of tools, and has not been seen to enforce it.',
+    restrictionCaveat: "Cursor discards the list of tools of a plugin's agent.",
   },
   hook,
   rule: {
@@ -42,6 +43,12 @@ export const formats = {
       fields: ruleFields,
     },
   },
+  // Cursor itself writes `globs: *.ts`.
+  frontmatter: { forgives: ({ key }) => key === 'globs' },
+  limit: (part) =>
+    part.kind === 'agent' && part.document.body.trim() === ''
+      ? dropped('Cursor skips an agent with no prompt.')
+      : undefined,
 } satisfies PartFormats;
 
 /** Authors write `$ARGUMENTS` for Cursor, although nothing shows that it fills them in. */

@@ -2,10 +2,12 @@ import type { Dialect } from '../../src/model/dialect.js';
 import { partsByRules } from '../../src/read/find-parts.js';
 import { formats } from './formats.js';
 import { MANIFEST } from './layout.js';
+import { shapes } from './shapes.js';
 
 export const dialect: Dialect = {
   manifests: [MANIFEST],
   formats,
+  shapes,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], ending: /\.toml$/, nested: true },
     { kind: 'agent', defaults: ['agents'], ending: /\.md$/ },

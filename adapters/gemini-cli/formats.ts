@@ -33,15 +33,26 @@ const OTHER_TOOLS =
   /^(?:\*|(?:mcp|discovered_tool|tracker)_.+|(?:enter|exit)_plan_mode|get_internal_docs|update_topic|complete_task|read_mcp_resource|list_mcp_resources)$/;
 
 /** The schema of an agent is closed, and a file that breaks it is skipped. */
-function loadsAgent(fields: JsonObject | undefined, path: string): boolean {
-  if (fields?.kind === 'remote') return true;
-  const { name, description, tools: listed = [] } = fields ?? {};
+function loadsAgent(fields: JsonObject, path: string): boolean {
+  if (fields.kind === 'remote') return true;
+  const {
+    name,
+    description,
+    tools: listed = [],
+    kind = 'local',
+    temperature = 0,
+    max_turns = 1,
+    timeout_mins = 1,
+  } = fields;
   const isTool = (item: Json) =>
     typeof item === 'string' &&
     (OTHER_TOOLS.test(item) || builtInTools(tools).some(([, names]) => names.includes(item)));
   return (
     !path.includes('/_') &&
-    Object.keys(fields ?? {}).every((key) => AGENT_KEYS.split(' ').includes(key)) &&
+    Object.entries(fields).every(([key, value]) => AGENT_KEYS.split(' ').includes(key) && value !== null) &&
+    kind === 'local' &&
+    typeof temperature === 'number' &&
+    [max_turns, timeout_mins].every((most) => Number.isInteger(most) && Number(most) > 0) &&
     /^[a-z0-9_-]+$/.test(asString(name) ?? '') &&
     Boolean(asString(description)) &&
     Array.isArray(listed) &&
@@ -53,7 +64,7 @@ const OTHER_EVENTS = ['Notification', ...(hook.otherBlockingEvents ?? [])];
 
 /** Its agents and hooks lie where Claude Code's do, and are often written for that client. */
 function limit(part: NeutralPart): Change | undefined {
-  if (part.kind === 'agent' && !loadsAgent(part.document.wellFormed ? part.document.fields : undefined, part.file)) {
+  if (part.kind === 'agent' && !loadsAgent(part.document.fields, part.file)) {
     return dropped('Its frontmatter breaks the schema of Gemini CLI, which skips it.');
   }
   if (part.kind !== 'hook') return undefined;

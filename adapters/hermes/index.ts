@@ -1,26 +1,43 @@
 import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { cosmeticLoss } from '../../src/model/ledger.js';
+import { MANIFEST_FILE } from '../../src/model/standard.js';
 import { WITHOUT_SSE } from '../../src/model/traits.js';
-import { asObject, filterEntries } from '../../src/text/json.js';
+import { fitted, warnOfRefusals } from '../../src/parts/own-fields.js';
+import { asObject, filterEntries, isObject, isSameJson } from '../../src/text/json.js';
+import { mapOf, number, object, oneOf, where } from '../../src/text/shape.js';
 
 const NAMESPACE = 'com.nousresearch.hermes';
 
+const SERVER_SETTINGS = mapOf(
+  object({
+    // A level that Hermes does not know must not become the wider one.
+    trust: (value, fit) => oneOf('full', 'untrusted')(value, fit) ?? 'untrusted',
+    timeout: where(number, (seconds: number) => seconds > 0, 'more than 0'),
+    liveness: object({}),
+  }),
+);
+
 const layout = portableLayout(
-  { transports: WITHOUT_SSE, skills: { strictFields: true, asciiNames: true }, actsOn: /^plugin\.ya?ml$/ },
+  {
+    transports: WITHOUT_SSE,
+    skills: { strictFields: true, olderYaml: true, asciiNames: true },
+    actsOn: /^plugin\.ya?ml$/,
+  },
   (draft) => {
-    // Settings for a server that did not load make Hermes reject the whole plugin.
+    // Settings for a server that did not load, or of another form, make Hermes reject the whole plugin.
     const { extensions } = draft.plugin.manifest;
     const extension = extensions?.[NAMESPACE];
-    const loaded = new Set(draft.servers.map(({ name }) => name));
-    const orphans = Object.keys(asObject(extension?.servers)).filter((name) => !loaded.has(name));
-    if (orphans.length === 0) return writePortable(draft);
-    for (const name of orphans) {
-      draft.ledger.push(
-        cosmeticLoss('field', `extensions.${NAMESPACE}.servers.${name}`, 'This bundle has no such server.'),
-      );
+    if (extension?.servers === undefined) return writePortable(draft);
+    const field = `extensions.${NAMESPACE}.servers`;
+    const isLoaded = (name: string) => draft.servers.some((server) => server.name === name);
+    for (const name of Object.keys(asObject(extension.servers)).filter((each) => !isLoaded(each))) {
+      draft.ledger.push(cosmeticLoss('field', `${field}.${name}`, 'This bundle has no such server.'));
     }
-    const servers = filterEntries(asObject(extension?.servers), (name) => loaded.has(name));
+    const written = isObject(extension.servers) ? filterEntries(extension.servers, isLoaded) : extension.servers;
+    const { value: servers, changes } = fitted(draft, SERVER_SETTINGS, written);
+    if (changes.length > 0) draft.record('field', field, warnOfRefusals(draft, MANIFEST_FILE, changes, field));
+    if (isSameJson(servers, extension.servers)) return writePortable(draft);
     writePortable(draft, { extensions: { ...extensions, [NAMESPACE]: { ...extension, servers } } });
   },
 );

@@ -4,6 +4,8 @@ export const NAMESPACE = 'dev.kiro';
 
 /** A power is read on demand, whatever `inclusion` says. */
 export const formats: PartFormats = {
+  // The agent gets a steering file as it is.
+  frontmatter: { forgives: () => true },
   rule: {
     syntax: {},
     read: () => ({ scope: 'relevant' }),

@@ -1,11 +1,13 @@
 import type { Dialect } from '../../src/model/dialect.js';
 import { partsByRules } from '../../src/read/find-parts.js';
+import { shapes } from '../gemini-cli/shapes.js';
 import { formats } from './formats.js';
 import { MANIFEST } from './layouts.js';
 
 export const dialect: Dialect = {
   manifests: [MANIFEST],
   formats,
+  shapes,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], ending: /\.(?:md|toml)$/, nested: true },
     { kind: 'agent', defaults: ['agents'], ending: /\.md$/ },

@@ -1,5 +1,9 @@
+import { type Change, dropped } from '../../src/model/ledger.js';
 import type { PartFormats, Tools } from '../../src/parts/formats.js';
 import type { HookFormat } from '../../src/parts/hook-format.js';
+import type { NeutralPart } from '../../src/parts/vocabulary.js';
+import { asText } from '../../src/text/json.js';
+import { quote } from '../../src/text/words.js';
 import { BLOCK, hook as claude, EVENTS, event, matcherGroup, permission, ROOT } from '../claude-code/hooks.js';
 import { commandSyntax, IMPORT, TEMPLATE_VARIABLE } from '../gemini-cli/formats.js';
 import { DENY } from '../gemini-cli/hooks.js';
@@ -67,7 +71,22 @@ const hook: HookFormat = {
 
 const usualFolder = (home: string) => (plugin: string) => `${home}/.qwen/extensions/${plugin}`;
 
+const REFUSED_NAMES = /^(?:.|.{51,}|self|system|user|model|tool|config|default|main)$/i;
+const SHORTEST_PROMPT = 10;
+
+function limit(part: NeutralPart): Change | undefined {
+  if (part.kind !== 'agent') return undefined;
+  const { fields, body } = part.document;
+  const skips = (what: string) => dropped(`Qwen Code skips an agent ${what}.`);
+  if (!fields.name || !fields.description) return skips('with no name or no description');
+  if (REFUSED_NAMES.test(asText(fields.name))) return skips(`named ${quote(asText(fields.name))}`);
+  return body.trim().length < SHORTEST_PROMPT
+    ? skips(`whose prompt is under ${SHORTEST_PROMPT} characters`)
+    : undefined;
+}
+
 export const formats: PartFormats = {
+  limit,
   command: {
     file: (name) => `commands/${name.replaceAll(':', '/')}.md`,
     nested: true,
@@ -76,12 +95,12 @@ export const formats: PartFormats = {
   },
   agent: {
     file: (name) => `agents/${name}.md`,
-    refusedNames: /^(?:.|.{51,}|self|system|user|model|tool|config|default|main|general-purpose|explore)$/,
+    refusedNames: new RegExp(`${REFUSED_NAMES.source}|^(?:general-purpose|explore)$`),
     syntax: { usualFolder: usualFolder('~'), breaks: TEMPLATE_VARIABLE },
     tools,
     keys: { deniedTools: 'disallowedTools' },
     models: /^qwen/,
-    shortestPrompt: 10,
+    shortestPrompt: SHORTEST_PROMPT,
     otherKeys: ['approvalMode', 'runConfig', 'background'],
   },
   hook,

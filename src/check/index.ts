@@ -2,6 +2,7 @@ import { checkParts } from '../parts/check.js';
 import type { Checking } from './check.js';
 import { checkCommands } from './commands.js';
 import { checkCredentials } from './credentials.js';
+import { checkDocuments } from './documents.js';
 import { checkFileNames } from './file-names.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkServerPaths } from './server-paths.js';
@@ -19,6 +20,7 @@ const CHECKS = [
   checkStraySkills,
   checkFileNames,
   checkParts,
+  checkDocuments,
 ];
 
 export function runChecks(checking: Checking): void {

@@ -2,29 +2,15 @@ import type { Change } from '../model/ledger.js';
 import { degraded, dropped, translated } from '../model/ledger.js';
 import { descriptionFault, isLegalSkillName, lengthOf, MAX_DESCRIPTION, nameFault } from '../read/skill-rules.js';
 import type { FrontmatterBlock } from '../text/frontmatter.js';
-import {
-  findFrontmatter,
-  lengthFault,
-  lineBreakOf,
-  parseFrontmatter,
-  setField,
-  writtenField,
-} from '../text/frontmatter.js';
-import { asText, type Json } from '../text/json.js';
+import { findFrontmatter, lineBreakOf, parseFrontmatter, setField } from '../text/frontmatter.js';
+import { asString, asText, type Json } from '../text/json.js';
+import { describeMend, mendFrontmatter } from '../text/mend-frontmatter.js';
 import { quote } from '../text/words.js';
 
-/** Quotes each top-level value that YAML cannot read, such as one that holds `: `. Other lines stay as they are. */
+/** A manifest's frontmatter as its author meant it, where that is clear. */
 export function withQuotedValues(text: string): string {
-  const block = findFrontmatter(text);
-  if (!block || lengthFault(block) || !('fault' in parseFrontmatter(text))) return text;
-  const fields = text.slice(block.start, block.end).split(/^(?=[\w-]+:(?:\s|$))/m);
-  const quoted = fields.map((field) => {
-    const [, key, value = ''] = /^([\w-]+):(.*)$/s.exec(field) ?? [];
-    if (!key || !('fault' in parseFrontmatter(`---\n${field}---\n`))) return field;
-    const lines = value.split('\n').map((line) => line.trim());
-    return `${key}: ${JSON.stringify(lines.filter(Boolean).join(' '))}${lineBreakOf(text)}`;
-  });
-  return text.slice(0, block.start) + quoted.join('') + text.slice(block.end);
+  const mended = mendFrontmatter(text, ['name', 'displayName', 'version', 'description']);
+  return 'text' in mended ? mended.text : text;
 }
 
 /** Mends what would make a conforming client skip the skill, and says what it did in `changes`. */
@@ -33,9 +19,11 @@ export function mendSkill(written: string, name: string, changes: Change[]): str
   let text = findFrontmatter(written.trimStart())
     ? written.trimStart()
     : `---${lineBreak}---${lineBreak}${lineBreak}${written}`;
-  const quoted = withQuotedValues(text);
-  if (quoted !== text) changes.push(translated('A value that is not valid YAML is quoted.'));
-  text = quoted;
+  const mended = mendFrontmatter(text, ['description']);
+  if ('text' in mended) {
+    changes.push(...mended.mends.map((mend) => translated(describeMend(mend))));
+    text = mended.text;
+  }
   const parsed = parseFrontmatter(text);
   if ('fault' in parsed) {
     changes.push(dropped(`Its frontmatter is not valid YAML (${parsed.fault.cause}), so clients skip it.`));
@@ -45,10 +33,10 @@ export function mendSkill(written: string, name: string, changes: Change[]): str
   const { fields } = parsed;
   if (nameFault(fields.name, name)) {
     const was = fields.name === undefined ? 'It had no name' : `Its name was ${quote(asText(fields.name))}`;
-    const mended = `${was}; it is now ${quote(name)}, as its folder.`;
+    const renamed = `${was}; it is now ${quote(name)}, as its folder.`;
     const wasCallable = typeof fields.name === 'string' && isLegalSkillName(fields.name);
     changes.push(
-      wasCallable ? degraded(`${mended} A client that also took the old name no longer does.`) : translated(mended),
+      wasCallable ? degraded(`${renamed} A client that also took the old name no longer does.`) : translated(renamed),
     );
     text = setField(text, 'name', name);
   }
@@ -57,15 +45,10 @@ export function mendSkill(written: string, name: string, changes: Change[]): str
 
 function mendDescription(text: string, name: string, value: Json | undefined, changes: Change[]): string {
   const { bodyStart } = findFrontmatter(text) as FrontmatterBlock;
-  const field = writtenField(text, 'description');
-  const typed = typeof value === 'string' || value === null ? value?.trim() : field?.value && field.source(field.value);
+  const typed = asString(value)?.trim();
   if (!typed) {
     changes.push(translated('It had no description, so its first paragraph serves as one.'));
     return setField(text, 'description', shortened(firstParagraph(text.slice(bodyStart)) ?? name));
-  }
-  if (lengthOf(typed) <= MAX_DESCRIPTION) {
-    changes.push(translated('Its description is quoted, so that it is text.'));
-    return setField(text, 'description', typed);
   }
   changes.push(
     degraded(

@@ -7,6 +7,7 @@ import { descriptionFault, isLegalSkillName, nameFault } from '../read/skill-rul
 import { readSkillFile } from '../read/skills.js';
 import { lineBreakOf, yamlString } from '../text/frontmatter.js';
 import type { Json } from '../text/json.js';
+import { isCutAtHash } from '../text/mend-frontmatter.js';
 import { quote, slug, unusedName } from '../text/words.js';
 import type { PluginFile } from '../tree/file.js';
 import { filesUnder, textFile } from '../tree/file.js';
@@ -116,8 +117,9 @@ function mend({ files }: Conversion, path: string, name: string, changes: Change
   const read = readSkillFile(file);
   if ('fault' in read) return void changes.push(dropped(`${SKILL_FILE} ${read.fault}, so clients skip it.`));
   const { text, parsed } = read;
-  if ('fields' in parsed && !nameFault(parsed.fields.name, name) && !descriptionFault(parsed.fields.description))
-    return;
+  const isValid =
+    'fields' in parsed && !nameFault(parsed.fields.name, name) && !descriptionFault(parsed.fields.description);
+  if (isValid && !isCutAtHash(text)) return;
   files.set(path, textFile(mendSkill(text, name, changes), file.executable));
 }
 

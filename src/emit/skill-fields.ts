@@ -1,17 +1,18 @@
+import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, isSeq, type ParsedNode } from 'yaml';
 import { type Change, degraded, translated } from '../model/ledger.js';
 import type { Skill } from '../model/plugin.js';
-import { lengthOf, looseFields, MAX_COMPATIBILITY } from '../read/skill-rules.js';
-import { setField, type WrittenField, writtenField } from '../text/frontmatter.js';
+import { lengthOf, looseFields, MAX_COMPATIBILITY, SKILL_FIELDS } from '../read/skill-rules.js';
+import { parseFrontmatter, setField, type WrittenField, writtenField } from '../text/frontmatter.js';
 import type { Draft } from './draft.js';
 
 /** The skill's text, with each field that this client would stumble over written as a string. */
 export function withStringFields({ traits, label }: Draft, skill: Skill, changes: Change[]): string {
-  const { strictFields, stringFields = [] } = traits.skills;
+  const { strictFields, olderYaml, stringFields = [] } = traits.skills;
   const loose = strictFields ? looseFields(skill.frontmatter).map(([key]) => key) : [];
   const listLike = stringFields.filter((key) => typeof (skill.frontmatter[key] ?? '') !== 'string');
   let { text } = skill;
-  for (const key of [...loose, ...listLike]) {
+  for (const key of new Set([...loose, ...listLike, ...(olderYaml ? misreadByOlderYaml(skill) : [])])) {
     const field = writtenField(text, key);
     let value = field && asStrings(key, field);
     if (key === 'compatibility' && typeof value === 'string' && lengthOf(value) > MAX_COMPATIBILITY) {
@@ -28,6 +29,17 @@ export function withStringFields({ traits, label }: Draft, skill: Skill, changes
     text = setField(text, key, value || undefined);
   }
   return text;
+}
+
+/** The standard's fields with a bare word that YAML 1.1 takes for a date, a number or a switch. */
+function misreadByOlderYaml({ frontmatter, text }: Skill): string[] {
+  const suspects = SKILL_FIELDS.filter((key) =>
+    /"(?:[-+.\d][^"]*|yes|no|on|off)"/i.test(JSON.stringify([frontmatter[key]])),
+  );
+  const older = suspects.length > 0 ? parseFrontmatter(text, '1.1') : undefined;
+  return suspects.filter(
+    (key) => !(older && 'fields' in older && isDeepStrictEqual(older.fields[key], frontmatter[key])),
+  );
 }
 
 function asStrings(key: string, { value, source }: WrittenField): string | Record<string, string> {

@@ -2,6 +2,7 @@ import { type Change, degraded, dropped, translated } from '../model/ledger.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
 import type { Skill } from '../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { fitFrontmatter } from '../parts/own-files.js';
 import { findFrontmatter } from '../text/frontmatter.js';
 import { hasByteOrderMark, textFile } from '../tree/file.js';
 import type { Draft } from './draft.js';
@@ -21,7 +22,14 @@ export function emitSkills(draft: Draft): void {
       continue;
     }
     const changes: Change[] = [];
-    const text = withClientRoot(draft, withStringFields(draft, skill, changes), rootPlaceholder, changes);
+    const fitted = fitFrontmatter(
+      draft,
+      skill.file,
+      skill.frontmatter,
+      withStringFields(draft, skill, changes),
+      changes,
+    );
+    const text = withClientRoot(draft, fitted, rootPlaceholder, changes);
     const file = draft.plugin.files.get(skill.file);
     if (text !== skill.text) draft.patched = true;
     if (file && (text !== skill.text || hasByteOrderMark(file, text))) {

@@ -1,5 +1,6 @@
 import type { PartFormats } from '../parts/formats.js';
 import type { JsonObject } from '../text/json.js';
+import type { Shape, Shapes } from '../text/shape.js';
 import type { Files } from '../tree/file.js';
 import type { NativePart, Part } from './plugin.js';
 
@@ -17,4 +18,13 @@ export interface Dialect {
   parts(own: Files, fields: JsonObject, all: Files): NativePart[];
   /** How to read them. */
   formats?: PartFormats;
+  shapes?: DialectShapes;
+}
+
+/** What a client takes in its own JSON. It may refuse a whole plugin over anything else. */
+export interface DialectShapes {
+  /** For the fields of its manifest that an author supplies. */
+  manifest?: Shapes;
+  /** For the file of a part that is no hook. */
+  file?(part: NativePart): Shape;
 }

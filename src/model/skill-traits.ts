@@ -4,6 +4,8 @@ export interface SkillTraits {
   strictFields?: boolean;
   /** Frontmatter keys that must be strings although YAML reads `[x]` as a list. */
   stringFields?: readonly string[];
+  /** Reads YAML 1.1, where a bare `2026-01-05` is a date and `no` is false. */
+  olderYaml?: boolean;
   asciiNames?: boolean;
   /** Also loads a `SKILL.md` found deeper: anywhere under `skills/`, or only inside a loaded skill. */
   nested?: 'anywhere' | 'inside-skills';

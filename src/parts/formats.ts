@@ -1,5 +1,7 @@
 import type { Change } from '../model/ledger.js';
 import type { JsonObject } from '../text/json.js';
+import type { Mend } from '../text/mend-frontmatter.js';
+import type { Shapes } from '../text/shape.js';
 import type { HookFormat } from './hook-format.js';
 import type { NeutralPart, RuleScope, Tool, ToolArgument } from './vocabulary.js';
 
@@ -11,8 +13,18 @@ export interface PartFormats {
   rule?: RuleFormat;
   /** How the client treats a skill that stands in for a part. */
   skill?: SkillFormat;
+  frontmatter?: FrontmatterFormat;
   /** What the client does to a part that is written for it, if it does not just load it. */
   limit?(part: NeutralPart): Change | undefined;
+}
+
+/** How a client reads the frontmatter of the files that are written for it. */
+export interface FrontmatterFormat {
+  /** It copes with this flaw, so a file that has no other keeps its bytes. */
+  forgives?(mend: Mend): boolean;
+  /** It ends the frontmatter at the first `---`, even inside a value. */
+  endsAtAnyFence?: boolean;
+  shapes?: Shapes;
 }
 
 export interface SkillFormat {

@@ -5,9 +5,11 @@ import type { Part } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { Json, JsonPath } from '../text/json.js';
 import { isObject, unlessEmpty } from '../text/json.js';
+import { quote } from '../text/words.js';
 import { pathAndParents, textOf } from '../tree/file.js';
 import { insidePath } from '../tree/tree.js';
 import { adapterOf, lost, OMITTED, type PartAccount } from './account.js';
+import { mendOwnFile } from './own-files.js';
 import type { NeutralPart } from './vocabulary.js';
 
 /** What a client has in its own dialect. */
@@ -17,7 +19,7 @@ export interface OwnParts {
   unloaded: Map<NeutralPart, Change>;
 }
 
-/** Puts each part that is written for this client where the client looks, byte for byte. */
+/** Puts each part that is written for this client where the client looks, unchanged unless it needs mending. */
 export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
   const { plugin, traits } = draft;
   const own: OwnParts = { loaded: [], unloaded: new Map() };
@@ -33,9 +35,17 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
       continue;
     }
 
-    const { changes, placedAt } = place(draft, source);
-    const ownFiles = placedAt ? [placedAt] : [MANIFEST_FILE, ...(draft.context.owner.dialect?.manifests ?? [])];
     const unreadable = account.whyUnreadable(source);
+    if (unreadable && parts.length === 0 && source.kind !== 'hook') {
+      // A lenient client would load it all the same, without the limits that it sets.
+      account.settle(source, lost(unreadable));
+      withdrawn.push(source);
+      continue;
+    }
+
+    const { changes, placedAt } = place(draft, source);
+    if (placedAt) changes.push(...mendOwnFile(draft, source, placedAt, parts));
+    const ownFiles = placedAt ? [placedAt] : [MANIFEST_FILE, ...(draft.context.owner.dialect?.manifests ?? [])];
     if (parts.length === 0) account.settle(source, unreadable ? lost(unreadable) : { changes });
     if (omitted.length > 0) cutOut(draft, source, placedAt, omitted);
     for (const part of parts.filter((each) => !omitted.includes(each))) {
@@ -58,6 +68,8 @@ function pathInBundle(draft: Draft, part: Part): string | undefined {
   return adapterOf(draft, part.dialect).dialect?.namespace?.pathOf(part);
 }
 
+const holdsInline = (value: Json | undefined) => [value].flat().some((item) => isObject(item) && unlessEmpty(item));
+
 function place(draft: Draft, part: Part): { changes: Change[]; placedAt?: string } {
   const { plugin, layout, traits } = draft;
   const placedAt = pathInBundle(draft, part);
@@ -66,6 +78,8 @@ function place(draft: Draft, part: Part): { changes: Change[]; placedAt?: string
   if (placedAt === undefined || isTaken || !traits.parts?.kinds.includes(part.kind)) {
     return { changes: [dropped(`${draft.label} does not load it from the ${layout.id} layout.`)] };
   }
+  const isRefused = part.path === undefined && part.kind !== 'hook' && !holdsInline(draft.fields[part.field ?? '']);
+  if (isRefused) return { changes: [dropped(`${draft.label} takes nothing of its ${quote(part.field ?? '')}.`)] };
   const file = plugin.files.get(part.file);
   draft.parts.push({ ...part, placedAt: part.path === undefined ? undefined : placedAt });
   if (part.path === undefined || !file) return { changes: [] };

@@ -3,8 +3,9 @@ import type { Adapter } from '../model/adapter.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
 import type { Part, Plugin } from '../model/plugin.js';
 import { ownFields } from '../read/parts.js';
-import { asObject, asString, isObject, type JsonObject } from '../text/json.js';
+import { asObject, asString, isObject, type JsonObject, unlessEmpty } from '../text/json.js';
 import { parseJson } from '../text/parse-json.js';
+import { quote } from '../text/words.js';
 import { readText, textOf } from '../tree/file.js';
 import { insidePath } from '../tree/tree.js';
 import { type PartDocument, parsePartDocument } from './document.js';
@@ -64,12 +65,21 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
   if ('cause' in document) return [{ source, cause: document.cause }];
   const reading = { plugin, source, document, root };
   if (source.kind === 'command' && command) return [readCommand(reading, command)];
-  if (source.kind === 'agent' && agent) return [readAgent(reading, agent)];
+  if (source.kind === 'agent' && agent) {
+    if (!hasStrayRestriction(document)) return [readAgent(reading, agent)];
+    return [{ source, cause: 'lists its tools outside its frontmatter, which a first line of "---" must open' }];
+  }
   return rule ? [readRule(reading, rule)] : [];
 }
 
+/** Fields that no fence marks as frontmatter are only part of the prompt. Those in a later code block are an example. */
+function hasStrayRestriction({ fields, body }: PartDocument): boolean {
+  const [start = ''] = body.replace(/^\s*```/, '').split('```', 1);
+  return !unlessEmpty(fields) && /^(?:name|description):/m.test(start) && /^(?:disallowedT|t)ools:/m.test(start);
+}
+
 function plainDocument(text: string): PartDocument {
-  return { fields: {}, body: text.replaceAll('\r\n', '\n'), wellFormed: true };
+  return { fields: {}, body: text.replaceAll('\r\n', '\n') };
 }
 
 /** A manifest may hold a hook document, or commands by name. */
@@ -79,14 +89,15 @@ function readInline(
   value: JsonObject,
   { command, hook }: PartFormats,
   root: RegExp,
-): NeutralPart[] {
+): (NeutralPart | UnreadablePart)[] {
   if (source.kind === 'hook' && hook) return readHooks(value, source, hook);
   if (source.kind !== 'command' || !command) return [];
   return Object.entries(value).map(([name, entry]) => {
     const { content, source: path, ...fields } = asObject(entry);
-    const text = asString(content) ?? textOf(plugin.files.get(insidePath(asString(path) ?? '') ?? '')) ?? '';
-    const parsed = parsePartDocument('', text);
-    const document = 'cause' in parsed ? plainDocument(text) : { ...parsed, fields: { ...parsed.fields, ...fields } };
+    const text = asString(content) ?? textOf(plugin.files.get(insidePath(asString(path) ?? '') ?? ''));
+    const parsed = text === undefined ? { cause: 'has no "content" or "source" file' } : parsePartDocument('', text);
+    if ('cause' in parsed) return { source, cause: `declares the command ${quote(name)}, which ${parsed.cause}` };
+    const document = { ...parsed, fields: { ...parsed.fields, ...fields } };
     return { ...readCommand({ plugin, source, document, root }, command), name };
   });
 }

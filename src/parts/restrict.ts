@@ -1,20 +1,33 @@
 import type { Draft } from '../emit/draft.js';
 import type { Change } from '../model/ledger.js';
-import { degraded } from '../model/ledger.js';
+import { degraded, translated } from '../model/ledger.js';
 import type { JsonObject } from '../text/json.js';
-import { unlessEmpty } from '../text/json.js';
+import { asStrings, unlessEmpty } from '../text/json.js';
 import { quote, sentenceList } from '../text/words.js';
 import type { AgentFormat } from './formats.js';
 import { builtInTools, mcpToolName } from './tools.js';
 import type { Agent, McpTool, Tool, ToolReference } from './vocabulary.js';
 
 const CHANGES_FILES: readonly Tool[] = ['write', 'edit', 'notebook', 'shell'];
+const changesFiles = (tool: Tool) => CHANGES_FILES.includes(tool);
 
 /** Other tools do these jobs in a client that lacks them. */
 const DISPENSABLE: readonly Tool[] = ['list', 'todo', 'notebook'];
 
 export function isRestricted({ tools, deniedTools, readOnly }: Agent): boolean {
   return tools !== undefined || deniedTools.length > 0 || readOnly;
+}
+
+/** Whether a list of tools has none that changes files, and none that is unknown and so might. */
+export function cannotChangeFiles(references: readonly ToolReference[] | undefined): boolean {
+  const isHarmless = ({ tools }: ToolReference) => tools.length > 0 && !tools.some(changesFiles);
+  return references?.every(isHarmless) ?? false;
+}
+
+/** The fields that look like a limit on an agent's tools, and that its client does not read. */
+export function ignoredRestrictions({ otherFields, tools }: Agent): string[] {
+  const limit = tools ? /^disallowed[-_]?tools$/i : /^(?:(?:dis)?allowed[-_]?)?tools?$/i;
+  return otherFields.filter((key) => limit.test(key));
 }
 
 /** An agent's tool restriction in a client's fields. What cannot be said exactly is narrowed, or else reported. */
@@ -32,7 +45,13 @@ export function restrict(draft: Draft, format: AgentFormat, agent: Agent): { fie
     changes.push(degraded(`${label} cannot deny just ${sentenceList(scoped)}, so the whole tool is denied.`));
 
   const listing: Listing = { draft, format, agent, denied, changes };
-  const fields = { ...readOnly, ...(agent.tools ? allowList(listing, agent.tools) : denyList(listing)) };
+  const list = agent.tools ? allowList(listing, agent.tools) : denyList(listing);
+  // A client may enforce its read-only mark where it does not enforce a list.
+  const writers = builtInTools(format.tools).flatMap(([tool, names]) => (changesFiles(tool) ? names : []));
+  const onlyReads = list.tools !== undefined && !asStrings(list.tools).some((name) => writers.includes(name));
+  const mark = onlyReads ? format.readOnly?.[0] : readOnly;
+  if (mark && !readOnly) changes.push(translated('It is marked read-only, since none of its tools changes files.'));
+  const fields = { ...mark, ...list };
   if (fields.tools && format.restrictionCaveat) changes.push(degraded(format.restrictionCaveat));
   return { fields, changes };
 }

@@ -31,8 +31,10 @@ export function lengthFault({ start, end }: FrontmatterBlock): string | undefine
   return end - start > most ? `it is longer than ${most.toLocaleString('en')} characters` : undefined;
 }
 
-function parseBlock(text: string, block: FrontmatterBlock): Document.Parsed {
-  return parseDocument(text.slice(block.start, block.end), { prettyErrors: false, logLevel: 'error' });
+type YamlVersion = '1.1' | '1.2';
+
+function parseBlock(text: string, block: FrontmatterBlock, version: YamlVersion = '1.2'): Document.Parsed {
+  return parseDocument(text.slice(block.start, block.end), { version, prettyErrors: false, logLevel: 'error' });
 }
 
 function whyNoFrontmatter(text: string): string {
@@ -40,12 +42,12 @@ function whyNoFrontmatter(text: string): string {
   return /^---\s/.test(text) ? 'no "---" line closes it' : 'the first line must be "---"';
 }
 
-export function parseFrontmatter(text: string): Frontmatter | { fault: SyntaxFault } {
+export function parseFrontmatter(text: string, version?: YamlVersion): Frontmatter | { fault: SyntaxFault } {
   const block = findFrontmatter(text);
   if (!block) return { fault: { cause: whyNoFrontmatter(text), offset: 0 } };
   const tooLong = lengthFault(block);
   if (tooLong) return { fault: { cause: tooLong, offset: 0 } };
-  const document = parseBlock(text, block);
+  const document = parseBlock(text, block, version);
   const [error] = document.errors;
   if (error) {
     const { cause, offset } = yamlFault(text.slice(block.start, block.end), error);

@@ -1,4 +1,4 @@
-import { getNodeValue, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
+import { applyEdits, type Edit, getNodeValue, type Node, parseTree, printParseErrorCode, visit } from 'jsonc-parser';
 import { LIMITS } from '../limits.js';
 import type { Json } from './json.js';
 
@@ -61,6 +61,29 @@ export function parseLooseJson(text: string): ParsedJson {
     ...scanned,
     value: structuredClone(getNodeValue(parseTree(text, [], { allowTrailingComma: true }) as Node)),
   };
+}
+
+/** Parses a client's manifest or list of servers, where a number may stand for text. */
+export function parseJsonAsTyped(text: string): ParsedJson {
+  const parsed = parseLooseJson(text);
+  const quoted = 'value' in parsed ? withNumbersAsTyped(text) : text;
+  return quoted === text ? parsed : { ...parsed, value: (parseLooseJson(quoted) as { value: Json }).value };
+}
+
+/** Quotes each number that stands for text and would not be written back as typed: `1.10`, or an id of 20 digits. */
+function withNumbersAsTyped(text: string): string {
+  const edits: Edit[] = [];
+  visit(text, {
+    onLiteralValue(value, offset, length, _line, _column, path) {
+      const typed = text.slice(offset, offset + length);
+      if (typeof value !== 'number' || String(value) === typed) return;
+      const [parent, key] = [path().at(-2), path().at(-1)];
+      const isText =
+        key === 'version' || ['args', 'env', 'headers'].includes(String(parent)) || /^\d{16,}$/.test(typed);
+      if (isText) edits.push({ offset, length, content: `"${typed}"` });
+    },
+  });
+  return applyEdits(text, edits);
 }
 
 class Stop extends Error {

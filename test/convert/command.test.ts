@@ -12,7 +12,13 @@ const marketplace = {
     plugins: [
       { name: 'good', source: './good' },
       { name: 'bad', source: './bad' },
-      { name: 'go-lsp', source: './lsp', strict: false, version: '2.0.0', lspServers: { go: { command: 'gopls' } } },
+      {
+        name: 'go-lsp',
+        source: './lsp',
+        strict: false,
+        version: '2.0.0',
+        lspServers: { go: { command: 'gopls', extensionToLanguage: { '.go': 'go' } } },
+      },
       { name: 'docs', source: './', strict: false, skills: ['./skills/pdf'] },
       { name: 'art', source: './', strict: false, skills: ['./skills/paint'] },
       { name: 'far', source: { source: 'github', repo: 'acme/far' } },
@@ -47,7 +53,7 @@ describe('plugport convert', () => {
     expect(bundle.json('.claude-plugin/plugin.json')).toEqual({
       name: 'go-lsp',
       version: '2.0.0',
-      lspServers: { go: { command: 'gopls' } },
+      lspServers: { go: { command: 'gopls', extensionToLanguage: { '.go': 'go' } } },
     });
   });
 

@@ -11,7 +11,7 @@ describe('converting parts', () => {
       'commands/git/go.md': command,
       'hooks/hooks.json': sessionHook('"${CLAUDE_PLUGIN_ROOT}/hooks/start.sh"'),
       'hooks/start.sh': new Executable('true\n'),
-      '.lsp.json': { go: { command: 'gopls' } },
+      '.lsp.json': { go: { command: 'gopls', extensionToLanguage: { '.go': 'go' } } },
     };
     const plugin = await converted(claudeFiles({ files }));
     const overlay = ['.lsp.json', 'commands/git/go.md', 'hooks/hooks.json'].map(

@@ -33,6 +33,22 @@ export const PITFALL_CODES = {
     "A server's `env` or `headers` holds what looks like a real credential.",
     'Revoke it, remove it, and declare a secret under "inputs" in extensions["dev.plugport"].',
   ),
+  'description-cut': warning(
+    'A description has a `#` after a space, so YAML reads the rest as a comment and the model never sees it.',
+    'Put the description in double quotes.',
+  ),
+  'restriction-ignored': warning(
+    'An agent limits its tools under a key that its client does not read, so the limit does not hold.',
+    'List the tools that it may use under "tools".',
+  ),
+  'agent-unreadable': error(
+    "An agent's file cannot be read, so the limits that it sets are unknown. No client gets it.",
+    'Start it with "key: value" lines between two lines of "---", and save it as UTF-8.',
+  ),
+  'client-refuses': warning(
+    "A manifest field or a file in a client's own dialect has a form that this client refuses, and its meaning is not clear.",
+    'Correct the value that the message names.',
+  ),
   'case-collision': warning(
     'Two paths differ only in case or accent encoding, so one replaces the other on Windows and macOS.',
     'Rename one of them.',

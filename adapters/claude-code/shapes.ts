@@ -1,0 +1,161 @@
+import type { DialectShapes } from '../../src/model/dialect.js';
+import { asObject, asString, isObject, type Json, type JsonObject, mapValues } from '../../src/text/json.js';
+import type { Shape, Shapes } from '../../src/text/shape.js';
+import {
+  anything,
+  entries,
+  flag,
+  listOf,
+  mapOf,
+  matching,
+  number,
+  object,
+  oneOf,
+  paths,
+  refused,
+  someText,
+  text,
+  url,
+  where,
+  wholeNumber,
+  words,
+} from '../../src/text/shape.js';
+
+const hasKeys = (value: JsonObject) => Object.keys(value).length > 0;
+
+/** The servers of a language-server file, with or without the wrapper that Copilot CLI needs. */
+export const unwrapped = (value: Json) => asObject(value).lspServers ?? value;
+
+const languageServer = object(
+  {
+    command: matching(/^\/|^[^ ]+$/, 'a program with no space in its name; put its arguments under "args"'),
+    args: listOf(someText),
+    extensionToLanguage: where(mapOf(someText), hasKeys, 'a map such as {".go": "go"}'),
+    transport: oneOf('stdio', 'socket'),
+    env: mapOf(text),
+    initializationOptions: anything,
+    settings: anything,
+    workspaceFolder: text,
+    startupTimeout: wholeNumber(1),
+    shutdownTimeout: wholeNumber(1),
+    restartOnCrash: flag,
+    maxRestarts: wholeNumber(0),
+    diagnostics: flag,
+  },
+  { required: ['command', 'extensionToLanguage'], closed: true },
+);
+
+const languageServers: Shape = (value, fit) =>
+  mapOf((server, inner) => {
+    if (!isObject(server)) return languageServer(server, inner);
+    const { fileExtensions, ...fields } = server;
+    const languages = Object.entries(asObject(fields.extensionToLanguage ?? fileExtensions));
+    const dotted = languages.map(([ending, language]) => [ending.replace(/^\.?/, '.'), language]);
+    return languageServer({ ...fields, extensionToLanguage: Object.fromEntries(dotted) }, inner);
+  })(unwrapped(value), fit);
+
+const option = object(
+  {
+    type: oneOf('string', 'number', 'boolean', 'directory', 'file'),
+    title: text,
+    description: text,
+    default: (value, fit) => (typeof value === 'object' ? listOf(text)(value, fit) : value),
+    options: listOf(text),
+    sensitive: flag,
+    required: flag,
+    multiple: flag,
+    min: number,
+    max: number,
+  },
+  { required: ['type'], closed: true },
+);
+
+const userConfig = entries((key) => {
+  if (!/^[A-Za-z_]\w*$/.test(key)) return refused('must be named with letters, digits and "_"');
+  return (value, fit) => {
+    if (!isObject(value)) return option(value, fit);
+    const { type = 'string', title = key, description = title } = value;
+    return option({ ...value, type, title, description }, fit);
+  };
+});
+
+const anyPaths = paths({ dotted: true });
+
+const command = where(
+  object({ source: anyPaths, content: text, description: text, argumentHint: text, model: text, allowedTools: words }),
+  ({ source, content }: JsonObject) => (source === undefined) !== (content === undefined),
+  'given either a "source" or a "content"',
+);
+
+const monitors = listOf(
+  object(
+    { name: someText, command: someText, description: someText },
+    { required: ['name', 'command', 'description'] },
+  ),
+);
+
+const experimental: Shapes = {
+  themes: anyPaths,
+  monitors: (value, fit) => (typeof value === 'string' ? anyPaths : monitors)(value, fit),
+};
+
+const dependency: Shape = (value, fit) =>
+  (isObject(value) ? object({ name: text }, { required: ['name'] }) : matching(/^\S+$/, "a plugin's name"))(value, fit);
+
+/** The forms that npm's manifest has, and authors bring along. */
+export const METADATA: Shapes = {
+  displayName: text,
+  version: text,
+  description: text,
+  license: text,
+  keywords: words,
+  homepage: url,
+  repository: (value, fit) => text(asString(asObject(value).url) ?? value, fit),
+  author: (value, fit) =>
+    object({ name: someText, email: text, url: text }, { required: ['name'] })(
+      typeof value === 'string' ? { name: value } : value,
+      fit,
+    ),
+};
+
+export const shapes: DialectShapes = {
+  manifest: {
+    ...METADATA,
+    ...experimental,
+    $schema: text,
+    defaultEnabled: flag,
+    skills: anyPaths,
+    outputStyles: anyPaths,
+    workflows: anyPaths,
+    commands: (value, fit) => (isObject(value) ? mapOf(command) : anyPaths)(value, fit),
+    agents: paths({ dotted: true, filesOnly: true }),
+    hooks: paths({ dotted: true, filesOnly: true, inline: anything }),
+    lspServers: paths({ dotted: true, filesOnly: true, inline: languageServers }),
+    experimental: object(experimental),
+    settings: object({}),
+    userConfig,
+    channels: listOf(
+      object({ server: someText, displayName: text, userConfig }, { required: ['server'], closed: true }),
+    ),
+    dependencies: (value, fit) => {
+      const isMap = isObject(value) && !('name' in value);
+      const listed = isMap ? Object.values(mapValues(value, (version, name) => ({ name, version }))) : value;
+      return listOf(dependency)(listed, fit);
+    },
+  },
+  file: ({ kind, path }) =>
+    kind === 'lsp' ? languageServers : path === 'monitors/monitors.json' ? monitors : object({}),
+};
+
+const toolList = where(
+  anything,
+  (value) => [value].flat().every((item) => typeof item === 'string'),
+  'text or a list of texts',
+);
+
+export const FRONTMATTER: Shapes = {
+  tools: toolList,
+  disallowedTools: toolList,
+  'allowed-tools': toolList,
+  shell: matching(/^(?:bash|powershell)$/i, '"bash" or "powershell"'),
+};

@@ -1,0 +1,19 @@
+import type { DialectShapes } from '../../src/model/dialect.js';
+import { isObject } from '../../src/text/json.js';
+import type { Shape } from '../../src/text/shape.js';
+import { listOf, mapOf, object, text } from '../../src/text/shape.js';
+import { unwrapped } from '../claude-code/shapes.js';
+
+const languageServer = object({ args: listOf(text), fileExtensions: mapOf(text) }, { required: ['fileExtensions'] });
+
+/** It finds Claude Code's file too, and refuses that form. */
+const languageServers: Shape = (value, fit) => {
+  const lspServers = mapOf((server, inner) => {
+    if (!isObject(server)) return languageServer(server, inner);
+    const { extensionToLanguage, fileExtensions = extensionToLanguage, ...fields } = server;
+    return languageServer({ ...fields, fileExtensions }, inner);
+  })(unwrapped(value), fit);
+  return lspServers && { ...(isObject(value) && 'lspServers' in value && value), lspServers };
+};
+
+export const shapes: DialectShapes = { file: () => languageServers };

@@ -1,0 +1,13 @@
+import type { DialectShapes } from '../../src/model/dialect.js';
+import { flag, listOf, object, paths, someText, text, words } from '../../src/text/shape.js';
+
+export const shapes: DialectShapes = {
+  manifest: {
+    description: text,
+    contextFileName: paths({ filesOnly: true }),
+    excludeTools: words,
+    settings: listOf(
+      object({ name: text, description: text, envVar: someText, sensitive: flag }, { required: ['envVar'] }),
+    ),
+  },
+};

@@ -1,0 +1,180 @@
+import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { built, checked, converted } from '../support/library.js';
+import { claudeFiles, codesOf, entryOf, portableFiles, skillText } from '../support/plugins.js';
+import { fieldsOf, markdown, writtenFor } from './support.js';
+
+const agent = (more) => markdown(`name: reader\ndescription: Reads.\n${more}`);
+const withAgent = (text, dialect = 'claude-code') => writtenFor(dialect, { 'agents/reader.md': text });
+const outcomeOf = (bundle, kind = 'agent', name = 'reader') => entryOf(bundle, kind, name).outcome;
+
+describe("an agent's restriction", () => {
+  test.each([
+    ['tools: Read, Grep', 'readonly'],
+    ['tools: Read, Bash(git log:*)', 'readonly'],
+    ['disallowedTools: Write, Edit, Bash', 'readonly'],
+    ['tools: Read, Bash', undefined],
+    ['tools: Edit', undefined],
+    ['color: red', undefined],
+  ])('%s gives Cursor the permission mode %s', async (restriction, mode) => {
+    const bundle = await built('cursor', withAgent(agent(restriction)));
+    expect(fieldsOf(bundle.text('agents/reader.md')).permissionMode).toBe(mode);
+  });
+
+  test.each(['readonly: true', 'tools: Read, Grep'])('%s holds when it is written for Cursor', async (restriction) => {
+    const bundle = await built('cursor', withAgent(agent(restriction), 'cursor'));
+    expect(fieldsOf(bundle.text('agents/reader.md')).permissionMode).toBe('readonly');
+  });
+
+  test.each([
+    ['claude-code', 'Read'],
+    ['gemini-cli', ['read_file']],
+  ])('reaches %s past a blank first line', async (target, tools) => {
+    const text = (await built(target, withAgent(`\n${agent('tools: Read')}`))).text('agents/reader.md');
+    expect(fieldsOf(text).tools).toEqual(tools);
+  });
+
+  test.each([
+    ['is not closed', '---\nname: reader\ntools: Read\n\nRead.\n'],
+    ['is closed only by a rule in the body', '---\nname: reader\ntools: Read\n\nNever Write.\n\n---\n\nRead.\n'],
+    ['is not opened', 'name: reader\ntools: Read\n---\nRead.\n'],
+    ['comes after a comment', `<!-- MIT -->\n${agent('tools: Read')}`],
+    ['is in a code fence', `\`\`\`yaml\n${agent('tools: Read')}\`\`\`\n`],
+  ])('is an error in frontmatter that %s, and no client gets the agent', async (_, text) => {
+    for (const target of ['claude-code', 'gemini-cli']) {
+      const bundle = await built(target, withAgent(text));
+      expect([bundle.ok, outcomeOf(bundle)]).toEqual([false, 'dropped']);
+      expect(codesOf(bundle)).toContain('agent-unreadable');
+      expect(bundle.paths).not.toContain('agents/reader.md');
+    }
+  });
+
+  test.each(['allowed-tools: Read', 'Tools: Read', 'disallowed_tools: Write'])('%s draws a warning', async (line) => {
+    const bundle = await built('claude-code', withAgent(agent(line)));
+    expect([codesOf(bundle), outcomeOf(bundle)]).toEqual([['restriction-ignored'], 'degraded']);
+  });
+
+  test('is not hidden from Claude Code by a "---" in the description', async () => {
+    const text = markdown('name: reader\ndescription: Reads --- slowly.\ntools: Read');
+    for (const plugin of [withAgent(text), withAgent(text, 'cursor')]) {
+      const [, frontmatter] = (await built('claude-code', plugin)).text('agents/reader.md').split('---');
+      expect(parse(frontmatter)).toMatchObject({ description: 'Reads --- slowly.', tools: expect.anything() });
+    }
+  });
+});
+
+describe('a file for its own client', () => {
+  test('is quoted where the client cannot read it', async () => {
+    const description = 'Reads. Examples:\n<example>\nuser: "Read it"\n</example>';
+    const bundle = await built(
+      'claude-code',
+      withAgent(markdown(`name: reader\ndescription: ${description}\ntools: Read`)),
+    );
+    expect(fieldsOf(bundle.text('agents/reader.md'))).toEqual({ name: 'reader', description, tools: 'Read' });
+    expect([codesOf(bundle), outcomeOf(bundle)]).toEqual([[], 'translated']);
+  });
+
+  test('keeps its bytes where the client copes', async () => {
+    const files = { 'commands/go.md': markdown('description: Use when: asked\nargument-hint: [from] [to]') };
+    const bundle = await built('claude-code', writtenFor('claude-code', files));
+    expect([bundle.text('commands/go.md'), outcomeOf(bundle, 'command', 'go')]).toEqual([
+      files['commands/go.md'],
+      'kept',
+    ]);
+  });
+
+  test.each([
+    ['claude-code', agent('tools: { Read: true }'), 'degraded'],
+    ['cursor', markdown('name: reader\ndescription: Reads.', ''), 'dropped'],
+    ['gemini-cli', agent('max_turns: many'), 'dropped'],
+    ['gemini-cli', markdown('name: reader\ndescription: Use when: asked'), 'translated'],
+    ['qwen-code', markdown('name: reader\ndescription: Reads.', 'Read.'), 'dropped'],
+    ['qwen-code', markdown('description: Reads.'), 'dropped'],
+    ['qwen-code', agent(''), 'kept'],
+  ])('in %s, the agent %j is %s', async (target, text, outcome) => {
+    expect(outcomeOf(await built(target, withAgent(text, target)))).toBe(outcome);
+  });
+
+  test.each([
+    ['Prompt = "Go."', 'rename its "Prompt"'],
+    ['[command]\nprompt = "Go."', 'has no "prompt"'],
+    ['prompt = ["Go."]', 'not text'],
+    ['prompt = "Go."\ndescription = 1.10', 'not text'],
+  ])('the TOML command %j is no empty command', async (text, cause) => {
+    for (const target of ['gemini-cli', 'claude-code']) {
+      const bundle = await built(target, writtenFor('gemini-cli', { 'commands/go.toml': text }));
+      expect(bundle.diagnostics).toMatchObject([{ code: 'part-unreadable', message: expect.stringContaining(cause) }]);
+      expect(outcomeOf(bundle, 'command', 'go')).toBe('dropped');
+    }
+  });
+
+  test('a policy that Gemini CLI cannot parse draws a warning', async () => {
+    const bundle = await built('gemini-cli', writtenFor('gemini-cli', { 'policies/p.toml': '[[rule]\n' }));
+    expect([codesOf(bundle), outcomeOf(bundle, 'asset', 'policies/p.toml')]).toEqual([['client-refuses'], 'dropped']);
+  });
+});
+
+describe('language servers', () => {
+  const claude = { go: { command: 'gopls', extensionToLanguage: { '.go': 'go' } } };
+  const copilot = { lspServers: { go: { command: 'gopls', fileExtensions: { '.go': 'go' } } } };
+
+  test.each([
+    ['claude-code', copilot, '.lsp.json', claude],
+    ['copilot-cli', claude, 'com.github.copilot/lsp.json', copilot],
+  ])("are put in the form of %s from the other client's", async (target, written, path, wanted) => {
+    const bundle = await built(target, writtenFor(target, { '.lsp.json': written }));
+    expect([bundle.json(path), codesOf(bundle)]).toEqual([wanted, []]);
+  });
+
+  test('one that is refused does not take the others along', async () => {
+    const bundle = await built(
+      'claude-code',
+      writtenFor('claude-code', { '.lsp.json': { ...claude, c: { command: 'cc' } } }),
+    );
+    expect([bundle.json('.lsp.json'), outcomeOf(bundle, 'lsp', '.lsp.json')]).toEqual([claude, 'degraded']);
+    expect(bundle.diagnostics).toMatchObject([{ message: expect.stringContaining('"c.extensionToLanguage"') }]);
+  });
+});
+
+describe('a description with " #"', () => {
+  const description = 'Posts to the #news channel';
+  const text = markdown(`name: post\ndescription: ${description}`);
+
+  test('draws a warning in a skill, and convert quotes it', async () => {
+    const files = { 'skills/post/SKILL.md': text };
+    expect((await checked({ files })).diagnostics).toMatchObject([{ code: 'description-cut', line: 3 }]);
+    for (const plugin of [claudeFiles({ files }), portableFiles({ files })]) {
+      expect(fieldsOf((await converted(plugin)).text('skills/post/SKILL.md')).description).toBe(description);
+    }
+  });
+
+  test.each(['claude-code', 'cursor'])('draws a warning in a command, and reaches %s whole', async (target) => {
+    const bundle = await built(target, writtenFor('claude-code', { 'commands/post.md': text }));
+    expect([codesOf(bundle), fieldsOf(bundle.text('commands/post.md')).description]).toEqual([
+      ['description-cut'],
+      description,
+    ]);
+  });
+});
+
+describe('a skill for Hermes', () => {
+  const inHermes = async (more) => built('hermes', { files: { 'skills/a/SKILL.md': skillText('a', `${more}\n`) } });
+
+  test.each([
+    'metadata: {updated: 2026-01-05}',
+    'metadata:\n  beta: no\n  on: call\n  at: 1:30\n  size: 1_000',
+    'compatibility: 2026-01-05',
+  ])('reads the same in YAML 1.1 with %j', async (more) => {
+    const [, frontmatter] = (await inHermes(more)).text('skills/a/SKILL.md').split('---');
+    expect(parse(frontmatter, { version: '1.1' })).toEqual({ name: 'a', description: 'Does a.', ...parse(more) });
+  });
+
+  test('is kept when its values are text already', async () => {
+    expect(outcomeOf(await inHermes('metadata: {updated: "2026-01-05", version: 1.2.3}'), 'skill', 'a')).toBe('kept');
+  });
+});
+
+test("a power's version keeps its digits", async () => {
+  const power = await converted({ 'POWER.md': markdown('name: notes\ndescription: Notes.\nversion: 1.10') });
+  expect(power.json('plugin.json').version).toBe('1.10');
+});
