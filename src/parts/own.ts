@@ -1,6 +1,6 @@
 import type { Draft } from '../emit/draft.js';
 import type { Change } from '../model/ledger.js';
-import { dropped, translated } from '../model/ledger.js';
+import { componentKey, degraded, dropped, translated } from '../model/ledger.js';
 import type { Part } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { Json, JsonPath } from '../text/json.js';
@@ -24,6 +24,7 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
   const { plugin, traits } = draft;
   const own: OwnParts = { loaded: [], unloaded: new Map() };
   const withdrawn: Part[] = [];
+  const listed = new Set<string>();
 
   for (const source of plugin.parts.filter(({ dialect }) => traits.parts?.dialects.includes(dialect))) {
     const parts = account.partsIn(source);
@@ -53,8 +54,11 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
       const refusal = all.find(({ outcome }) => outcome === 'dropped');
       if (refusal) own.unloaded.set(part, refusal);
       else {
-        own.loaded.push(part);
         const as = { kind: part.kind, name: part.ownName ?? part.name };
+        if (listed.has(componentKey(as)))
+          all.push(degraded(`Another ${part.kind} has its name, so one hides the other.`));
+        listed.add(componentKey(as));
+        own.loaded.push(part);
         account.settle(part, { changes: all, as, ownFiles });
       }
     }

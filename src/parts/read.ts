@@ -30,10 +30,10 @@ export function neutralParts(plugin: Plugin, adapters: readonly Adapter[]): Neut
   });
   const readable = read.filter((part) => 'kind' in part);
   const parts: NeutralParts = {
-    commands: namedAlike(readable.filter((part) => part.kind === 'command')),
+    commands: namedAlike(namedApart(readable.filter((part) => part.kind === 'command'))),
     agents: namedAlike(namedApart(readable.filter((part) => part.kind === 'agent'))),
     hooks: namedApart(readable.filter((part) => part.kind === 'hook')),
-    rules: namedAlike(readable.filter((part) => part.kind === 'rule')),
+    rules: namedAlike(namedApart(readable.filter((part) => part.kind === 'rule'))),
     unreadable: read.filter((part) => 'cause' in part),
   };
   cache.set(plugin, parts);
@@ -102,17 +102,22 @@ function readInline(
   });
 }
 
-/** Numbers the parts that share a name within one dialect. */
+/** Numbers the parts that share a name within one dialect. `a.md` beside `a.mdc` is one part, written for two readers. */
 function namedApart<T extends NeutralPart>(parts: readonly T[]): T[] {
   const taken = new Set<string>();
   const suffixes = new Map<string, number>();
+  const twins = new Map<string, string>();
   return parts.map((part) => {
     const key = (name: string) => `${part.dialect} ${name}`;
     let [name, suffix] = [part.name, suffixes.get(key(part.name)) ?? 1];
-    while (taken.has(key(name))) name = `${part.name}-${++suffix}`;
+    const stem = key(`${part.name} ${part.file.replace(/\.\w+$/, '')}`);
+    const twin = part.kind === 'hook' ? undefined : twins.get(stem);
+    while (!twin && taken.has(key(name))) name = `${part.name}-${++suffix}`;
+    name = twin ?? name;
+    twins.set(stem, name);
     suffixes.set(key(part.name), suffix);
     taken.add(key(name));
-    return { ...part, name };
+    return name === part.name || part.kind === 'hook' ? { ...part, name } : { ...part, name, ownName: part.name };
   });
 }
 

@@ -28,7 +28,10 @@ export function writeSkill(
 ): Fate & { name: string } {
   const { draft, formats } = output;
   const { plugin, traits, files, label } = draft;
-  const isTaken = (name: string) => files.has(`${SKILLS_FOLDER}/${name}/${SKILL_FILE}`) || hasSkill(plugin, name);
+  const isTaken = (name: string) =>
+    files.has(`${SKILLS_FOLDER}/${name}/${SKILL_FILE}`) ||
+    hasSkill(plugin, name) ||
+    plugin.losses.some((lost) => lost.kind === 'skill' && lost.name === name);
   const wanted = slug(part.name, part.kind);
   const name = isTaken(wanted) ? unusedName(`${slug(wanted.slice(0, 50), part.kind)}-${part.kind}`, isTaken) : wanted;
   const folder = `${SKILLS_FOLDER}/${name}`;
