@@ -1,3 +1,4 @@
+import { VALUE } from '../../src/parts/hook-faults.js';
 import type { Answers, HookDocument, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
 import { positiveNumber, stringMap } from '../../src/parts/read-hooks.js';
 import type { HookScript } from '../../src/parts/vocabulary.js';
@@ -33,6 +34,7 @@ export function event({ input, answers, ...rest }: NativeEvent): NativeEvent {
 const TOOL_CALL = { tool_name: 'tool', tool_input: 'input', tool_use_id: 'call' } as const;
 const STOP = { stop_hook_active: 'repeated', last_assistant_message: 'answer' } as const;
 
+/** What the clients that follow this protocol have in common. */
 export const EVENTS = {
   SessionStart: event({
     is: 'session-start',
@@ -69,6 +71,34 @@ export const EVENTS = {
   PreCompact: event({ is: 'compact', input: { trigger: 'cause' }, answers: { deny: [BLOCK] } }),
 };
 
+const specific = (...keys: string[]) => keys.map((key) => `hookSpecificOutput.${key}`);
+
+/** One of the common events, with what only this client takes from it. */
+export function extended(base: NativeEvent, answers: Answers, otherAnswers: readonly string[] = []): NativeEvent {
+  return { ...base, answers: { ...base.answers, ...answers }, otherAnswers };
+}
+
+const own = (base: NativeEvent, answers: Answers, ...otherAnswers: string[]) =>
+  extended(base, answers, [...otherAnswers, 'terminalSequence']);
+
+const events = {
+  ...EVENTS,
+  // The variable names a file, whose lines set variables for later shell commands.
+  SessionStart: own(
+    EVENTS.SessionStart,
+    {},
+    'CLAUDE_ENV_FILE',
+    ...specific('initialUserMessage', 'sessionTitle', 'watchPaths', 'reloadSkills'),
+  ),
+  UserPromptSubmit: own(EVENTS.UserPromptSubmit, {}, ...specific('sessionTitle', 'suppressOriginalPrompt')),
+  PreToolUse: own(EVENTS.PreToolUse, {
+    allow: [permission('allow'), { marks: { decision: 'approve' }, value: 'reason' }],
+  }),
+  PostToolUse: own(EVENTS.PostToolUse, {}, ...specific('updatedToolOutput', 'updatedMCPToolOutput')),
+  Stop: own(EVENTS.Stop, { context: [CONTEXT] }),
+  SubagentStop: own(EVENTS.SubagentStop, { context: [CONTEXT] }),
+};
+
 export const matcherGroup: HookDocument['entry'] = ({ command, matcher, timeoutSeconds }) => ({
   matcher,
   hooks: [{ type: 'command', command, timeout: timeoutSeconds }],
@@ -81,7 +111,7 @@ function condition(rule = ''): HookScript['condition'] {
 }
 
 export const hook = {
-  events: EVENTS,
+  events,
   otherBlockingEvents: [
     'PermissionRequest',
     'UserPromptExpansion',
@@ -93,8 +123,39 @@ export const hook = {
     'WorktreeCreate',
     'Elicitation',
     'ElicitationResult',
+    'PreModelSwitch',
   ],
   tools,
+  moreTools: { shell: ['PowerShell', 'Monitor'] },
+  loading: {
+    otherEvents: [
+      'Setup',
+      'PermissionDenied',
+      'PostToolUseFailure',
+      'Notification',
+      'MessageDisplay',
+      'SubagentStart',
+      'StopFailure',
+      'InstructionsLoaded',
+      'CwdChanged',
+      'DirectoryAdded',
+      'FileChanged',
+      'WorktreeRemove',
+      'PostCompact',
+      'PostModelSwitch',
+    ],
+    types: { command: ['command'], http: ['url'], mcp_tool: ['tool'], prompt: ['prompt'], agent: ['prompt'] },
+    values: {
+      matcher: VALUE.text,
+      timeout: VALUE.positive,
+      args: VALUE.texts,
+      async: VALUE.flag,
+      if: VALUE.text,
+      shell: VALUE.oneOf('bash', 'powershell'),
+    },
+    argsBeside: 'command',
+    voidsAll: (name) => name === 'PreToolUse' || name === 'PermissionRequest',
+  },
   matching: 'names',
   handler: {
     keys: ['command', 'args', 'commandWindows', 'shell', 'timeout', 'async', 'if', 'env'],

@@ -1,10 +1,12 @@
 import type { Change } from '../../src/model/ledger.js';
 import { dropped } from '../../src/model/ledger.js';
 import type { PartFormats, Tools } from '../../src/parts/formats.js';
+import { VALUE } from '../../src/parts/hook-faults.js';
 import type { HookFormat } from '../../src/parts/hook-format.js';
 import type { NeutralPart } from '../../src/parts/vocabulary.js';
+import { quote } from '../../src/text/words.js';
 import { formats as claude } from '../claude-code/formats.js';
-import { BLOCK, EVENTS, event, matcherGroup, permission, REWRITE } from '../claude-code/hooks.js';
+import { BLOCK, CONTEXT, EVENTS, event, matcherGroup, permission, REWRITE } from '../claude-code/hooks.js';
 
 const tools: Tools = {
   builtIn: {
@@ -25,17 +27,31 @@ const hook: HookFormat = {
       answers: {
         deny: [permission('deny'), BLOCK],
         rewrite: [{ ...REWRITE, marks: permission('allow').marks }],
+        context: [CONTEXT],
         halt: undefined,
       },
     }),
     PostToolUse: {
       ...EVENTS.PostToolUse,
       input: { ...EVENTS.PreToolUse.input, tool_response: 'result' },
+      hidesResult: true,
     },
     PreCompact: event({ is: 'compact', input: EVENTS.PreCompact.input }),
   },
   otherBlockingEvents: ['PermissionRequest'],
   tools,
+  loading: {
+    otherEvents: ['PostCompact', 'SubagentStart', 'Interrupt', 'PreModelRequest', 'PostModelRequest'],
+    types: { command: ['command'], mcp_tool: [], prompt: [], agent: [] },
+    values: { matcher: VALUE.text, timeout: VALUE.whole, async: VALUE.flag },
+    voidsAll: (_, level) => level === 'list' || level === 'handler',
+    refuses(document) {
+      const extra = Object.keys(document).find((key) => key !== 'hooks' && key !== 'description');
+      return extra && `Only "description" may stand beside "hooks", not ${quote(extra)}.`;
+    },
+    misreads: (_, { type }) =>
+      type === 'prompt' || type === 'agent' ? `A handler of type "${type}" is never run.` : undefined,
+  },
   matching: 'whole',
   handler: claude.hook.handler,
   defaultTimeoutSeconds: 600,

@@ -1,3 +1,4 @@
+import { VALUE } from '../../src/parts/hook-faults.js';
 import type { Fact, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
 import { positiveNumber, stringMap } from '../../src/parts/read-hooks.js';
 import { asString, asStrings } from '../../src/text/json.js';
@@ -49,9 +50,22 @@ const camelCase = {
     input: { ...TOOL_CALL, 'toolResult.textResultForLlm': 'result' },
     constants: { 'toolResult.resultType': 'success' },
     answers: { context: [CONTEXT] },
+    otherAnswers: ['modifiedResult'],
   }),
-  agentStop: event({ is: 'stop', input: STOP, constants: { stopReason: 'end_turn' }, answers: { deny: [BLOCK] } }),
-  subagentStop: event({ is: 'subagent-stop', input: { ...STOP, agentName: 'agent' }, answers: { deny: [BLOCK] } }),
+  agentStop: event({
+    is: 'stop',
+    input: STOP,
+    constants: { stopReason: 'end_turn' },
+    answers: { deny: [BLOCK] },
+    denyingExits: 'none',
+  }),
+  subagentStop: event({
+    is: 'subagent-stop',
+    input: { ...STOP, agentName: 'agent' },
+    answers: { deny: [BLOCK] },
+    otherAnswers: ['modifiedResponse'],
+    denyingExits: 'none',
+  }),
   preCompact: event({ is: 'compact', input: { transcriptPath: 'transcript', trigger: 'cause' } }),
 };
 
@@ -80,6 +94,22 @@ export const hook = {
   },
   otherBlockingEvents: ['permissionRequest', 'PermissionRequest'],
   tools,
+  loading: {
+    otherEvents: [
+      'postToolUseFailure',
+      'subagentStart',
+      'errorOccurred',
+      'notification',
+      'userPromptTransformed',
+    ].flatMap((name) => [name, name.charAt(0).toUpperCase() + name.slice(1)]),
+    types: { command: ['bash', 'powershell', 'command', 'exec'], http: ['url'], prompt: ['prompt'] },
+    defaultType: 'command',
+    values: { timeoutSec: VALUE.positive, timeout: VALUE.positive },
+    argsBeside: 'exec',
+    takesLoneHandlers: true,
+    voidsAll: (_, level) => level === 'handler',
+    refuses: ({ version = 1 }) => (version === 1 ? undefined : '"version" must be 1.'),
+  },
   matching: 'whole',
   handler: {
     keys: ['bash', 'command', 'exec', 'args', 'powershell', 'cwd', 'env', 'timeoutSec', 'timeout'],

@@ -1,7 +1,8 @@
 import type { Tools } from '../../src/parts/formats.js';
+import { VALUE } from '../../src/parts/hook-faults.js';
 import type { Answers, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
 import { positiveNumber } from '../../src/parts/read-hooks.js';
-import { asString } from '../../src/text/json.js';
+import { asObject, asString } from '../../src/text/json.js';
 
 export const ROOT = '${CURSOR_PLUGIN_ROOT}';
 
@@ -11,7 +12,7 @@ export const tools: Tools = {
     read: { names: ['Read'], args: { path: 'file_path' } },
     write: { names: ['Write'], args: { path: 'file_path', content: 'content' } },
     edit: { names: ['Write'], args: { path: 'file_path', new: 'content' } },
-    grep: { names: ['Grep'] },
+    grep: { names: ['Grep'], args: { folder: 'file_path' } },
     fetch: { names: ['WebFetch'], args: { url: 'url' } },
     search: { names: ['WebSearch'] },
     agent: { names: ['Task'] },
@@ -21,8 +22,12 @@ export const tools: Tools = {
 
 const DEFAULT_LOOP_LIMIT = 5;
 const CONTEXT: Shape = { value: 'additional_context' };
-const permission = (word: string): Shape[] =>
-  ['agent_message', 'user_message'].map((value) => ({ marks: { permission: word }, value }));
+
+/** Cursor shows a reason only from `user_message`. */
+const permission = (word: string): Shape[] => [
+  { marks: { permission: word }, value: 'agent_message', copy: 'user_message' },
+  { marks: { permission: word }, value: 'user_message' },
+];
 
 const event = ({ input, ...rest }: NativeEvent): NativeEvent => ({
   input: {
@@ -65,6 +70,7 @@ export const hook: HookFormat = {
       constants: { is_background_agent: false },
       causes: { startup: 'startup' },
       answers: { context: [CONTEXT] },
+      otherAnswers: ['env'],
     }),
     sessionEnd: event({ is: 'session-end', input: { reason: 'cause' } }),
     beforeSubmitPrompt: event({
@@ -73,11 +79,16 @@ export const hook: HookFormat = {
       constants: { attachments: [] },
       answers: { deny: [{ marks: { continue: false }, value: 'user_message' }], context: [CONTEXT] },
     }),
-    preToolUse: guard({ input: TOOL_CALL }, { rewrite: [{ value: 'updated_input' }], context: [CONTEXT] }),
+    // Asked to ask here, Cursor runs the tool.
+    preToolUse: guard(
+      { input: TOOL_CALL, fixedArguments: ['content'] },
+      { ask: undefined, rewrite: [{ value: 'updated_input' }], context: [CONTEXT] },
+    ),
     postToolUse: event({
       is: 'after-tool',
       input: { ...TOOL_CALL, tool_output: 'result' },
       answers: { context: [CONTEXT] },
+      otherAnswers: ['updated_mcp_tool_output'],
     }),
     stop: stop('stop'),
     subagentStop: stop('subagent-stop'),
@@ -106,6 +117,22 @@ export const hook: HookFormat = {
   },
   otherBlockingEvents: ['beforeTabFileRead', 'subagentStart'],
   tools,
+  moreTools: { fetch: ['Fetch'] },
+  loading: {
+    otherEvents: ['postToolUseFailure', 'afterTabFileEdit', 'afterAgentResponse', 'afterAgentThought', 'workspaceOpen'],
+    types: { command: ['command'], prompt: ['prompt'] },
+    defaultType: 'command',
+    values: { matcher: VALUE.text, timeout: VALUE.positive, failClosed: VALUE.flag, loop_limit: VALUE.whole },
+    takesLoneHandlers: true,
+    voidsAll: () => true,
+    // Matcher groups mark a file of Claude Code, which Cursor translates by itself.
+    isForeign: ({ hooks }) =>
+      Object.values(asObject(hooks))
+        .flat()
+        .some((entry) => Array.isArray(asObject(entry).hooks)),
+    refuses: ({ version }) => (typeof version === 'number' ? undefined : '"version": 1 must stand beside "hooks".'),
+    misreads: (_, { type }) => (type === 'prompt' ? 'A plugin\'s handler of type "prompt" is never run.' : undefined),
+  },
   matching: 'search',
   handler: {
     keys: ['command', 'timeout', 'failClosed', 'loop_limit'],

@@ -1,6 +1,8 @@
+import { VALUE } from '../../src/parts/hook-faults.js';
 import type { HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
 import { positiveNumber, stringMap } from '../../src/parts/read-hooks.js';
 import { asString } from '../../src/text/json.js';
+import { quote } from '../../src/text/words.js';
 import { BLOCK, CONTEXT, event as claudeEvent, matcherGroup } from '../claude-code/hooks.js';
 import { tools } from './tools.js';
 
@@ -17,6 +19,10 @@ const TOOL_CALL = {
   'mcp_context.server_name': 'server',
   'mcp_context.tool_name': 'serverTool',
 } as const;
+
+/** Less than a shell needs to start a script, and so most likely meant as seconds. */
+const SHORTEST_TIMEOUT_MS = 300;
+const MATCHED_EXACTLY = ['SessionStart', 'SessionEnd', 'PreCompress'];
 
 export const hook: HookFormat = {
   events: {
@@ -35,18 +41,24 @@ export const hook: HookFormat = {
     BeforeTool: event({
       is: 'before-tool',
       input: TOOL_CALL,
-      answers: { deny: [DENY, BLOCK], rewrite: [{ value: 'hookSpecificOutput.tool_input' }] },
+      answers: {
+        deny: [DENY, BLOCK],
+        ask: [{ marks: { decision: 'ask' }, value: 'systemMessage' }],
+        rewrite: [{ value: 'hookSpecificOutput.tool_input' }],
+      },
     }),
     AfterTool: event({
       is: 'after-tool',
       input: { ...TOOL_CALL, 'tool_response.llmContent': 'result' },
       answers: { deny: [DENY, BLOCK], context: [CONTEXT] },
-      elsewhere: "A denial reaches the model beside the tool's result, and does not hide it.",
+      hidesResult: true,
+      otherAnswers: ['hookSpecificOutput.tailToolCallRequest'],
     }),
     AfterAgent: event({
       is: 'stop',
       input: { prompt: 'prompt', prompt_response: 'answer', stop_hook_active: 'repeated' },
       answers: { deny: [DENY, BLOCK] },
+      otherAnswers: ['hookSpecificOutput.clearContext'],
     }),
     PreCompress: event({
       is: 'compact',
@@ -56,6 +68,19 @@ export const hook: HookFormat = {
   },
   otherBlockingEvents: ['BeforeModel', 'AfterModel', 'BeforeToolSelection'],
   tools,
+  loading: {
+    otherEvents: ['Notification'],
+    types: { command: ['command'] },
+    values: { matcher: VALUE.text },
+    voidsAll: () => false,
+    misreads(name, { timeout }, matcher) {
+      if (timeout !== undefined && (positiveNumber(timeout) ?? 0) <= SHORTEST_TIMEOUT_MS)
+        return `Its "timeout" counts milliseconds, and must be a number well above ${SHORTEST_TIMEOUT_MS}.`;
+      return MATCHED_EXACTLY.includes(name) && !/^(?:\w*|\*)$/.test(matcher.trim())
+        ? `A matcher of ${name} is one exact word, so ${quote(matcher)} matches nothing.`
+        : undefined;
+    },
+  },
   matching: 'search',
   handler: {
     keys: ['command', 'timeout', 'env'],

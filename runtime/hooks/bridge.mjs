@@ -2,9 +2,10 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readFacts, readVerdict, writeAnswer, writeFacts } from './messages.mjs';
+import { GUARDS, paragraphs, readFacts, readVerdict, writeAnswer, writeFacts } from './messages.mjs';
+import { dataFolder, nativePath } from './platform.mjs';
 import protocols from './protocols.mjs';
 import { runScript } from './script.mjs';
 import { guestCalls, hostArguments, meetsCondition } from './tools.mjs';
@@ -12,8 +13,9 @@ import { guestCalls, hostArguments, meetsCondition } from './tools.mjs';
 export const handlers = JSON.parse(readFileSync(new URL('handlers.json', import.meta.url), 'utf8'));
 const { data, host, guest, servers, shapes } = protocols;
 const root = realpathSync(fileURLToPath(new URL('../../..', import.meta.url)));
+const machine = { platform: process.platform, env: process.env, home: homedir() };
 
-const GUARDS = ['before-tool', 'prompt'];
+const OBJECTION = 'A hook of a plugin objects.';
 const MATCHED_FACT = { 'session-start': 'cause', 'session-end': 'cause', compact: 'cause', 'subagent-stop': 'agent' };
 
 /** The host's output for one handler, given the host's input as JSON. */
@@ -34,7 +36,7 @@ async function consult(handler, hostEvent, input) {
     return facts.cause === 'resume' ? {} : { context: handler.context.replaceAll('${PLUGIN_ROOT}', () => root) };
   }
   const projectVariable = Object.keys(host.variables).find((name) => host.variables[name] === 'project');
-  facts.project ||= process.env[projectVariable] || process.cwd();
+  facts.project = nativePath(facts.project || process.env[projectVariable] || process.cwd(), machine);
 
   const guestEvent = guest.events[handler.nativeEvent];
   const counter = repeatCounter(handler, guestEvent, facts);
@@ -42,12 +44,14 @@ async function consult(handler, hostEvent, input) {
 
   const verdicts = [];
   for (const occasion of occasions(handler, hostEvent, guestEvent, facts)) {
-    verdicts.push(await consultScript(handler, guestEvent, { ...facts, ...occasion }));
+    verdicts.push(await consultScript(handler, hostEvent, guestEvent, { ...facts, ...occasion }));
     if (verdicts.at(-1).deny !== undefined) break;
   }
   const verdict = combine(verdicts);
   counter?.(verdict.deny !== undefined);
-  return verdict;
+  // Clients differ in whether an objection to a result replaces it, stands beside it, or is ignored.
+  if (guestEvent.is !== 'after-tool' || guestEvent.hidesResult || verdict.deny === undefined) return verdict;
+  return { ...verdict, deny: undefined, context: paragraphs(verdict.context, verdict.deny || OBJECTION) };
 }
 
 /** The facts that differ for each run of the script: none when its matcher fails, several for a patch. */
@@ -74,10 +78,10 @@ function occasions(handler, hostEvent, guestEvent, facts) {
   return !subject || matches({ ...facts, cause }[subject]) ? [{ cause }] : [];
 }
 
-async function consultScript(handler, guestEvent, facts) {
+async function consultScript(handler, hostEvent, guestEvent, facts) {
   const surroundings = {
     root,
-    data: dataFolder(),
+    data: dataFolder(data, machine),
     project: facts.project,
     session: facts.session ?? '',
     separator: sep,
@@ -88,7 +92,7 @@ async function consultScript(handler, guestEvent, facts) {
   trace({ hook: handler.name, input: JSON.parse(input), ...result, verdict });
   if (verdict.rewrite === undefined) return verdict;
 
-  const rewrite = hostArguments(facts, verdict.rewrite);
+  const rewrite = hostArguments(facts, verdict.rewrite, hostEvent.fixedArguments);
   return rewrite ? { ...verdict, rewrite } : { deny: verdict.deny ?? cannotRewrite(verdict.rewrite) };
 }
 
@@ -108,15 +112,16 @@ function fitToHost(verdict, { is, answers = {} }) {
   if (ask !== undefined && !answers.ask) deny ??= `A hook wants the user to confirm this, and cannot ask here. ${ask}`;
   if (rewrite !== undefined && !answers.rewrite) deny ??= cannotRewrite(rewrite);
   if (halt !== undefined && GUARDS.includes(is)) deny ??= halt;
+  // Context at a stop keeps the agent going, as a denial does.
+  if (context !== undefined && is.endsWith('stop') && !answers.context) deny = paragraphs(deny, context);
   // On a stop, a denial would keep going what the script wants ended.
   if (halt !== undefined && is.endsWith('stop')) deny = undefined;
-  if (deny === '') deny = 'A hook of a plugin objects.';
+  if (deny === '') deny = OBJECTION;
   if (deny !== undefined && !answers.deny) {
     notice ??= deny;
-    context = [context, is === 'prompt' ? `A hook refuses this request. Do not act on it: ${deny}` : deny]
-      .filter(Boolean)
-      .join('\n\n');
+    context = paragraphs(context, is === 'prompt' ? `A hook refuses this request. Do not act on it: ${deny}` : deny);
   }
+  if (halt && !answers.halt && !GUARDS.includes(is)) notice = paragraphs(notice, halt);
   if (notice && !answers.notice) console.error(notice);
   if (deny !== undefined) return { deny, context, halt, notice };
   return { rewrite, ...(ask === undefined ? { allow } : { ask }), context, halt, notice };
@@ -127,7 +132,7 @@ function repeatCounter(handler, guestEvent, facts) {
   facts.repeated ??= facts.repeats > 0;
   if (facts.repeats !== undefined || !Object.values(guestEvent.input).includes('repeats')) return undefined;
   const id = createHash('sha256').update(`${facts.session} ${handler.name}`).digest('hex');
-  const file = join(dataFolder(), '.stops', id);
+  const file = join(dataFolder(data, machine), '.stops', id);
   facts.repeats = facts.repeated && existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0;
   if (facts.repeats >= handler.loopLimit) rmSync(file, { force: true });
   return (wasRefused) => {
@@ -135,17 +140,6 @@ function repeatCounter(handler, guestEvent, facts) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, String(facts.repeats + 1));
   };
-}
-
-/** The folder that the plugin's servers use too. */
-function dataFolder() {
-  const { env, platform } = process;
-  if (isAbsolute(env[data.variable] ?? '')) return env[data.variable];
-  const byPlatform = {
-    win32: env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'),
-    darwin: join(homedir(), 'Library', 'Application Support'),
-  };
-  return join(byPlatform[platform] ?? (env.XDG_DATA_HOME || join(homedir(), '.local', 'share')), data.path);
 }
 
 function trace(run) {

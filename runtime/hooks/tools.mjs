@@ -120,10 +120,11 @@ function mcpReadings({ tool, server, serverTool }, { prefix, separator }, server
 }
 
 /** A script's new arguments under the host's names, unless the call cannot be rewritten. */
-export function hostArguments({ keys, input, hostInput = input }, rewritten) {
+export function hostArguments({ keys, input, hostInput = input }, rewritten, fixed = []) {
   if (keys === null) return undefined;
   const renamed = Object.entries(rewritten).map(([key, value]) => [keys?.get(key) ?? key, value]);
-  return { ...hostInput, ...Object.fromEntries(renamed) };
+  const changed = { ...hostInput, ...Object.fromEntries(renamed) };
+  return fixed.some((key) => changed[key] !== hostInput?.[key]) ? undefined : changed;
 }
 
 /** Whether a call fits a condition such as `Bash(git push*)`, in any one of its shell commands. */

@@ -1,6 +1,7 @@
 import bridgeSource from '../../runtime/hooks/bridge.mjs?raw';
 import mainSource from '../../runtime/hooks/main.mjs?raw';
 import messagesSource from '../../runtime/hooks/messages.mjs?raw';
+import platformSource from '../../runtime/hooks/platform.mjs?raw';
 import scriptSource from '../../runtime/hooks/script.mjs?raw';
 import toolsSource from '../../runtime/hooks/tools.mjs?raw';
 import type { Change } from '../model/ledger.js';
@@ -20,6 +21,7 @@ import type { Hook, HookEvent } from './vocabulary.js';
 const RUNTIME = {
   'bridge.mjs': bridgeSource,
   'messages.mjs': messagesSource,
+  'platform.mjs': platformSource,
   'script.mjs': scriptSource,
   'tools.mjs': toolsSource,
 };

@@ -9,6 +9,9 @@ export interface HookFormat {
   /** Events outside the vocabulary on which a hook can stop something. */
   otherBlockingEvents?: readonly string[];
   tools: Tools;
+  /** Further tools that do the same job with the same arguments. A translated hook must see them too. */
+  moreTools?: Partial<Record<Tool, readonly string[]>>;
+  loading?: HookLoading;
 
   /** `search` finds a regular expression anywhere, `whole` needs all of the name, `names` needs it for a plain list. */
   matching: 'search' | 'whole' | 'names';
@@ -31,6 +34,41 @@ export interface HookFormat {
   /** Holds for every hook that is translated for this client. */
   note?: string;
   caveat?: string;
+}
+
+/** What a client asks of a hook document that is written for it. */
+export interface HookLoading {
+  /** Its events outside the vocabulary on which a hook stops nothing. */
+  otherEvents: readonly string[];
+  /** Each type of handler, with the keys of which it needs one. */
+  types: Readonly<Record<string, readonly string[]>>;
+  defaultType?: string;
+  /** What the keys of a handler, and its matcher, must hold. */
+  values?: Readonly<Record<string, ValueRule>>;
+  /** The key beside which `args` count. */
+  argsBeside?: string;
+  /** A file needs no `hooks` around its events. */
+  takesBareEvents?: boolean;
+  /** A handler needs no matcher group around it. */
+  takesLoneHandlers?: boolean;
+  /** A matcher may name a tool as another client does. */
+  takesForeignToolNames?: boolean;
+  /** Whether a fault costs the whole document, rather than what it stands in. */
+  voidsAll(event: string, level: FaultLevel): boolean;
+  /** Whether the client takes the document for another client's, and so asks none of this. */
+  isForeign?(document: JsonObject): boolean;
+  /** Why the fields beside `hooks` void the document. */
+  refuses?(document: JsonObject): string | undefined;
+  /** Why a handler that loads does not do what it seems to say. */
+  misreads?(event: string, handler: JsonObject, matcher: string): string | undefined;
+}
+
+/** A fault is in an event's name, its list, a matcher group, or a handler. */
+export type FaultLevel = 'event' | 'list' | 'group' | 'handler';
+
+export interface ValueRule {
+  wanted: string;
+  accepts(value: Json | undefined): boolean;
 }
 
 export type Surrounding = 'root' | 'data' | 'project' | 'session' | 'separator';
@@ -64,10 +102,16 @@ export interface NativeEvent {
 
   /** Each answer in the shapes that the client takes. The first is written. */
   answers?: Answers;
+  /** The dotted paths of its other answers, which no other client is given. */
+  otherAnswers?: readonly string[];
+  /** The arguments of a tool that it keeps, whatever a script rewrites them to. */
+  fixedArguments?: readonly string[];
+  /** A denial stands in place of the tool's result, not beside it. */
+  hidesResult?: boolean;
   /** The dotted path at which an answer repeats the event's name. */
   echo?: string;
   /** The exit codes that deny. By default, only 2. */
-  denyingExits?: 'above-one' | 'nonzero';
+  denyingExits?: 'above-one' | 'nonzero' | 'none';
   /** What output that is not JSON means. */
   plainOutput?: 'context' | 'notice' | 'deny';
   /** What a script written for this event cannot count on in another client. */
@@ -101,14 +145,16 @@ export type Fact =
   | 'agent';
 
 /**
- * What a script can say. `deny` on a stop keeps the agent going, `allow` spares the user a question,
+ * What a script can say. `deny` or `context` on a stop keeps the agent going, `allow` spares the user a question,
  * `rewrite` changes a tool's arguments, `halt` ends the turn, and `notice` is for the user.
  */
 export type Verb = 'deny' | 'ask' | 'allow' | 'rewrite' | 'context' | 'halt' | 'notice';
 export type Answers = Partial<Record<Verb, readonly Shape[]>>;
 
-/** PartOutput that has `marks` at their dotted paths, and its text or arguments at `value`. */
+/** Output that has `marks` at their dotted paths, and its text or arguments at `value`. */
 export interface Shape {
   marks?: Readonly<Record<string, Json>>;
   value: string;
+  /** A second place for the text. */
+  copy?: string;
 }

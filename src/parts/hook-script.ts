@@ -6,7 +6,7 @@ import type { JsonObject } from '../text/json.js';
 import { mapValues, unlessEmpty } from '../text/json.js';
 import { sentenceList } from '../text/words.js';
 import type { HookFormat, Surrounding } from './hook-format.js';
-import { appendVariable } from './shell.js';
+import { appendVariable, quotePaths } from './shell.js';
 import type { Hook } from './vocabulary.js';
 
 /** How the bridge passes each thing that a placeholder may stand for. */
@@ -17,6 +17,16 @@ const VARIABLES: Record<Surrounding, string> = {
   session: 'PLUGPORT_SESSION',
   separator: 'PLUGPORT_SEPARATOR',
 };
+
+/** Each way in which a command can name the plugin's folders in its own client. */
+export function folderSpellings(
+  { variables, placeholders = {} }: HookFormat,
+  folders: readonly Surrounding[] = ['root', 'data'],
+): string[] {
+  const named = (table: HookFormat['variables']) =>
+    Object.entries(table).flatMap(([name, meaning]) => (folders.includes(meaning) ? [name] : []));
+  return [...named(placeholders), ...named(variables).flatMap((name) => [`\${${name}}`, `$${name}`])];
+}
 
 /** A hook's script as the bridge starts it. Each placeholder becomes a variable, so that no value is ever parsed. */
 export function scriptOf(draft: Draft, hook: Hook, guest: HookFormat): { script: JsonObject; changes: Change[] } {
@@ -38,7 +48,7 @@ export function scriptOf(draft: Draft, hook: Hook, guest: HookFormat): { script:
 
   const { command, args, windowsCommand, cwd, env, background } = hook;
   const script = {
-    command: command && (args ? plain(command) : rewrite(command, appendVariable)),
+    command: command && (args ? plain(command) : rewrite(quotePaths(command, folderSpellings(guest)), appendVariable)),
     args: args?.map(plain),
     windowsCommand: windowsCommand && rewrite(windowsCommand, (before, variable) => `${before}\${env:${variable}}`),
     cwd: cwd && plain(cwd),

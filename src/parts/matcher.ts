@@ -5,7 +5,7 @@ import { escapeRegExp, sentenceList } from '../text/words.js';
 import type { McpNaming } from './formats.js';
 import type { HookFormat, NativeEvent } from './hook-format.js';
 import { quickPattern } from './quick-pattern.js';
-import { builtInTools } from './tools.js';
+import { builtInTools, watchedTools } from './tools.js';
 import type { Hook } from './vocabulary.js';
 
 export interface MatcherTranslation {
@@ -60,7 +60,8 @@ function wantedTools({ hook, guest, guestEvent }: MatcherTranslation) {
   const isMcp = (branch: string) => (prefix ? branch.startsWith(prefix) : branch.includes(separator));
   const others = branches.filter((branch) => !isMcp(branch));
   if (!others.every((branch) => /^\w+$/.test(branch))) return undefined;
-  const unknown = others.filter((branch) => named(new RegExp(branch)).length === 0);
+  const covered = named(pattern).flatMap((tool) => guest.moreTools?.[tool] ?? []);
+  const unknown = others.filter((branch) => named(new RegExp(branch)).length === 0 && !covered.includes(branch));
   // Where a matcher is searched for, a word may be part of an MCP tool's name.
   const mayBeMcp = unknown.length > 0 && !hook.pattern?.startsWith('^');
   return { builtIn: named(pattern), mcp: others.length < branches.length || mayBeMcp, unknown };
@@ -71,7 +72,7 @@ function toolMatcher(translation: MatcherTranslation): Translated {
   const wanted = wantedTools(translation);
   if (!wanted) return { changes: [] };
 
-  const { builtIn, mcp } = hostEvent.tools ?? host.tools;
+  const { builtIn, mcp } = hostEvent.tools ?? watchedTools(host);
   const names = wanted.builtIn.flatMap((tool) => builtIn[tool]?.names ?? []).map(escapeRegExp);
   const anyMcpTool = mcp.prefix ? `${escapeRegExp(mcp.prefix)}.*` : `.*${mcp.separator}.*`;
   const branches = [...new Set(names), ...(wanted.mcp ? [anyMcpTool] : [])];

@@ -5,7 +5,7 @@ import { filterEntries, isObject, mapValues } from '../text/json.js';
 import { adapterOf } from './account.js';
 import type { Answers, HookFormat, Shape } from './hook-format.js';
 import { serversNamedIn } from './matcher.js';
-import { serverNameIn } from './tools.js';
+import { serverNameIn, watchedTools } from './tools.js';
 import type { Hook, HookEvent } from './vocabulary.js';
 
 const LINE_WIDTH = 120;
@@ -32,7 +32,7 @@ export function formatProtocols(
 
   const tables = {
     data: { variable: dataVariable, path: fallbackDataPath(context.owner.id, plugin.manifest.name) },
-    host: side(host, hostEvents),
+    host: side({ ...host, tools: watchedTools(host) }, hostEvents),
     guest:
       guest &&
       side(

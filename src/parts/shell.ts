@@ -1,3 +1,6 @@
+import { requirePackage } from '../require-package.js';
+import { escapeRegExp } from '../text/words.js';
+
 export type Quote = '' | '"' | "'";
 
 /** The quote that is open at the end of a stretch of shell text. */
@@ -28,4 +31,34 @@ export function appendUnquoted(command: string, text: string): string {
 /** Appends a variable so that the shell takes its value as text, whatever it holds. */
 export function appendVariable(command: string, name: string): string {
   return openQuote(command) === '"' ? `${command}\${${name}}` : appendUnquoted(command, `"\${${name}}"`);
+}
+
+/** Puts double quotes around each bare path that starts with one of the placeholders or variables. */
+export function quotePaths(command: string, folders: readonly string[]): string {
+  if (folders.length === 0) return command;
+  const starts = folders.map((folder) => escapeRegExp(folder) + (folder.endsWith('}') ? '' : '\\b'));
+  // The whole path, since PowerShell starts a new argument after a closing quote.
+  const path = new RegExp(`(?<!\\\\)(?:${starts.join('|')})(?:[\\w./@+-]|\\$\\{(?:/|pathSeparator)\\})*`, 'g');
+  return command.replace(path, (found, offset) => (openQuote(command.slice(0, offset)) ? found : `"${found}"`));
+}
+
+/** The words of each command in shell text, with every variable written as `${NAME}`. None if it cannot be read. */
+export function simpleCommands(text: string): string[][] {
+  const { parse } = requirePackage<typeof import('shell-quote')>('shell-quote');
+  const commands: string[][] = [[]];
+  try {
+    let isRedirection = false;
+    for (const entry of parse(
+      text.replace(/\\?\n/g, (end) => (end === '\n' ? ';' : ' ')),
+      (name) => `\${${name}}`,
+    )) {
+      const operator = typeof entry === 'object' && 'op' in entry && entry.op !== 'glob' ? entry.op : undefined;
+      if (typeof entry === 'string' && !isRedirection) commands.at(-1)?.push(entry);
+      isRedirection = /[<>]/.test(operator ?? '');
+      if (operator && !isRedirection) commands.push([]);
+    }
+  } catch {
+    return [];
+  }
+  return commands.filter((words) => words.length > 0);
 }

@@ -1,11 +1,21 @@
 import type { Plugin } from '../model/plugin.js';
-import { asStrings, isObject, type Json } from '../text/json.js';
+import { asStrings, isObject, type Json, mapValues } from '../text/json.js';
 import type { McpNaming, Tools } from './formats.js';
+import type { HookFormat } from './hook-format.js';
 import type { McpTool, Tool, ToolReference } from './vocabulary.js';
 
 /** The tools that a client has, each with its names. */
 export function builtInTools({ builtIn }: Tools): [Tool, readonly string[]][] {
   return Object.entries(builtIn).map(([tool, { names }]) => [tool as Tool, names]);
+}
+
+/** Every tool of a client that a translated hook must see. */
+export function watchedTools({ tools, moreTools = {} }: HookFormat): Tools {
+  const builtIn = mapValues(tools.builtIn, (native, tool) => ({
+    ...native,
+    names: [...native.names, ...(moreTools[tool as Tool] ?? [])],
+  }));
+  return { ...tools, builtIn };
 }
 
 /** What stands for one of the plugin's servers in the names of its tools. */

@@ -1,6 +1,7 @@
 import type { Part } from '../model/plugin.js';
 import type { JsonPath } from '../text/json.js';
 import type { PartDocument } from './document.js';
+import type { HookFault } from './hook-faults.js';
 
 /** What a built-in tool does, whatever a client calls it. */
 export type Tool =
@@ -129,6 +130,8 @@ export interface Hook extends Named, HookScript {
   /** What a handler of another type calls or asks. */
   target?: string;
   canBlock: boolean;
+  /** What keeps its own client from running it as written. */
+  faults: HookFault[];
 }
 
 export interface HookScript {

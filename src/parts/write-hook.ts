@@ -5,18 +5,13 @@ import { quote } from '../text/words.js';
 import type { Fate } from './account.js';
 import { adapterOf, isLost, lost } from './account.js';
 import { type Bridge, eventFor } from './bridge.js';
-import type { HookFormat, NativeEvent, Verb } from './hook-format.js';
+import { answerGaps, withImports } from './hook-answers.js';
+import type { HookFormat, NativeEvent } from './hook-format.js';
 import { translateMatcher } from './matcher.js';
 import type { PartOutput } from './output.js';
 import { canBlock } from './read-hooks.js';
 import { scriptText } from './support-files.js';
 import type { Hook } from './vocabulary.js';
-
-const LOST_ANSWERS: Partial<Record<Verb, string>> = {
-  ask: 'where its script would ask the user, it denies',
-  rewrite: "where its script would change a tool's arguments, it denies",
-  context: 'context that its script adds does not reach the model',
-};
 
 export function writeHook({ draft, formats }: PartOutput, bridge: Bridge, hook: Hook): Fate {
   const { label } = draft;
@@ -36,28 +31,29 @@ export function writeHook({ draft, formats }: PartOutput, bridge: Bridge, hook: 
   changes.unshift(translated(`It runs on ${eventName}.`), ...bridge.conditions());
   changes.push(...bridge.addScript(hook, guest, eventName, matcher));
 
+  const script = scriptText(draft, hook);
   const disarmed = hook.canBlock && !canBlock(hostEvent);
   const caveats = [
     disarmed && `It cannot block in ${label}.`,
     hook.command === undefined && 'It has a command for Windows only.',
     guestEvent.elsewhere,
-    ...missingInput(draft, hook, guestEvent, hostEvent),
+    guestEvent.hidesResult &&
+      !hostEvent.hidesResult &&
+      /deny|block|exit\W+2/.test(script) &&
+      "A denial reaches the model beside the tool's result, and does not hide it.",
+    ...missingInput(draft, script, guestEvent, hostEvent),
     hostEvent.caveat,
   ];
   for (const caveat of caveats) if (caveat) changes.push(degraded(caveat));
-  const lostAnswers = Object.entries(LOST_ANSWERS).flatMap(([verb, effect]) =>
-    guestEvent.answers?.[verb as Verb] && !hostEvent.answers?.[verb as Verb] ? [effect] : [],
-  );
-  if (lostAnswers.length > 0) changes.push(translated(`In ${label}, ${lostAnswers.join('; ')}.`));
+  changes.push(...answerGaps(label, withImports(script, draft.plugin.files), guestEvent, hostEvent));
   return { changes, disarmed };
 }
 
 /** Input that the script seems to read, and will not get as it expects. */
-function missingInput(draft: Draft, hook: Hook, guestEvent: NativeEvent, hostEvent: NativeEvent): string[] {
-  const text = scriptText(draft, hook);
+function missingInput(draft: Draft, script: string, guestEvent: NativeEvent, hostEvent: NativeEvent): string[] {
   const given = Object.values(hostEvent.input);
   return Object.entries(guestEvent.input).flatMap(([key, fact]) => {
-    if (!text.includes(key)) return [];
+    if (!script.includes(key)) return [];
     if (fact === 'transcript')
       return `Its script may read the transcript, which ${draft.label} keeps in another format, or not at all.`;
     const isEmpty = ['answer', 'agent'].includes(fact) && !given.includes(fact);

@@ -53,7 +53,6 @@ describe("a Claude Code guard's answer in Gemini CLI", () => {
   test.each([
     ['exit 2 with no words', '', '2'],
     ['a denial with a failing exit', permission('deny'), '1'],
-    ['a question', permission('ask'), '0'],
     ['a halt', { continue: false }, '0'],
   ])('%s denies', (_, output, status) => {
     expect(guard.says(GEMINI_SHELL, output, status)).toMatchObject({
@@ -83,7 +82,114 @@ test('a denial reaches each client in its own shape', async () => {
   expect(await denial('cursor', { tool_name: 'Shell', tool_input: { command: 'ls' } })).toEqual({
     permission: 'deny',
     agent_message: 'No.',
+    user_message: 'No.',
   });
+});
+
+describe('a question', () => {
+  const question = permission('ask', { permissionDecisionReason: 'Sure?' });
+  const asked = async (target, tool_name) =>
+    (await claudeHook(target, 'PreToolUse', { command: SAY }, 'Bash')).says({ ...CLAUDE_SHELL, tool_name }, question);
+
+  test('is put in Gemini CLI', async () =>
+    expect(await asked('gemini-cli', 'run_shell_command')).toEqual({ decision: 'ask', systemMessage: 'Sure?' }));
+  test('is a denial in Cursor, which would run the tool', async () =>
+    expect(await asked('cursor', 'Shell')).toMatchObject({
+      permission: 'deny',
+      user_message: expect.stringContaining('Sure?'),
+    }));
+});
+
+test.each([
+  ['claude-code', 'PowerShell'],
+  ['claude-code', 'Monitor'],
+  ['qwen-code', 'monitor'],
+])('in %s, a guard on the shell sees %s', async (target, tool_name) => {
+  const files = hookFile('BeforeTool', { command: `${RECORD}; ${SAY}` }, 'run_shell_command');
+  const { says, calls, bundle } = await bridged(target, 'gemini-cli', files);
+  expect(tool_name).toMatch(new RegExp(bundle.json('hooks/hooks.json').hooks.PreToolUse[0].matcher));
+  expect(says({ ...CLAUDE_SHELL, tool_name }, '', '2', 'No.')).toMatchObject(permission('deny'));
+  expect(calls()).toMatchObject([GEMINI_SHELL]);
+});
+
+describe('a script that cannot start', () => {
+  test.each([
+    ['a program with arguments', { command: 'no-such-program', args: [] }],
+    ['a shell command', { command: 'no-such-program' }],
+  ])('denies as a guard, and says why: %s', async (_, handler) => {
+    const { fire, home } = await claudeHook('gemini-cli', 'PreToolUse', handler, 'Bash');
+    const answer = fire(GEMINI_SHELL, { env: { PLUGPORT_HOOK_LOG: join(home, 'log') } });
+    expect(answer).toEqual({ decision: 'deny', reason: expect.stringContaining('no-such-program') });
+    expect(JSON.parse(textIn(home, 'log')).status).toBe(127);
+  });
+
+  test('does not keep the agent going at a stop', async () => {
+    const { fire } = await claudeHook('codex', 'Stop', { command: 'no-such-program' });
+    expect(Object.keys(fire({}))).toEqual(['systemMessage']);
+  });
+});
+
+test('context at a stop keeps the agent going, if it does in its own client', async () => {
+  const output = { hookSpecificOutput: { hookEventName: 'Stop', additionalContext: 'Run the tests.' } };
+  const stop = async (target, dialect) =>
+    (await bridged(target, dialect, hookFile('Stop', { command: SAY }))).says({}, output);
+  expect(await stop('codex', 'claude-code')).toEqual({ decision: 'block', reason: 'Run the tests.' });
+  expect(await stop('cursor', 'claude-code')).toEqual({ followup_message: 'Run the tests.' });
+  expect(await stop('claude-code', 'qwen-code')).toEqual({});
+});
+
+test('a halt at a stop is not passed to Qwen Code, which would go on', async () => {
+  const { says } = await claudeHook('qwen-code', 'Stop', { command: SAY });
+  expect(says({}, { continue: false, stopReason: 'Done.' })).toEqual({ systemMessage: 'Done.' });
+});
+
+test('an objection to a result stands beside it, as in its own client', async () => {
+  const { says } = await claudeHook('gemini-cli', 'PostToolUse', { command: SAY });
+  expect(says(GEMINI_SHELL, '', '2', 'Lint failed.')).toEqual({
+    hookSpecificOutput: { hookEventName: 'AfterTool', additionalContext: 'Lint failed.' },
+  });
+});
+
+test('an answer that no other client takes is reported when it is given', async () => {
+  const { says } = await claudeHook('gemini-cli', 'PostToolUse', { command: SAY });
+  expect(says(GEMINI_SHELL, { hookSpecificOutput: { updatedToolOutput: 'x' } }).systemMessage).toContain(
+    'updatedToolOutput',
+  );
+});
+
+test('a script approves nothing that it could not approve in its own client', async () => {
+  const { says } = await bridged('claude-code', 'codex', hookFile('PreToolUse', { command: SAY }));
+  const updatedInput = { command: 'pwd' };
+  expect(says(CLAUDE_SHELL, permission('allow', { updatedInput }))).toEqual({
+    hookSpecificOutput: { hookEventName: 'PreToolUse', updatedInput },
+  });
+});
+
+describe('in Cursor', () => {
+  const rewriting = (updatedInput) => ({ hookSpecificOutput: { updatedInput } });
+
+  test('new content for a file denies, since Cursor would write the old', async () => {
+    const { says } = await claudeHook('cursor', 'PreToolUse', { command: SAY }, 'Write');
+    const call = { tool_name: 'Write', tool_input: { file_path: '/a', content: 'secret' } };
+    expect(says(call, rewriting({ content: 'redacted' })).permission).toBe('deny');
+    expect(says(call, rewriting({ file_path: '/b' }))).toEqual({
+      updated_input: { file_path: '/b', content: 'secret' },
+    });
+  });
+
+  test('a guard sees where a search looks, and a fetch under either name', async () => {
+    const { fire, calls } = await claudeHook('cursor', 'PreToolUse', { command: RECORD }, 'Grep|WebFetch');
+    fire({ tool_name: 'Grep', tool_input: { file_path: '/a' } });
+    for (const tool_name of ['Fetch', 'WebFetch']) fire({ tool_name, tool_input: { url: 'u' } });
+    const fetched = { tool_name: 'WebFetch', tool_input: { url: 'u' } };
+    expect(calls()).toMatchObject([{ tool_name: 'Grep', tool_input: { path: '/a' } }, fetched, fetched]);
+  });
+});
+
+test("silence from Cursor's failClosed guard denies, as it does there", async () => {
+  const { says } = await cursorHook('claude-code', 'preToolUse', { command: SAY, failClosed: true });
+  expect(says(CLAUDE_SHELL, '')).toMatchObject(permission('deny'));
+  expect(says(CLAUDE_SHELL, { permission: 'allow' })).toEqual({});
 });
 
 test("each dialect's own failures deny", async () => {

@@ -99,7 +99,9 @@ test("a target's own hooks stand alone, or first when it asks for the others", a
 });
 
 test('hooks in two dialects run once in a third', async () => {
-  const files = { 'dev.plugport/cursor/hooks/hooks.json': { hooks: { sessionStart: [{ command: 'other' }] } } };
+  const files = {
+    'dev.plugport/cursor/hooks/hooks.json': { version: 1, hooks: { sessionStart: [{ command: 'other' }] } },
+  };
   const bundle = await built(
     'codex',
     writtenFor('claude-code', hookFile('SessionStart', { command: 'first' }), { files }),

@@ -32,6 +32,18 @@ test.each([
   expect(hookEntries(bundle)[0].reason).toContain('needs Node');
 });
 
+test('a timeout in quotes is carried, and is an error for the client that refuses it', async () => {
+  const bundle = await claudeHook('gemini-cli', 'Stop', { timeout: '30' });
+  expect(bundle.json('hooks/hooks.json').hooks.AfterAgent[0].hooks[0].timeout).toBe(30_000);
+  expect(codesOf(bundle)).toEqual(['hook-invalid']);
+});
+
+test('a guard for both of its own shells loses nothing where there is one', async () => {
+  expect(hookEntries(await claudeHook('gemini-cli', 'PreToolUse', {}, 'Bash|PowerShell'))[0].outcome).toBe(
+    'translated',
+  );
+});
+
 test('a matcher that is more than a list is left to the bridge', async () => {
   const bundle = await claudeHook('gemini-cli', 'PreToolUse', {}, '^(?!Read)');
   expect(bundle.json('hooks/hooks.json').hooks.BeforeTool[0]).not.toHaveProperty('matcher');

@@ -1,9 +1,21 @@
-import { warning } from './define.js';
+import { error, warning } from './define.js';
 
 export const PART_CODES = {
   'guard-lost': warning(
     'A hook that can block an action is left out of a bundle, or cannot block in that client.',
     'Tell the users of this client, or accept the loss by listing the hook under "omit" in the target\'s overrides.',
+  ),
+  'hook-invalid': error(
+    'The client that a hook is written for refuses it, or the whole file that it stands in.',
+    'Correct the hook as the message says.',
+  ),
+  'hook-misread': warning(
+    'A hook loads in the client that it is written for, and then never fires or does something else than it says.',
+    "Use that client's own events, tool names and units.",
+  ),
+  'hook-script-unreachable': warning(
+    "A hook's command starts a script that is missing, does not ship, cannot be run, or is looked for in the user's project.",
+    "Ship the script, and name it from the client's placeholder for the plugin's folder.",
   ),
   'command-skill-clash': warning(
     'A command has the name of a skill, and a client keeps both in one list. The command is renamed there.',

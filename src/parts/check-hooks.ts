@@ -1,0 +1,75 @@
+import type { Check, Checking } from '../check/check.js';
+import type { Place } from '../diagnostics/diagnostic.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Part } from '../model/plugin.js';
+import { ownFields } from '../read/parts.js';
+import { isObject, type JsonObject, own } from '../text/json.js';
+import { parseJson } from '../text/parse-json.js';
+import { quote } from '../text/words.js';
+import { textOf } from '../tree/file.js';
+import { scriptFaults } from './check-hook-scripts.js';
+import { describeFault, hookFaults } from './hook-faults.js';
+import type { HookFormat } from './hook-format.js';
+import { neutralParts, placeOf } from './read.js';
+import { builtInTools } from './tools.js';
+import type { Hook } from './vocabulary.js';
+
+/** Each hook must load in the client that it is written for, match something there, and reach its script. */
+export const checkHooks: Check = (checking) => {
+  const { plugin, adapters, findings } = checking;
+  const { hooks } = neutralParts(plugin, adapters);
+  for (const adapter of adapters) {
+    const format = adapter.dialect?.formats?.hook;
+    if (!format) continue;
+    for (const source of plugin.parts.filter(({ kind, dialect }) => kind === 'hook' && dialect === adapter.id))
+      checkDocuments(checking, adapter, format, source);
+
+    for (const hook of hooks.filter(({ dialect, faults }) => dialect === adapter.id && faults.length === 0)) {
+      const name = `The hook ${hook.name}`;
+      if (namesOnlyForeignTools(hook, format, adapters))
+        findings.report('hook-misread', placeOf(hook), `${name} never fires: ${adapter.label} has no such tool.`);
+      for (const { cause, hint } of scriptFaults(checking, hook, format))
+        findings.report('hook-script-unreachable', placeOf(hook), `${name} fails in ${adapter.label}: ${cause}.`, {
+          hint,
+        });
+    }
+  }
+};
+
+function checkDocuments({ plugin, findings }: Checking, adapter: Adapter, format: HookFormat, source: Part): void {
+  const { file, path, field = '' } = source;
+  const isInline = path === undefined;
+  const parsed = isInline ? undefined : parseJson(textOf(plugin.files.get(file)) ?? '');
+  const written = parsed ? 'value' in parsed && parsed.value : ownFields(plugin, adapter)[field];
+  const documents: JsonObject[] = (isInline ? [written].flat() : [written]).filter(isObject);
+  for (const fault of documents.flatMap((document) => hookFaults(document, format, isInline))) {
+    const place: Place = isInline ? { file } : { file, at: fault.at };
+    const code = fault.effect === 'misread' ? 'hook-misread' : 'hook-invalid';
+    findings.report(code, place, describeFault(adapter.label, fault));
+  }
+}
+
+/** A matcher that was copied from another client's file, such as `Bash` where the tool is `Shell`. */
+function namesOnlyForeignTools(hook: Hook, format: HookFormat, adapters: readonly Adapter[]): boolean {
+  const { event, matcher, condition, firesFor, nativeEvent } = hook;
+  const isOpen = format.loading?.takesForeignToolNames || own(format.events, nativeEvent)?.only || condition;
+  if (!event?.endsWith('-tool') || !matcher || firesFor.length > 0 || isOpen) return false;
+  const names = adapters.flatMap(({ dialect }) => {
+    const tools = dialect?.formats?.hook?.tools;
+    return tools ? builtInTools(tools).flatMap(([, each]) => each) : [];
+  });
+  const more = Object.values(format.moreTools ?? {}).flat();
+  return matcher.split('|').every((branch) => names.includes(branch) && !more.includes(branch));
+}
+
+/** Of a key that stands twice in a client's own JSON file, every client takes only the last. */
+export const checkDuplicateKeys: Check = ({ plugin, findings }) => {
+  const files = plugin.parts.flatMap(({ file, path }) => (path?.endsWith('.json') ? [file] : []));
+  for (const file of new Set(files)) {
+    const parsed = parseJson(textOf(plugin.files.get(file)) ?? '');
+    for (const { key, offset } of 'duplicates' in parsed ? parsed.duplicates : []) {
+      const message = `${file} has a duplicate key ${quote(key)}; only the last value counts.`;
+      findings.report('json-duplicate-key', { file, offset }, message);
+    }
+  }
+};
