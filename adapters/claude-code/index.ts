@@ -1,4 +1,4 @@
-import { ownedCatalog } from '../../src/emit/catalogs.js';
+import { gitEntry, ownedCatalog } from '../../src/emit/catalogs.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
 import { DATA, layout, ROOT } from './layout.js';
@@ -21,6 +21,7 @@ export const claudeCode: Adapter = {
     readFrom: [CATALOG],
     reservedNames: /^(?:agent-skills|claude-(?:code|plugins)-.*|anthropic-.*|knowledge-work-plugins)$/,
     write: ownedCatalog,
+    remoteEntry: gitEntry,
   },
   review({ manifest, settings }) {
     const name = settings.overrides?.['claude-code']?.name ?? manifest.name;

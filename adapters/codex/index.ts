@@ -1,3 +1,4 @@
+import { gitEntry } from '../../src/emit/catalogs.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { degraded } from '../../src/model/ledger.js';
 import { ownFields } from '../../src/read/parts.js';
@@ -8,6 +9,7 @@ import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
 const CATALOG = '.agents/plugins/marketplace.json';
+const POLICY = { installation: 'AVAILABLE', authentication: 'ON_INSTALL' };
 
 export const codex: Adapter = {
   id: 'codex',
@@ -25,9 +27,10 @@ export const codex: Adapter = {
       plugins: entries.map((entry) => ({
         name: entry.name,
         source: { source: 'local', path: `./${entry.path}` },
-        policy: { installation: 'AVAILABLE', authentication: 'ON_INSTALL' },
+        policy: POLICY,
       })),
     }),
+    remoteEntry: ({ name, git }) => ({ ...gitEntry({ name, git }), policy: POLICY }),
   },
   review: (plugin) => promptLimits(ownFields(plugin, codex)),
   installHint: ({ out, name, catalog }) => `codex plugin marketplace add ${out} && codex plugin add ${name}@${catalog}`,

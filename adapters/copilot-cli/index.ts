@@ -1,4 +1,4 @@
-import { ownedCatalog } from '../../src/emit/catalogs.js';
+import { gitEntry, ownedCatalog } from '../../src/emit/catalogs.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
@@ -16,7 +16,12 @@ export const copilotCli: Adapter = {
   placeholders: { root: ['${COPILOT_PLUGIN_ROOT}'], data: ['${COPILOT_PLUGIN_DATA}'] },
   dialect,
   legacy: () => import('./legacy.js'),
-  catalog: { path: CATALOG, readFrom: ['marketplace.json', '.plugin/marketplace.json', CATALOG], write: ownedCatalog },
+  catalog: {
+    path: CATALOG,
+    readFrom: ['marketplace.json', '.plugin/marketplace.json', CATALOG],
+    write: ownedCatalog,
+    remoteEntry: gitEntry,
+  },
   installHint: ({ out, name, catalog }) =>
     `copilot plugin marketplace add ${out} && copilot plugin install ${name}@${catalog}`,
   program,

@@ -1,4 +1,4 @@
-import { ownedCatalog } from '../../src/emit/catalogs.js';
+import { gitEntry, ownedCatalog } from '../../src/emit/catalogs.js';
 import type { Adapter } from '../../src/model/adapter.js';
 import { degraded } from '../../src/model/ledger.js';
 import { renderTemplate } from '../../src/model/template.js';
@@ -18,7 +18,7 @@ export const cursor: Adapter = {
   placeholders: { root: [ROOT] },
   dialect,
   legacy: () => import('./legacy.js'),
-  catalog: { path: CATALOG, readFrom: [CATALOG], write: ownedCatalog },
+  catalog: { path: CATALOG, readFrom: [CATALOG], write: ownedCatalog, remoteEntry: gitEntry },
   installHint: ({ path }) => `copy ${path} into ~/.cursor/plugins/local/ and reload the window`,
   installer: () => import('./installer.js'),
 };

@@ -38,7 +38,14 @@ export const openclaw: Adapter = {
         hint: "Shorten the server's name.",
         place: { ...origin, onKey: true },
       })),
-  catalog: { path: 'openclaw/marketplace.json', readFrom: [], write: (catalog) => ownedCatalog(catalog, 'openclaw/') },
+  catalog: {
+    path: 'openclaw/marketplace.json',
+    readFrom: [],
+    write: (catalog) => ownedCatalog(catalog, 'openclaw/'),
+    // It would ignore a pinned commit.
+    remoteEntry: ({ git: { sha, ...git }, ...plugin }) =>
+      sha ? undefined : { ...plugin, source: { source: 'git', ...git } },
+  },
   borrowsCatalog: { from: 'claude-code', effect: 'with another data folder' },
   installHint: ({ name, targetFolder }) => `openclaw plugins install ${name} --marketplace ${targetFolder}`,
   program,

@@ -17,9 +17,9 @@ import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { emitBundles } from '../publish/bundles.js';
+import { catalogIdentities } from '../publish/catalog-identity.js';
 import { checkIdentity, entryName } from '../publish/identity.js';
 import { installHint } from '../publish/install-hint.js';
-import { catalogIdentities } from '../publish/marketplace.js';
 import { legacyManifests } from '../read/formats.js';
 import { pluginReport, report, targetReport } from '../report/report.js';
 import type { LoadedPlugin, LoadedSource, Located } from '../source/load.js';
@@ -62,11 +62,7 @@ async function buildOpened(
   const clients = await legacyClients(adapters);
   const source = await readSource(adapters, opened, options, (located) => loadSite(adapters, located));
   const catalogs = new RootCatalogs(source, adapters, clients);
-  const identityOf = catalogIdentities(
-    source,
-    source.plugins.flatMap(({ plugin }) => plugin ?? []),
-    options.catalog,
-  );
+  const identityOf = catalogIdentities(source, options.catalog);
   const catalogName = (adapter: Adapter, folder: string) =>
     options.catalog ?? catalogs.entryOf(adapter, folder)?.catalog ?? identityOf(adapter).name;
 

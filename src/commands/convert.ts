@@ -23,7 +23,7 @@ import type { OpenSource, SourceOptions } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
 import { groupBy } from '../text/group-by.js';
 import type { Json } from '../text/json.js';
-import { count, didYouMean, quote, sentenceList } from '../text/words.js';
+import { didYouMean, quote, sentenceList } from '../text/words.js';
 import type { PluginFile } from '../tree/file.js';
 import { childPath } from '../tree/tree.js';
 import { assertReplaceable, differences, realPathOf, replaceWithFiles } from '../write/output-folder.js';
@@ -164,12 +164,6 @@ export function convertReport(
   const elsewhere = source.catalog.entries.filter(({ folder }) => isWholeCatalog && folder === undefined);
   const remote = [...new Map(elsewhere.map(({ name, fields }) => [name, { name, source: fields.source }])).values()];
   const notes = [...source.diagnostics, ...perClientCopies(source)];
-  if (remote.length > 0) {
-    const names = remote.map(({ name }) => name).join(', ');
-    notes.push(
-      diagnostic('remote-entry', `Not fetched: ${count(remote.length, 'remote entry', 'remote entries')} (${names}).`),
-    );
-  }
   return { ...report('convert', plugins, notes, options.strict), remote };
 }
 

@@ -1,3 +1,4 @@
+import { CATALOG_CODES } from './codes/catalogs.js';
 import { CONVERTING_CODES } from './codes/converting.js';
 import { INSTALLING_CODES } from './codes/installing.js';
 import { PACKAGE_CODES } from './codes/package.js';
@@ -15,6 +16,7 @@ export const CODE_GROUPS = {
   'The standard': PACKAGE_CODES,
   'Valid, and will not work': PITFALL_CODES,
   Targets: TARGET_CODES,
+  Catalogs: CATALOG_CODES,
   'Converting, and publishing in place': CONVERTING_CODES,
   'Commands, agents, hooks and rules': PART_CODES,
   Installing: INSTALLING_CODES,

@@ -47,6 +47,11 @@ export function diagnostic(code: Code, message: string, { hint, ...details }: De
   return { code, severity: CODES[code].severity, message, ...details, hint: hint ?? CODES[code].fix };
 }
 
+/** For a fault that this run goes on past. */
+export function asWarning(found: Diagnostic): Diagnostic {
+  return found.severity === 'error' ? { ...found, severity: 'warning' } : found;
+}
+
 export function fails(diagnostics: readonly Diagnostic[], strict = false): boolean {
   return diagnostics.some(({ severity }) => severity === 'error' || (strict && severity === 'warning'));
 }

@@ -1,4 +1,4 @@
-import type { Catalog } from '../model/catalog.js';
+import type { Catalog, RemotePlugin } from '../model/catalog.js';
 import type { JsonObject } from '../text/json.js';
 
 /** The catalog shape that several clients share. `base` is the catalog's own root inside the output folder. */
@@ -13,4 +13,9 @@ export function ownedCatalog({ name, owner, description, entries }: Catalog, bas
       description: entry.manifest.description,
     })),
   };
+}
+
+/** The form of a remote entry that several clients share. */
+export function gitEntry({ name, description, git }: RemotePlugin): JsonObject {
+  return { name, source: { source: git.path ? 'git-subdir' : 'url', ...git }, description };
 }

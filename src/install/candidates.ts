@@ -5,8 +5,8 @@ import type { Adapter } from '../model/adapter.js';
 import { isRelease, regularFile } from '../pack/find-release.js';
 import type { Verification } from '../pack/verify-release.js';
 import { portableArchives, verifyRelease } from '../pack/verify-release.js';
-import type { LoadedPlugin, Located } from '../source/load.js';
-import { readSource } from '../source/load.js';
+import type { LoadedPlugin, LoadOptions, Located } from '../source/load.js';
+import { pickedRemoteEntry, readSource } from '../source/load.js';
 import { loadPlugin } from '../source/load-plugin.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from '../source/open.js';
 import { openSource, originText } from '../source/open.js';
@@ -33,8 +33,8 @@ export class CandidateReader {
   constructor(private readonly adapters: readonly Adapter[]) {}
 
   /** A release is verified first, and gives no plugin unless it holds. */
-  async read(options: CandidateOptions): Promise<Candidates> {
-    const { source = '.', all, plugin } = options;
+  async read(options: CandidateOptions & Pick<LoadOptions, 'listedAs'>): Promise<Candidates> {
+    const { source = '.', all, plugin, listedAs } = options;
     const signers = options.signers && resolve(options.signers);
     const reopen = {
       all: all || undefined,
@@ -45,6 +45,8 @@ export class CandidateReader {
     const asset = regularFile(source) && isRelease(source) ? verifyRelease(source, { signers }) : undefined;
     if (asset?.ok === false) return { found: [], diagnostics: asset.diagnostics };
     const opened = await this.#open(options);
+    const remote = signers ? undefined : pickedRemoteEntry(this.adapters, opened, options);
+    if (remote) return this.read({ ...remote, listedAs: plugin });
     const release = asset ?? (isRelease(opened.folder) ? verifyRelease(opened.folder, { signers }) : undefined);
     if (signers && !release)
       throw new PlugportError('usage', `--signers checks a release, and ${originText(opened.origin)} is none.`, {
@@ -55,8 +57,11 @@ export class CandidateReader {
     const origin = { ...opened.origin, revision: opened.origin.revision ?? release?.manifest?.source?.commit };
     const candidates: Candidates = { found: [], diagnostics: [...(release?.diagnostics ?? [])] };
     for (const source of release ? await this.#archivesOf(release, plugin, origin) : [opened]) {
-      const { root, plugins, diagnostics } = await readSource(this.adapters, source, { all, plugin }, (located) =>
-        this.#load(located),
+      const { root, plugins, diagnostics } = await readSource(
+        this.adapters,
+        source,
+        { all, plugin, listedAs },
+        (located) => this.#load(located),
       );
       // A broken entry of a catalog is no reason to refuse its other plugins.
       candidates.diagnostics.push(...(plugins.length > 0 ? diagnostics.map(asWarning) : diagnostics));

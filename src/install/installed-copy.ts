@@ -22,5 +22,12 @@ export async function withPluginsOrInstalled<T>(
   const { installedVersion, startSession } = await import('./session.js');
   const { loaded, source } = installedVersion(await startSession(adapters, { dryRun: true }), name);
   const catalog = { entries: [], diagnostics: [] };
-  return use({ root: loaded.root, origin: fullOrigin(source), plugins: [loaded], catalog, diagnostics: [] });
+  return use({
+    root: loaded.root,
+    origin: fullOrigin(source),
+    plugins: [loaded],
+    unpicked: [],
+    catalog,
+    diagnostics: [],
+  });
 }

@@ -7,7 +7,10 @@ export interface CatalogFormat {
   /** Where a source may keep one, in the order that the client looks. */
   readFrom: readonly string[];
   reservedNames?: RegExp;
+  /** A document whose `plugins` list has the entries. */
   write(catalog: Catalog): JsonObject;
+  /** The entry for a plugin in another repository, if the client has a form for it. */
+  remoteEntry?(plugin: RemotePlugin): JsonObject | undefined;
 }
 
 export interface Catalog {
@@ -17,3 +20,11 @@ export interface Catalog {
   /** `path` leads from the output folder to the bundle. */
   entries: { name: string; path: string; manifest: Manifest }[];
 }
+
+export interface RemotePlugin {
+  name: string;
+  description?: string;
+  git: GitSource;
+}
+
+export type GitSource = { url: string; path?: string; ref?: string; sha?: string };

@@ -34,7 +34,7 @@ export function compareWithSource(
     const targetsOf = (name: string) => Object.keys(released.get(name)?.targets ?? {});
     const prepared = await prepareRelease(
       adapters,
-      { ...loaded, plugins },
+      { ...loaded, plugins, unpicked: loaded.plugins.filter((plugin) => !plugins.includes(plugin)) },
       { recipe, targetsOf, provenance: manifest.source ?? {} },
     );
     const wanted = manifest.assets.filter(({ name, kind }) => kind !== 'matrix' && verified.includes(name));

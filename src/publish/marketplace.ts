@@ -1,14 +1,17 @@
-import { basename } from 'node:path';
-import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
+import { asWarning, type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Catalog } from '../model/catalog.js';
 import type { Plugin } from '../model/plugin.js';
 import { OUTPUT_MARKER } from '../model/settings.js';
 import { assertDistinct, type LoadedPlugin, type LoadedSource } from '../source/load.js';
-import { quote, slug } from '../text/words.js';
+import { remoteEntries } from '../source/remote-entries.js';
+import type { Json } from '../text/json.js';
+import { quote } from '../text/words.js';
 import { jsonFile, type PluginFile } from '../tree/file.js';
 import type { TargetBundle } from './bundles.js';
+import { catalogIdentities, unpinnedName, unreadCatalogs } from './catalog-identity.js';
 import { checkIdentity, entryName } from './identity.js';
+import { remoteListings } from './remote-listings.js';
 
 export interface BuiltPlugin extends LoadedPlugin {
   bundles: TargetBundle[];
@@ -31,8 +34,7 @@ export function assembleMarketplace(
   built: readonly BuiltPlugin[],
   chosenName?: string,
 ): Marketplace {
-  const plugins = built.flatMap(({ plugin }) => plugin ?? []);
-  const identityOf = catalogIdentities(source, plugins, chosenName);
+  const identityOf = catalogIdentities({ ...source, plugins: [...built] }, chosenName);
   const catalogName = (adapter: Adapter) => identityOf(adapter).name;
   const files = new Map<string, PluginFile>([
     [OUTPUT_MARKER, jsonFile({ formatVersion: 1, writtenBy: 'plugport build' })],
@@ -52,15 +54,24 @@ export function assembleMarketplace(
         ?.push({ ...loaded, entry: { name: entryName(plugin, { adapter, bundle }), path, manifest: plugin.manifest } });
     }
   }
+  // A catalog of one picked plugin is not the source's catalog.
+  const elsewhere =
+    source.unpicked.length > 0
+      ? []
+      : remoteEntries(source.catalog).filter(({ name }) => !built.some((plugin) => plugin.name === name));
   for (const [adapter, listed] of listings) {
     assertDistinct(listed, ({ entry }) => entry.name, ` in ${adapter.label}`);
     const { catalog, aliasOf } = adapter;
     if (!catalog || [...listings.keys()].some(({ id }) => id === aliasOf)) continue;
     const name = catalogName(adapter);
-    files.set(
-      catalog.path,
-      jsonFile(catalog.write({ ...identityOf(adapter), entries: listed.map(({ entry }) => entry) })),
+    const entries = listed.map(({ entry }) => entry);
+    const document = catalog.write({ ...identityOf(adapter), entries });
+    const remote = remoteListings(
+      adapter,
+      elsewhere.filter(({ name }) => !entries.some((entry) => entry.name === name)),
     );
+    files.set(catalog.path, jsonFile({ ...document, plugins: [...(document.plugins as Json[]), ...remote.listings] }));
+    diagnostics.push(...remote.diagnostics);
     if (catalog.reservedNames?.test(name)) {
       diagnostics.push(
         diagnostic('catalog-name-reserved', `${adapter.label} reserves the catalog name ${quote(name)}.`, {
@@ -69,35 +80,8 @@ export function assembleMarketplace(
       );
     }
   }
+  const withCatalog = [...listings.keys()].filter(({ catalog }) => catalog);
+  if (withCatalog.length > 0) diagnostics.push(...unreadCatalogs(source).map(asWarning));
+  diagnostics.push(...unpinnedName(source, withCatalog.map(identityOf)));
   return { files, catalogName, diagnostics };
-}
-
-/** Each client's catalog has the chosen name, else the one that it is published under, else the common one. */
-export function catalogIdentities(source: LoadedSource, plugins: readonly Plugin[], chosenName?: string) {
-  const identity = catalogIdentity(source, plugins);
-  const names = new Map<string, string>();
-  for (const { settings } of plugins.toReversed()) {
-    for (const [id, { catalog }] of Object.entries(settings.published ?? {})) if (catalog) names.set(id, catalog);
-  }
-  return ({ id, aliasOf = id }: Adapter): Omit<Catalog, 'entries'> => ({
-    ...identity,
-    name: chosenName === undefined ? (names.get(aliasOf) ?? identity.name) : legalCatalogName(chosenName),
-  });
-}
-
-function legalCatalogName(name: string): string {
-  return /^[a-z0-9][a-z0-9_-]*$/.test(name) ? name : slug(name, 'plugins');
-}
-
-function catalogIdentity({ catalog, root }: LoadedSource, plugins: readonly Plugin[]): Omit<Catalog, 'entries'> {
-  const setting = plugins.map(({ settings }) => settings.catalog).find(Boolean);
-  const chosen = typeof setting === 'string' ? { name: setting } : setting;
-  const only = plugins.length === 1 ? plugins[0]?.manifest : undefined;
-  const name = legalCatalogName(chosen?.name ?? catalog.name ?? only?.name ?? basename(root));
-  const author = plugins.map(({ manifest }) => manifest.author?.name).find(Boolean);
-  return {
-    name,
-    owner: chosen?.owner || catalog.owner || author || name,
-    description: chosen?.description ?? catalog.description ?? only?.description,
-  };
 }

@@ -4,11 +4,13 @@ import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
 import { Findings } from '../diagnostics/findings.js';
 import type { Adapter } from '../model/adapter.js';
 import { readJsonDocument } from '../read/document.js';
+import { ShippingTree } from '../read/shipping-tree.js';
 import { asObject, asString, type JsonObject } from '../text/json.js';
 import { parseLooseJson } from '../text/parse-json.js';
 import { escapeRegExp, quote } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
 import { exists, type FileTree, insidePath } from '../tree/tree.js';
+import { outerIgnoreFiles } from './outer-ignores.js';
 import { OWN_FOLDERS } from './record.js';
 
 export interface CatalogEntry {
@@ -35,13 +37,15 @@ export interface SourceCatalog {
 }
 
 /** The entries of every client's catalog at the root of a source. The first catalog names the whole. */
-export function readCatalogs(tree: FileTree, adapters: readonly Adapter[]): SourceCatalog {
+export function readCatalogs(tree: DiskTree, adapters: readonly Adapter[]): SourceCatalog {
   const merged: SourceCatalog = { entries: [], diagnostics: [] };
-  const findings = new Findings(tree);
+  const shipping = new ShippingTree(tree, adapters, { outerIgnores: outerIgnoreFiles(tree.root, tree.root) });
+  const findings = new Findings(shipping);
   for (const adapter of adapters) {
     if (!adapter.catalog || adapter.aliasOf) continue;
     const file = adapter.catalog.readFrom.find((path) => exists(tree, path));
-    const document = file && readJsonDocument({ tree, findings }, file, 'Its entries are not read.', parseLooseJson);
+    const document =
+      file && readJsonDocument({ tree: shipping, findings }, file, 'Its entries are not read.', parseLooseJson);
     if (!file || document === undefined) continue;
     const { name, owner, description, metadata, plugins } = asObject(document);
     merged.name ??= asString(name);

@@ -2,8 +2,9 @@ import { LIMITS } from '../limits.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { GitIgnores } from '../read/ignore-rules.js';
-import { isOutputFolder } from '../read/shipping.js';
+import { isOutputFolder } from '../read/shipping-tree.js';
 import { groupBy } from '../text/group-by.js';
+import type { DiskTree } from '../tree/disk.js';
 import { lenientTextOf } from '../tree/file.js';
 import { childPath, exists, type FileTree, fileAt } from '../tree/tree.js';
 import { type CatalogEntry, readCatalogs, type SourceCatalog } from './catalog.js';
@@ -22,9 +23,13 @@ export interface Discovery {
 
 const NOT_SEARCHED = /^(?:node_modules|\.(?:git|hg|svn|jj|venv))$/;
 
+export function manifestFiles(adapters: readonly Adapter[]): string[] {
+  return [MANIFEST_FILE, ...adapters.flatMap(({ dialect }) => dialect?.manifests ?? [])];
+}
+
 /** A manifest at the root means one plugin; else the catalogs' local entries; else a search. `all` forces the search. */
-export function discover(tree: FileTree, adapters: readonly Adapter[], all = false): Discovery {
-  const manifests = [MANIFEST_FILE, ...adapters.flatMap(({ dialect }) => dialect?.manifests ?? [])];
+export function discover(tree: DiskTree, adapters: readonly Adapter[], all = false): Discovery {
+  const manifests = manifestFiles(adapters);
   const isPlugin = (folder: string) => manifests.some((file) => exists(tree, childPath(folder, file)));
   const catalog = readCatalogs(tree, adapters);
   const listed = new Map<string, CatalogEntry[]>();
@@ -33,9 +38,7 @@ export function discover(tree: FileTree, adapters: readonly Adapter[], all = fal
   }
   const rootAt = (folder: string): PluginRoot => ({ folder, entries: listed.get(folder) ?? [] });
 
-  // A fault in a catalog that is not followed is none of this run's business.
-  const unfollowed = { ...catalog, diagnostics: [] };
-  if (!all && isPlugin('')) return { roots: [rootAt('')], catalog: unfollowed };
+  if (!all && isPlugin('')) return { roots: [rootAt('')], catalog };
   if (!all && (catalog.entries.length > 0 || catalog.diagnostics.length > 0)) {
     // Entries that share a folder with no manifest are each a plugin of their own.
     const pluginsAt = (folder: string): PluginRoot[] =>
@@ -45,7 +48,7 @@ export function discover(tree: FileTree, adapters: readonly Adapter[], all = fal
     return { roots: [...listed.keys()].flatMap(pluginsAt), catalog: { ...catalog, followed: true } };
   }
   const found = [...search(tree, '', GitIgnores.above([]), (folder) => isPlugin(folder) || listed.has(folder))];
-  return { roots: (isPlugin('') || found.length === 0 ? ['', ...found] : found).map(rootAt), catalog: unfollowed };
+  return { roots: (isPlugin('') || found.length === 0 ? ['', ...found] : found).map(rootAt), catalog };
 }
 
 function* search(

@@ -6,22 +6,24 @@ import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { Reading } from '../read/document.js';
-import { legacyManifests } from '../read/formats.js';
-import type { Surroundings } from '../read/portable.js';
+import { legacyManifests, peekJson } from '../read/formats.js';
+import type { Surroundings } from '../read/shipping-tree.js';
 import { displayPath } from '../text/display-path.js';
+import { asObject } from '../text/json.js';
 import { didYouMean, quote } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
 import type { FileTree } from '../tree/tree.js';
-import { exists } from '../tree/tree.js';
-import type { SourceCatalog } from './catalog.js';
+import { childPath, exists } from '../tree/tree.js';
+import type { CatalogEntry, SourceCatalog } from './catalog.js';
 import { entriesFromAbove } from './catalog.js';
 import type { PluginRoot } from './discover.js';
-import { discover } from './discover.js';
+import { discover, manifestFiles } from './discover.js';
 import { loadPlugin } from './load-plugin.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from './open.js';
 import { openSource } from './open.js';
 import { outerIgnoreFiles } from './outer-ignores.js';
 import { authoredTree } from './record.js';
+import { remoteEntries, sourceOfEntry, unfetched } from './remote-entries.js';
 
 export interface LoadedPlugin {
   name: string;
@@ -41,6 +43,8 @@ export interface LoadedSource<P = LoadedPlugin> {
   root: string;
   origin: SourceOrigin;
   plugins: P[];
+  /** The source's other plugins, when one was picked. */
+  unpicked: P[];
   catalog: SourceCatalog;
   /** What concerns the source rather than one plugin. */
   diagnostics: Diagnostic[];
@@ -51,6 +55,8 @@ export interface LoadOptions extends SourceOptions {
   outputFolder?: string;
   /** Reject a plugin in a client's own format rather than convert it. */
   portableOnly?: boolean;
+  /** The name of the remote entry that led to this source, which picks a plugin only if there are several. */
+  listedAs?: string;
 }
 
 /** One plugin's folder in a source, not yet read. */
@@ -68,7 +74,28 @@ export function withPlugins<T>(
   options: LoadOptions,
   use: (source: LoadedSource) => T | Promise<T>,
 ): Promise<T> {
-  return withSource(options, async (opened) => use(await loadSource(adapters, opened, options)));
+  return withSource(options, (opened) => {
+    const remote = pickedRemoteEntry(adapters, opened, options);
+    const picking = remote && { plugin: undefined, listedAs: options.plugin };
+    const load = async (source: OpenSource) => use(await loadSource(adapters, source, { ...options, ...picking }));
+    return remote ? withSource(remote, load) : load(opened);
+  });
+}
+
+/** The source to open instead, when the picked plugin is one that a catalog only points at. */
+export function pickedRemoteEntry(
+  adapters: readonly Adapter[],
+  { folder, origin }: OpenSource,
+  { plugin, all }: SourceOptions,
+): SourceOptions | undefined {
+  if (plugin === undefined) return undefined;
+  const tree = new DiskTree(folder);
+  const { roots, catalog } = discover(tree, adapters, all);
+  const entry = remoteEntries(catalog).find(({ name }) => name === plugin);
+  // A plugin's own catalog often lists it by its repository's URL.
+  const isHere = ({ folder }: PluginRoot) =>
+    manifestFiles(adapters).some((file) => asObject(peekJson(tree, childPath(folder, file))).name === plugin);
+  return entry && !roots.some(isHere) ? sourceOfEntry(entry, origin) : undefined;
 }
 
 export async function withSource<T>(options: SourceOptions, use: (opened: OpenSource) => Promise<T>): Promise<T> {
@@ -126,18 +153,31 @@ export async function readSource<P extends LoadedPlugin>(
       }),
     );
   }
-  const plugins = options.plugin === undefined ? loaded : pick(loaded, options.plugin);
+  const picked = options.plugin ?? (loaded.length === 1 ? undefined : options.listedAs);
+  const plugins = picked === undefined ? loaded : pick(loaded, picked, remoteEntries(catalog));
   assertDistinct(plugins, ({ name }) => name);
-  const ofCatalogs = catalog.diagnostics.map(({ file = '', ...rest }) => ({ ...rest, path: shown(file) }));
-  return { root: source.root, origin, plugins, catalog, diagnostics: [...diagnostics, ...ofCatalogs] };
+  const faults = catalog.diagnostics.map(({ file = '', ...rest }) => ({ ...rest, path: shown(file) }));
+  const elsewhere = picked === undefined ? unfetched(remoteEntries(catalog), plugins.length > 0) : [];
+  return {
+    root: source.root,
+    origin,
+    plugins,
+    unpicked: loaded.filter((plugin) => !plugins.includes(plugin)),
+    catalog: { ...catalog, diagnostics: faults },
+    // A catalog that is not followed concerns only the commands that write one.
+    diagnostics: [...diagnostics, ...(catalog.followed ? [...faults, ...elsewhere] : [])],
+  };
 }
 
-function pick<P extends LoadedPlugin>(plugins: readonly P[], name: string): P[] {
+function pick<P extends LoadedPlugin>(plugins: readonly P[], name: string, remote: readonly CatalogEntry[]): P[] {
   const picked = plugins.filter((plugin) => plugin.name === name);
   if (picked.length > 0) return picked;
-  const names = plugins.map((plugin) => plugin.name);
+  const isRemote = remote.some((entry) => entry.name === name);
+  const names = [...new Set([...plugins, ...remote].map((plugin) => plugin.name))];
   throw new PlugportError('plugin-not-found', `The source holds no plugin named ${quote(name)}.`, {
-    hint: didYouMean(name, names) ?? `It holds: ${names.join(', ')}.`,
+    hint: isRemote
+      ? 'Its catalog points elsewhere for it. Name that repository as the source.'
+      : (didYouMean(name, names) ?? `It holds: ${names.join(', ')}.`),
   });
 }
 
