@@ -9,6 +9,7 @@ import { displayPath } from '../text/display-path.js';
 import { sample } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
 import type { Files, PluginFile } from '../tree/file.js';
+import { textFile } from '../tree/file.js';
 import type { FileTree } from '../tree/tree.js';
 import { exists, memoryTree } from '../tree/tree.js';
 import type { Change } from './change-folder.js';
@@ -80,19 +81,26 @@ export function replaceOutput(
 
 /** Writes reports beside whatever a folder holds. An empty folder is marked as output, and so never ships. */
 export function addReports(folder: string, files: Files): Promise<Diagnostic[]> {
-  return changeFolder(folder, (apply) => {
-    const tree = new DiskTree(folder);
-    const record = contentsOf(folder).length === 0 || exists(tree, OUTPUT_MARKER) ? OUTPUT_MARKER : REPORTS_RECORD;
-    const listed = listedIn(folder, tree, record);
-    // The first release listed nothing, and wrote every report at once.
-    const isRerun = !listed && [...files.keys()].every((path) => exists(tree, path));
-    const paths = [...files.keys()].filter((path) => isRerun || listed?.has(path));
-    const written = new Map(paths.map((path) => [path, listed?.get(path)]));
-    // A list that left out what that release built here would disown it.
-    const isListable = listed || !exists(tree, record) || contentsOf(folder).length <= paths.length + 1;
-    const list = outputRecordFile('test', new Map([...(listed ?? []), ...digestsOf(files)]));
-    return apply([...(isListable ? recordChange(tree, record, list) : []), ...checkedChanges(tree, written, files)]);
-  });
+  return changeFolder(folder, (apply) => apply(reportChanges(folder, files)));
+}
+
+/** Refuses ahead of a long run what `addReports` would refuse after it. */
+export function assertRoomForReports(folder: string, names: readonly string[]): void {
+  if (existsSync(folder)) reportChanges(folder, new Map(names.map((name) => [name, textFile('')])));
+}
+
+function reportChanges(folder: string, files: Files): Change[] {
+  const [tree, contents] = [new DiskTree(folder), contentsOf(folder)];
+  const record = contents.length === 0 || exists(tree, OUTPUT_MARKER) ? OUTPUT_MARKER : REPORTS_RECORD;
+  const listed = listedIn(folder, tree, record);
+  // The first release listed nothing, and wrote every report at once.
+  const isRerun = [...files.keys()].every((path) => exists(tree, path));
+  const paths = [...files.keys()].filter((path) => isRerun || listed?.has(path));
+  const changes = checkedChanges(tree, new Map(paths.map((path) => [path, listed?.get(path)])), files);
+  // A list of only the reports would disown what that release built here.
+  if (!listed && exists(tree, record) && contents.length > paths.length + 1) return changes;
+  const list = outputRecordFile('test', new Map([...(listed ?? []), ...digestsOf(files)]));
+  return [...recordChange(tree, record, list), ...changes];
 }
 
 /** Fills a new or empty folder with files that are the author's from then on. The same files again are no fault. */

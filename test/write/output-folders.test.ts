@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { build, convert, pack } from '../../src/index.js';
 import { OUTPUT_MARKER } from '../../src/model/settings.js';
 import { textFile } from '../../src/tree/file.js';
-import { addReports } from '../../src/write/output-folder.js';
+import { addReports, assertRoomForReports } from '../../src/write/output-folder.js';
 import { commit } from '../source/repositories.js';
 import { contentsOf, folderWith, jsonIn, Link, newFolder, pathsIn, textIn } from '../support/folders.js';
 import { codesOf, pluginFolder, skillText } from '../support/plugins.js';
@@ -159,6 +159,7 @@ describe('reports', () => {
 
   test("never replace a user's file of the same name", async () => {
     const out = folderWith({ 'badge.svg': 'mine' });
+    expect(() => assertRoomForReports(out, ['matrix.md', 'badge.svg'])).toThrow('badge.svg is in the way');
     await expect(addReports(out, reports('one'))).rejects.toThrow('badge.svg is in the way');
     expect(contentsOf(out)).toEqual({ 'badge.svg': 'mine' });
   });
