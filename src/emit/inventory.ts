@@ -62,8 +62,10 @@ function overlaidForOthers(source: Plugin, adapters: readonly Adapter[]): Ledger
   return entries;
 }
 
+const stored = ({ kind, name, reason }: LedgerEntry): LedgerEntry => ({ kind, name, outcome: 'kept', reason });
+
 /** A bundle's ledger, with each component and input of `source` exactly once, whatever the steps have recorded. */
-export function bundleLedger({ ledger, plugin, context }: Draft, source: Plugin): LedgerEntry[] {
+export function bundleLedger({ ledger, plugin, context, layout }: Draft, source: Plugin): LedgerEntry[] {
   const { adapters, owner } = context;
   const replaced = `The overlay in ${overlayFolder(owner.id)} replaces the file that has it.`;
   return balanced(ledger, [
@@ -72,7 +74,7 @@ export function bundleLedger({ ledger, plugin, context }: Draft, source: Plugin)
     ...(plugin === source ? [] : inventory(source, adapters)).map(({ kind, name }) =>
       cosmeticLoss(kind, name, replaced),
     ),
-    ...overlaidForOthers(source, adapters),
+    ...overlaidForOthers(source, adapters).map((entry) => (layout.whole ? stored(entry) : entry)),
   ]);
 }
 
@@ -103,6 +105,6 @@ export function conversionLedger(
   return balanced(byPart, [
     ...plugin.losses.filter(isComponent),
     ...inventory(whole, adapters).map(({ kind, name }) => ledgerEntry(kind, name)),
-    ...overlaidForOthers(plugin, adapters).map(({ kind, name }) => ledgerEntry(kind, name)),
+    ...overlaidForOthers(plugin, adapters).map(stored),
   ]);
 }

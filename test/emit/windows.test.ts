@@ -107,6 +107,14 @@ describe('with Node launchers', () => {
   });
 });
 
+test('a marketplace says what may not start on Windows, and --strict accepts that', async () => {
+  const { diagnostics, ok } = await built('claude-code', python, { strict: true });
+  expect([ok, diagnostics]).toMatchObject([
+    true,
+    [{ code: 'not-for-windows', message: expect.stringMatching(/sh script/) }],
+  ]);
+});
+
 describe('a release', () => {
   const packed = async (plugin, options) => {
     const out = join(newFolder(), 'out');
