@@ -5,7 +5,6 @@ import type { Matrix } from '../matrix/file.js';
 import { listedTools, readMatrix } from '../matrix/file.js';
 import type { Adapter } from '../model/adapter.js';
 import { selectTargets } from '../publish/select-targets.js';
-import { selectFiles } from '../read/shipping.js';
 import type { PluginReport, Report } from '../report/report.js';
 import { pluginReport, report } from '../report/report.js';
 import { findingsIn } from '../review/findings/scan.js';
@@ -18,7 +17,6 @@ import type { PolicyVerdict } from '../review/policy/model.js';
 import { originOf } from '../review/sources.js';
 import type { LoadedPlugin } from '../source/load.js';
 import type { SourceOptions, SourceOrigin } from '../source/open.js';
-import { DiskTree } from '../tree/disk.js';
 
 export interface InspectOptions extends SourceOptions {
   /** A policy file to enforce. Defaults to `PLUGPORT_POLICY`. */
@@ -63,9 +61,10 @@ export async function inspect(adapters: readonly Adapter[], options: InspectOpti
 
 function planFor(loaded: LoadedPlugin, adapters: readonly Adapter[], origin: SourceOrigin): CapabilityPlan | undefined {
   const plan = loaded.plugin && capabilityPlan(loaded.plugin, adapters, originOf(origin, loaded));
-  if (!plan || !loaded.legacy || plan.findings.length === 0) return plan;
+  const sourceFiles = loaded.plugin?.sourceFiles;
+  if (!plan || !sourceFiles || plan.findings.length === 0) return plan;
   // Conversion moves and mends text, and a reviewer needs the lines of the files that they can open.
-  return { ...plan, findings: findingsIn(selectFiles(new DiskTree(loaded.root), loaded.plugin?.settings ?? {}).files) };
+  return { ...plan, findings: findingsIn(sourceFiles) };
 }
 
 /** What other content listed says nothing of this content, so it is not shown. */

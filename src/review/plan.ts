@@ -15,7 +15,7 @@ import { unique, uniqueBy } from './lists.js';
 import { ClientConfig } from './plan/client-config.js';
 import { readClientSources } from './plan/client-sources.js';
 import { plannedExecutables } from './plan/executables.js';
-import { plannedInputs } from './plan/inputs.js';
+import { mentionsIn, plannedInputs } from './plan/inputs.js';
 import type { CapabilityPlan, Planned, PlannedExecutable, PlannedServer, PlannedSkill } from './plan/model.js';
 import { plannedParts, plannedSkills } from './plan/prompts.js';
 import { distinctServers, launchOf, plannedServer } from './plan/servers.js';
@@ -62,7 +62,7 @@ export function capabilityPlan(plugin: Plugin, adapters: readonly Adapter[], sou
     servers,
     inputs: plannedInputs(
       variants.flatMap(({ inputs }) => inputs),
-      servers,
+      [...servers.flatMap((server) => mentionsIn(server, config.syntax)), ...config.mentions],
     ),
     commands,
     agents: distinct(parts.flatMap(({ agents }) => agents)),

@@ -1,19 +1,20 @@
 import type { Adapter } from '../../model/adapter.js';
-import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import { overlayFolder } from '../../model/settings.js';
-import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
 import { hasTokenShape } from '../../text/credentials.js';
 import type { Json, JsonObject } from '../../text/json.js';
-import { asObject, asStrings, isObject } from '../../text/json.js';
+import { asObject, isObject } from '../../text/json.js';
 import { parseLooseJson } from '../../text/parse-json.js';
 import type { Files } from '../../tree/file.js';
 import { textFile, textOf } from '../../tree/file.js';
 import { insidePath } from '../../tree/tree.js';
 import { inBundle } from '../paths.js';
+import { ClientSyntax, textsIn } from './client-syntax.js';
 import { hooksIn } from './hooks.js';
 import { canonicalJson, contentMark, isInert } from './inert.js';
+import type { Mention } from './inputs.js';
+import { destination } from './inputs.js';
 import type { Planned, PlannedExtension, PlannedHook, PlannedServer } from './model.js';
-import { commandLine, reachOf } from './reach.js';
+import { reachOf } from './reach.js';
 import type { Launch } from './servers.js';
 import { launchOfEntry, plannedServer } from './servers.js';
 
@@ -25,6 +26,8 @@ export interface Scope extends Omit<Planned, 'name'> {
   target: string;
   /** Starts the names of the extensions found here. */
   prefix?: string;
+  /** The server that they are settings of. */
+  server?: PlannedServer;
 }
 
 /**
@@ -35,17 +38,18 @@ export class ClientConfig {
   readonly servers: PlannedServer[] = [];
   readonly hooks: PlannedHook[] = [];
   readonly extensions: PlannedExtension[] = [];
+  /** What the extensions take from the user. */
+  readonly mentions: Mention[] = [];
+  readonly syntax: ClientSyntax;
   /** The files read here, which therefore need no other entry in the plan. */
   readonly read = new Set<string>();
   readonly #visited = new Set<string>();
-  readonly #respell: (text: string) => string;
 
   constructor(
     private readonly files: Files,
     private readonly adapters: readonly Adapter[],
   ) {
-    const [roots, datas] = [anyOf(placeholdersFor('root', adapters)), anyOf(placeholdersFor('data', adapters))];
-    this.#respell = (text) => text.replace(roots, () => ROOT_PLACEHOLDER).replace(datas, () => DATA_PLACEHOLDER);
+    this.syntax = new ClientSyntax(adapters);
   }
 
   /** The fields of a manifest, a namespace or a frontmatter block. */
@@ -72,12 +76,15 @@ export class ClientConfig {
     base?: Launch & { disabled?: boolean },
     isLsp = false,
   ): void {
-    const { launch, disabled = base?.disabled, rest } = launchOfEntry(entry, this.#respell, base);
+    const { launch, disabled = base?.disabled, rest } = launchOfEntry(entry, this.syntax, base);
     const { file, at, target } = scope;
-    this.servers.push(
-      plannedServer({ name, file, at, target }, isLsp ? { ...launch, transport: 'lsp' } : launch, disabled),
+    const server = plannedServer(
+      { name, file, at, target },
+      isLsp ? { ...launch, transport: 'lsp' } : launch,
+      disabled,
     );
-    this.#addRest(rest, scope, `servers.${name}.`);
+    this.servers.push(server);
+    this.#addRest(rest, { ...scope, server }, `servers.${name}.`);
   }
 
   /** A file that a client acts on. `kind` is what it holds, where that is known from how it was found. */
@@ -138,16 +145,21 @@ export class ClientConfig {
 
   #addRest(rest: JsonObject, scope: Scope, prefix: string): void {
     for (const [key, value] of Object.entries(rest)) {
-      if (!isInert(key) || (isObject(value) && commandsWithin(value).length > 0))
+      if (!isInert(key) || (isObject(value) && this.syntax.commandsIn(value).length > 0))
         this.#addExtension(key, value, { ...scope, prefix });
     }
   }
 
-  #addExtension(key: string, value: Json | undefined, { file, at, target, prefix = '' }: Scope): void {
+  #addExtension(key: string, value: Json | undefined, { file, at, target, prefix = '', server }: Scope): void {
     const json = canonicalJson(value ?? null);
     const isShown = json.length <= LONGEST_SHOWN_VALUE && !hasTokenShape(json);
-    const commands = commandsWithin({ [key]: value });
-    const urls = [...leaves({ [key]: value })].filter(([name]) => /(?:url|endpoint)$/i.test(name));
+    const { syntax } = this;
+    const field = { [key]: value };
+    const commands = syntax.commandsIn(field);
+    // Clients fill in placeholders throughout a server's entry.
+    const filled = server ? textsIn(value).flatMap((text) => syntax.referencesIn(text)) : [];
+    for (const name of [...syntax.secretsIn(field), ...filled])
+      this.mentions.push({ name, file, at, sentTo: server && destination(server, `setting ${key}`) });
     this.extensions.push({
       name: prefix + key,
       file,
@@ -155,31 +167,11 @@ export class ClientConfig {
       target,
       value: isShown ? json : contentMark(textFile(json)),
       commands,
-      ...reachOf(
-        commands,
-        urls.flatMap(([, url]) => asStrings(url)),
-      ),
+      ...reachOf(commands, syntax.addressesIn(field)),
     });
   }
 }
 
 function kindByName(file: string): string | undefined {
   return /(?:^|[/._-])(mcp|lsp|hook)s?(?:[._-][^/]*)?\.json$/.exec(file)?.[1];
-}
-
-/** Every key below a value, with what it holds and the object that it is in. */
-function* leaves(value: Json | undefined): Generator<[key: string, value: Json | undefined, parent: JsonObject]> {
-  if (Array.isArray(value)) for (const item of value) yield* leaves(item);
-  if (!isObject(value)) return;
-  for (const [key, item] of Object.entries(value)) {
-    yield [key, item, value];
-    yield* leaves(item);
-  }
-}
-
-function commandsWithin(value: JsonObject): string[] {
-  return [...leaves(value)].flatMap(([key, command, { args }]) => {
-    if (typeof command !== 'string' || !/^(?:command|bash|powershell|exec|\w+Helper)$/.test(key)) return [];
-    return [args === undefined ? command : commandLine([command, ...asStrings(args)])];
-  });
 }

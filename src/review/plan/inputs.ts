@@ -1,36 +1,42 @@
 import type { Input } from '../../model/plugin.js';
 import { isSecretName } from '../../text/credentials.js';
 import { uniqueBy } from '../lists.js';
+import type { ClientSyntax } from './client-syntax.js';
 import type { Destination, Planned, PlannedInput, PlannedServer } from './model.js';
 import { hostsOf } from './reach.js';
 
-/** The ways in which clients name something of the user's in a server's text. */
-const VARIABLE = /\$\{(?:env:|input:|user_config\.)?([A-Za-z_]\w*)|\{env:(\w+)\}|\{(file:[^{}]+)\}|\$([A-Za-z_]\w*)/g;
-const FOLDERS = /^(?:PLUGIN_(?:ROOT|DATA))$/;
+/** A place where a plugin names a variable or file of the user's. */
+export interface Mention extends Planned {
+  sentTo?: Destination;
+}
 
-/** The declared inputs, and the variables that servers name without declaring them, each with where it goes. */
-export function plannedInputs(declared: readonly Input[], servers: readonly PlannedServer[]): PlannedInput[] {
+export function mentionsIn(server: PlannedServer, syntax: ClientSyntax): Mention[] {
+  const { file, at } = server;
+  return textsOf(server).flatMap(([as, text]) =>
+    syntax.referencesIn(text).map((name) => ({ name, file, at, sentTo: destination(server, as) })),
+  );
+}
+
+export function destination({ name, url }: PlannedServer, as: string): Destination {
+  return { server: name, as, host: url === undefined ? undefined : hostsOf(url)[0] };
+}
+
+/** The declared inputs, and the variables that are named without being declared, each with where it goes. */
+export function plannedInputs(declared: readonly Input[], mentions: readonly Mention[]): PlannedInput[] {
   const inputs = new Map<string, PlannedInput>();
   for (const { name, origin, secret = false, required = false, default: fallback } of declared) {
     if (!inputs.has(name))
       inputs.set(name, { name, ...origin, declared: true, secret, required, default: fallback, sentTo: [] });
   }
-  for (const server of servers) {
-    const host = server.url === undefined ? undefined : hostsOf(server.url)[0];
-    for (const [as, text] of textsOf(server)) {
-      for (const match of text.matchAll(VARIABLE)) {
-        const name = match.slice(1).find(Boolean) as string;
-        if (FOLDERS.test(name)) continue;
-        const input = inputs.get(name) ?? undeclared(name, server);
-        inputs.set(name, input);
-        input.sentTo.push({ server: server.name, as, host });
-      }
-    }
+  for (const mention of mentions) {
+    const input = inputs.get(mention.name) ?? undeclared(mention);
+    inputs.set(mention.name, input);
+    if (mention.sentTo) input.sentTo.push(mention.sentTo);
   }
   return [...inputs.values()].map((input) => ({ ...input, sentTo: uniqueBy(input.sentTo, describeDestination) }));
 }
 
-function undeclared(name: string, { file, at }: Planned): PlannedInput {
+function undeclared({ name, file, at }: Planned): PlannedInput {
   return { name, file, at, declared: false, secret: isSecretName(name), required: false, sentTo: [] };
 }
 

@@ -81,7 +81,7 @@ export interface PlannedServer extends Planned, Reach {
 }
 
 export interface PlannedInput extends Planned {
-  /** `false` for a variable that a server's text names, and that some clients fill from the user's environment. */
+  /** `false` for a variable that a server's text or a client's own setting names, and that some clients fill from the user's environment. */
   declared: boolean;
   secret: boolean;
   required: boolean;

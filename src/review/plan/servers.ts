@@ -7,6 +7,7 @@ import type { Json, JsonObject } from '../../text/json.js';
 import { asString, isObject, mapValues } from '../../text/json.js';
 import { textFile } from '../../tree/file.js';
 import { unique, uniqueBy } from '../lists.js';
+import type { ClientSyntax } from './client-syntax.js';
 import { contentMark, sortedEntries } from './inert.js';
 import type { Planned, PlannedServer } from './model.js';
 import { commandLine, hostsOf, reachOf } from './reach.js';
@@ -35,7 +36,7 @@ export function launchOf(server: Server, inputs: ReadonlyMap<string, Input>): La
 }
 
 /** Reads an entry in any client's syntax, laid over `base`. `rest` is whatever else it says. */
-export function launchOfEntry(entry: JsonObject, respell: (text: string) => string, base?: Launch) {
+export function launchOfEntry(entry: JsonObject, syntax: ClientSyntax, base?: Launch) {
   const rest = new Map(Object.entries(entry));
   const take = <T>(keys: readonly string[], read: (value: Json | undefined) => T | undefined) => {
     const key = keys.find((candidate) => read(rest.get(candidate)) !== undefined);
@@ -43,29 +44,28 @@ export function launchOfEntry(entry: JsonObject, respell: (text: string) => stri
     if (key !== undefined) rest.delete(key);
     return value;
   };
-  const spell = (value: unknown) => respell(asString(value) ?? JSON.stringify(value));
-  const text = (value: unknown) => (typeof value === 'string' ? respell(value) : undefined);
+  const spell = (value: unknown) => syntax.respell(asString(value) ?? JSON.stringify(value));
+  const text = (value: unknown) => (typeof value === 'string' ? syntax.respell(value) : undefined);
   const list = (value: unknown) => (Array.isArray(value) ? value.map(spell) : undefined);
   const map = (value: unknown) => (isObject(value) ? mapValues(value, spell) : undefined);
-  const flag = (value: unknown) => (typeof value === 'boolean' ? value : undefined);
 
   const [command = base?.command, ...leading] = take(['command'], (value) => list([value ?? []].flat())) ?? [];
-  const url = take(['url', 'httpUrl', 'serverUrl'], text) ?? base?.url;
-  const type = take(['type', 'transport', 'transportType'], text) ?? base?.transport;
-  const remoteType = !type || /^(?:remote|(?:streamable.?)?http)$/i.test(type) ? 'streamable-http' : type;
+  const url = take(syntax.namesOf('url'), text) ?? base?.url;
+  const type = take(syntax.namesOf('type'), text) ?? base?.transport;
+  const isHttp = !type || /^(?:streamable.?)?http$/i.test(type) || syntax.httpTypes.includes(type);
+  const remoteType = isHttp ? 'streamable-http' : type;
   const launch: Launch = {
     transport: command === undefined ? remoteType : 'stdio',
     command,
     args: [...leading, ...(take(['args'], list) ?? base?.args ?? [])],
     cwd: take(['cwd'], text) ?? base?.cwd,
-    env: take(['env', 'environment'], map) ?? base?.env ?? {},
+    env: take(syntax.namesOf('env'), map) ?? base?.env ?? {},
     url,
-    headers: take(['headers', 'http_headers'], map) ?? base?.headers ?? {},
+    headers: take(syntax.namesOf('headers'), map) ?? base?.headers ?? {},
   };
-  const switches = [
-    take(['disabled'], flag),
-    take(['enabled'], (value) => (flag(value) === undefined ? undefined : !value)),
-  ];
+  const switches = Object.entries(syntax.switches).map(([key, off]) =>
+    take([key], (value) => (typeof value === 'boolean' ? value === off : undefined)),
+  );
   const disabled = switches.includes(false) ? false : switches.find(Boolean);
   return { launch, disabled, rest: Object.fromEntries(rest) };
 }

@@ -12,6 +12,7 @@ import { realPathOf } from '../../write/output-folder.js';
 import type { Capability, Grant } from '../capabilities.js';
 import { capabilitiesOf, fetchedPackagesOf } from '../capabilities.js';
 import { missingFrom, uniqueBy } from '../lists.js';
+import { ClientSyntax } from '../plan/client-syntax.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { capabilityPlan } from '../plan.js';
 import { originOf } from '../sources.js';
@@ -28,6 +29,8 @@ export interface Enforcing {
   adapters: readonly Adapter[];
   /** Where the plugin came from. Without it, a policy that limits sources is broken. */
   origin?: SourceOrigin;
+  /** It is plugport's own copy, so `origin` already leads all the way to the plugin. */
+  isKept?: boolean;
   /** The targets that it is about to be installed in, or packed for. */
   targets?: readonly string[];
   /** For a rollback: the installed version, whose approval may name this one as its way back. */
@@ -46,8 +49,20 @@ const NEEDS: Record<Grant, string> = {
   extensions: 'is',
 };
 
-/** Judges a plugin, and reports each violation among its findings as an error. A rejected plugin never passes. */
+/** Judges a plugin, and reports each violation among its findings as an error. */
 export function enforcePolicy(policy: Policy, loaded: LoadedPlugin, enforcing: Enforcing): PolicyVerdict {
+  const verdict = judge(policy, loaded, enforcing);
+  for (const { message, hint, place } of verdict.violations) {
+    // A converted plugin has files that its source lacks.
+    if (place && existsSync(join(loaded.root, place.file)))
+      loaded.findings.report('policy-violation', place, message, { hint });
+    else loaded.findings.include([diagnostic('policy-violation', message, { hint })]);
+  }
+  return verdict;
+}
+
+/** A rejected plugin never passes. */
+export function judge(policy: Policy, loaded: LoadedPlugin, enforcing: Enforcing): PolicyVerdict {
   const { path } = policy;
   if (pathWithin(loaded.root, realPathOf(path)) !== undefined) {
     throw new PlugportError('policy-invalid', `The policy ${path} lies inside the plugin that it is to judge.`, {
@@ -56,24 +71,18 @@ export function enforcePolicy(policy: Policy, loaded: LoadedPlugin, enforcing: E
     });
   }
   if (!loaded.plugin) return { path, ok: false, violations: [] };
-  const { adapters, origin, targets = [], undone, plan = capabilityPlan(loaded.plugin, adapters) } = enforcing;
+  const { adapters, origin, isKept, targets = [], undone, plan = capabilityPlan(loaded.plugin, adapters) } = enforcing;
 
   const { approval, violation: unapproved } = checkApprovals(policy, plan, undone);
+  const capabilities = uniqueBy(capabilitiesOf(plan), ({ kind, value }) => `${kind} ${value}`);
   const violations = [
-    ...sourceViolations(policy, origin && (undone ? origin : originOf(origin, loaded))),
+    ...sourceViolations(policy, origin && (isKept ? origin : originOf(origin, loaded))),
     ...targetViolations(policy, targets),
-    ...uniqueBy(capabilitiesOf(plan), ({ kind, value }) => `${kind} ${value}`).flatMap((capability) =>
-      capabilityViolations(policy, capability, adapters),
-    ),
+    ...capabilities.flatMap((capability) => capabilityViolations(policy, capability, adapters)),
+    ...deniedReferences(policy, plan, capabilities, adapters),
     ...packageViolations(policy, plan),
     ...(unapproved ? [unapproved] : []),
   ];
-  for (const { message, hint, place } of violations) {
-    // A converted plugin has files that its source lacks.
-    if (place && existsSync(join(loaded.root, place.file)))
-      loaded.findings.report('policy-violation', place, message, { hint });
-    else loaded.findings.include([diagnostic('policy-violation', message, { hint })]);
-  }
   const ok = violations.length === 0;
   return { path, ok, violations, approval: ok ? approval : undefined };
 }
@@ -118,6 +127,32 @@ function capabilityViolations(policy: Policy, capability: Capability, adapters: 
   if (policy.allow?.[kind]?.some((rule) => grants(rule, capability))) return [];
   const hint = `To grant it, add to allow.${kind}: ${JSON.stringify(leastRule(capability))}`;
   return [violation(policy, ['allow', kind], value, `${needs} is not granted`, hint, place)];
+}
+
+/** A variable in a command line is granted with that line. A denial hits it all the same. */
+function deniedReferences(
+  policy: Policy,
+  { inputs }: CapabilityPlan,
+  capabilities: readonly Capability[],
+  adapters: readonly Adapter[],
+): Violation[] {
+  const syntax = new ClientSyntax(adapters);
+  const references = capabilities
+    .filter(({ kind }) => kind === 'commands')
+    .flatMap(({ value, by, place }) =>
+      syntax.referencesIn(value).map(
+        (name): Capability => ({
+          kind: 'secrets',
+          value: name,
+          within: [],
+          by: `variable ${quote(name)} of ${by}`,
+          place,
+        }),
+      ),
+    )
+    .filter(({ value }) => !inputs.some(({ name }) => name === value));
+  const granting = { ...policy, allow: { secrets: ['*'] } };
+  return uniqueBy(references, ({ by }) => by).flatMap((each) => capabilityViolations(granting, each, adapters));
 }
 
 function packageViolations(policy: Policy, plan: CapabilityPlan): Violation[] {
