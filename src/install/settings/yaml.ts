@@ -1,4 +1,17 @@
-import { isCollection, isMap, isScalar, isSeq, type Pair, type ParsedNode, parseDocument, stringify } from 'yaml';
+import {
+  type CST,
+  isCollection,
+  isMap,
+  isPair,
+  isScalar,
+  isSeq,
+  type Pair,
+  type ParsedNode,
+  parseDocument,
+  stringify,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { LIMITS } from '../../limits.js';
 import { lineBreakOf } from '../../text/frontmatter.js';
 import type { KeyPath, Span, Syntax } from './syntax.js';
@@ -7,8 +20,10 @@ import { lineEnd, lineStart, splice } from './syntax.js';
 // Edits are made in the text, since printing the parsed document again would tidy all of it.
 
 type ParsedPair = Pair<ParsedNode, ParsedNode | null>;
+type Container = YAMLMap.Parsed | YAMLSeq.Parsed;
 
-const parsed = (text: string) => parseDocument(text, { prettyErrors: false, logLevel: 'silent', uniqueKeys: false });
+const parsed = (text: string) =>
+  parseDocument(text, { keepSourceTokens: true, prettyErrors: false, logLevel: 'silent', uniqueKeys: false });
 const columnOf = (text: string, offset: number) => offset - lineStart(text, offset);
 
 function pairOf(node: unknown, key: string): ParsedPair | undefined {
@@ -29,6 +44,32 @@ function locate(text: string, at: KeyPath): { node: ParsedNode | null; key?: Par
 function blankAt(text: string, at: KeyPath): Span | undefined {
   const [start = 0, end = 0] = locate(text, at).node?.range ?? [];
   return /^(?:[[{]\s*[\]}]|null|~)$/.test(text.slice(start, end)) ? { start, end } : undefined;
+}
+
+/** Where a container's own dashes or commas stand. */
+function offsetsOf({ srcToken }: Container, type: 'seq-item-ind' | 'comma'): number[] {
+  const items: readonly CST.CollectionItem[] = srcToken?.items ?? [];
+  return items.flatMap(({ start }) => start.filter((token) => token.type === type).map(({ offset }) => offset));
+}
+
+function cutLines(text: string, { start, end }: Span): string {
+  const [above, below] = [text.slice(0, lineStart(text, start)), text.slice(lineEnd(text, end))];
+  return above === '' ? below.replace(/^\r?\n/, '') : above.replace(/\r?\n$/, '') + below;
+}
+
+/** Takes a member out with one comma, and with the lines that held nothing else. */
+function cutFromFlow(text: string, member: Span, commas: readonly number[], index: number): string {
+  const comma = commas[index] ?? commas[index - 1];
+  const spans =
+    comma === undefined ? [member] : [member, { start: comma, end: comma + (text[comma + 1] === ' ' ? 2 : 1) }];
+  return spans
+    .sort((a, b) => b.start - a.start)
+    .reduce((rest, { start, end }) => {
+      const neighbours = rest.slice(lineStart(rest, start), start) + rest.slice(end, lineEnd(rest, end));
+      if (neighbours.trim() === '') return cutLines(rest, { start, end });
+      // A comment needs the space before it.
+      return splice(rest, start, end, rest[end] === '#' && rest[start - 1] !== ' ' ? ' ' : '');
+    }, text);
 }
 
 export const yamlSyntax: Syntax = {
@@ -83,24 +124,19 @@ export const yamlSyntax: Syntax = {
       .map((line) => ' '.repeat(column) + line)
       .join(lineBreak);
     if (!parentKey) return /(?:^|\n)$/.test(text) ? text + lines + lineBreak : text + lineBreak + lines;
-    const above = (isSeq(node) && (node.items.at(-1) as ParsedNode)) || parentKey;
-    const position = lineEnd(text, above.range[0]);
+    const last = isSeq(node) ? (node.items.at(-1) as ParsedNode) : undefined;
+    const position = lineEnd(text, last ? text.slice(0, last.range[1]).trimEnd().length : parentKey.range[0]);
     return splice(text, position, position, lineBreak + lines);
   },
 
   cut(text, at, which) {
-    const { node } = locate(text, at);
-    const pair = typeof which === 'string' ? pairOf(node, which) : undefined;
-    const item = isSeq(node) ? (node.items[Number(which)] as ParsedNode) : undefined;
-    const start = (item ?? pair?.key)?.range[0] ?? 0;
-    if (isCollection(node) && node.flow) {
-      const end = (item ?? pair?.value)?.range[1] ?? start;
-      const following = /^\s*, ?/.exec(text.slice(end))?.[0];
-      if (following) return splice(text, start, end + following.length);
-      return splice(text, start - (/,\s*$/.exec(text.slice(0, start))?.[0].length ?? 0), end);
-    }
-    const [above, below] = [text.slice(0, lineStart(text, start)), text.slice(lineEnd(text, start))];
-    return above === '' ? below.replace(/^\r?\n/, '') : above.replace(/\r?\n$/, '') + below;
+    const node = locate(text, at).node as Container;
+    const index = typeof which === 'number' ? which : (node.items as unknown[]).indexOf(pairOf(node, which));
+    const member = node.items[index] as ParsedNode | ParsedPair;
+    const [first, last] = isPair(member) ? [member.key, member.value ?? member.key] : [member, member];
+    const [start, end] = [first.range[0], text.slice(0, last.range[1]).trimEnd().length];
+    if (node.flow) return cutFromFlow(text, { start, end }, offsetsOf(node, 'comma'), index);
+    return cutLines(text, { start: offsetsOf(node, 'seq-item-ind')[index] ?? start, end: Math.max(start, end) });
   },
 
   cutRoot: (text) => text,
