@@ -7,6 +7,7 @@ import {
   marketplaceFolder,
   splitId,
 } from '../../src/install/catalog-settings.js';
+import { entryTaken } from '../../src/install/claims.js';
 import type { Installer, Site } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { objectsIn, settingsAt } from '../../src/install/settings/file.js';
@@ -59,6 +60,13 @@ export const installer: Installer = {
         folderInCatalog(marketplace, ['.claude-plugin/marketplace.json'], name) ?? asString(record.installPath);
       return [catalogSighting(site, id, marketplace, { folder, enabled: own(switches, id) !== false })];
     });
+  },
+
+  // Marketplaces have one list for all scopes, so the settings of this scope need not show a namesake.
+  assertFree(site) {
+    const path = registry(site, 'known_marketplaces');
+    if (own(settingsAt(path), site.catalog) && knownMarketplace(site, site.catalog) !== site.marketplace)
+      throw entryTaken({ path, at: [], key: site.catalog });
   },
 
   claims: (site) => catalogClaims(site, settings(site)),

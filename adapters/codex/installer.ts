@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { catalogId, catalogSighting, splitId } from '../../src/install/catalog-settings.js';
+import { entryTaken } from '../../src/install/claims.js';
 import type { Installer, Site } from '../../src/install/installer.js';
 import { firstByName } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
@@ -39,6 +40,22 @@ export const installer: Installer = {
     );
   },
 
+  usersOwn(site) {
+    const path = configFile(site);
+    return [{ kind: 'server', path, names: Object.keys(asObject(readConfig(path).mcp_servers)), winner: 'user' }];
+  },
+
+  /** Codex's commands write and delete both tables whole. With our own marketplace, they are of an earlier install. */
+  assertFree(site, isFirst) {
+    const [path, config] = [configFile(site), readConfig(configFile(site))];
+    if (marketplaceIn(config, site.catalog) === site.marketplace) return;
+    if (valueAt(config, ['marketplaces', site.catalog]))
+      throw entryTaken({ path, at: ['marketplaces'], key: site.catalog });
+    if (isFirst && valueAt(config, ['plugins', catalogId(site)]))
+      throw entryTaken({ path, at: ['plugins'], key: catalogId(site) });
+  },
+
+  addsToCopy: /^\.codex-plugin(?:\/migrated-command-skills)?$/,
   touches: (site) => [configFile(site), join(home(site), 'plugins', 'cache', site.catalog)],
 
   async add(site, { enabled }) {

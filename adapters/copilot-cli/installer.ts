@@ -11,6 +11,7 @@ import type { Installer, Site } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { pluginFolders } from '../../src/install/plugin-folders.js';
 import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
+import { usersServers } from '../../src/install/users-own.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
 import { trailingDocument } from '../../src/probe/json-output.js';
 import { asString, own } from '../../src/text/json.js';
@@ -62,6 +63,7 @@ export const installer: Installer = {
     });
   },
 
+  usersOwn: (site) => [usersServers(join(home(site), 'mcp-config.json'), ['mcpServers'], 'plugin')],
   claims: (site) => catalogClaims(site, settings(site)),
 
   // There is no `remove`: for a local marketplace, Copilot's own command only turns the switch off.

@@ -18,7 +18,9 @@ export function surveyExtensions(site: Site, extensions: string, recordFile: str
   return pluginFolders(extensions).map(({ name, folder }) => {
     const { source, type } = peekSettings(join(folder, recordFile));
     const enabled = isEnabledIn(site.project ?? site.machine.home, asStrings(asObject(own(rules, name)).overrides));
-    return { name, folder: (type === 'link' && asString(source)) || folder, enabled, ours: source === site.folder };
+    // The projects that have a plugin share the copy that the first of them made.
+    const ours = source === site.folder || (site.project !== undefined && site.isOfAProject(asString(source) ?? ''));
+    return { name, folder: (type === 'link' && asString(source)) || folder, enabled, ours };
   });
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Installer, Site } from '../../src/install/installer.js';
 import { firstByName, lastByName } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
+import { usersServers, usersSkills } from '../../src/install/users-own.js';
 import { parseObject } from '../../src/probe/json-output.js';
 import { shellWord } from '../../src/text/words.js';
 import { settingNotes, surveyExtensions, withoutSettings } from './extensions.js';
@@ -17,7 +18,8 @@ interface Extension {
   mcpServers?: object;
 }
 
-const extensions = ({ machine }: Site) => join(folderFrom(machine, 'GEMINI_CLI_HOME'), '.gemini', 'extensions');
+const home = ({ machine }: Site) => folderFrom(machine, 'GEMINI_CLI_HOME');
+const extensions = (site: Site) => join(home(site), '.gemini', 'extensions');
 const survey = (site: Site) => surveyExtensions(site, extensions(site), '.gemini-extension-install.json');
 const isLinked = (site: Site) => survey(site).some(({ name, ours }) => ours && name === site.name);
 
@@ -28,6 +30,10 @@ export const installer: Installer = {
   // The trust covers one command, which runs in plugport's own folder.
   env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' },
   survey,
+  usersOwn: (site) => [
+    usersServers(join(home(site), '.gemini', 'settings.json'), ['mcpServers'], 'user'),
+    ...['.gemini', '.agents'].map((folder) => usersSkills(join(home(site), folder, 'skills'), 'user')),
+  ],
   touches: (site) => [join(extensions(site), site.name)],
 
   async add(site, { enabled }) {

@@ -3,8 +3,7 @@ import type { Installer, Site } from '../../src/install/installer.js';
 import type { Machine } from '../../src/install/machine.js';
 import { dataHome, folderFrom } from '../../src/install/machine.js';
 import { copiesIn } from '../../src/install/plugin-folders.js';
-import { removeEntry } from '../../src/install/settings/edit.js';
-import { SettingsFile, settingsAt } from '../../src/install/settings/file.js';
+import { settingsAt } from '../../src/install/settings/file.js';
 import { asStrings } from '../../src/text/json.js';
 
 function home(machine: Machine): string {
@@ -34,14 +33,6 @@ export const installer: Installer = {
     { kind: 'folder', path: join(plugins(site), site.name) },
     { kind: 'entry', path: configFile(site), at: ['plugins', 'enabled'], value: site.name, isSwitch: true },
   ],
-
-  /** `disabled` wins over `enabled`, and may name an earlier install. */
-  async add(site, { fresh }) {
-    const config = new SettingsFile(configFile(site));
-    const stale = { at: ['plugins', 'disabled'], value: site.name };
-    if (fresh && config.text !== undefined)
-      config.write(config.attempt(() => removeEntry(config.syntax, config.text ?? '', stale)));
-  },
 
   clashes: { skill: 'keeps-both' },
   notes: ({ project }) =>

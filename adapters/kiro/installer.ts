@@ -1,15 +1,35 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Installer, Site } from '../../src/install/installer.js';
+import type { Bundle } from '../../src/emit/emit.js';
+import type { Claim, Installer, Site } from '../../src/install/installer.js';
 import type { Machine } from '../../src/install/machine.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { copiesIn } from '../../src/install/plugin-folders.js';
-import { formatJson } from '../../src/text/json.js';
+import { SERVERS_FILE } from '../../src/model/standard.js';
+import { peekJson } from '../../src/read/formats.js';
+import { asObject, formatJson } from '../../src/text/json.js';
+import { memoryTree } from '../../src/tree/tree.js';
+import { power } from './power.js';
 
 const home = (machine: Machine) => folderFrom(machine, 'KIRO_HOME', '.kiro');
 const powers = ({ machine }: Site) =>
   machine.env.KIRO_POWERS_HOME ? folderFrom(machine, 'KIRO_POWERS_HOME') : join(home(machine), 'powers');
 const copyFolder = (site: Site) => join(powers(site), 'installed', site.name);
+
+/** Kiro starts the servers of a power in the older layout from its settings, where users fill in their values. */
+function serverClaims(site: Site, { layout, files }: Bundle): Claim[] {
+  if (layout !== power.id) return [];
+  const { mcpServers } = asObject(peekJson(memoryTree(files), SERVERS_FILE));
+  return Object.entries(asObject(mcpServers)).map(([name, value = {}]) => ({
+    kind: 'entry',
+    path: join(home(site.machine), 'settings', 'mcp.json'),
+    at: ['powers', 'mcpServers'],
+    key: `power-${site.name}-${name}`,
+    value,
+    isAdjustable: true,
+    skeleton: formatJson({ mcpServers: {} }),
+  }));
+}
 
 export const installer: Installer = {
   commands: ['kiro-cli'],
@@ -30,7 +50,7 @@ export const installer: Installer = {
     if (hasPowers) await site.run(['powers', 'install', site.folder]);
   },
 
-  claims: (site) => [
+  claims: (site, bundle) => [
     { kind: 'folder', path: copyFolder(site) },
     {
       kind: 'entry',
@@ -46,6 +66,7 @@ export const installer: Installer = {
       at: ['powers'],
       value: { name: site.name, source: { type: 'local', path: site.folder } },
     },
+    ...serverClaims(site, bundle),
   ],
 
   dataFolder: (site) => join(powers(site), 'data', site.name),

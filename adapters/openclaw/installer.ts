@@ -5,6 +5,7 @@ import { folderFrom } from '../../src/install/machine.js';
 import { pluginFolders } from '../../src/install/plugin-folders.js';
 import { valueAt } from '../../src/install/settings/edit.js';
 import { peekSettings } from '../../src/install/settings/file.js';
+import { usersServers } from '../../src/install/users-own.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
 import { regularFile } from '../../src/pack/find-release.js';
 import { trailingDocument } from '../../src/probe/json-output.js';
@@ -70,6 +71,7 @@ export const installer: Installer = {
     });
   },
 
+  usersOwn: (site) => [usersServers(configFile(site), ['mcp', 'servers'], 'user')],
   touches: (site) => [configFile(site), join(stateFolder(site), 'state')],
 
   async add(site, { enabled, fresh }) {

@@ -5,6 +5,9 @@ import type { Installer, Site } from '../../src/install/installer.js';
 import { firstByName } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { discard, namesIn } from '../../src/install/safe-write.js';
+import { peekSettings } from '../../src/install/settings/file.js';
+import { usersServers } from '../../src/install/users-own.js';
+import { asString } from '../../src/text/json.js';
 import { shellWord } from '../../src/text/words.js';
 import { settingNotes, surveyExtensions, withoutSettings } from '../gemini-cli/extensions.js';
 import { parseExtensionList } from './extension-list.js';
@@ -12,16 +15,24 @@ import { MANIFEST } from './layouts.js';
 import { program } from './program.js';
 
 const RECORD = '.qwen-extension-install.json';
+const OWN_FILES = /^\.(?:env$|qwen-)/;
 
 const home = ({ machine }: Site) => folderFrom(machine, 'QWEN_HOME', '.qwen');
 const entryFolder = (site: Site) => join(home(site), 'extensions', site.name);
 const survey = (site: Site) => surveyExtensions(site, dirname(entryFolder(site)), RECORD);
 const isRegistered = (site: Site) => survey(site).some(({ name, ours }) => ours && name === site.name);
+const switchInProject = (site: Site, verb: string) => site.run(['extensions', verb, site.name, '--scope', 'workspace']);
+
+/** The folder that the extension was first installed from, which may be another project's. */
+function firstSource(site: Site): string {
+  const source = asString(peekSettings(join(entryFolder(site), RECORD)).source);
+  return site.project && source && site.isOfAProject(source) ? source : site.folder;
+}
 
 /** Qwen Code updates a copy only when its version differs, and a reinstall forgets its settings. */
 function refreshCopy(site: Site): void {
   const copy = entryFolder(site);
-  for (const name of namesIn(copy)) if (name !== '.env' && !name.startsWith('.qwen-')) discard(join(copy, name));
+  for (const name of namesIn(copy)) if (!OWN_FILES.test(name)) discard(join(copy, name));
   cpSync(site.folder, copy, { recursive: true });
 }
 
@@ -30,22 +41,32 @@ export const installer: Installer = {
   variables: ['QWEN_HOME'],
   env: { QWEN_USAGE_STATISTICS_ENABLED: 'false', QWEN_CODE_LANG: 'en' },
   hasProjectScope: true,
+  sharesCopy: true,
+  addsToCopy: OWN_FILES,
   survey,
+  usersOwn: (site) =>
+    [home(site), ...(site.project ? [join(site.project, '.qwen')] : [])].map((folder) =>
+      usersServers(join(folder, 'settings.json'), ['mcpServers'], 'user'),
+    ),
   touches: (site) => [entryFolder(site), join(home(site), 'extension-store')],
 
-  async add(site, { enabled }) {
+  async add(site, { enabled, fresh }) {
     if (!isRegistered(site)) {
       // A link follows each new version by itself, but only a copy can be kept to one project.
       const args = site.project ? ['install', site.folder, '--consent', '--scope', 'project'] : ['link', site.folder];
       await withoutSettings(join(site.folder, MANIFEST), () => site.run(['extensions', ...args], { input: 'y\n' }));
       if (!enabled)
         await site.run(['extensions', 'disable', site.name, '--scope', site.project ? 'workspace' : 'user']);
+    } else if (site.project && fresh) {
+      await switchInProject(site, 'enable');
     }
     if (site.project && isRegistered(site)) refreshCopy(site);
   },
 
   async remove(site) {
-    if (isRegistered(site)) await site.run(['extensions', 'uninstall', site.name]);
+    if (!isRegistered(site)) return;
+    if (site.project && site.otherProjects().length > 0) await switchInProject(site, 'disable');
+    else await site.run(['extensions', 'uninstall', site.name]);
   },
 
   async list(site) {
@@ -65,7 +86,7 @@ export const installer: Installer = {
       'extension-store',
       'plugin-data',
       'agent-plugins',
-      createHash('sha256').update(site.folder).digest('hex'),
+      createHash('sha256').update(firstSource(site)).digest('hex'),
     ),
   clashes: { skill: 'keeps-both', server: firstByName },
   notes: (site, bundle) => settingNotes(bundle, MANIFEST, `qwen extensions settings set ${shellWord(site.name)}`),

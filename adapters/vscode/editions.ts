@@ -55,3 +55,8 @@ export function withProfiles({ settings }: Edition): string[] {
       .filter((file) => existsSync(file)),
   ];
 }
+
+/** The user's own servers lie beside the settings, but for a remote window's, which are the user's and not the machine's. */
+export function serversFileFor(settings: string): string {
+  return join(dirname(settings).replace(/(?<=[/\\])Machine$/, 'User'), 'mcp.json');
+}

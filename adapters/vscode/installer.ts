@@ -4,10 +4,11 @@ import type { Installer, Site } from '../../src/install/installer.js';
 import { firstByPath } from '../../src/install/installer.js';
 import { findProgram } from '../../src/install/machine.js';
 import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
+import { usersServers } from '../../src/install/users-own.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
 import { asString } from '../../src/text/json.js';
 import { copiedPlugins } from '../copilot-cli/installer.js';
-import { editionsOn, withProfiles } from './editions.js';
+import { editionsOn, serversFileFor, withProfiles } from './editions.js';
 
 const SETTING = 'chat.pluginLocations';
 
@@ -42,6 +43,8 @@ export const installer: Installer = {
       return { name, folder, enabled, ours, coexists: !enabled || !existsSync(folder) };
     });
   },
+
+  usersOwn: (site) => settingsFiles(site).map((file) => usersServers(serversFileFor(file), ['servers'])),
 
   claims: (site) =>
     settingsFiles(site).map((path) => ({

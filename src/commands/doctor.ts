@@ -6,12 +6,14 @@ import { clientVersion, findClient, missingProgram } from '../install/client.js'
 import { findCollisions } from '../install/collisions.js';
 import { confirmPlacement } from '../install/confirm.js';
 import { deploy } from '../install/deploy.js';
-import { findDrift } from '../install/drift.js';
+import { findDrift, isReproduced, withoutGenerated } from '../install/drift.js';
+import { findUnmetNeeds } from '../install/needs.js';
 import type { Wish } from '../install/plan.js';
 import { planPlugin } from '../install/plan.js';
 import type { Copy, Placement, Receipt } from '../install/receipt.js';
-import { copyIn } from '../install/receipt.js';
+import { copyIn, fullOrigin } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
+import { checkRememberedPolicy } from '../install/remembered-policy.js';
 import type { Session } from '../install/session.js';
 import { clientsFor, keptVersion, startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
@@ -19,6 +21,9 @@ import { damagedCopy, explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Report } from '../report/report.js';
 import { report } from '../report/report.js';
+import { uniqueBy } from '../review/lists.js';
+import { capabilityPlan } from '../review/plan.js';
+import { filterEntries } from '../text/json.js';
 import type { ListedPlugin, ListedTarget } from './list.js';
 import { describeReceipt } from './list.js';
 
@@ -72,15 +77,14 @@ export async function doctor(adapters: readonly Adapter[], options: DoctorOption
       const repair = drift.length > 0 && options.fix ? await repairIn(session, receipt, client, options) : undefined;
       const repaired = repair && !fails(repair);
       plugin.targets[target] = { ...(listed.targets[target] as ListedTarget), drift, repaired };
-      if (drift.length > 0 && !repaired) {
+      if (repair) plugin.diagnostics.push(...repair);
+      else if (drift.length > 0)
         plugin.diagnostics.push(
-          ...(repair ?? [
-            diagnostic('drift', `${receipt.name} has drifted in ${label}: ${drift.join('; ')}.`, { target }),
-          ]),
+          diagnostic('drift', `${receipt.name} has drifted in ${label}: ${drift.join('; ')}.`, { target }),
         );
-      }
     }
-    plugins.push(plugin);
+    const all = [...plugin.diagnostics, ...policyFaults(session, receipt)];
+    plugins.push({ ...plugin, diagnostics: uniqueBy(all, (found) => JSON.stringify(found)) });
   }
   return { ...report('doctor', plugins, diagnostics), home: store.folder, clients };
 }
@@ -101,9 +105,17 @@ async function examine(
     if (!plugin) throw damagedCopy(installation, placement.digest);
     if (installer && !installer.folders && !site.hasProgram) throw missingProgram(client);
     const bundle = emit(plugin, adapter, adapters, placement.launcher);
-    const drift = findDrift(client, site, placement, plugin, bundle);
+    const certain = isReproduced(placement, bundle) ? bundle : withoutGenerated(bundle, plugin);
+    const drift = findDrift(client, site, placement, plugin, certain);
     if (receipt.pending[adapter.id]) drift.push('a failed change is not undone yet');
     if (drift.length > 0) return drift;
+    const capabilities = capabilityPlan(plugin, adapters);
+    if (installer) faults.push(...findUnmetNeeds(site.machine, { plugin, capabilities, adapter, bundle }));
+    if (certain !== bundle && findDrift(client, site, placement, plugin, bundle).length > 0) {
+      const message = `The generated files of ${receipt.name} in ${adapter.label} are not those that this plugport writes.`;
+      faults.push(diagnostic('bundle-outdated', message, { target: adapter.id }));
+      return [];
+    }
     const sightings = installer?.survey(site) ?? [];
     const { diagnostics } = await confirmPlacement(
       client,
@@ -123,7 +135,21 @@ async function examine(
   return [];
 }
 
-/** Gives what went wrong. */
+/** Judges each version that a client has. */
+function policyFaults({ adapters, store }: Session, receipt: Receipt): Diagnostic[] {
+  if (receipt.policy === undefined) return [];
+  const installation = store.installation(receipt.name, receipt.project);
+  return receipt.copies.flatMap((copy) => {
+    const targets = Object.keys(filterEntries(receipt.placements, (_, { digest }) => digest === copy.digest));
+    const loaded = targets.length > 0 && installation.load(copy, adapters);
+    // After a rollback, the approval of the other copy may name this one as its way back.
+    const undone = receipt.copies.find((other) => other !== copy);
+    const enforcing = { adapters, origin: fullOrigin(copy), isKept: true, targets, undone };
+    return loaded ? checkRememberedPolicy(receipt, loaded, enforcing, 'policy-violation') : [];
+  });
+}
+
+/** Gives what went wrong, and what was lost. */
 async function repairIn(
   session: Session,
   receipt: Receipt,
@@ -135,5 +161,9 @@ async function repairIn(
   // The client gets the version that it had, which need not be the current one.
   const plan = async () => [{ ...(await planPlugin(session.adapters, session.store, wish)), copy: undefined }];
   const { plugins } = await deploy({ ...session, command: 'doctor', plan }, { ...options, yes: true });
-  return plugins.flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity === 'error'));
+  return plugins.flatMap(({ diagnostics }) =>
+    diagnostics.filter(
+      ({ severity, code }) => severity === 'error' || code === 'local-changes-replaced' || code === 'copy-shared',
+    ),
+  );
 }

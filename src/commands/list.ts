@@ -4,7 +4,7 @@ import { loadClient } from '../install/client.js';
 import { componentNames } from '../install/components.js';
 import type { Site } from '../install/installer.js';
 import type { Placement, Receipt } from '../install/receipt.js';
-import { copyIn, fullOrigin } from '../install/receipt.js';
+import { copyIn, fullOrigin, sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { Session } from '../install/session.js';
 import { startSession } from '../install/session.js';
@@ -93,7 +93,7 @@ export async function describeReceipt(
     rejected: false,
     skills: names.skill,
     servers: names.server,
-    diagnostics: [],
+    diagnostics: sortTargets(adapters, receipt).unknown,
     targets,
     scope: project === undefined ? 'user' : 'project',
     project,

@@ -1,11 +1,13 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { asWarning } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import { deploy } from '../install/deploy.js';
 import type { PluginPlan } from '../install/plan.js';
 import { planRemoval } from '../install/plan-target.js';
 import type { Placement } from '../install/receipt.js';
+import { sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
-import { asWarning } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
 import type { ScopeOptions } from '../install/session.js';
 import { clientsFor, startSession } from '../install/session.js';
@@ -36,20 +38,27 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
     const installation = session.store.installation(name, receipt.project);
     // A first install that could not be undone has only its pending change to show what it made.
     const placementIn = (id: string) => receipt.placements[id] ?? receipt.pending[id]?.to;
-    const placed = Object.keys({ ...receipt.placements, ...receipt.pending }).filter(placementIn);
+    const { known: placed, unknown } = sortTargets(adapters, receipt);
     const absent = named.find((id) => !placed.includes(id));
     if (absent)
       throw new PlugportError('not-installed', `${name} is not installed in ${absent}.`, {
         hint: `It is in: ${placed.join(', ')}.`,
       });
     const removals = (await clientsFor(adapters, targets.includes('all') ? placed : named)).map((client) => {
-      const removal = planRemoval(installation, receipt, client, placementIn(client.adapter.id) as Placement, purge);
+      const removal = planRemoval(
+        { adapters, installation, receipt },
+        client,
+        placementIn(client.adapter.id) as Placement,
+        purge,
+      );
       const change = { ...(removal.change ?? { enabled: true, fresh: false }), force };
       return removal.change || force
         ? { ...removal, change, diagnostics: removal.diagnostics.map(asWarning) }
         : removal;
     });
-    return [{ installation, receipt, targets: removals, diagnostics: [] }];
+    // The plugin is not gone while one of these has it.
+    const left = targets.includes('all') ? unknown.map((found): Diagnostic => ({ ...found, severity: 'error' })) : [];
+    return [{ installation, receipt, targets: removals, diagnostics: left }];
   };
   return deploy({ ...session, command: 'uninstall', plan }, { ...options, yes: true });
 }

@@ -7,10 +7,11 @@ import type { Receipt } from '../install/receipt.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions, Session } from '../install/session.js';
 import { clientsFor, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import { enclosingFolders } from '../install/store.js';
 import type { Adapter } from '../model/adapter.js';
 
 export interface UpdateOptions extends ConsentOptions, ScopeOptions, PolicyOptions {
-  /** By default, every plugin of the user and of this project. */
+  /** By default, every plugin of the user and of the projects that the working folder is in. */
   name?: string;
   /** Moves a plugin from git to this branch, tag or commit. */
   ref?: string;
@@ -24,7 +25,9 @@ export async function update(adapters: readonly Adapter[], options: UpdateOption
   const session = await startSession(adapters, options);
   const { store, diagnostics } = session;
   const isInScope = ({ project }: Receipt) =>
-    project === undefined ? scope !== 'project' : scope !== 'user' && project === session.project;
+    project === undefined
+      ? scope !== 'project'
+      : scope !== 'user' && enclosingFolders(session.project).includes(project);
   const receipts =
     name === undefined
       ? store.receipts((fault) => diagnostics.push(fault)).filter(isInScope)

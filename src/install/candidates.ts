@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { asWarning } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
 import { isRelease, regularFile } from '../pack/find-release.js';
@@ -13,7 +14,6 @@ import { openSource, originText } from '../source/open.js';
 import { quote } from '../text/words.js';
 import { pathWithin } from '../tree/disk.js';
 import type { Wish } from './plan.js';
-import { asWarning } from './recover.js';
 
 export interface CandidateOptions extends SourceOptions {
   /** An allowed-signers file, one of whose keys must have signed the release. */

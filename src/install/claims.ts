@@ -1,6 +1,8 @@
 import { PlugportError } from '../diagnostics/error.js';
 import { regularFile } from '../pack/find-release.js';
-import { isSameJson } from '../text/json.js';
+import type { Json } from '../text/json.js';
+import { isObject, isSameJson, own } from '../text/json.js';
+import { quote } from '../text/words.js';
 import type { Files } from '../tree/file.js';
 import { textOf } from '../tree/file.js';
 import type { Claim, EntryClaim, Site, Switch } from './installer.js';
@@ -14,14 +16,22 @@ export function standingOf(claim: Claim, site: Site): 'held' | 'changed' | 'miss
   if (claim.kind === 'entry') {
     const root = new SettingsFile(claim.path).value;
     if (memberFor(root, claim) === undefined) return 'missing';
-    const isAsWritten = claim.key === undefined || isSameJson(valueAt(root, [...claim.at, claim.key]), claim.value);
-    return isAsWritten ? 'held' : 'changed';
+    const found = claim.key === undefined ? claim.value : valueAt(root, [...claim.at, claim.key]);
+    if (claim.isSwitch || claim.isAdjustable) return isSameJson(found, claim.value) ? 'held' : 'changed';
+    return includes(found, claim.value) ? 'held' : 'foreign';
   }
   if (!isThere(claim.path)) return 'missing';
   if (claim.kind === 'folder') return site.owns(claim.path) ? 'held' : 'foreign';
   const text = textOf(regularFile(claim.path)) ?? '';
   if (text === claim.text) return 'held';
   return text.split(/\r?\n/, 1)[0] === claim.text.split('\n', 1)[0] ? 'changed' : 'foreign';
+}
+
+/** A client may add options of its own to an entry. */
+function includes(found: Json | undefined, written: Json | undefined): boolean {
+  return isObject(found) && isObject(written)
+    ? Object.entries(written).every(([key, value]) => includes(own(found, key), value))
+    : isSameJson(found, written);
 }
 
 export function isSameClaim(a: Claim, b: Claim): boolean {
@@ -32,11 +42,30 @@ export function isSameClaim(a: Claim, b: Claim): boolean {
 /** Throws whatever asserting the claim would, and writes nothing. */
 export function rehearse(claim: Claim, site: Site): void {
   const standing = standingOf(claim, site);
-  if (standing === 'foreign') throw notOurs(`${claim.path} is there already, and plugport did not put it there.`);
+  if (standing === 'foreign') throw claim.kind === 'entry' ? entryTaken(claim) : pathTaken(claim.path);
   if (claim.kind !== 'entry' || standing === 'held') return;
   const file = new SettingsFile(claim.path);
   withEntry(file, claim);
   file.assertWritable();
+}
+
+const pathTaken = (path: string) => notOurs(`${path} is there already, and plugport did not put it there.`);
+
+export function entryTaken(entry: Pick<EntryClaim, 'path' | 'at' | 'key'>): PlugportError {
+  return notOurs(
+    `${entry.path} already has ${entryName(entry)}, and plugport did not put it there.`,
+    'Rename or remove that entry, or leave this client out with --target.',
+  );
+}
+
+export function entryName({ at, key }: Pick<EntryClaim, 'at' | 'key'>): string {
+  const name = key === undefined ? 'the entry' : quote(key);
+  return at.length > 0 ? `${name} in ${at.join('.')}` : name;
+}
+
+/** Whether a new version asks for another value than that which the user may have adjusted. */
+export function isRevised(old: Claim, next: readonly Claim[]): boolean {
+  return old.kind === 'entry' && old.isAdjustable === true && !next.some((claim) => isSameJson(claim, old));
 }
 
 export function notOurs(message: string, hint?: string): PlugportError {
@@ -52,14 +81,14 @@ export class Claims {
 
   assert(claim: Claim, bundle: Files, { enabled, fresh }: Switch): void {
     const standing = standingOf(claim, this.site);
+    if (standing === 'foreign') rehearse(claim, this.site);
     if (claim.kind !== 'entry') {
-      rehearse(claim, this.site);
       this.scaffolding.makeParents(claim.path);
       if (claim.kind === 'folder') replaceFolder(claim.path, bundle);
       else if (standing !== 'held') writeAtomically(claim.path, claim.text);
       return;
     }
-    const isUsersChoice = claim.isSwitch && (standing === 'changed' ? !fresh : !enabled);
+    const isUsersChoice = standing === 'changed' ? !fresh : claim.isSwitch && !enabled;
     if (standing === 'held' || isUsersChoice) return;
     const [file, path] = [new SettingsFile(claim.path), linkTarget(claim.path)];
     const { text, made } = withEntry(file, claim);
@@ -72,9 +101,9 @@ export class Claims {
   }
 
   withdraw(claim: Claim): void {
+    if (standingOf(claim, this.site) === 'foreign') return;
     if (claim.kind === 'entry') this.#withdrawEntry(claim);
-    else if (standingOf(claim, this.site) !== 'foreign')
-      (claim.kind === 'folder' ? removeFolder : removeFile)(claim.path);
+    else (claim.kind === 'folder' ? removeFolder : removeFile)(claim.path);
     this.scaffolding.removeEmptyFolders();
   }
 

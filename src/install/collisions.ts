@@ -8,12 +8,12 @@ import { memoryTree } from '../tree/tree.js';
 import type { Client } from './client.js';
 import type { ComponentNames } from './components.js';
 import { bundleNames, componentNames } from './components.js';
-import type { Rival, Sighting, Site } from './installer.js';
+import type { Rival, Sighting, Site, UsersOwn } from './installer.js';
 import type { TargetPlan } from './plan-target.js';
 
 type Contender = Rival & { names: ComponentNames };
 
-/** The names that other plugins in the client have taken, each with who wins there. */
+/** The names that the user and other plugins have taken in the client, each with who wins there. */
 export function findCollisions(
   client: Client,
   site: Site,
@@ -23,12 +23,32 @@ export function findCollisions(
   const { adapter } = client;
   const ourPlace = sightings.findIndex((sighting) => sighting.ours);
   const ours = { ...site, place: ourPlace < 0 ? sightings.length : ourPlace, names: bundleNames(bundle, adapter) };
-  return sightings.flatMap((other, place) => {
+  const withPlugins = sightings.flatMap((other, place) => {
     if (other.ours || !other.enabled) return [];
     if (other.name !== site.name) return clashesOf(client, ours, { ...other, place, names: namesOf(other, adapter) });
     const message = `${adapter.label} has another plugin named ${quote(site.name)}${other.folder ? `, in ${other.folder}` : ''}, so it may load both.`;
     return [diagnostic('plugin-loaded-twice', message, { target: adapter.id })];
   });
+  const withUser = (client.installer?.usersOwn?.(site) ?? []).flatMap((own) => clashesWithUser(adapter, ours, own));
+  return [...withPlugins, ...withUser];
+}
+
+function clashesWithUser(
+  { label, id }: Adapter,
+  ours: Contender,
+  { kind, path, names, winner }: UsersOwn,
+): Diagnostic[] {
+  const shared = ours.names[kind].filter((name) => names.includes(name));
+  if (shared.length === 0) return [];
+  const verdict = winner
+    ? `${label} uses only ${winner === 'user' ? 'yours' : `that of ${ours.name}`}.`
+    : `Which one ${label} uses is not known.`;
+  const message = `${ours.name} has the ${named(kind, shared)}, and so have you, in ${path}. ${verdict}`;
+  return [diagnostic('name-collision', message, { target: id, hint: 'To have both, rename yours.' })];
+}
+
+function named(kind: string, names: readonly string[]): string {
+  return `${kind}${names.length > 1 ? 's' : ''} ${sentenceList(names.map(quote))}`;
 }
 
 /** Adds the collisions between plugins that one run brings into a client, which no survey can show yet. */
@@ -48,7 +68,7 @@ function clashesOf({ adapter, installer }: Client, ours: Contender, theirs: Cont
   return (['skill', 'server'] as const).flatMap((kind) => {
     const shared = ours.names[kind].filter((name) => theirs.names[kind].includes(name));
     if (shared.length === 0) return [];
-    const taken = `${ours.name} and ${theirs.name} both have the ${kind}${shared.length > 1 ? 's' : ''} ${sentenceList(shared.map(quote))}.`;
+    const taken = `${ours.name} and ${theirs.name} both have the ${named(kind, shared)}.`;
     const precedence = installer?.clashes?.[kind];
     if (precedence === 'keeps-both')
       return [diagnostic('name-shared', `${taken} ${label} keeps both, each under its plugin's name.`, { target })];

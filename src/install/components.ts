@@ -18,14 +18,15 @@ export function componentNames(tree: FileTree, { dialect }: Partial<Adapter> = {
   return { skill, server: [...new Set(server)] };
 }
 
-/** What the client should show of a bundle. A server that had to be renamed is left out. */
+/** What the client should show of a bundle. */
 export function bundleNames({ files, ledger }: Bundle, adapter: Adapter): ComponentNames {
   const written = componentNames(memoryTree(files), adapter);
   const carried = (kind: keyof ComponentNames) => {
     const names = new Set(written[kind]);
     return ledger
-      .filter((entry) => entry.kind === kind && entry.outcome !== 'dropped' && names.has(entry.name))
-      .map(({ name }) => name);
+      .filter((entry) => entry.kind === kind && entry.outcome !== 'dropped')
+      .map(({ name, as }) => as?.name ?? name)
+      .filter((name) => names.has(name));
   };
   return { skill: carried('skill'), server: carried('server') };
 }

@@ -40,7 +40,14 @@ export async function confirmPlacement(
 ): Promise<{ status: Placement['status']; diagnostics: Diagnostic[] }> {
   const { installer, adapter } = client;
   const { label } = adapter;
-  if (!installer?.list || !site.hasProgram) return { status: installer ? 'placed' : 'manual', diagnostics: [] };
+  if (!installer) return { status: 'manual', diagnostics: [] };
+  const keptOff = enabled
+    ? [diagnostic('plugin-disabled', `${label} has the plugin, and its settings keep it off.`)]
+    : [];
+  if (!installer.list || !site.hasProgram) {
+    const isOff = installer.survey(site).some((sighting) => sighting.ours && !sighting.enabled);
+    return { status: 'placed', diagnostics: isOff ? keptOff : [] };
+  }
   const listing = await installer.list(site);
   const refused = (message: string) => new PlugportError('client-refused', message);
   if (!listing) throw refused(`${label} does not list the plugin.`);
@@ -48,14 +55,7 @@ export async function confirmPlacement(
   const stale =
     listing.folder !== undefined && listing.folder !== site.folder && shortfall(listing.folder, bundle.files);
   if (stale) throw refused(`${label} loads other content than it was given: ${stale}.`);
-  if (!listing.enabled) {
-    return {
-      status: 'installed',
-      diagnostics: enabled
-        ? [diagnostic('plugin-disabled', `${label} has the plugin, and its settings keep it off.`)]
-        : [],
-    };
-  }
+  if (!listing.enabled) return { status: 'installed', diagnostics: keptOff };
 
   const names = bundleNames(bundle, adapter);
   const check = (kind: keyof ComponentNames, listed: readonly string[] | undefined) =>

@@ -123,7 +123,8 @@ async function carryOut(adapters: readonly Adapter[], plan: PluginPlan, { onProg
     if (stuck) placements[id] ??= stuck;
     pending[id] = change;
   }
-  const receipt: Receipt = structuredClone({ ...plan.receipt, incoming: copy, placements, pending });
+  const policy = plan.policy ?? plan.receipt.policy;
+  const receipt: Receipt = structuredClone({ ...plan.receipt, policy, incoming: copy, placements, pending });
   installation.write(receipt);
   return new Transaction(adapters, installation, receipt).finish();
 }

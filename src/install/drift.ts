@@ -1,36 +1,50 @@
 import type { Bundle } from '../emit/emit.js';
 import type { Plugin } from '../model/plugin.js';
+import { unique } from '../review/lists.js';
+import { digestOf } from '../tree/digest.js';
 import { standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { shortfall } from './confirm.js';
-import type { Site } from './installer.js';
+import type { Sighting, Site } from './installer.js';
 import type { Placement } from './receipt.js';
 import { markedFiles, marketplaceFiles } from './site.js';
 
+/** The copies of the bundle that the client has in its own folders. */
+export function copiesOf(site: Site, { claims }: Placement, ours: Sighting | undefined): string[] {
+  const claimed = claims.filter(({ kind }) => kind === 'folder').map(({ path }) => path);
+  return unique([ours?.folder ?? site.folder, ...claimed]).filter((folder) => folder !== site.folder);
+}
+
+/** Whether this version of plugport makes the very bundle that was placed. */
+export function isReproduced({ bundle: placed }: Placement, { files }: Bundle): boolean {
+  return placed === digestOf(files);
+}
+
+/** The files that any version of plugport would put into the bundle: those that come from the plugin unchanged. */
+export function withoutGenerated(bundle: Bundle, plugin: Plugin): Bundle {
+  const unchanged = new Set(plugin.files.values());
+  return { ...bundle, files: new Map([...bundle.files].filter(([, file]) => unchanged.has(file))) };
+}
+
 /** How a client's files have moved away from the receipt, as clauses. It runs nothing. */
-export function findDrift(client: Client, site: Site, placement: Placement, plugin: Plugin, emitted: Bundle): string[] {
+export function findDrift(client: Client, site: Site, placement: Placement, plugin: Plugin, bundle: Bundle): string[] {
   const { adapter, installer } = client;
-  const bundle = markedFiles(emitted, site);
   const ours = installer?.survey(site).find((sighting) => sighting.ours);
-  const copies = new Set([
-    ours?.folder,
-    ...placement.claims.map(({ kind, path }) => (kind === 'folder' ? path : undefined)),
-  ]);
   const claimDrift = placement.claims.flatMap((claim) => {
     const standing = standingOf(claim, site);
     if (claim.kind !== 'entry')
       return standing === 'held' || claim.kind === 'folder'
         ? []
         : [`${claim.path} is ${standing === 'missing' ? 'missing' : 'changed'}`];
-    const isUsersChoice = claim.isSwitch && (standing === 'changed' || ours?.enabled === false);
+    const isUsersChoice = standing === 'changed' || (claim.isSwitch && ours?.enabled === false);
     return standing === 'held' || isUsersChoice
       ? []
       : [`${claim.path} has ${standing === 'missing' ? 'lost' : 'changed'} the entry in ${claim.at.join('.')}`];
   });
   return [
     installer && !ours && `${adapter.label} no longer has the plugin`,
-    shortfall(site.marketplace, marketplaceFiles(client, site, plugin, bundle)),
-    ...[...copies].map((folder) => folder !== undefined && folder !== site.folder && shortfall(folder, bundle)),
+    shortfall(site.marketplace, marketplaceFiles(client, site, plugin, markedFiles(bundle, site))),
+    ...copiesOf(site, placement, ours).map((folder) => shortfall(folder, bundle.files)),
     ...claimDrift,
   ].filter((clause) => typeof clause === 'string');
 }

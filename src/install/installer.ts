@@ -23,8 +23,16 @@ export interface Installer {
   needsCatalog?: boolean;
   /** The client's plugins, read from its files. It runs nothing, since it comes before consent. */
   survey(site: Site): Sighting[];
+  /** The user's own skills and servers, where they share their names with those of plugins. */
+  usersOwn?(site: Site): UsersOwn[];
+  /** Throws when the client's commands would take over a setting of the user's. */
+  assertFree?(site: Site, isFirst: boolean): void;
   /** What plugport itself writes outside its own folder. */
-  claims?(site: Site): Claim[];
+  claims?(site: Site, bundle: Bundle): Claim[];
+  /** The paths that the client itself adds to its copy of a bundle. */
+  addsToCopy?: RegExp;
+  /** One copy serves all the projects that have the plugin. */
+  sharesCopy?: boolean;
   /** What the client's own commands write. */
   touches?(site: Site): string[];
   /** Runs before the claims are asserted. */
@@ -57,6 +65,10 @@ export interface Site {
   hasProgram: boolean;
   /** Whether a folder is this bundle, or a copy of it. */
   owns(folder: string): boolean;
+  /** Whether a folder is, or was, this plugin's bundle for one project or another. */
+  isOfAProject(folder: string): boolean;
+  /** The other projects that have the plugin in this client. */
+  otherProjects(): { project: string; digest: string }[];
   /** Runs the client's program. */
   run(args: readonly string[], options?: RunOptions): Promise<Output>;
 }
@@ -84,6 +96,16 @@ export interface Sighting {
   ours: boolean;
   /** The client can hold it beside another plugin of its name. */
   coexists?: boolean;
+}
+
+/** Skills or servers that the user has set up outside any plugin. */
+export interface UsersOwn {
+  kind: 'skill' | 'server';
+  /** The file or folder that holds them. */
+  path: string;
+  names: readonly string[];
+  /** Whose the client uses when a plugin has one of these names. Left out where nobody can tell. */
+  winner?: 'user' | 'plugin';
 }
 
 export interface Listing {
@@ -117,6 +139,8 @@ export interface EntryClaim extends SettingEntry {
   path: string;
   /** It turns the plugin on, so the user may change it. */
   isSwitch?: boolean;
+  /** The user is meant to adjust it. Their version stands until the plugin brings a new one. */
+  isAdjustable?: boolean;
   /** What the file starts as, when it is missing. */
   skeleton?: string;
 }

@@ -5,24 +5,34 @@ import { diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Bundle } from '../emit/emit.js';
 import { emit, pluginDigest } from '../emit/emit.js';
+import { launcherFor, reportWindowsGaps } from '../emit/windows.js';
 import type { Adapter, BuiltBundle } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import type { LauncherChoice } from '../model/settings.js';
+import type { TargetBundle } from '../publish/bundles.js';
+import { emitBundles } from '../publish/bundles.js';
+import type { CapabilityPlan } from '../review/plan/model.js';
+import type { LoadedPlugin } from '../source/load.js';
 import { isSameJson } from '../text/json.js';
-import { quote, shellWord } from '../text/words.js';
-import { isSameClaim, rehearse, standingOf } from './claims.js';
+import { quote, sentenceList, shellWord } from '../text/words.js';
+import { digestOf } from '../tree/digest.js';
+import { entryName, rehearse, standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { homeVariables, missingProgram } from './client.js';
 import { findCollisions } from './collisions.js';
-import { shortfall } from './confirm.js';
 import { dataFolders } from './data.js';
 import { findDrift } from './drift.js';
 import type { Claim, Sighting, Site } from './installer.js';
+import { findLocalChanges } from './local-changes.js';
+import type { Machine } from './machine.js';
+import { findUnmetNeeds } from './needs.js';
 import type { PendingChange, Placement, Receipt } from './receipt.js';
+import { copyIn } from './receipt.js';
 import { namesIn } from './safe-write.js';
 import { SettingsFile } from './settings/file.js';
 import type { SiteChoice } from './site.js';
 import { siteFor } from './site.js';
+import { spareUsersEntries } from './spared.js';
 import type { Installation } from './store.js';
 import { assertPlaceIsFree, claimsOfOthers, explainFailure } from './transaction.js';
 
@@ -39,13 +49,16 @@ export interface TargetPlan {
   diagnostics: Diagnostic[];
 }
 
-export interface Placing {
+interface Installed {
   adapters: readonly Adapter[];
   installation: Installation;
   receipt: Receipt;
+}
+
+export interface Placing extends Installed {
+  loaded: LoadedPlugin;
   plugin: Plugin;
-  /** The installed version, when it is another. */
-  replaced?: Plugin;
+  capabilities: CapabilityPlan;
   launcher?: LauncherChoice;
   settingsFiles?: Readonly<Record<string, readonly string[]>>;
   /** Place it again even when the files look right. */
@@ -54,12 +67,13 @@ export interface Placing {
 
 /** Works out one client's change from its files alone. */
 export function planPlacement(placing: Placing, client: Client): TargetPlan {
-  const { adapters, installation, receipt, plugin } = placing;
+  const { adapters, installation, receipt, loaded, plugin, capabilities } = placing;
   const { adapter, installer } = client;
   const { machine } = installation.store;
   const old = receipt.placements[adapter.id];
-  const launcher = placing.launcher ?? old?.launcher ?? (machine.platform === 'win32' ? 'node' : undefined);
-  const bundle = emit(plugin, adapter, adapters, launcher);
+  const launcher = launcherFor(machine.platform, placing.launcher ?? old?.launcher);
+  const [{ bundle }] = emitBundles(adapters, loaded, { targets: [adapter.id], launcher }) as [TargetBundle];
+  reportWindowsGaps(loaded.findings, [{ bundle }], machine.platform);
   const choice: SiteChoice = {
     name: bundle.name,
     variables: old?.variables ?? homeVariables(client, machine),
@@ -76,7 +90,13 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
     const sightings = installer?.survey(site) ?? [];
     assertPlaceIsFree(client, site, sightings);
     const ours = old && sightings.find((sighting) => sighting.ours);
-    const claims = claimsFor(placing, client, site, old);
+    const held = [old, receipt.pending[adapter.id]?.to].flatMap((placement) => placement ?? []);
+    installer?.assertFree?.(site, held.length === 0);
+    const { claims, spared } = spareUsersEntries(
+      installer?.claims?.(site, bundle) ?? [],
+      [...held.flatMap((placement) => placement.claims), ...claimsOfOthers(installation.store, receipt)],
+      site,
+    );
     for (const claim of claims) rehearse(claim, site);
 
     const data =
@@ -89,15 +109,19 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
       status: old?.status ?? 'placed',
       launcher,
       claims,
+      spared,
+      bundle: digestOf(bundle.files),
       data,
     };
     const isCurrent =
       !placing.force &&
       !receipt.pending[adapter.id] &&
-      isSameJson(old, to) &&
+      // The files themselves show whether the bundle is current.
+      isSameJson(old && { ...old, spared, bundle: to.bundle }, to) &&
       findDrift(client, site, to, plugin, bundle).length === 0;
     const enabled = ours?.enabled ?? true;
-    if (isCurrent) return { enabled, notes: installer ? [] : manualSteps(client, site) };
+    const unmet = installer ? findUnmetNeeds(machine, { plugin, capabilities, adapter, bundle }, !old) : [];
+    if (isCurrent) return { enabled, notes: installer ? [] : manualSteps(client, site), diagnostics: unmet };
     return {
       enabled,
       change: { to, enabled, fresh: !ours },
@@ -107,19 +131,16 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
         : manualSteps(client, site),
       diagnostics: [
         ...findCollisions(client, site, bundle, sightings),
-        ...(old ? updateWarnings(placing, client, site, old, ours) : []),
+        ...(old ? [...movedHome(client, machine, old), ...changesLost(placing, client, site, old, ours, claims)] : []),
+        ...sharedVersion(client, site, to),
+        ...unmet,
       ],
     };
   });
 }
 
-export function planRemoval(
-  installation: Installation,
-  receipt: Receipt,
-  client: Client,
-  old: Placement,
-  purge: boolean,
-): TargetPlan {
+export function planRemoval(installed: Installed, client: Client, old: Placement, purge: boolean): TargetPlan {
+  const { installation, receipt } = installed;
   const site = siteFor(installation, receipt.project, client, old);
   return attempt({ client, site }, () => {
     const ours = client.installer?.survey(site).find((sighting) => sighting.ours);
@@ -144,7 +165,9 @@ export function planRemoval(
       notes: [
         ...(client.installer ? [] : [`Remove it from ${client.adapter.label} by hand.`]),
         ...kept.map((folder) => `Its data stays in ${folder}${purge ? ', which another scope uses' : ''}.`),
+        ...(old.spared ?? []).map((entry) => `${entry.path} keeps ${entryName(entry)}, which it had before.`),
       ],
+      diagnostics: changesLost(installed, client, site, old, ours),
     };
   });
 }
@@ -171,22 +194,6 @@ function assertUsable(client: Client, { project, hasProgram, name }: Site): void
   }
 }
 
-/** An item that the user's list had before us stays theirs. */
-function claimsFor(
-  { installation, receipt }: Placing,
-  { installer }: Client,
-  site: Site,
-  old: Placement | undefined,
-): Claim[] {
-  const ours = [...(old?.claims ?? []), ...claimsOfOthers(installation.store, receipt)];
-  const isUsers = (claim: Claim) =>
-    claim.kind === 'entry' &&
-    claim.key === undefined &&
-    !ours.some((held) => isSameClaim(claim, held)) &&
-    standingOf(claim, site) === 'held';
-  return (installer?.claims?.(site) ?? []).filter((claim) => !isUsers(claim));
-}
-
 function filesOf({ installer }: Client, site: Site, claims: readonly Claim[]): string[] {
   return [...new Set([...claims.map(({ path }) => path), ...(installer?.touches?.(site) ?? [])])];
 }
@@ -203,27 +210,34 @@ function manualSteps({ adapter }: Client, { name, catalog, marketplace, folder }
   return adapter.manualSteps?.(bundle) ?? [adapter.installHint(bundle)];
 }
 
-function updateWarnings(
-  { adapters, installation, replaced }: Placing,
+function movedHome(client: Client, machine: Machine, { variables }: Placement): Diagnostic[] {
+  if (isSameJson(variables, homeVariables(client, machine))) return [];
+  const { label, id: target } = client.adapter;
+  const settings = Object.entries(variables).map((pair) => pair.join('='));
+  const message = `The plugin stays in ${label} with ${settings.join(', ') || 'its default home'}.`;
+  return [diagnostic('client-home-differs', message, { target })];
+}
+
+function changesLost(
+  { adapters, installation, receipt }: Installed,
   client: Client,
   site: Site,
-  old: Placement,
-  ours: Sighting | undefined,
+  placement: Placement,
+  sighting: Sighting | undefined,
+  next?: readonly Claim[],
 ): Diagnostic[] {
-  const { label, id: target } = client.adapter;
-  const warnings: Diagnostic[] = [];
-  if (!isSameJson(old.variables, homeVariables(client, installation.store.machine))) {
-    const was =
-      Object.entries(old.variables)
-        .map((pair) => pair.join('='))
-        .join(', ') || 'its default home';
-    warnings.push(diagnostic('client-home-differs', `The plugin stays in ${label} with ${was}.`, { target }));
-  }
-  const folder = ours?.folder ?? site.folder;
-  const edits =
-    replaced &&
-    pluginDigest(replaced) === old.digest &&
-    existsSync(folder) &&
-    shortfall(folder, emit(replaced, client.adapter, adapters, old.launcher).files);
-  return edits ? [...warnings, diagnostic('local-changes-replaced', `${edits}.`, { target })] : warnings;
+  const plugin = installation.load(copyIn(receipt, placement.digest), adapters)?.plugin;
+  const bundle = plugin && emit(plugin, client.adapter, adapters, placement.launcher);
+  // A shared copy stays when one project leaves, and may hold the version of another.
+  const isOthers =
+    client.installer?.sharesCopy && site.otherProjects().some(({ digest }) => !next || digest !== placement.digest);
+  return findLocalChanges(client, site, { placement, bundle, sighting: isOthers ? undefined : sighting }, next);
+}
+
+function sharedVersion({ adapter, installer }: Client, site: Site, to: Placement): Diagnostic[] {
+  const others = installer?.sharesCopy ? site.otherProjects().filter(({ digest }) => digest !== to.digest) : [];
+  if (others.length === 0) return [];
+  const projects = sentenceList(others.map(({ project }) => project));
+  const message = `${adapter.label} keeps one copy of ${site.name} for all projects, so ${projects} will get this version too.`;
+  return [diagnostic('copy-shared', message, { target: adapter.id })];
 }

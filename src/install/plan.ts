@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic } from '../diagnostics/diagnostic.js';
 import { pluginDigest } from '../emit/emit.js';
@@ -16,7 +17,8 @@ import type { Client } from './client.js';
 import type { Placing, TargetPlan } from './plan-target.js';
 import { planPlacement } from './plan-target.js';
 import type { Copy, Receipt } from './receipt.js';
-import { copyIn } from './receipt.js';
+import { copyIn, fullOrigin, sortTargets } from './receipt.js';
+import { checkRememberedPolicy } from './remembered-policy.js';
 import type { Installation, Store } from './store.js';
 
 /** A version of a plugin, and where it should go. */
@@ -42,6 +44,8 @@ export interface PluginPlan {
   diff?: PluginDiff;
   /** It can do more than the installed version, and no approval covers that. */
   widens?: boolean;
+  /** The file of the policy that it has passed. */
+  policy?: string;
   diagnostics: Diagnostic[];
 }
 
@@ -71,30 +75,33 @@ export async function planPlugin(
   const storedAt = copyIn(receipt, digest)?.storedAt ?? new Date().toISOString();
   const extras = plugin.absorbed && { settings: plugin.settings, absorbed: [...plugin.absorbed] };
   const copy: Copy = { digest, version: plugin.manifest.version, ...source, extras, storedAt };
-  const clients = await wish.clients(Object.keys(receipt.placements));
+  const { known, unknown } = sortTargets(adapters, receipt);
+  const clients = await wish.clients(known.filter((id) => receipt.placements[id]));
   const capabilities = capabilityPlan(plugin, adapters, source.origin);
   const hasSameFiles = current?.digest === digest;
-  // A client's manifest may add a hook without shipping, and so without a change of the digest.
+  // A kept copy may have hooks from a client's manifest that did not ship, and so is not in the digest.
   const isOtherVersion = current !== undefined && !(hasSameFiles && isSameJson(current.extras, extras));
   const replaced = isOtherVersion ? installation.load(current, adapters)?.plugin : undefined;
   const diff = replaced && diffPlugins(replaced, plugin, adapters);
 
   const targets = clients.map(({ adapter }) => adapter.id);
   const undone = wish.isKnown && isOtherVersion ? current : undefined;
-  const verdict =
-    policy && enforcePolicy(policy, loaded, { adapters, origin: source.origin, targets, plan: capabilities, undone });
+  const isKept = loaded.root === installation.copyFolder(digest);
+  const origin = isKept ? fullOrigin(source) : source.origin;
+  const enforcing = { adapters, origin, isKept, targets, plan: capabilities, undone };
+  const verdict = policy && enforcePolicy(policy, loaded, enforcing);
   // With no intact copy to compare with, any other version may widen.
   const widens = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown && (hasSameFiles || !verdict?.approval);
   if (verdict?.ok === false) return { ...planned, copy, capabilities, diff };
 
   const force = wish.force || (hasSameFiles && !installation.load(copy, adapters));
-  const placing: Placing = { ...wish, adapters, installation, receipt, plugin, replaced, force };
+  const placing: Placing = { ...wish, adapters, installation, receipt, plugin, capabilities, force };
   const plans = clients.map((client) => planPlacement(placing, client));
-  for (const { bundle } of plans) loaded.findings.include(bundle?.diagnostics ?? []);
   const diagnostics =
-    clients.length === 0
+    clients.length + unknown.length === 0
       ? [diagnostic('no-clients', `No client that ${name} can go into${project ? ' for one project' : ''} was found.`)]
-      : [];
+      : unknown;
+  if (!policy) diagnostics.push(...checkRememberedPolicy(receipt, loaded, enforcing, 'policy-not-enforced'));
   if (current && !wish.isKnown && current.origin.location !== source.origin.location) {
     diagnostics.push(
       diagnostic(
@@ -103,20 +110,26 @@ export async function planPlugin(
       ),
     );
   }
-  return { ...planned, copy, targets: plans, capabilities, diff, widens, diagnostics };
+  return {
+    ...planned,
+    copy,
+    targets: plans,
+    capabilities,
+    diff,
+    widens,
+    policy: policy && resolve(policy.path),
+    diagnostics,
+  };
 }
 
 export function changesClients({ targets }: PluginPlan): boolean {
   return targets.some(({ change }) => change);
 }
 
-/** The same content from a new commit or place changes only the receipt. */
+/** The same content from a new commit or place, or under another policy, changes only the receipt. */
 export function changesAnything(plan: PluginPlan): boolean {
   const [current] = plan.receipt.copies;
-  const isResourced =
-    plan.targets.length > 0 &&
-    current !== undefined &&
-    current.digest === plan.copy?.digest &&
-    !isSameJson(current, plan.copy);
-  return isResourced || changesClients(plan);
+  const isSameContent = plan.targets.length > 0 && current !== undefined && current.digest === plan.copy?.digest;
+  const hasNewPolicy = plan.policy !== undefined && plan.policy !== plan.receipt.policy;
+  return (isSameContent && (hasNewPolicy || !isSameJson(current, plan.copy))) || changesClients(plan);
 }

@@ -1,8 +1,12 @@
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import type { Adapter } from '../model/adapter.js';
 import type { LauncherChoice, Settings } from '../model/settings.js';
 import type { SourceOrigin } from '../source/open.js';
 import type { JsonObject } from '../text/json.js';
 import { asObject, isObject } from '../text/json.js';
-import type { Claim, Switch } from './installer.js';
+import { quote } from '../text/words.js';
+import type { Claim, EntryClaim, Switch } from './installer.js';
 
 export type InstallStatus = 'installed' | 'placed' | 'manual' | 'failed';
 
@@ -31,6 +35,10 @@ export interface Placement {
   variables: Record<string, string>;
   settingsFiles: string[];
   claims: Claim[];
+  /** The entries that would be claims, had the user's settings not held them before. They stay the user's. */
+  spared?: EntryClaim[];
+  /** The digest of the bundle that was written. Another version of plugport may make another of the same plugin. */
+  bundle?: string;
   /** `PLUGIN_DATA`. */
   data?: string;
 }
@@ -52,6 +60,8 @@ export interface Receipt {
   name: string;
   /** Set for project scope. */
   project?: string;
+  /** The file of the last policy that it was installed under. */
+  policy?: string;
   /** The current version, then the one before it, then any that a client still has. */
   copies: Copy[];
   /** Becomes the current version as soon as a client has it. */
@@ -72,6 +82,24 @@ export function isReceipt({ name, copies, placements, pending }: JsonObject): bo
     isObject(placements) &&
     Object.values(placements).every(isPlacement)
   );
+}
+
+/** A program that uses the library may have installed into targets of its own. Each of those gets a warning. */
+export function sortTargets(
+  adapters: readonly Adapter[],
+  { name, placements, pending }: Receipt,
+): { known: string[]; unknown: Diagnostic[] } {
+  const targets = Object.keys({ ...placements, ...pending }).filter((id) => placements[id] ?? pending[id]?.to);
+  const known = targets.filter((target) => adapters.some(({ id }) => id === target));
+  const unknown = targets
+    .filter((target) => !known.includes(target))
+    .map((target) =>
+      diagnostic(
+        'target-skipped',
+        `${name} is in ${quote(target)}, which this plugport does not know. It stays as it is there.`,
+      ),
+    );
+  return { known, unknown };
 }
 
 export function copyIn({ copies, incoming }: Receipt, digest: string): Copy | undefined {

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
+import { asWarning, diagnostic } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import { withLock } from './lock.js';
 import { discard } from './safe-write.js';
@@ -12,12 +12,13 @@ export interface StoreOptions {
   onProgress?(message: string): void;
 }
 
-function hasLooseEnds(installation: Installation): boolean {
+/** A change to a target that is unknown here waits for a run that knows it. */
+function hasLooseEnds(adapters: readonly Adapter[], installation: Installation): boolean {
   try {
     const receipt = installation.read();
     return (
       Boolean(receipt?.incoming) ||
-      Object.keys(receipt?.pending ?? {}).length > 0 ||
+      adapters.some(({ id }) => receipt?.pending[id]) ||
       installation.leftovers(receipt).length > 0
     );
   } catch {
@@ -38,7 +39,7 @@ export function exclusively<T>(
     () => onProgress?.('Waiting for another run of plugport'),
     async () => {
       const recovered: Diagnostic[] = [];
-      for (const installation of store.installations().filter(hasLooseEnds))
+      for (const installation of store.installations().filter((each) => hasLooseEnds(adapters, each)))
         recovered.push(...(await tieUp(adapters, installation, onProgress)));
       return work(recovered);
     },
@@ -51,7 +52,7 @@ export async function recover(
   store: Store,
   options: StoreOptions,
 ): Promise<Diagnostic[]> {
-  return store.installations().some(hasLooseEnds)
+  return store.installations().some((each) => hasLooseEnds(adapters, each))
     ? exclusively(adapters, store, options, async (recovered) => recovered)
     : [];
 }
@@ -75,9 +76,4 @@ async function tieUp(
       ...diagnostics.map(asWarning),
     ];
   });
-}
-
-/** For a fault that this run goes on past. */
-export function asWarning(found: Diagnostic): Diagnostic {
-  return found.severity === 'error' ? { ...found, severity: 'warning' } : found;
 }

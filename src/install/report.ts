@@ -1,4 +1,4 @@
-import { fails } from '../diagnostics/diagnostic.js';
+import { asWarning, fails } from '../diagnostics/diagnostic.js';
 import type { PluginReport, Report, TargetReport } from '../report/report.js';
 import { pluginReport, targetReport } from '../report/report.js';
 import type { PluginDiff } from '../review/diff/model.js';
@@ -8,7 +8,6 @@ import type { SourceOrigin } from '../source/open.js';
 import { displayPath } from '../text/display-path.js';
 import type { PluginPlan } from './plan.js';
 import type { InstallStatus } from './receipt.js';
-import { asWarning } from './recover.js';
 import type { Scope } from './store.js';
 import type { ChangeResult } from './transaction.js';
 
@@ -51,7 +50,7 @@ export function describePlan(plan: PluginPlan, results?: ReadonlyMap<string, Cha
     const target: InstalledTarget = {
       status: failed ? 'failed' : change && !result ? 'planned' : (placements[id]?.status ?? 'removed'),
       changed: change !== undefined && !failed,
-      enabled,
+      enabled: enabled && !result?.diagnostics.some(({ code }) => code === 'plugin-disabled'),
       path: displayPath(site.folder),
       data: (change?.to ?? placements[id])?.data,
       files,

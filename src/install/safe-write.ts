@@ -39,7 +39,7 @@ export function linkTarget(path: string): string {
 }
 
 /** Replaces a file in one step. It keeps its permissions and owner, and a link to it stays a link. */
-export function writeAtomically(path: string, content: string | Buffer): void {
+export function writeAtomically(path: string, content: string | Uint8Array): void {
   const file = linkTarget(path);
   const [old, temporary] = [statSync(file, { throwIfNoEntry: false }), beside(file, 'new')];
   try {

@@ -23,7 +23,7 @@ import { damagedCopy } from './transaction.js';
 
 export interface ScopeOptions {
   scope?: Scope;
-  /** The folder of project scope. Defaults to the working folder. */
+  /** The folder of project scope; for an installed plugin, also one below it. Defaults to the working folder. */
   project?: string;
 }
 

@@ -39,9 +39,21 @@ export function siteFor(
     settingsFiles,
     hasProgram: findProgram(machine, client.installer?.commands ?? []) !== undefined,
     owns: (path) => resolve(path) === folder || peekSettings(join(path, MARKER)).installedFrom === folder,
+    isOfAProject: (path) => installation.isProjectBundle(path, client.adapter.id, name),
+    otherProjects: () =>
+      installation.store.receipts().flatMap((other) => {
+        const digest = other.placements[client.adapter.id]?.digest;
+        const isSibling = other.name === installation.name && other.project !== project;
+        return isSibling && other.project && digest ? [{ project: other.project, digest }] : [];
+      }),
     // Outside a project, no project's settings may have a say.
     run: (args, options) => runClient(client, machine, project ?? installation.folder, args, options),
   };
+}
+
+/** Whether plugport made a folder, in whichever scope. */
+export function isMarked(folder: string): boolean {
+  return peekSettings(join(folder, MARKER)).installedBy === 'plugport';
 }
 
 export function markedFiles({ files }: Bundle, site: Site): Files {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { explainError, PlugportError } from '../diagnostics/error.js';
 import { Findings } from '../diagnostics/findings.js';
@@ -25,6 +25,11 @@ import { readStateFile, writeStateFile } from './state-file.js';
 export type Scope = 'user' | 'project';
 
 const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
+
+/** A folder and those above it, nearest first: the projects that a command run there is in. */
+export function enclosingFolders(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...enclosingFolders(dirname(folder))];
+}
 
 /** plugport's own folder. */
 export class Store {
@@ -59,9 +64,10 @@ export class Store {
     });
   }
 
-  /** The receipt for a name: in the given scope, or else the user's, or else this project's. */
-  find(name: string, scope: Scope | undefined, project: string): Receipt {
-    const projects = { user: [undefined], project: [project], either: [undefined, project] }[scope ?? 'either'];
+  /** The receipt for a name: in the given scope, or else the user's, or else that of the project that `folder` is in. */
+  find(name: string, scope: Scope | undefined, folder: string): Receipt {
+    const enclosing = enclosingFolders(folder);
+    const projects = { user: [undefined], project: enclosing, either: [undefined, ...enclosing] }[scope ?? 'either'];
     const [found] = isLegalPluginName(name)
       ? projects.flatMap((each) => this.installation(name, each).read() ?? [])
       : [];
@@ -100,11 +106,15 @@ export class Installation {
     this.#receiptFile = join(this.folder, 'receipt.json');
   }
 
+  get name(): string {
+    return this.id.replace(/@.*/, '');
+  }
+
   /** Legal in every client, and different for `a.b` and `a-b`. */
   get catalog(): string {
     return /^[a-z0-9-]{1,48}$/.test(this.id)
       ? `plugport-${this.id}`
-      : `plugport-${slug(this.id.replace(/@.*/, '').slice(0, 40), 'plugin')}-${shortHash(this.id)}`;
+      : `plugport-${slug(this.name.slice(0, 40), 'plugin')}-${shortHash(this.id)}`;
   }
 
   copyFolder(digest: string): string {
@@ -113,6 +123,12 @@ export class Installation {
 
   marketplace(target: string): string {
     return join(this.folder, 'targets', target);
+  }
+
+  /** Whether a path is where this plugin's bundle goes in the scope of some project. */
+  isProjectBundle(path: string, target: string, name: string): boolean {
+    const [id = ''] = relative(dirname(this.folder), path).split(sep);
+    return id.startsWith(`${this.name}@`) && path === join(new Installation(this.store, id).marketplace(target), name);
   }
 
   read(): Receipt | undefined {
@@ -146,7 +162,7 @@ export class Installation {
     if (!existsSync(root)) return undefined;
     const tree = new DiskTree(root);
     const findings = new Findings(tree);
-    const read = readPortable({ tree, findings }, adapters, { preselected: true });
+    const read = readPortable({ tree, findings }, adapters);
     if (!read || pluginDigest(read) !== digest) return undefined;
     const extended = extras && { ...read, settings: extras.settings, absorbed: new Set(extras.absorbed) };
     const plugin = extended ? { ...extended, parts: readParts(extended, adapters) } : read;

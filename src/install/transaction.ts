@@ -6,7 +6,7 @@ import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { ProcessError } from '../probe/process.js';
 import { quote } from '../text/words.js';
-import { Claims, isSameClaim, notOurs, standingOf } from './claims.js';
+import { Claims, isRevised, isSameClaim, notOurs, standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { loadClient } from './client.js';
 import { confirmPlacement } from './confirm.js';
@@ -16,7 +16,8 @@ import type { PendingChange, Placement, Receipt } from './receipt.js';
 import { copyIn, settled } from './receipt.js';
 import { discard, removeFolder, replaceFolder } from './safe-write.js';
 import { Scaffolding } from './scaffolding.js';
-import { markedFiles, marketplaceFiles, siteFor } from './site.js';
+import { isMarked, markedFiles, marketplaceFiles, siteFor } from './site.js';
+import { sparing } from './spared.js';
 import type { Installation, Store } from './store.js';
 
 /** What became of one client's change. */
@@ -145,7 +146,7 @@ export class Transaction {
       diagnostics.push(...carryData(to.data, [from?.data, ...dataFolders(client, site, receipt.name).values()]));
     await installer?.prepare?.(site);
     for (const claim of to.claims) new Claims(site, this.#scaffolding).assert(claim, files, state);
-    await installer?.add?.(site, state);
+    await sparing(to, () => installer?.add?.(site, state));
     return { site, bundle };
   }
 
@@ -154,15 +155,14 @@ export class Transaction {
     const { installation, receipt } = this;
     const site = siteFor(installation, receipt.project, client, placement);
     const kept = [...(next?.claims ?? []), ...claimsOfOthers(installation.store, receipt)];
-    // When another plugin has taken the folder, the entries that name it are that plugin's.
-    const isTakenOver = placement.claims.some(
-      (claim) => claim.kind === 'folder' && standingOf(claim, site) === 'foreign',
-    );
+    // When another plugin has taken the folder or the catalog's name, the entries that name it are that plugin's.
+    const isTakenOver = placement.claims.some((claim) => standingOf(claim, site) === 'foreign');
     for (const claim of isTakenOver ? [] : placement.claims.toReversed()) {
-      if (!kept.some((other) => isSameClaim(claim, other))) new Claims(site, this.#scaffolding).withdraw(claim);
+      if (isRevised(claim, kept) || !kept.some((other) => isSameClaim(claim, other)))
+        new Claims(site, this.#scaffolding).withdraw(claim);
     }
     if (next) return;
-    await client.installer?.remove?.(site);
+    await sparing(placement, () => client.installer?.remove?.(site));
     removeFolder(site.marketplace);
   }
 
@@ -192,8 +192,11 @@ export function claimsOfOthers(store: Store, { name, project }: Receipt): Claim[
 
 export function assertPlaceIsFree({ adapter }: Client, site: Site, sightings: readonly Sighting[]): void {
   const other = sightings.find(({ name, ours, coexists }) => name === site.name && !ours && !coexists);
-  if (other)
-    throw notOurs(
-      `${adapter.label} already has a plugin named ${quote(site.name)}${other.folder ? `, from ${other.folder}` : ''}.`,
-    );
+  if (!other) return;
+  throw notOurs(
+    `${adapter.label} already has a plugin named ${quote(site.name)}${other.folder ? `, from ${other.folder}` : ''}.`,
+    other.folder && isMarked(other.folder)
+      ? 'plugport installed that one in another scope or from another PLUGPORT_HOME. Uninstall it there first.'
+      : undefined,
+  );
 }

@@ -85,3 +85,22 @@ export const yamlSettings = (() => {
       .map(([start, rest, section, index, end]) => start + rest.toSpliced(index, 0, section).join('\n') + end),
   );
 })();
+
+/** One of each group of members, or none of it. */
+const someOf = (groups) =>
+  fc.tuple(...groups.map((group) => fc.option(group, { freq: 3 }))).map((members) => members.filter(Boolean));
+
+/** A member of a JSON map, with one of the values: each is JSON text, or what `jsonMap` or `jsonList` gives. */
+export const jsonMember = (key, ...values) =>
+  fc
+    .oneof(...values.map((value) => (typeof value === 'string' ? fc.constant(value) : value)))
+    .map((value) => `"${key}": ${value}`);
+export const jsonMap = (...members) => container('{', '}', someOf(members));
+export const jsonList = (...items) => container('[', ']', someOf(items));
+export const jsonFileOf = (...members) => saved(jsonMap(jsonMember('size', '1.0'), ...members));
+
+/** YAML whose lists of plugins may already hold `name`. */
+export const yamlSettingsNaming = (name) =>
+  fc
+    .tuple(yamlSettings, fc.subarray(['other', 'off-one']))
+    .map(([text, replaced]) => replaced.reduce((rest, word) => rest.replace(word, name), text));

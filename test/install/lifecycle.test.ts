@@ -73,7 +73,7 @@ describe('update and rollback', () => {
     expect(findingsOf(await machine.update({ dryRun: true }))).toContain('local-changes-replaced');
   });
 
-  test('leave a disabled plugin disabled, and a fresh install is enabled', async () => {
+  test('leave a disabled plugin disabled, and a fresh install is enabled unless the user has listed it as disabled', async () => {
     const { machine, source } = await installedIn(['vscode', 'hermes']);
     const config = join(machine.home, '.hermes/config.yaml');
     writeFileSync(machine.settings, textIn(machine.settings).replace('true', 'false'));
@@ -89,7 +89,7 @@ describe('update and rollback', () => {
     expect(await enabled()).toMatchObject({ vscode: { enabled: false }, hermes: { enabled: false } });
     await machine.uninstall();
     await machine.install(source, ['vscode', 'hermes']);
-    expect(await enabled()).toMatchObject({ vscode: { enabled: true }, hermes: { enabled: true } });
+    expect(await enabled()).toMatchObject({ vscode: { enabled: true }, hermes: { enabled: false } });
   });
 });
 
@@ -178,13 +178,13 @@ describe('the plugin', () => {
       expect(placed).toEqual(expected);
     });
 
-    test('widens when that manifest does, even if it does not ship', async () => {
+    test('gets nothing from that manifest when it does not ship', async () => {
       const unshipped = { settings: { exclude: ['.claude-plugin'] } };
       const [machine, source] = [newMachine(), writeEdition('first', undefined, hybrid('echo first', unshipped))];
       await machine.install(source, ['cursor']);
       writeEdition('first', source, hybrid('echo second', unshipped));
-      expect(findingsOf(await machine.update())).toContain('widening-refused');
-      expect(JSON.stringify(contentsOf(machine.inCursor()))).toContain('echo first');
+      expect((await machine.update()).plugins[0].targets.cursor.changed).toBe(false);
+      expect(JSON.stringify(contentsOf(machine.inCursor()))).not.toContain('echo');
     });
   });
 

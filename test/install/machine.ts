@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { ADAPTERS } from '../../adapters/index.js';
 import { editionsOn } from '../../adapters/vscode/editions.js';
 import { doctor } from '../../src/commands/doctor.js';
@@ -18,13 +18,19 @@ import { portableFiles, skillText } from '../support/plugins.js';
 /** The clients that take a plugin through files alone, so that a test needs no program of theirs. */
 export const FILE_CLIENTS = ['vscode', 'cursor', 'kiro', 'opencode', 'hermes'];
 
-/** A scratch home and store, with nothing on `PATH`, and the commands bound to them. */
+function nodeAlone() {
+  const folder = newFolder();
+  symlinkSync(process.execPath, join(folder, basename(process.execPath)));
+  return folder;
+}
+
+/** A scratch home and store, with only Node on `PATH`, and the commands bound to them. */
 export function newMachine(files = {}, { variables = {}, adapters = ADAPTERS } = {}) {
   const root = newFolder();
   const [home, store, project] = ['home', 'store', 'project'].map((name) => join(root, name));
   for (const folder of [home, project]) mkdirSync(folder);
   folderWith(files, home);
-  const env = { HOME: home, USERPROFILE: home, PLUGPORT_HOME: store, PATH: '', ...variables };
+  const env = { HOME: home, USERPROFILE: home, PLUGPORT_HOME: store, PATH: nodeAlone(), ...variables };
   const bound = (command) => (options) => command(adapters, { env, project, yes: true, ...options });
   const inCursor = (name = 'demo') => join(home, '.cursor', 'plugins', 'local', name);
   return {

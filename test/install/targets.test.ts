@@ -125,7 +125,7 @@ describe('paths', () => {
     if (id === 'plugport') return store.folder;
     const client = await loadClient(ADAPTERS.find((adapter) => adapter.id === id));
     const site = siteFor(store.installation('demo'), undefined, client, { name: 'demo', variables, settingsFiles: [] });
-    return client.installer.claims?.(site)[0].path ?? client.installer.touches(site)[0];
+    return client.installer.claims?.(site, { layout: 'portable' })[0].path ?? client.installer.touches(site)[0];
   }
   const home = newFolder();
 

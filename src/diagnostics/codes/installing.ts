@@ -52,7 +52,7 @@ export const INSTALLING_CODES = {
     'Read the changes with --dry-run, then pass --allow-widening, or approve the digest in your policy.',
   ),
   'plugin-not-ours': error(
-    'A client has a plugin of this name that this installation did not put there. It is left as it is.',
+    'A client has a plugin of this name, or a setting that it needs, that this installation did not put there. It is left as it is.',
     'Remove that plugin first, or leave this client out with --target.',
   ),
   'settings-unusable': error(
@@ -64,7 +64,7 @@ export const INSTALLING_CODES = {
     'Remove or disable one of the two.',
   ),
   'name-collision': warning(
-    'A skill or server has the same name as one in another plugin, in a client that may keep only one of them.',
+    "A skill or server has the same name as one in another plugin or one of the user's own, in a client that may keep only one of them.",
     'Disable the plugin whose component you do not want, or ask an author to rename it.',
   ),
   'name-shared': info(
@@ -84,8 +84,32 @@ export const INSTALLING_CODES = {
     'Uninstall it first to move it. To have it in both places, give each its own PLUGPORT_HOME.',
   ),
   'local-changes-replaced': warning(
-    'Files of an installed plugin were edited in place, and the new version replaces them.',
-    'Copy the edits out first. To work on a plugin, install its folder with --watch.',
+    'Files of an installed plugin were edited or added in place, and they go when it is replaced or removed.',
+    'Copy them out first. To work on a plugin, install its folder with --watch.',
+  ),
+  'copy-shared': warning(
+    'A client keeps one copy of a plugin for all projects, so a new version in one reaches the others.',
+    'Run `plugport update` in each of those projects too.',
+  ),
+  'bundle-outdated': warning(
+    "An installed bundle's generated files differ from those that this plugport writes, most likely since another version wrote them.",
+    'Run `plugport update`, or `plugport install installed:NAME`.',
+  ),
+  'plugin-program-missing': warning(
+    "A program that a plugin's server or translated hook starts with is not on this machine.",
+    'Install the program, and put it on the PATH that the client starts with.',
+  ),
+  'input-unset': warning(
+    'A plugin requires an input that has no value.',
+    'Set the variable in the environment that the client starts in.',
+  ),
+  'policy-not-enforced': warning(
+    'A plugin was installed under a policy that this run was not given. It breaks that policy, or the file cannot be read.',
+    'Pass --policy or set PLUGPORT_POLICY, and a violation stops the change.',
+  ),
+  'target-skipped': warning(
+    'A receipt names a target that this plugport has no adapter for. The plugin stays as it is there.',
+    'Run the command through the program that has that adapter.',
   ),
   'data-left-behind': warning(
     "A plugin's data folder changed with its layout, and both folders hold files. Neither is touched.",

@@ -55,6 +55,13 @@ export class SettingsFile {
     this.assertWritable();
     writeAtomically(this.path, this.#bom + text);
   }
+
+  /** Puts back the bytes that the file had when it was read. */
+  restore(): void {
+    const now = new SettingsFile(this.path);
+    if (this.text === undefined || (now.text === this.text && now.#bom === this.#bom)) return;
+    writeAtomically(this.path, this.#bom + this.text);
+  }
 }
 
 export function leftAlone(path: string, cause: string, hint?: string): PlugportError {

@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { diagnostic } from '../diagnostics/diagnostic.js';
+import type { Bundle } from '../emit/emit.js';
+import type { Adapter } from '../model/adapter.js';
+import type { Plugin } from '../model/plugin.js';
+import { GENERATED_FOLDER } from '../model/settings.js';
+import type { CapabilityPlan, PlannedServer } from '../review/plan/model.js';
+import { quote } from '../text/words.js';
+import { filesUnder } from '../tree/file.js';
+import type { Machine } from './machine.js';
+import { findProgram } from './machine.js';
+
+export interface Needing {
+  plugin: Plugin;
+  capabilities: CapabilityPlan;
+  adapter: Adapter;
+  bundle: Bundle;
+}
+
+/** What a bundle needs of the machine and does not find. A finding that holds for several clients is the same for each. */
+export function findUnmetNeeds(machine: Machine, needing: Needing, isNew = false): Diagnostic[] {
+  return [
+    ...missingPrograms(machine, needing),
+    ...missingNode(machine, needing),
+    ...unsetInputs(machine, needing, isNew),
+  ];
+}
+
+/** The entry points of the launcher and of the hook bridge. */
+const NODE_SCRIPT = /\/(?:launch|hooks\/main)\.mjs$/;
+
+function missingNode(machine: Machine, { plugin, adapter, bundle }: Needing): Diagnostic[] {
+  const usesNode = [...filesUnder(bundle.files, GENERATED_FOLDER).keys()].some((path) => NODE_SCRIPT.test(path));
+  if (!usesNode || findProgram(machine, ['node'])) return [];
+  const message = `${adapter.label} starts hooks or servers of ${plugin.manifest.name} through "node", which is not on PATH. A guard that does not start may let every call through.`;
+  return [diagnostic('plugin-program-missing', message, { target: adapter.id })];
+}
+
+function missingPrograms(machine: Machine, { capabilities, adapter, bundle }: Needing): Diagnostic[] {
+  const dropped = bundle.ledger.filter(({ kind, outcome }) => kind === 'server' && outcome === 'dropped');
+  const ownServers = capabilities.servers.filter(({ target }) => target === adapter.id);
+  const isReplaced = ({ name }: PlannedServer) => ownServers.some((server) => server.name === name);
+  const sharedServers = capabilities.servers.filter((server) => !server.target && !isReplaced(server));
+  return [...sharedServers, ...ownServers]
+    .filter((server) => !server.disabled && !dropped.some(({ name }) => name === server.name))
+    .flatMap(({ name, command = '', env }) => {
+      const isLookedUp = /^[^$/\\]+$/.test(command) && env.PATH === undefined;
+      const fault = isLookedUp
+        ? !findProgram(machine, [command]) && 'is not on PATH'
+        : isAbsolute(command) && !command.includes('$') && !existsSync(command) && 'does not exist';
+      const message = `The server ${quote(name)} of ${capabilities.name} runs ${quote(command)}, which ${fault}.`;
+      return fault ? [diagnostic('plugin-program-missing', message)] : [];
+    });
+}
+
+function unsetInputs({ env }: Machine, { plugin, adapter, bundle }: Needing, isNew: boolean): Diagnostic[] {
+  const traits = adapter.layouts.find(({ id }) => id === bundle.layout)?.traits;
+  const delivered = bundle.ledger.filter(({ kind, outcome }) => kind === 'input' && outcome === 'translated');
+  return plugin.inputs
+    .filter(({ name, required, default: fallback }) => required && fallback === undefined && !env[name])
+    .filter((input) => delivered.some(({ name }) => name === input.name))
+    .flatMap((input) => {
+      const needs = `${plugin.manifest.name} needs ${input.name}`;
+      if (!traits?.inputs.asks?.(input)) return [diagnostic('input-unset', `${needs}, which is not set.`)];
+      // What a client has stored, often in a keychain, is not for plugport to read.
+      const details = { target: adapter.id, hint: `Give it in ${adapter.label}.` };
+      return isNew ? [diagnostic('input-unset', `${needs}, and ${adapter.label} has no value yet.`, details)] : [];
+    });
+}
