@@ -1,4 +1,3 @@
-import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Converted, ConvertOptions } from '../convert/convert.js';
 import { convertPlugin } from '../convert/convert.js';
@@ -26,7 +25,7 @@ import type { Json } from '../text/json.js';
 import { didYouMean, quote, sentenceList } from '../text/words.js';
 import type { PluginFile } from '../tree/file.js';
 import { childPath } from '../tree/tree.js';
-import { assertReplaceable, differences, realPathOf, replaceWithFiles } from '../write/output-folder.js';
+import { assertApart, fillNewFolder, realPathOf } from '../write/output-folder.js';
 
 export interface ConvertCommandOptions extends SourceOptions {
   /** A new or empty folder for the portable package, or for one folder each of many. */
@@ -92,10 +91,9 @@ export async function convert(adapters: readonly Adapter[], options: ConvertComm
     }
 
     const written = out !== undefined && !dryRun && files.size > 0;
-    // The output is the author's to edit, so only an identical earlier run is accepted in its place.
-    if (written && !(existsSync(out) && statSync(out).isDirectory() && differences(out, files).length === 0)) {
-      assertReplaceable(out, source.root, { mayHoldOutput: false });
-      await replaceWithFiles(out, files);
+    if (written) {
+      assertApart(out, source);
+      await fillNewFolder(out, files);
     }
     const describe = (loaded: LoadedPlugin) => ({ path: out && displayPath(join(out, folderOf(loaded))) });
     return { ...convertReport(source, describe, options), written };

@@ -23,6 +23,7 @@ import { fileAt } from '../tree/tree.js';
 import type { Purpose } from './conversion.js';
 import { Conversion } from './conversion.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
+import { mendParts } from './mend-parts.js';
 import type { Claim } from './parts.js';
 import { claimParts, placeParts, shortenOwnLists } from './parts.js';
 import { convertServers } from './servers.js';
@@ -85,6 +86,7 @@ export function convertPlugin(
   const claims = claimParts(conversion);
   leaveOutOtherFormats(conversion);
   convertSkills(conversion, String(metadata.name), new Set(claims.flatMap(({ path }) => path ?? [])));
+  mendParts(conversion, claims);
   placeParts(conversion, claims);
   keepOwnFields(conversion);
   reportUnshipped(reading, adapters, selection, conversion.ledger);

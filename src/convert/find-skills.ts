@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { groupBy } from '../text/group-by.js';
 import { asStrings } from '../text/json.js';
 import { pathAndParents } from '../tree/file.js';
+import { childPath } from '../tree/tree.js';
 import type { Conversion } from './conversion.js';
 import type { View } from './views.js';
 import { isUndescribed } from './views.js';
@@ -51,7 +53,10 @@ export function findSkills(conversion: Conversion): { found: FoundSkill[]; unlis
   if (chosen.size === 0 && !portable) {
     const isProjectSkill = (folder: string) => isUndescribed(views) && /^\.[^/]+\/skills\//.test(folder);
     const takesAll = views.length === 0 || source.has(SKILL_FILE);
-    for (const folder of under('')) if (takesAll || isProjectSkill(folder)) chosen.add(folder);
+    // Projects link one client's folder of skills to another's.
+    const realFile = (folder: string) => source.get(childPath(folder, SKILL_FILE))?.diskPath ?? folder;
+    const candidates = under('').filter((folder) => takesAll || isProjectSkill(folder));
+    for (const [folder = ''] of groupBy(candidates, realFile).values()) chosen.add(folder);
   }
   return {
     found: [...chosen].map((folder) => ({ folder, declaredBy: declared.get(folder) ?? [] })),

@@ -8,7 +8,7 @@ import { peekJson } from '../read/formats.js';
 import { isStandardIdentifier } from '../read/schema-version.js';
 import type { Json } from '../text/json.js';
 import { asObject, isObject } from '../text/json.js';
-import { parseLooseJson } from '../text/parse-json.js';
+import { parseJsonAsTyped } from '../text/parse-json.js';
 import type { Conversion, Converting } from './conversion.js';
 import type { WrittenServer } from './server-definition.js';
 import type { View } from './views.js';
@@ -36,7 +36,7 @@ export function serversInFile(conversion: Conversion, file: string, reader?: Vie
   if (!context.source.has(file) || (file === SERVERS_FILE && hasPortableServers(context))) return [];
   const isFirstRead = !conversion.absorbed.has(file) && !context.findings.mentions(file);
   const reading = isFirstRead ? context : { ...context, findings: new Findings(context.tree) };
-  const document = readJsonDocument(reading, file, 'Its servers are not converted.', parseLooseJson);
+  const document = readJsonDocument(reading, file, 'Its servers are not converted.', parseJsonAsTyped);
   if (document !== undefined && !conversion.serverLists.has(file)) conversion.serverLists.set(file, reader?.adapter.id);
   if (document !== undefined) conversion.absorb(file, 'It is read as a list of servers.');
   else if (isFirstRead) conversion.record('file', file, [dropped('It cannot be read, and neither can its servers.')]);

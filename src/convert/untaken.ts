@@ -1,3 +1,4 @@
+import { fails } from '../diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { Reading } from '../read/document.js';
@@ -31,6 +32,7 @@ export function reportUntaken(
   const lost = ledger.filter(({ kind, outcome, cosmetic }) => outcome === 'dropped' && !cosmetic && kind !== 'field');
   const found = [...lost.map(({ kind, name }) => `${kind} ${name}`), ...ofProject.map(({ file }) => file)];
   if (found.length === 0 || [plugin.skills, plugin.servers, plugin.parts].some((taken) => taken.length > 0)) return;
+  if (fails(findings.list(), false)) return;
   const message = `The package has no component: ${sentenceList(found)} could not be taken.`;
   findings.report('nothing-converted', { file: views[0]?.file ?? MANIFEST_FILE }, message);
 }

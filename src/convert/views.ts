@@ -9,7 +9,7 @@ import { readRecord } from '../source/record.js';
 import { parseFrontmatter } from '../text/frontmatter.js';
 import type { JsonObject, JsonPath } from '../text/json.js';
 import { filterEntries, isObject, own, unlessEmpty } from '../text/json.js';
-import { parseLooseJson } from '../text/parse-json.js';
+import { parseJsonAsTyped } from '../text/parse-json.js';
 import { exists, fileAt } from '../tree/tree.js';
 import type { LegacyFormat } from './legacy-format.js';
 import { PORTABLE } from './legacy-format.js';
@@ -155,7 +155,7 @@ function rank(clients: readonly LegacyClient[], view: View): number {
 function readManifestDocument(reading: Reading, file: string): Pick<View, 'fields' | 'body'> | undefined {
   const consequence = 'The plugin is not read.';
   if (file.endsWith('.json')) {
-    const fields = readJsonDocument(reading, file, consequence, parseLooseJson);
+    const fields = readJsonDocument(reading, file, consequence, parseJsonAsTyped);
     if (isObject(fields)) return { fields };
     const message = `${file} must hold a JSON object. ${consequence}`;
     if (fields !== undefined) reading.findings.report('manifest-invalid', { file }, message);

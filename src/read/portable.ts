@@ -18,8 +18,6 @@ import { type Selection, selectFiles } from './shipping.js';
 import { readSkills } from './skills.js';
 import { reportUnshipped } from './unshipped.js';
 
-export type { Surroundings } from './shipping-tree.js';
-
 /** Loads an Agent Plugins package, each failure at its narrowest boundary. `undefined` means rejected. */
 export function readPortable(reading: Reading, adapters: readonly Adapter[], _unused?: object): Plugin | undefined {
   const losses: LedgerEntry[] = [];

@@ -29,8 +29,11 @@ const NEVER_SHIPPED: [LeftOutReason, RegExp][] = [
   ['version-control', /(?:^|\/)\.(?:git|hg|svn|jj|bzr)$/],
   ['litter', /(?:^|\/)(?:\.DS_Store|\._[^/]*|(?:T|eht)humbs\.db|[dD]esktop\.ini|__MACOSX)$|:Zone\.Identifier$/],
   ['env-file', /(?:^|\/)\.env(?:\.[^/]*)?(?<!\.(?:example|sample|template))$/],
-  // By the clients' shared habit: `CLAUDE.local.md`, and `*.local.json` or `*.local.md` in a client's dot folder.
-  ['personal', /(?:^|\/)(?:[A-Z]+\.local\.md|\.[^/]+\/(?:[^/]+\.local\.(?:json|md)|[^/]+\/settings\.local\.json))$/],
+  // By the clients' shared habit: `CLAUDE.local.md`, and `*.local.json`, `*.local.md` or `worktrees` in a client's dot folder.
+  [
+    'personal',
+    /(?:^|\/)(?:[A-Z]+\.local\.md|\.[^/]+\/(?:[^/]+\.local\.(?:json|md)|worktrees|[^/]+\/settings\.local\.json))$/,
+  ],
 ];
 
 const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));

@@ -5,8 +5,6 @@ import type { PluginFile } from '../tree/file.js';
 import { childPath, type FileTree, type Refusal } from '../tree/tree.js';
 import { addedToOutput } from './added-to-output.js';
 
-export { isOutputFolder } from './shipping-tree.js';
-
 export interface Selection {
   files: Map<string, PluginFile>;
   leftOut: Map<string, LeftOutReason>;

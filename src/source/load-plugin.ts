@@ -58,10 +58,12 @@ export async function loadPlugin(
 
   const plugin = readPortable(located, adapters);
   if (!plugin) return loaded;
-  runChecks({ plugin, tree, findings, adapters });
-  if (!legacy) return { ...loaded, plugin };
-  const { legacyClients, withClientExtras } = await import('../convert/index.js');
-  return { ...loaded, plugin: withClientExtras(located, adapters, await legacyClients(adapters), plugin) };
+  const converter = legacy && (await import('../convert/index.js'));
+  const whole = converter
+    ? converter.withClientExtras(located, adapters, await converter.legacyClients(adapters), plugin)
+    : plugin;
+  runChecks({ plugin: whole, tree, findings, adapters });
+  return { ...loaded, plugin: whole };
 }
 
 /** The name to report a plugin by, even when it is rejected. */

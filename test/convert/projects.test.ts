@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { Link } from '../support/folders.js';
 import { converted } from '../support/library.js';
 import { claudeFiles, codesOf, skillText } from '../support/plugins.js';
 
@@ -14,6 +15,11 @@ test("a project's skills and servers are taken, its other parts are named, and p
   expect(plugin).toMatchObject({ ok: true, skills: ['a'], servers: ['db'] });
   expect(plugin.diagnostics).toMatchObject([{ code: 'project-part', file: '.claude/commands' }]);
   expect(plugin.paths()).not.toContain('.claude/settings.local.json');
+});
+
+test('a skill that two clients reach, one through a link, is taken once', async () => {
+  const plugin = await converted({ ...project, '.agents/skills': new Link('../.claude/skills') });
+  expect(plugin.skills).toEqual(['a']);
 });
 
 test("beside a manifest, a project's folders are no part of the plugin", async () => {

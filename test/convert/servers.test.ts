@@ -73,7 +73,7 @@ describe('converting a server', () => {
     ["a client's own placeholder", { command: 'x', args: ['${CLAUDE_PROJECT_DIR}'] }],
     ['a command that needs a shell', { command: 'a && b' }],
   ])('%s stays out of mcp.json, is reported, and still reaches its client', async (_, entry) => {
-    const plugin = await converted(claude({ s: entry }));
+    const plugin = await converted({ ...claude({ s: entry }), 'commands/go.md': 'Go.' });
     expect([plugin.mcp(), codesOf(plugin), entryOf(plugin, 'server', 's').outcome]).toEqual([
       {},
       ['server-not-portable'],

@@ -90,7 +90,7 @@ describe('a link', () => {
 
 test("personal settings, and what the clone's own list ignores, stay behind", async () => {
   const behind = ['.claude/settings.local.json', '.github/copilot/settings.local.json', '.claude/x.local.md'];
-  const paths = [...behind, 'CLAUDE.local.md', 'scratch.txt', 'examples/x.local.md'];
+  const paths = [...behind, 'CLAUDE.local.md', '.claude/worktrees/fix/a.md', 'scratch.txt', 'examples/x.local.md'];
   const files = { ...Object.fromEntries(paths.map((path) => [path, ''])), '.git/info/exclude': '/scratch.txt' };
   expect((await built('portable', { files })).paths).toEqual(['examples/x.local.md', 'plugin.json']);
 });
