@@ -55,6 +55,7 @@ export const layout: Layout = {
     skills: { root: ROOT },
     parts: { dialects: ['claude-code'], kinds: ['command', 'agent', 'hook', 'lsp', 'asset'], formats },
     keepsSymlinks: true,
+    illegalInName: /\s+/g,
     // Qwen Code and OpenClaw take this bundle through the catalog, and would prefer the other manifests to Claude's.
     actsOn:
       /^(?:\.mcp\.json|\.lsp\.json|hooks\/hooks\.json|settings\.json|monitors\/monitors\.json|(?:commands|agents|output-styles)\/.*\.md|\.(?:claude|codex|cursor)-plugin\/.*\.json|(?:gemini|qwen)-extension\.json)$/,

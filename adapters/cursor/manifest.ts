@@ -1,15 +1,13 @@
 import type { Draft } from '../../src/emit/draft.js';
 import { ifUrl } from '../../src/emit/fields.js';
 import { type Author, MANIFEST_FILE } from '../../src/model/standard.js';
-import { asObject, asStrings, type JsonObject } from '../../src/text/json.js';
+import { asObject, type JsonObject } from '../../src/text/json.js';
 import { quote } from '../../src/text/words.js';
 
 const NAME = /^[a-z0-9](?:[a-z0-9.-]*[a-z0-9])?$/;
 
 /** Narrower than the mail standards: ASCII only, and a domain that ends in letters. */
 const EMAIL = /^(?:[\w'+-]+\.)*[\w'+-]*[\w+-]@(?:[a-z\d](?:[a-z\d-]*[a-z\d])?\.)+[a-z]{2,}$/i;
-
-const UNKNOWN_KEYWORDS = ['pattern', '$ref'];
 
 function author({ name, email }: Author) {
   return name ? { name, email: email && EMAIL.test(email) ? email : undefined } : undefined;
@@ -22,16 +20,11 @@ export const VALIDATED = { author, homepage: ifUrl, repository: ifUrl };
 export function refusedFields(manifest: JsonObject): string[] {
   const written = manifest.author === undefined ? undefined : (asObject(manifest.author) as Author);
   const isUrl = (value: unknown) => value === undefined || (typeof value === 'string' && ifUrl(value) !== undefined);
-  const { properties, required } = asObject(manifest.variables);
-  const variables = asObject(properties);
   const accepted = {
     name: NAME.test(String(manifest.name)),
     author: !written || (Boolean(written.name) && author(written)?.email === written.email),
     homepage: isUrl(manifest.homepage),
     repository: isUrl(manifest.repository),
-    variables:
-      asStrings(required).every((name) => Object.hasOwn(variables, name)) &&
-      Object.values(variables).every((variable) => UNKNOWN_KEYWORDS.every((key) => !(key in asObject(variable)))),
   };
   return Object.entries(accepted).flatMap(([field, isAccepted]) => (isAccepted ? [] : [field]));
 }
@@ -39,7 +32,6 @@ export function refusedFields(manifest: JsonObject): string[] {
 const ADVICE: Record<string, string> = {
   name: 'Use lowercase letters, digits, "." and "-" in overrides.cursor.name.',
   author: 'Give the author a name, and an e-mail address in plain ASCII or none.',
-  variables: 'Use neither "pattern" nor "$ref", and require only variables that are declared.',
 };
 
 /** Warns of what the author has written for Cursor's own manifest, which is not plugport's to change. */

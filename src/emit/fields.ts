@@ -11,9 +11,8 @@ type MetadataField = (typeof METADATA_FIELDS)[number];
 export function emitFields(draft: Draft): void {
   const { manifest } = draft.plugin;
   if (draft.name !== manifest.name) {
-    const why = draft.override.name
-      ? 'as the settings ask'
-      : `since ${draft.label} does not take ${quote(manifest.name)}`;
+    const { name: wanted = manifest.name } = draft.override;
+    const why = draft.name === wanted ? 'as the settings ask' : `since ${draft.label} does not take ${quote(wanted)}`;
     draft.record('field', 'name', [translated(`It is ${quote(draft.name)} here, ${why}.`)]);
   }
   if (draft.version !== manifest.version) {

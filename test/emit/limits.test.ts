@@ -75,12 +75,9 @@ describe('Cursor', () => {
     expect(await built('cursor', { manifest: { author } })).toMatchObject({ mode: 'native' });
   });
 
-  test.each([
-    ['author', { displayName: 'Demo', author: { name: 'Zoë', email: 'zoë@example.com' } }],
-    ['variables', { variables: { properties: { A: { type: 'string', pattern: '^a' } } } }],
-    ['variables', { variables: { properties: {}, required: ['A'] } }],
-  ])("warns of the author's own %s", async (field, fields) => {
-    expect(await limitsOf('cursor', withFields('cursor', fields))).toEqual([expect.stringContaining(`"${field}"`)]);
+  test('warns of an address that the author wrote for its own manifest', async () => {
+    const fields = { displayName: 'Demo', author: { name: 'Zoë', email: 'zoë@example.com' } };
+    expect(await limitsOf('cursor', withFields('cursor', fields))).toEqual([expect.stringContaining('"author"')]);
   });
 
   test('warns of a skill that is too large', async () => {
@@ -119,4 +116,12 @@ test.each([
 ])('%s warns of an interface past its limits (%#)', async (target, within, past) => {
   expect(await limitsOf(target, withFields('codex', { interface: within }))).toEqual([]);
   expect(await limitsOf(target, withFields('codex', { interface: past }))).toHaveLength(1);
+});
+
+test('a name with a space is mended for Claude Code, and warned of for Cursor', async () => {
+  const plugin = { settings: { overrides: { 'claude-code': { name: 'My Plugin' }, cursor: { name: 'My Plugin' } } } };
+  const bundle = await built('claude-code', plugin);
+  expect(bundle.json('.claude-plugin/plugin.json').name).toBe('My-Plugin');
+  expect(entryOf(bundle, 'field', 'name').reason).toContain('does not take "My Plugin"');
+  expect(await limitsOf('cursor', plugin)).toEqual([expect.stringContaining('"name"')]);
 });
