@@ -24,6 +24,9 @@ inputs:
       The clients to test in, comma-separated, each with an optional @version; or "all".
       "portable" starts only the servers on their own, and "none" skips the test.
     default: claude-code,copilot-cli,codex
+  network:
+    description: Let the test reach the network, for remote servers and those that download themselves.
+    default: "false"
   tag:
     description: The tag that the version must match. By default, the tag that was pushed.
     default: ${{ github.ref_type == 'tag' && github.ref_name || '' }}
@@ -110,6 +113,7 @@ runs:
       env:
         SOURCE: ${{ inputs.source }}
         CLIENTS: ${{ inputs.clients }}
+        NETWORK: ${{ inputs.network }}
       run: |
         IFS=', ' read -r -a clients <<<"$CLIENTS"
         for client in "${clients[@]}"; do
@@ -118,8 +122,10 @@ runs:
         # Outside the plugin, whose digest would change if the reports shipped.
         matrix=$(mktemp -d "$RUNNER_TEMP/matrix.XXXXXX")
         echo "matrix=$matrix" >>"$GITHUB_OUTPUT"
+        flags=("--target=$CLIENTS" "--out=$matrix")
+        if [ "$NETWORK" = true ]; then flags+=(--network); fi
         status=0
-        plugport test "--target=$CLIENTS" "--out=$matrix" -- "$SOURCE" || status=$?
+        plugport test "${flags[@]}" -- "$SOURCE" || status=$?
         if [ -f "$matrix/matrix.md" ]; then cat "$matrix/matrix.md" >>"$GITHUB_STEP_SUMMARY"; fi
         exit "$status"
 

@@ -8,7 +8,7 @@ import { conformanceMarkdown } from '../matrix/conformance/table.js';
 import type { Conditions } from '../matrix/file.js';
 import type { RunOptions } from '../matrix/laboratory.js';
 import { Laboratory } from '../matrix/laboratory.js';
-import { assertWritable, writeReports } from '../matrix/reports.js';
+import { assertWritable, CONFORMANCE_REPORTS, writeReports } from '../matrix/reports.js';
 import { covers, withRequired } from '../matrix/require.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Report } from '../report/report.js';
@@ -36,7 +36,7 @@ export async function conformance(
 ): Promise<ConformanceReport> {
   const required = selectRequired(adapters, options.require);
   const choices = withRequired(selectRequired(adapters, options.targets ?? ['all']), required);
-  assertWritable(options);
+  assertWritable(options, CONFORMANCE_REPORTS);
   const lab = new Laboratory(options);
   const clients = await Promise.all(choices.map((choice) => runConformance(lab, adapters, choice)));
 

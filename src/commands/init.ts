@@ -1,8 +1,11 @@
-import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { PlugportError } from '../diagnostics/error.js';
+import { catalogToPin } from '../init/catalog-name.js';
 import { WORKFLOW_FILE, withPinnedLineEnds, workflowText } from '../init/ci.js';
+import { COPY_FILE, COPY_FOLDER, ownCopy } from '../init/own-copy.js';
 import { starterFiles } from '../init/starter.js';
+import { writeAtomically } from '../install/safe-write.js';
 import type { Adapter } from '../model/adapter.js';
 import { DEFAULT_BUILD_FOLDER, DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import { regularFile } from '../pack/find-release.js';
@@ -17,7 +20,7 @@ import { slug } from '../text/words.js';
 import { pathWithin } from '../tree/disk.js';
 import type { Files } from '../tree/file.js';
 import { textFile } from '../tree/file.js';
-import { writeFiles } from '../write/files.js';
+import { makeFolder, writeFiles } from '../write/files.js';
 import { realPathOf } from '../write/output-folder.js';
 import { check } from './check.js';
 
@@ -26,7 +29,7 @@ export interface InitOptions {
   folder?: string;
   /** Defaults to the folder's name, made legal. */
   name?: string;
-  /** Also write a GitHub workflow and a `.gitattributes`. Where there are plugins already, write only those. */
+  /** Also write a GitHub workflow, the plugport that it runs, and a `.gitattributes`. Where there are plugins already, write only those. */
   ci?: boolean;
 }
 
@@ -41,11 +44,11 @@ const isTaken = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !==
 export async function init(adapters: readonly Adapter[], { folder = '.', name, ci }: InitOptions): Promise<InitReport> {
   const existing = ci && isTaken(folder) ? await findPlugins(adapters, folder) : [];
   const starter = existing.length > 0 ? new Map() : pluginFiles(adapters, folder, name);
-  const forCi = ci ? ciFiles(adapters, folder, existing) : new Map<string, Buffer>();
+  const forCi = ci ? await ciFiles(adapters, folder, existing) : new Map<string, Buffer>();
   writeFiles(folder, starter);
   for (const [path, content] of forCi) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    makeFolder(dirname(path));
+    writeAtomically(path, content);
   }
   const written = [...[...starter.keys()].map((path) => join(folder, path)), ...forCi.keys()].map(displayPath);
   return { ...(await check(adapters, { source: folder })), command: 'init', files: written };
@@ -58,7 +61,8 @@ function findPlugins(adapters: readonly Adapter[], source: string): Promise<Load
 }
 
 function pluginFiles(adapters: readonly Adapter[], folder: string, name = basename(resolve(folder))): Files {
-  const files = new Map(starterFiles(isLegalPluginName(name) ? name : slug(name, 'my-plugin')));
+  const legal = isLegalPluginName(name) ? name : slug(name, 'my-plugin');
+  const files = new Map(starterFiles(legal, catalogToPin(adapters, realPathOf(folder), legal)));
   const manifests = adapters.flatMap(({ dialect }) => dialect?.manifests ?? []);
   const taken = [...files.keys(), ...manifests].map((path) => join(folder, path)).find(isTaken);
   if (taken) {
@@ -74,7 +78,11 @@ function pluginFiles(adapters: readonly Adapter[], folder: string, name = basena
 }
 
 /** By their paths on disk, since GitHub finds a workflow only at the top of the repository. */
-function ciFiles(adapters: readonly Adapter[], folder: string, plugins: readonly LoadedPlugin[]): Map<string, Buffer> {
+async function ciFiles(
+  adapters: readonly Adapter[],
+  folder: string,
+  plugins: readonly LoadedPlugin[],
+): Promise<Map<string, Buffer>> {
   const root = realPathOf(folder);
   const top = repositoryTop(root) ?? root;
   const wanted = plugins.length > 0 ? plugins.flatMap(({ plugin }) => plugin?.settings.targets ?? 'all') : ['all'];
@@ -86,12 +94,23 @@ function ciFiles(adapters: readonly Adapter[], folder: string, plugins: readonly
 
   const files = new Map<string, Buffer>();
   if (!isTaken(workflowPath)) files.set(workflowPath, workflow);
-  else if (!readFileSync(workflowPath).equals(workflow))
-    throw existsAlready(workflowPath, 'Delete it to have a new one written.');
+  else if (!readFileSync(workflowPath).equals(workflow)) {
+    // To renew the copy, its folder is deleted. An edited workflow that runs it then stays as it is.
+    const isRenewal = readFileSync(workflowPath).includes(COPY_FOLDER) && !isTaken(join(top, COPY_FOLDER));
+    if (!isRenewal) throw existsAlready(workflowPath, 'Delete it to have a new one written.');
+  }
+  for (const [path, content] of await copyFiles(join(top, COPY_FOLDER))) files.set(path, content);
   const link = lstatSync(attributesPath, { throwIfNoEntry: false })?.isSymbolicLink();
   if (link) throw existsAlready(attributesPath, 'It is a link, which git does not follow. Replace it with a file.');
   const attributes = withPinnedLineEnds(regularFile(attributesPath)?.read());
   return attributes ? files.set(attributesPath, attributes) : files;
+}
+
+async function copyFiles(folder: string): Promise<[path: string, content: Buffer][]> {
+  const [copy, archive] = [await ownCopy(), join(folder, COPY_FILE)];
+  if (!isTaken(folder)) return [...copy].map(([name, file]) => [join(folder, name), file.read()]);
+  if (isTaken(archive) && copy.get(COPY_FILE)?.read().equals(readFileSync(archive))) return [];
+  throw existsAlready(folder, 'It does not hold this plugport. Delete it to have the workflow run this one.');
 }
 
 function existsAlready(file: string, hint: string): PlugportError {

@@ -1,9 +1,9 @@
-import packageJson from '../../package.json' with { type: 'json' };
 import { PlugportError } from '../diagnostics/error.js';
 import { anyOf } from '../model/placeholders.js';
 import { yamlString } from '../text/frontmatter.js';
 import { printable } from '../text/printable.js';
 import { quote } from '../text/words.js';
+import { COPY_FILE, COPY_FOLDER } from './own-copy.js';
 import template from './workflow.yml?raw';
 
 export const WORKFLOW_FILE = '.github/workflows/plugport.yml';
@@ -23,7 +23,8 @@ export function workflowText(subfolder: string, targets: readonly string[]): str
     });
   }
   const values: Record<string, string> = {
-    PLUGPORT_PACKAGE: `${packageJson.name}@${packageJson.version}`,
+    COPY_FOLDER,
+    COPY_FILE,
     SOURCE_FOLDER: subfolder === '' ? '.' : printable(JSON.stringify(`./${subfolder}`)),
     TESTED_TARGETS: targets.map(yamlString).join(', '),
   };

@@ -12,8 +12,6 @@ permissions:
   contents: read
 
 env:
-  # Anything that `npm install` takes, such as a tarball's URL. Another version may pack other bytes.
-  PLUGPORT: PLUGPORT_PACKAGE
   SOURCE: SOURCE_FOLDER
   MARKETPLACE_BRANCH: marketplace
 
@@ -26,17 +24,28 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v6
-        with:
-          persist-credentials: false
       - &node
         uses: actions/setup-node@v6
         with:
           node-version: 24
           package-manager-cache: false
+      # The plugport that wrote this file, from the commit. To move to another, delete COPY_FOLDER
+      # and run `plugport init --ci` with it. Another version may pack other bytes.
+      - &fetch
+        name: Fetch plugport
+        uses: actions/checkout@v6
+        with:
+          sparse-checkout: COPY_FOLDER
+          path: pinned
+          persist-credentials: false
       - &plugport
         name: Install plugport
-        run: npm install --global "$PLUGPORT"
+        run: |
+          npm install --global --ignore-scripts ./pinned/COPY_FOLDER/COPY_FILE
+          rm -rf pinned
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
       # Replace this step if the plugin is built some other way.
       - name: Build the plugin
         run: |
@@ -59,7 +68,8 @@ jobs:
         with:
           name: built
           path: ${{ runner.temp }}/built.tar
-          retention-days: 1
+          retention-days: 7
+          overwrite: true
 
   test:
     needs: build
@@ -73,6 +83,7 @@ jobs:
       TARGET: ${{ matrix.target }}
     steps:
       - *node
+      - *fetch
       - *plugport
       - &download
         uses: actions/download-artifact@v7
@@ -97,6 +108,7 @@ jobs:
         with:
           name: shard-${{ strategy.job-index }}
           path: ${{ runner.temp }}/shard/matrix.json
+          overwrite: true
 
   merge:
     needs: [build, test]
@@ -105,6 +117,7 @@ jobs:
     timeout-minutes: 10
     steps:
       - *node
+      - *fetch
       - *plugport
       - uses: actions/download-artifact@v7
         with:
@@ -122,6 +135,7 @@ jobs:
         with:
           name: matrix
           path: ${{ runner.temp }}/matrix
+          overwrite: true
 
   # The only job that may write. It runs none of the plugin's code.
   release:
@@ -137,6 +151,7 @@ jobs:
       TAG: ${{ github.ref_name }}
     steps:
       - *node
+      - *fetch
       - *plugport
       - *download
       - *unpack
@@ -167,27 +182,36 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           cd "$RUNNER_TEMP/release"
-          flags=(--repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes)
-          if [[ ${TAG##*@} == *-* ]]; then flags+=(--prerelease); fi
-          gh release create "$TAG" ./* "${flags[@]}"
+          # On a rerun the release is there already, perhaps as a draft with some of its files.
+          if gh release view "$TAG" --repo "$GITHUB_REPOSITORY" >/dev/null; then
+            gh release upload "$TAG" ./* --repo "$GITHUB_REPOSITORY" --clobber
+            gh release edit "$TAG" --repo "$GITHUB_REPOSITORY" --draft=false
+          else
+            flags=(--repo "$GITHUB_REPOSITORY" --verify-tag --generate-notes)
+            if [[ ${TAG##*@} == *-* ]]; then flags+=(--prerelease); fi
+            gh release create "$TAG" ./* "${flags[@]}"
+          fi
       - name: Publish the marketplace
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           # A prerelease does not reach the marketplace's users.
           if [[ ${TAG##*@} == *-* ]]; then exit 0; fi
+          origin="Built from $TAG at $(git rev-parse HEAD)."
           plugport build "$SOURCE" --out "$RUNNER_TEMP/marketplace"
           cd "$RUNNER_TEMP/marketplace"
           gh auth setup-git
           git init --quiet --initial-branch "$MARKETPLACE_BRANCH"
           git remote add origin "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
           if git ls-remote --exit-code origin "refs/heads/$MARKETPLACE_BRANCH"; then
-            git fetch --depth 1 origin "refs/heads/$MARKETPLACE_BRANCH"
+            git fetch origin "refs/heads/$MARKETPLACE_BRANCH"
+            # A rerun must not take the marketplace back to an earlier release.
+            if [ -n "$(git log --fixed-strings --grep "$origin" FETCH_HEAD)" ]; then exit 0; fi
             git reset --soft FETCH_HEAD
           fi
           # The plugin's own .gitattributes and .gitignore must not change or drop what was built.
           echo '* -text -filter' >.git/info/attributes
           git add --all --force
           git -c user.name='github-actions[bot]' -c user.email='41898282+github-actions[bot]@users.noreply.github.com' \
-            commit --quiet --allow-empty --message "Release $TAG"
+            commit --quiet --allow-empty --message "Release $TAG" --message "$origin"
           git push origin "HEAD:refs/heads/$MARKETPLACE_BRANCH"

@@ -5,7 +5,6 @@ import type { Plugin } from '../model/plugin.js';
 import type { Traits } from '../model/traits.js';
 import { listedFor } from '../probe/listing.js';
 import type { Listed, ProbedPlugin } from '../probe/probe.js';
-import { unusedName } from '../text/words.js';
 import { planTurn } from '../turn/plan.js';
 import type { Evidence } from './evidence.js';
 import type { ComponentResult, Route } from './file.js';
@@ -60,13 +59,8 @@ export function probedPlugin(testCase: Case, folder: string): ProbedPlugin {
 export const pluginName = ({ route, plugin, bundle }: Case) =>
   route === 'native' ? plugin.manifest.name : bundle.name;
 
-function nameInClient(testCase: Case, { kind, name, as }: LedgerEntry): string {
-  if (as && testCase.route === 'plugport') return as.name;
-  const illegal = testCase.route === 'plugport' && kind === 'server' && traitsOf(testCase)?.illegalInServerName;
-  const legal = illegal ? name.replace(illegal, '-') : name;
-  return legal === name
-    ? name
-    : unusedName(legal, (taken) => testCase.plugin.servers.some((server) => server.name === taken));
+function nameInClient({ route }: Case, { name, as }: LedgerEntry): string {
+  return (route === 'plugport' && as?.name) || name;
 }
 
 /** Whether it is a valid skill or server of the portable package. */

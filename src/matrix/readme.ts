@@ -1,5 +1,6 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { PlugportError } from '../diagnostics/error.js';
+import { writeAtomically } from '../install/safe-write.js';
 import { lineBreakOf } from '../text/frontmatter.js';
 import { MATRIX_BLOCK } from '../tree/digest.js';
 
@@ -18,5 +19,5 @@ export function findBlock(file: string): { bytes: Buffer; start: number; end: nu
 export function refreshBlock(file: string, markdown: string): void {
   const { bytes, start, end } = findBlock(file);
   const block = `\n\n${markdown.trim()}\n\n`.replaceAll('\n', lineBreakOf(bytes.toString()));
-  writeFileSync(file, Buffer.concat([bytes.subarray(0, start), Buffer.from(block), bytes.subarray(end)]));
+  writeAtomically(file, Buffer.concat([bytes.subarray(0, start), Buffer.from(block), bytes.subarray(end)]));
 }

@@ -4,7 +4,7 @@ import type { Observation, PartSighting, ProbedPlugin } from '../probe/probe.js'
 import type { Sandbox } from '../probe/sandbox.js';
 import { bridgeLog, HOOK_LOG_VARIABLE, markOwnHooks, readHookRuns } from './hook-log.js';
 import { judgeRuns, type Verdict } from './judge-hook.js';
-import type { TurnPlan, TurnStep } from './plan.js';
+import type { PlannedHook, TurnPlan, TurnStep } from './plan.js';
 import type { Turn, TurnDriver } from './turn.js';
 import { takeTurn } from './turn.js';
 
@@ -28,7 +28,7 @@ export function watchParts(driver: TurnDriver, sandbox: Sandbox, { name, folder 
       for (const hook of plan.hooks) {
         const isDue = hook.due !== undefined && reached[hook.due];
         const isWatched = !hook.own || marked.has(hook.name);
-        const verdict = isWatched ? (judgeRuns(hook, runs, sandbox.offline) ?? unfired(isDue, turn)) : UNWATCHED;
+        const verdict = isWatched ? (judgeRuns(hook, runs, sandbox.offline) ?? unfired(hook, isDue, turn)) : UNWATCHED;
         const caveat = verdict.result === 'ran' ? driver.hookCaveat : undefined;
         sightings.push({ kind: 'hook', name: hook.name, ...verdict, caveat });
       }
@@ -63,8 +63,10 @@ async function workTurn(driver: TurnDriver, sandbox: Sandbox, log: string) {
   return { turn, reached };
 }
 
-function unfired(isDue: boolean, { error = '' }: Turn): Verdict {
-  if (isDue) return { result: 'failed', detail: 'It did not fire in a turn that should have fired it.' };
+function unfired({ own }: PlannedHook, isDue: boolean, { error = '' }: Turn): Verdict {
+  // A bridge that the client stops writes nothing down.
+  const orLate = own ? '' : ', or did not finish within its time limit';
+  if (isDue) return { result: 'failed', detail: `It did not fire in a turn that should have fired it${orLate}.` };
   const detail = `It was not seen to fire in a turn with one shell command and one new file. ${error}`.trim();
   return { result: 'untested', detail };
 }

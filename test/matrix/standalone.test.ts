@@ -41,7 +41,7 @@ describe('servers on their own', () => {
           cwd: './work',
         }),
         leaks: stdio({ args: ['-e', 'console.error(process.env.KEY, JSON.stringify(process.env.KEY))'] }),
-        unfed: stdio({ args: ['-e', 'process.exit(1)'] }),
+        unfed: stdio({ args: ['-e', 'console.error("Bad ACCOUNT"); process.exit(1)'] }),
         absent: stdio({ command: 'no-such-runtime' }),
         fetched: stdio({ command: 'npx', args: ['-y', 'some-server'] }),
         far: remote(),

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { init } from '../../src/index.js';
 import { commit, git } from '../source/repositories.js';
-import { contentsOf, folderWith, jsonIn, newFolder, pathsIn, projectRoot, textIn } from '../support/folders.js';
+import { contentsOf, folderWith, newFolder, pathsIn, projectRoot, textIn } from '../support/folders.js';
 import { filesBelow, pluginFolder, portableFiles, skillText } from '../support/plugins.js';
 
 const WORKFLOW = '.github/workflows/plugport.yml';
@@ -14,7 +14,7 @@ test('in an empty folder, it writes a plugin too', async () => {
   expect((await init({ folder, ci: true })).ok).toBe(true);
   expect(pathsIn(folder)).toEqual(expect.arrayContaining(['plugin.json', '.gitattributes', WORKFLOW]));
   const { env, jobs } = parse(textIn(folder, WORKFLOW));
-  expect(env).toMatchObject({ SOURCE: '.', PLUGPORT: `plugport@${jsonIn(projectRoot, 'package.json').version}` });
+  expect(env).toMatchObject({ SOURCE: '.' });
   expect(jobs.test.strategy.matrix.target).toEqual(expect.arrayContaining(['claude-code', 'vscode', 'openclaw']));
 });
 
@@ -22,7 +22,8 @@ test('beside a plugin, it adds only its own files, and a second run changes noth
   const folder = pluginFolder({ settings: { targets: ['codex', 'cursor'] } });
   const before = contentsOf(folder);
   await init({ folder, ci: true });
-  expect(contentsOf(folder)).toEqual({
+  const outsideCopy = Object.entries(contentsOf(folder)).filter(([path]) => !path.startsWith('.github/plugport/'));
+  expect(Object.fromEntries(outsideCopy)).toEqual({
     ...before,
     '.gitattributes': expect.any(String),
     [WORKFLOW]: expect.any(String),
