@@ -8,7 +8,7 @@ import { conformanceMarkdown } from '../matrix/conformance/table.js';
 import type { Conditions } from '../matrix/file.js';
 import type { RunOptions } from '../matrix/laboratory.js';
 import { Laboratory } from '../matrix/laboratory.js';
-import { assertWritable, CONFORMANCE_REPORTS, writeReports } from '../matrix/reports.js';
+import { assertWritable, writeReports } from '../matrix/reports.js';
 import { covers, withRequired } from '../matrix/require.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Report } from '../report/report.js';
@@ -29,6 +29,8 @@ export interface ConformanceReport extends Report {
   files: string[];
 }
 
+const [JSON_REPORT, MARKDOWN_REPORT] = ['conformance.json', 'conformance.md'];
+
 /** Tests the real clients against the standard's rules, and fails where one disagrees with its adapter's traits. */
 export async function conformance(
   adapters: readonly Adapter[],
@@ -36,7 +38,7 @@ export async function conformance(
 ): Promise<ConformanceReport> {
   const required = selectRequired(adapters, options.require);
   const choices = withRequired(selectRequired(adapters, options.targets ?? ['all']), required);
-  assertWritable(options, CONFORMANCE_REPORTS);
+  assertWritable(options, [JSON_REPORT, MARKDOWN_REPORT]);
   const lab = new Laboratory(options);
   const clients = await Promise.all(choices.map((choice) => runConformance(lab, adapters, choice)));
 
@@ -50,10 +52,14 @@ export async function conformance(
   const rules = RULES.map(({ id, section, statement, optional = false }) => ({ id, section, statement, optional }));
   const table = { rules, conditions: lab.conditions, clients };
   const markdown = conformanceMarkdown(clients);
-  const files = writeReports(
+  const { files, notes } = await writeReports(
     options,
-    { 'conformance.json': formatJson({ formatVersion: 1, ...table }), 'conformance.md': markdown },
+    { [JSON_REPORT]: formatJson({ formatVersion: 1, ...table }), [MARKDOWN_REPORT]: markdown },
     markdown,
   );
-  return { ...report('test', [], [...lab.diagnostics, ...clients.flatMap(mismatches), ...unmet]), ...table, files };
+  return {
+    ...report('test', [], [...lab.diagnostics, ...clients.flatMap(mismatches), ...unmet, ...notes]),
+    ...table,
+    files,
+  };
 }

@@ -10,7 +10,7 @@ import type { RunOptions } from '../matrix/laboratory.js';
 import { Laboratory } from '../matrix/laboratory.js';
 import { mergeMatrices } from '../matrix/merge.js';
 import type { ReportOptions } from '../matrix/reports.js';
-import { assertWritable, MATRIX_REPORTS, writeMatrix } from '../matrix/reports.js';
+import { assertWritable, writeMatrix } from '../matrix/reports.js';
 import { unmetOnTheirOwn, unmetRequirements, withRequired } from '../matrix/require.js';
 import type { Subject } from '../matrix/run.js';
 import { runMatrix } from '../matrix/run.js';
@@ -60,7 +60,7 @@ export interface TestReport extends Report<PluginReport<TestedTarget>> {
 export async function test(adapters: readonly Adapter[], options: TestOptions): Promise<TestReport> {
   const required = selectRequired(adapters, options.require);
   selectClients(adapters, options.targets ?? []);
-  assertWritable(options, MATRIX_REPORTS);
+  assertWritable(options);
   const lab = new Laboratory(options);
 
   return withPlugins(adapters, options, async (source) => {
@@ -97,7 +97,7 @@ export async function test(adapters: readonly Adapter[], options: TestOptions): 
 /** Joins the matrices of parallel jobs, and judges the whole as one run. */
 export async function mergeTests(adapters: readonly Adapter[], options: MergeOptions): Promise<TestReport> {
   if (options.files.length === 0) throw new PlugportError('usage', '--merge needs the matrix.json files to join.');
-  assertWritable(options, MATRIX_REPORTS);
+  assertWritable(options);
   const matrix = mergeMatrices(
     options.files.map((path) => ({ path, matrix: readMatrix(path) })),
     adapters.map(({ id }) => id),
@@ -171,19 +171,19 @@ function testedTargets(
   return Object.fromEntries(targets);
 }
 
-function conclude(
+async function conclude(
   adapters: readonly Adapter[],
   matrix: Matrix,
   plugins: TestReport['plugins'],
   diagnostics: Diagnostic[],
   options: GateOptions,
-): TestReport {
+): Promise<TestReport> {
   const whole = adapters.find(({ id, layouts }) => layouts[0].whole && options.require?.includes(id));
   const unmet = [
     ...unmetRequirements(matrix, selectRequired(adapters, options.require)),
     ...(whole ? unmetOnTheirOwn(matrix, whole.id) : []),
   ];
-  const result = report('test', plugins, [...diagnostics, ...unmet]);
-  const files = matrix.plugins.length > 0 ? writeMatrix(options, matrix) : [];
+  const { files, notes } = await writeMatrix(options, matrix);
+  const result = report('test', plugins, [...diagnostics, ...unmet, ...notes]);
   return { ...result, ok: result.ok && standingOf(matrix.plugins) !== 'failed', matrix, files };
 }

@@ -1,14 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Diagnostic } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
-import { writeAtomically } from '../install/safe-write.js';
-import { OUTPUT_MARKER } from '../model/settings.js';
 import { displayPath } from '../text/display-path.js';
-import { formatJson } from '../text/json.js';
-import { sha256 } from '../tree/digest.js';
+import { formatJson, mapValues } from '../text/json.js';
 import { textFile } from '../tree/file.js';
-import { makeFolder } from '../write/files.js';
-import { outputRecordFile, readOutputRecord } from '../write/output-record.js';
+import { addReports, assertRoomForReports } from '../write/output-folder.js';
 import { renderBadge } from './badge.js';
 import type { Matrix } from './file.js';
 import { renderHtml } from './html.js';
@@ -22,76 +19,45 @@ export interface ReportOptions {
   readme?: string;
 }
 
-/** Each report's name, with what tells one that any release of plugport wrote from a file of the user's. */
-export type ReportSigns = Record<string, RegExp>;
+export interface WrittenReports {
+  /** From the working folder. */
+  files: string[];
+  /** What became of the files that were there. */
+  notes: Diagnostic[];
+}
 
-export const MATRIX_REPORTS: ReportSigns = {
-  'matrix.json': /"formatVersion":\s*\d+,\s*"plugins":/,
-  'matrix.md': /plugport is the bundle built for the client/,
-  'matrix.html': /: tested targets<\/title>/,
-  'badge.svg': /aria-label="plugport: /,
-};
-
-export const CONFORMANCE_REPORTS: ReportSigns = {
-  'conformance.json': /"formatVersion":\s*\d+,\s*"rules":/,
-  'conformance.md': /through plugport|^No client was tested/,
+const RENDERERS = {
+  'matrix.json': formatJson,
+  'matrix.md': renderMarkdown,
+  'matrix.html': renderHtml,
+  'badge.svg': renderBadge,
 };
 
 /** Fails before a long run, rather than after it. */
-export function assertWritable({ out, readme }: ReportOptions, reports: ReportSigns): void {
+export function assertWritable({ out, readme }: ReportOptions, names = Object.keys(RENDERERS)): void {
   if (readme !== undefined) findBlock(readme);
   if (out === undefined) return;
   if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new PlugportError('output-refused', `The output folder ${out} is a file.`, { path: out });
   }
-  for (const [name, sign] of Object.entries(reports)) {
-    const path = join(out, name);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats || (stats.isFile() && (stats.size === 0 || sign.test(readFileSync(path, 'utf8'))))) continue;
-    const hint = 'Move it, or give --out another folder.';
-    throw new PlugportError('output-refused', `A report would replace ${path}, which plugport did not write.`, {
-      path,
-      hint,
-    });
-  }
+  assertRoomForReports(out, names);
 }
 
-/** Writes the files beside whatever the folder holds, and gives their paths. */
-export function writeReports(
+/** Writes the files beside whatever the folder holds, and `markdown` into the README. */
+export async function writeReports(
   { out, readme }: ReportOptions,
   contents: Record<string, string>,
   markdown: string,
-): string[] {
-  const written: string[] = [];
-  if (out !== undefined) {
-    makeFolder(out);
-    markAsOutput(out, contents);
-    for (const [name, text] of Object.entries(contents)) {
-      writeAtomically(join(out, name), text);
-      written.push(join(out, name));
-    }
-  }
+): Promise<WrittenReports> {
+  const reports = new Map(Object.entries(contents).map(([name, text]) => [name, textFile(text)]));
+  const notes = out === undefined ? [] : await addReports(out, reports);
+  const written = out === undefined ? [] : [...reports.keys()].map((name) => join(out, name));
   if (readme !== undefined) refreshBlock(readme, markdown);
-  return [...written, ...(readme === undefined ? [] : [readme])].map(displayPath);
+  return { files: [...written, ...(readme === undefined ? [] : [readme])].map(displayPath), notes };
 }
 
-/** Marked, a folder never ships, so a report does not change the digest that it is about. One in other use is left as it is. */
-function markAsOutput(out: string, contents: Record<string, string>): void {
-  const marker = join(out, OUTPUT_MARKER);
-  const earlier = existsSync(marker) ? readFileSync(marker, 'utf8') : '';
-  const { files = [], isFromLaterRelease } = readOutputRecord(textFile(earlier));
-  if (isFromLaterRelease || (readdirSync(out).length > 0 && !earlier.includes('"plugport test"'))) return;
-  const sums = Object.entries(contents).map(([name, text]) => [name, sha256(textFile(text))] as const);
-  writeAtomically(marker, outputRecordFile('test', new Map([...files, ...sums])).read());
-}
-
-export function writeMatrix(options: ReportOptions, matrix: Matrix): string[] {
-  const markdown = renderMarkdown(matrix);
-  const contents = {
-    'matrix.json': formatJson(matrix),
-    'matrix.md': markdown,
-    'matrix.html': renderHtml(matrix),
-    'badge.svg': renderBadge(matrix),
-  };
-  return writeReports(options, contents, markdown);
+export async function writeMatrix(options: ReportOptions, matrix: Matrix): Promise<WrittenReports> {
+  if (matrix.plugins.length === 0) return { files: [], notes: [] };
+  const contents = mapValues(RENDERERS, (render) => render(matrix));
+  return writeReports(options, contents, renderMarkdown(matrix));
 }

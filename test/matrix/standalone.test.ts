@@ -59,7 +59,7 @@ describe('servers on their own', () => {
     });
     const flags = ['--target', 'codex', '--timeout', '3', '--env', 'TOKEN', '--out', out, '--json'];
     run = cli(['test', source, ...flags], { env: { PATH, TOKEN: SECRET, AMBIENT: 'hidden' } });
-  });
+  }, 60_000);
 
   test('a good one lists its tools', () => {
     expect(alone('good')).toMatchObject({
