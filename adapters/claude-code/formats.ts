@@ -58,7 +58,10 @@ export const formats = {
   // Longer output of a hook is saved to a file, and the model gets only its start.
   rule: { syntax: {}, context: { hookCharacters: 9000 } },
   frontmatter: {
-    forgives: ({ flaw }) => ['line', 'tabs', 'repeat'].includes(flaw),
+    // Its second try quotes the values line by line, which ruins any that is not plain text on one line.
+    forgives: (mends, frontmatter) =>
+      mends.every(({ flaw }) => ['line', 'tabs', 'repeat'].includes(flaw)) &&
+      frontmatter.split('\n').every((line) => /^(?:[a-zA-Z_-]+:(?!\s*[|>{])|\s*- |\s*$)(?!.*\s#)/.test(line)),
     endsAtAnyFence: true,
     shapes: FRONTMATTER,
   },

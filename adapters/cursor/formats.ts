@@ -43,8 +43,6 @@ export const formats = {
       fields: ruleFields,
     },
   },
-  // Cursor itself writes `globs: *.ts`.
-  frontmatter: { forgives: ({ key }) => key === 'globs' },
   limit: (part) =>
     part.kind === 'agent' && part.document.body.trim() === ''
       ? dropped('Cursor skips an agent with no prompt.')

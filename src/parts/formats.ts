@@ -20,8 +20,8 @@ export interface PartFormats {
 
 /** How a client reads the frontmatter of the files that are written for it. */
 export interface FrontmatterFormat {
-  /** It copes with this flaw, so a file that has no other keeps its bytes. */
-  forgives?(mend: Mend): boolean;
+  /** It copes with these flaws in this frontmatter, so the file keeps its bytes. */
+  forgives?(mends: readonly Mend[], frontmatter: string): boolean;
   /** It ends the frontmatter at the first `---`, even inside a value. */
   endsAtAnyFence?: boolean;
   shapes?: Shapes;

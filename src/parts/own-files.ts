@@ -1,7 +1,7 @@
 import type { Draft } from '../emit/draft.js';
 import { type Change, degraded, dropped, translated } from '../model/ledger.js';
 import type { Part } from '../model/plugin.js';
-import { setField } from '../text/frontmatter.js';
+import { findFrontmatter, setField } from '../text/frontmatter.js';
 import { formatJson, type JsonObject } from '../text/json.js';
 import { describeMend, mendFrontmatter, withoutInnerFences } from '../text/mend-frontmatter.js';
 import { parseJson, parseLooseJson } from '../text/parse-json.js';
@@ -39,13 +39,15 @@ function mendDocument(draft: Draft, part: Exclude<NeutralPart, { kind: 'hook' }>
   if (hasNoFrontmatter) return { text: written, changes: [] };
 
   const mended = mendFrontmatter(written, [...TEXT_KEYS, ...(draft.traits.skills.stringFields ?? [])]);
-  const hasInnerFence =
-    frontmatter?.endsAtAnyFence && 'text' in mended && withoutInnerFences(mended.text) !== mended.text;
-  const isNeeded = 'text' in mended && (hasInnerFence || !mended.mends.every((mend) => frontmatter?.forgives?.(mend)));
-  const changes = isNeeded ? mended.mends.map((mend) => translated(describeMend(mend))) : [];
-  let text = fitFrontmatter(draft, part.file, part.document.fields, isNeeded ? mended.text : written, changes);
-  if (part.kind === 'agent') text = holdRestriction(draft, part, text, 'text' in mended ? mended.text : text, changes);
-  return { text, changes };
+  if ('cause' in mended) return { text: written, changes: [] };
+  const changes: Change[] = [];
+  const fitting = fitFrontmatter(draft, part.file, part.document.fields, mended.text, changes);
+  const text = part.kind === 'agent' ? holdRestriction(draft, part, fitting, changes) : fitting;
+
+  const { start, end } = findFrontmatter(written) ?? {};
+  if (text === mended.text && frontmatter?.forgives?.(mended.mends, written.slice(start, end)))
+    return { text: written, changes };
+  return { text, changes: [...mended.mends.map((mend) => translated(describeMend(mend))), ...changes] };
 }
 
 /** For what a client asks of any frontmatter, a skill's too. */
@@ -68,8 +70,7 @@ export function fitFrontmatter(
   return unfenced;
 }
 
-/** `valid` is the text with frontmatter that can be edited. */
-function holdRestriction(draft: Draft, agent: Agent, text: string, valid: string, changes: Change[]): string {
+function holdRestriction(draft: Draft, agent: Agent, text: string, changes: Change[]): string {
   const { label, traits } = draft;
   const format = traits.parts?.formats?.agent;
   const ignored = ignoredRestrictions(agent).map(quote);
@@ -80,7 +81,7 @@ function holdRestriction(draft: Draft, agent: Agent, text: string, valid: string
   const missing = marks.filter(([key]) => agent.document.fields[key] === undefined);
   if (missing.length === 0) return text;
   changes.push(translated(`It is marked read-only in the way that ${label} reads.`));
-  return missing.reduce((marked, [key, value]) => setField(marked, key, String(value)), valid);
+  return missing.reduce((marked, [key, value]) => setField(marked, key, String(value)), text);
 }
 
 /** A file of language servers, monitors, policies and the like. */
