@@ -51,6 +51,7 @@ export const formats = {
     syntax: { root: ROOT },
     tools,
     keys: { deniedTools: 'disallowedTools', maxTurns: 'maxTurns' },
+    blankGrantsNone: true,
     otherKeys: ['effort', 'skills', 'memory', 'background', 'isolation'],
     models: /^(?:sonnet|opus|haiku|claude-[a-z]+-\d+(?:-\d+)*)$/,
   },

@@ -108,6 +108,8 @@ export interface AgentFormat extends DocumentFormat {
   keys?: { deniedTools?: string; maxTurns?: string };
   /** The fields that each make an agent read-only. The first is written. */
   readOnly?: readonly JsonObject[];
+  /** A `tools` key with no value grants no tool, where other clients grant all. */
+  blankGrantsNone?: boolean;
   /** The model names that mean something here. */
   models?: RegExp;
   shortestPrompt?: number;

@@ -10,6 +10,7 @@ import { pathAndParents, textOf } from '../tree/file.js';
 import { insidePath } from '../tree/tree.js';
 import { adapterOf, lost, OMITTED, type PartAccount } from './account.js';
 import { mendOwnFile } from './own-files.js';
+import { fitOwnHooks } from './own-hooks.js';
 import type { NeutralPart } from './vocabulary.js';
 
 /** What a client has in its own dialect. */
@@ -48,9 +49,11 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
     if (placedAt) changes.push(...mendOwnFile(draft, source, placedAt, parts));
     const ownFiles = placedAt ? [placedAt] : [MANIFEST_FILE, ...(draft.context.owner.dialect?.manifests ?? [])];
     if (parts.length === 0) account.settle(source, unreadable ? lost(unreadable) : { changes });
+    const fit = fitOwnHooks(draft, source, placedAt, parts);
     if (omitted.length > 0) cutOut(draft, source, placedAt, omitted);
     for (const part of parts.filter((each) => !omitted.includes(each))) {
-      const all = [...changes, traits.parts?.formats?.limit?.(part) ?? []].flat();
+      const fitted = fit(part);
+      const all = [...changes, ...fitted.changes, traits.parts?.formats?.limit?.(part) ?? []].flat();
       const refusal = all.find(({ outcome }) => outcome === 'dropped');
       if (refusal) own.unloaded.set(part, refusal);
       else {
@@ -59,7 +62,7 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
           all.push(degraded(`Another ${part.kind} has its name, so one hides the other.`));
         listed.add(componentKey(as));
         own.loaded.push(part);
-        account.settle(part, { changes: all, as, ownFiles });
+        account.settle(fitted.part, { changes: all, as, ownFiles });
       }
     }
   }

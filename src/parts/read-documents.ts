@@ -60,7 +60,8 @@ export function readAgent(reading: DocumentReading, format: AgentFormat): Agent 
   const references = (key: string | undefined) =>
     listedItems(fieldOf(fields, key)).map((item) => readTool(item, format.tools, plugin));
   const tools = references('tools');
-  const isUnrestricted = (fields.tools ?? '') === '' || tools.some(({ written }) => written === '*');
+  const isUnset = format.blankGrantsNone ? fields.tools === undefined : (fields.tools ?? '') === '';
+  const isUnrestricted = isUnset || tools.some(({ written }) => written === '*');
   const maxTurns = fieldOf(fields, keys.maxTurns);
   const model = asString(fields.model);
   return {

@@ -105,7 +105,11 @@ function denyList(listing: Listing): JsonObject {
 
   const mcpNames = deniedMcp.map((tool) => mcpToolName(tool, mcp, draft.name));
   if (format.keys?.deniedTools && mcpNames.every((name) => name !== undefined)) {
-    const names = [...denied].flatMap((tool) => builtIn[tool]?.names.slice(0, 1) ?? []);
+    const alike = draft.traits.parts?.formats?.hook?.moreTools;
+    const names = [...denied].flatMap((tool) => [
+      ...(builtIn[tool]?.names.slice(0, 1) ?? []),
+      ...(alike?.[tool] ?? []),
+    ]);
     return { [format.keys.deniedTools]: unlessEmpty([...new Set([...names, ...mcpNames])]) };
   }
   changes.push(

@@ -35,12 +35,12 @@ const CLIENTS = {
         'skills/s/SKILL.md': markdown('name: s\ndescription: "Before --- after."'),
       },
     }),
-    complaint: /agents/,
+    complaint: /agents: Invalid/,
   },
   'gemini-cli': {
     validate: ['gemini', 'extensions', 'validate'],
     sampled: 1,
-    hard: /^gemini-cli-extensions\+nanobanana$/,
+    hard: /^gemini-cli-extensions\+flutter$/,
     broken: {
       'gemini-extension.json': { name: 'demo', version: '1.0.0', contextFileName: 'docs/../RULES.md' },
       'RULES.md': 'Be brief.\n',
@@ -64,7 +64,10 @@ for (const [id, { validate, sampled, hard, broken, complaint }] of Object.entrie
         const refusal = (folder) =>
           sandbox.run([...validate, folder]).then(
             () => [],
-            (error) => (error instanceof ProcessError ? [error.message] : Promise.reject(error)),
+            (error) =>
+              error instanceof ProcessError
+                ? [`${folder}: ${error.output.stdout}${error.output.stderr}`]
+                : Promise.reject(error),
           );
         return (await Promise.all(folders.map((folder) => inTurn(() => refusal(folder))))).flat();
       },

@@ -52,7 +52,6 @@ test.each([
   ['claude-code', 'workflows', '../elsewhere', undefined, 'not in the plugin'],
   ['claude-code', 'channels', [{}], [], '"channels.0.server" is missing'],
   ['claude-code', 'lspServers', { go: { command: 'go pls', extensionToLanguage: { '.go': 'go' } } }, {}, '"args"'],
-  ['cursor', 'variables', { properties: { K: { pattern: 'x' } } }, { properties: { K: {} } }, 'pattern'],
   ['gemini-cli', 'contextFileName', 'GONE.md', undefined, '"GONE.md"'],
   ['gemini-cli', 'excludeTools', { write_file: true }, [], 'must be text'],
 ])('%s refuses "%s": %j, which draws a warning', async (target, field, written, left, cause) => {

@@ -54,6 +54,16 @@ describe("an agent's restriction", () => {
     expect([codesOf(bundle), outcomeOf(bundle)]).toEqual([['restriction-ignored'], 'degraded']);
   });
 
+  test('a blank list, which grants nothing in Claude Code, grants no more elsewhere', async () => {
+    const bundle = await built('gemini-cli', withAgent(agent('tools:')));
+    expect(fieldsOf(bundle.text('agents/reader.md')).tools).toEqual(['write_todos']);
+  });
+
+  test('a denial of the shell covers each tool that runs commands', async () => {
+    const bundle = await built('claude-code', withAgent(agent('disallowedTools: run_shell_command'), 'qwen-code'));
+    expect(fieldsOf(bundle.text('agents/reader.md')).disallowedTools).toEqual(['Bash', 'PowerShell', 'Monitor']);
+  });
+
   test('is not hidden from Claude Code by a "---" in the description', async () => {
     const text = markdown('name: reader\ndescription: Reads --- slowly.\ntools: Read');
     for (const plugin of [withAgent(text), withAgent(text, 'cursor')]) {
@@ -85,6 +95,7 @@ describe('a file for its own client', () => {
 
   test.each([
     ['claude-code', agent('tools: { Read: true }'), 'degraded'],
+    ['claude-code', markdown('name: reader\ncolor: a: b\ndescription: |\n  Reads.'), 'translated'],
     ['cursor', markdown('name: reader\ndescription: Reads.', ''), 'dropped'],
     ['gemini-cli', agent('max_turns: many'), 'dropped'],
     ['gemini-cli', markdown('name: reader\ndescription: Use when: asked'), 'translated'],
@@ -106,6 +117,11 @@ describe('a file for its own client', () => {
       expect(bundle.diagnostics).toMatchObject([{ code: 'part-unreadable', message: expect.stringContaining(cause) }]);
       expect(outcomeOf(bundle, 'command', 'go')).toBe('dropped');
     }
+  });
+
+  test("a rule's bare glob, over which Cursor skips it, is quoted", async () => {
+    const bundle = await built('cursor', writtenFor('cursor', { 'rules/ts.mdc': markdown('globs: *.ts') }));
+    expect(fieldsOf(bundle.text('rules/ts.mdc'))).toEqual({ globs: '*.ts' });
   });
 
   test('a policy that Gemini CLI cannot parse draws a warning', async () => {
