@@ -56,7 +56,10 @@ test('a field that changes behaviour is a degradation', async () => {
 });
 
 test('denied tools stay denied', async () => {
-  expect((await agentIn('qwen-code', 'disallowedTools: Bash')).fields.disallowedTools).toEqual(['run_shell_command']);
+  expect((await agentIn('qwen-code', 'disallowedTools: Bash')).fields.disallowedTools).toEqual([
+    'run_shell_command',
+    'monitor',
+  ]);
   expect((await agentIn('gemini-cli', 'tools: Read, Bash\ndisallowedTools: Bash')).fields.tools).toEqual(['read_file']);
   expect((await agentIn('opencode', 'tools: Read, Edit\ndisallowedTools: Write')).fields.tools).toEqual(['read']);
   const { fields, outcome } = await agentIn('gemini-cli', 'disallowedTools: Bash');
@@ -69,7 +72,7 @@ test('denied tools stay denied', async () => {
 
 test('a read-only agent can change nothing elsewhere', async () => {
   const { fields } = await agentIn('claude-code', 'readonly: true', 'cursor');
-  expect(fields.disallowedTools).toEqual(['Write', 'Edit', 'NotebookEdit', 'Bash']);
+  expect(fields.disallowedTools).toEqual(['Write', 'Edit', 'NotebookEdit', 'Bash', 'PowerShell', 'Monitor']);
 });
 
 test("a tool of the plugin's own server gets the client's name for it", async () => {
