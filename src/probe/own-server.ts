@@ -127,8 +127,12 @@ function refusal(
 ) {
   const [issue] = error.issues ?? [];
   if (issue) return { fault: `gave an answer that is not valid MCP: at ${issue.path.join('.')}, ${issue.message}` };
+  // The SDK has other words for an end between two requests.
   const hasEnded =
-    error instanceof McpError && error.code === ErrorCode.ConnectionClosed && /Connection closed$/.test(error.message);
+    error.message === 'Not connected' ||
+    (error instanceof McpError &&
+      error.code === ErrorCode.ConnectionClosed &&
+      /Connection closed$/.test(error.message));
   const status = typeof error.code === 'number' && error.code >= 400 ? error.code : undefined;
   const cause = [status && `HTTP ${status}`, error.message, error.cause?.message].filter(Boolean).join(': ');
   return { fault: `did not list its tools: ${cause}`, hasEnded, status };

@@ -12,7 +12,9 @@ import { GOOD_SERVER, scriptServer } from './faulty-plugin.js';
 describe('a server on its own', () => {
   const SERVE = 'await import("./good.mjs");';
   const quitAfterListing = (code) =>
-    `${SERVE} process.stdin.on('data', (text) => String(text).includes('tools/list') && setTimeout(process.exit, 100, ${code}));`;
+    `const { log } = console;
+    console.log = (line) => { log(line); if (line.includes('inputSchema')) setTimeout(process.exit, 100, ${code}); };
+    ${SERVE}`;
   const KEYED = {
     'missing-module': ['import "no-such-module"; process.env.KEY;', 'failed', 'ERR_MODULE_NOT_FOUND'],
     'bad-syntax': ['const key = process.env.KEY +;', 'failed', 'SyntaxError'],
