@@ -12,12 +12,19 @@ import type { Placement } from '../in-place/plan.js';
 import { planInPlace } from '../in-place/plan.js';
 import type { JudgedChange, PlannedSite } from '../in-place/regenerate.js';
 import { changesOnlyDigests, checkServerLists, regenerate } from '../in-place/regenerate.js';
-import { assertWritableInPlace, EMPTY_RECORD, hasErrors, inPlace, skipsEntryOnly } from '../in-place/source.js';
+import {
+  assertWritableInPlace,
+  catalogFaults,
+  EMPTY_RECORD,
+  hasErrors,
+  inPlace,
+  skipsEntryOnly,
+} from '../in-place/source.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { emitBundles } from '../publish/bundles.js';
-import { catalogIdentities } from '../publish/catalog-identity.js';
+import { catalogIdentities, unpinnedName } from '../publish/catalog-identity.js';
 import { checkIdentity, entryName } from '../publish/identity.js';
 import { installHint } from '../publish/install-hint.js';
 import { legacyManifests } from '../read/formats.js';
@@ -89,7 +96,15 @@ async function buildOpened(
   const catalogFiles = catalogs.updated(listings, identityOf);
   const { wanted, pending } = regenerate(new DiskTree(source.root), planned, catalogs, catalogFiles);
 
-  const diagnostics = [...source.diagnostics, ...ignoredByGit(source, wanted)];
+  const unlisted = listings
+    .map(({ placement }) => placement.adapter)
+    .filter((adapter) => catalogFiles.has(adapter.catalog?.path ?? '') && !catalogs.fileOf(adapter));
+  const diagnostics = [
+    ...source.diagnostics,
+    ...catalogFaults(source),
+    ...unpinnedName(source, unlisted.map(identityOf)),
+    ...ignoredByGit(source, wanted),
+  ];
   const isSound = listings.length > 0 && !hasErrors(source, diagnostics);
   if (isSound && apply) for (const { findings, plan } of planned) reportWindowsGaps(findings, plan.placements);
   const due = isSound ? pending.filter((change) => apply || !changesOnlyDigests(change)) : [];

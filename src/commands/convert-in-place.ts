@@ -5,7 +5,7 @@ import { judgeValues } from '../in-place/authorship.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
 import type { PendingChange, Wanted } from '../in-place/changes.js';
 import { atRealPath, describeChanges, pendingChanges } from '../in-place/changes.js';
-import { assertWritableInPlace, hasErrors, inPlace } from '../in-place/source.js';
+import { assertWritableInPlace, catalogFaults, hasErrors, inPlace } from '../in-place/source.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { LoadedPlugin } from '../source/load.js';
@@ -55,7 +55,11 @@ async function convertOpened(
   const pending = pendingChanges(new DiskTree(source.root), wanted);
   const describe = (loaded: LoadedPlugin) => ({ path: loaded.path, proposedFiles: proposals.get(loaded) });
   const changes = await describeChanges(source.root, pending, options.dryRun);
-  const result = { ...convertReport(source, describe, options), written: false, changes };
+  const result = {
+    ...convertReport({ ...source, diagnostics: [...source.diagnostics, ...catalogFaults(source)] }, describe, options),
+    written: false,
+    changes,
+  };
   if (hasErrors(source, result.diagnostics)) return { ...result, changes: apply ? undefined : changes };
   if (!apply || pending.length === 0) return result;
 

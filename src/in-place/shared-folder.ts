@@ -8,16 +8,18 @@ import type { Plugin, Skill } from '../model/plugin.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { differsOnlyInQuotes, withoutQuotes } from '../parts/own-hooks.js';
 import type { InPlaceRecord } from '../source/record.js';
-import { own } from '../text/json.js';
+import { isSameJson, own } from '../text/json.js';
 import { quote, sample } from '../text/words.js';
 import type { Files, PluginFile } from '../tree/file.js';
 import { textFile, textOf } from '../tree/file.js';
 import type { FileTree } from '../tree/tree.js';
 import { exists, fileAt } from '../tree/tree.js';
 import { isSameFile } from '../write/same-file.js';
+import { jsonObjectIn } from './edit-json.js';
 import type { ManifestUpdate } from './manifests.js';
-import { jsonManifests, manifestFiles, updateManifests } from './manifests.js';
+import { jsonManifests, managedKeys, manifestFiles, updateManifests } from './manifests.js';
 
 /** One plugin's folder, and what there is to know about it. */
 export interface Site {
@@ -90,6 +92,9 @@ export class SharedFolder {
       sharing.obstacles.push(
         `its manifest's ${sample(manifests.outgrown.map(quote))} would have to name generated files`,
       );
+    const refused = client && manifests && !layout.portable ? unmendedFields(client, bundle, manifests) : [];
+    if (refused.length > 0)
+      sharing.obstacles.push(`it refuses its manifest's ${sample(refused.map(quote))} as written`);
     const standsFor =
       client && manifests
         ? manifestFiles(client).filter((path) => !layout.portable || ![MANIFEST_FILE, SERVERS_FILE].includes(path))
@@ -148,6 +153,8 @@ export class SharedFolder {
       if (path.endsWith('/.keep') && !present) continue;
       const skill = skillFiles.get(path);
       if (skill && file.diskPath === undefined) readAsWritten(bundle, skill, file);
+      else if (present && differsOnlyInQuotes(present, file))
+        bundle.ledger.splice(0, Infinity, ...bundle.ledger.map(withoutQuotes));
       else if (present) taken.push(path);
       else if (
         path.startsWith(`${SKILLS_FOLDER}/`) ||
@@ -159,6 +166,19 @@ export class SharedFolder {
     if (taken.length > 0) obstacles.push(`it needs its own ${sample(taken)}`);
     if (misread.length > 0) obstacles.push(`other clients would load its ${sample(misread)}`);
   }
+}
+
+/** The author's fields that a bundle mends for the client. In place they stand as written. */
+function unmendedFields(client: LegacyClient, { files, ledger }: Bundle, { fields }: ManifestUpdate): string[] {
+  const mended = jsonObjectIn(
+    jsonManifests(client.adapter)
+      .map((path) => files.get(path))
+      .find(Boolean),
+  );
+  const isAuthored = (name: string) => name in fields && !managedKeys(client).includes(name);
+  return ledger
+    .filter(({ kind, name }) => kind === 'field' && isAuthored(name) && !isSameJson(fields[name], mended[name]))
+    .map(({ name }) => name);
 }
 
 /** In place there is one copy of a skill, so the bundle's rewriting of it does not happen. */

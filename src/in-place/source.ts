@@ -1,10 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic, fails } from '../diagnostics/diagnostic.js';
+import { asWarning, diagnostic, fails } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import type { Adapter } from '../model/adapter.js';
 import { MANIFEST_FILE } from '../model/standard.js';
+import { unreadCatalogs } from '../publish/catalog-identity.js';
 import { legacyManifests } from '../read/formats.js';
 import { entriesFromAbove } from '../source/catalog.js';
 import type { LoadedSource, Located } from '../source/load.js';
@@ -48,6 +49,13 @@ export function inPlace<T>(folder: string, isReadOnly: boolean, work: (apply?: A
     path,
     hint: 'Its old-* files may be your only copies. Put back those that are missing, and delete the folder.',
   });
+}
+
+/** A run in place edits catalogs that reading passed over, so it must be able to read them. A stale entry can stay. */
+export function catalogFaults(source: LoadedSource): Diagnostic[] {
+  return unreadCatalogs(source).map((found) =>
+    found.code === 'catalog-invalid' && found.line ? asWarning(found) : found,
+  );
 }
 
 /** What was misread would be missing from the files that are written, so any error stops a run in place. */

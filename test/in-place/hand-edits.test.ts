@@ -37,7 +37,7 @@ async function adopted() {
 describe('an error in what is read', () => {
   test.each([MANIFEST, 'plugin.json', 'mcp.json', '.mcp.json', CATALOG])('in %s stops a build', async (path) => {
     const source = await adopted();
-    replace(source, 'plugin.json', '1.0.0', '1.1.0');
+    replace(source, 'plugin.json', '"1.0.0"', '"1.1.0"');
     const before = contentsOf(withoutComma(source, path));
     expect(await rebuild(source)).toMatchObject({ ok: false, written: false, changes: [] });
     expect(contentsOf(source)).toEqual(before);
@@ -55,6 +55,12 @@ describe('an error in what is read', () => {
     const { status, stdout } = cli(['build', '--in-place', '--check'], { cwd });
     expect([status, stdout]).toEqual([1, expect.stringContaining(`${path} is not valid JSON`)]);
     expect(stdout).not.toContain('up to date');
+  });
+
+  test('is not a catalog entry whose folder has gone', async () => {
+    const source = await adopted();
+    replace(source, CATALOG, '"plugins": [', '"plugins": [{ "name": "old", "source": "./old" },');
+    expect(await rebuild(source)).toMatchObject({ ok: true, diagnostics: [{ code: 'catalog-invalid' }] });
   });
 
   test('in one plugin stops them all, unless another is picked', async () => {
@@ -108,7 +114,7 @@ describe('a hand edit', () => {
   test("to a key of the author's, or one that the source has too, is no cause for a word", async () => {
     const source = await adopted();
     replace(source, MANIFEST, 'mine', 'still mine');
-    for (const path of ['plugin.json', CATALOG]) replace(source, path, '1.0.0', '1.1.0');
+    for (const path of ['plugin.json', CATALOG]) replace(source, path, '"1.0.0"', '"1.1.0"');
     expect((await rebuild(source)).diagnostics).toEqual([]);
     expect(jsonIn(source, MANIFEST)).toMatchObject({ version: '1.1.0', custom: 'still mine' });
   });
@@ -118,6 +124,11 @@ describe('a hand edit', () => {
     folderWith({ 'mcp.json': { ...jsonIn(source, 'mcp.json'), mcpServers: {} } }, source);
     expect(codesOf(await rebuild(source))).toEqual(['copy-kept']);
   });
+});
+
+test('the first catalog of several plugins asks for a name', async () => {
+  const source = folderWith({ ...filesBelow('a', portableFiles({ name: 'a' })), ...filesBelow('b', portableFiles()) });
+  expect([codesOf(await rebuild(source)), codesOf(await rebuild(source))]).toEqual([['catalog-name-unpinned'], []]);
 });
 
 test("a file of the author's in .plugport stays", async () => {
