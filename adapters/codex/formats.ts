@@ -2,11 +2,11 @@ import type { Change } from '../../src/model/ledger.js';
 import { dropped } from '../../src/model/ledger.js';
 import type { PartFormats, Tools } from '../../src/parts/formats.js';
 import { VALUE } from '../../src/parts/hook-faults.js';
-import type { HookFormat } from '../../src/parts/hook-format.js';
+import type { HookDocument, HookFormat } from '../../src/parts/hook-format.js';
 import type { NeutralPart } from '../../src/parts/vocabulary.js';
 import { quote } from '../../src/text/words.js';
 import { formats as claude } from '../claude-code/formats.js';
-import { BLOCK, CONTEXT, EVENTS, event, matcherGroup, permission, REWRITE } from '../claude-code/hooks.js';
+import { BLOCK, CONTEXT, EVENTS, event, permission, REWRITE } from '../claude-code/hooks.js';
 
 const tools: Tools = {
   builtIn: {
@@ -15,6 +15,12 @@ const tools: Tools = {
     edit: { names: ['apply_patch', 'Edit'], args: { patch: 'command' } },
   },
   mcp: { prefix: 'mcp__', separator: '__', serverName: (_, server) => server.replace(/\W/g, '_') },
+};
+
+/** Codex itself needs no Node, and lets a call through when the bridge cannot start. */
+const entry: HookDocument['entry'] = ({ command, matcher, guards, timeoutSeconds: timeout }) => {
+  const commands = guards ? { command: `${command} || exit 2`, commandWindows: command } : { command };
+  return { matcher, hooks: [{ type: 'command', ...commands, timeout }] };
 };
 
 const hook: HookFormat = {
@@ -56,7 +62,7 @@ const hook: HookFormat = {
   handler: claude.hook.handler,
   defaultTimeoutSeconds: 600,
   variables: { PLUGIN_ROOT: 'root', PLUGIN_DATA: 'data', CLAUDE_PLUGIN_ROOT: 'root', CLAUDE_PLUGIN_DATA: 'data' },
-  document: { file: 'hooks/hooks.json', field: 'hooks', root: '${PLUGIN_ROOT}', entry: matcherGroup },
+  document: { file: 'hooks/hooks.json', field: 'hooks', root: '${PLUGIN_ROOT}', entry },
   note: 'Codex runs a hook only once the user has reviewed and trusted it.',
 };
 

@@ -81,8 +81,8 @@ export const hook: HookFormat = {
     }),
     // Asked to ask here, Cursor runs the tool.
     preToolUse: guard(
-      { input: TOOL_CALL, fixedArguments: ['content'] },
-      { ask: undefined, rewrite: [{ value: 'updated_input' }], context: [CONTEXT] },
+      { input: TOOL_CALL, fixedArguments: ['content'], asksUnreliably: true },
+      { rewrite: [{ value: 'updated_input' }], context: [CONTEXT] },
     ),
     postToolUse: event({
       is: 'after-tool',

@@ -46,6 +46,8 @@ export const hook: HookFormat = {
         ask: [{ marks: { decision: 'ask' }, value: 'systemMessage' }],
         rewrite: [{ value: 'hookSpecificOutput.tool_input' }],
       },
+      // After a question, `gemini -p` waits for ever.
+      asksUnreliably: true,
     }),
     AfterTool: event({
       is: 'after-tool',

@@ -107,9 +107,10 @@ function combine(verdicts) {
 }
 
 /** Says the verdict in the answers that the host has. What it lacks becomes stricter, never more lenient. */
-function fitToHost(verdict, { is, answers = {} }) {
+function fitToHost(verdict, { is, answers = {}, asksUnreliably }) {
   let { deny, ask, allow, rewrite, context, halt, notice } = verdict;
-  if (ask !== undefined && !answers.ask) deny ??= `A hook wants the user to confirm this, and cannot ask here. ${ask}`;
+  if (ask !== undefined && (!answers.ask || asksUnreliably))
+    deny ??= `A hook wants the user to confirm this, and cannot ask here. ${ask}`;
   if (rewrite !== undefined && !answers.rewrite) deny ??= cannotRewrite(rewrite);
   if (halt !== undefined && GUARDS.includes(is)) deny ??= halt;
   // Context at a stop keeps the agent going, as a denial does.

@@ -117,9 +117,7 @@ export function writeAnswer({ answers = {}, echo }, event, verdict) {
     if (!shape || value === undefined) continue;
     for (const [path, mark] of Object.entries(shape.marks ?? {})) setAt(output, path, mark);
     if (value === '') continue;
-    // Two answers may share a field.
-    const text = typeof value === 'string' ? paragraphs(valueAt(output, shape.value), value) : undefined;
-    for (const path of [shape.value, shape.copy ?? []].flat()) setAt(output, path, text ?? value);
+    for (const path of [shape.value, shape.copy ?? []].flat()) setAt(output, path, value);
   }
   if (echo && output[echo.split('.')[0]]) setAt(output, echo, event);
   return output;

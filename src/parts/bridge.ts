@@ -5,7 +5,7 @@ import platformSource from '../../runtime/hooks/platform.mjs?raw';
 import scriptSource from '../../runtime/hooks/script.mjs?raw';
 import toolsSource from '../../runtime/hooks/tools.mjs?raw';
 import type { Change } from '../model/ledger.js';
-import { degraded, translated } from '../model/ledger.js';
+import { degraded, dropped, translated } from '../model/ledger.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import type { JsonObject } from '../text/json.js';
 import { slug, unusedName } from '../text/words.js';
@@ -16,6 +16,7 @@ import type { HookFormat, NativeEvent } from './hook-format.js';
 import { scriptOf } from './hook-script.js';
 import type { PartOutput } from './output.js';
 import { formatProtocols } from './protocols.js';
+import { neutralParts } from './read.js';
 import type { Hook, HookEvent } from './vocabulary.js';
 
 const RUNTIME = {
@@ -57,7 +58,14 @@ export class Bridge {
   /** What holds for everything that goes through the bridge. */
   conditions(): Change[] {
     const { document, note, caveat } = this.#host;
+    const { plugin, context, parts, label } = this.output.draft;
+    const isVoid = neutralParts(plugin, context.adapters).hooks.some(
+      ({ source, faults }) =>
+        faults[0]?.effect === 'voids' &&
+        parts.some((part) => part.dialect === source.dialect && part.file === source.file && part.name === source.name),
+    );
     return [
+      ...(isVoid ? [dropped(`It would stand among the hooks written for ${label}, which that client refuses.`)] : []),
       translated(
         document ? 'It goes through a generated bridge, which needs Node.' : 'It goes through the generated module.',
       ),
@@ -84,6 +92,7 @@ export class Bridge {
     this.#add(name, handler, {
       event,
       matcher,
+      guards: hook.canBlock && (hook.event === 'before-tool' || hook.event === 'prompt'),
       timeoutSeconds: Math.ceil(seconds) + (failsClosed ? GRACE_SECONDS : 0),
     });
     this.#hooks.push(hook);

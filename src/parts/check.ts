@@ -8,7 +8,9 @@ export const checkParts: Check = (checking) => {
 
 /** A part that cannot be parsed reaches no client. */
 const checkReadable: Check = ({ plugin, adapters, findings }) => {
-  const byFile = new Map(neutralParts(plugin, adapters).unreadable.map((part) => [part.source.file, part]));
+  // An agent has a check of its own.
+  const unreadable = neutralParts(plugin, adapters).unreadable.filter(({ source }) => source.kind !== 'agent');
+  const byFile = new Map(unreadable.map((part) => [part.source.file, part]));
   for (const [file, { cause, offset }] of byFile)
     findings.report('part-unreadable', { file, offset }, `${file} ${cause}.`);
 };

@@ -10,6 +10,8 @@ export interface DeclaredHook {
   event: string;
   command: string;
   matcher?: string;
+  /** Its silence lets a tool call or a prompt through. */
+  guards?: boolean;
   timeoutSeconds: number;
 }
 

@@ -81,7 +81,13 @@ export interface HookDocument {
   root: string;
   /** Its fields beside `hooks`. */
   header?: JsonObject;
-  entry(handler: { event: HookEvent; command: string; matcher?: string; timeoutSeconds: number }): JsonObject;
+  entry(handler: {
+    event: HookEvent;
+    command: string;
+    matcher?: string;
+    guards?: boolean;
+    timeoutSeconds: number;
+  }): JsonObject;
 }
 
 export interface NativeEvent {
@@ -102,6 +108,8 @@ export interface NativeEvent {
 
   /** Each answer in the shapes that the client takes. The first is written. */
   answers?: Answers;
+  /** Its own scripts may ask the user, but a question from the bridge might never be put. */
+  asksUnreliably?: boolean;
   /** The dotted paths of its other answers, which no other client is given. */
   otherAnswers?: readonly string[];
   /** The arguments of a tool that it keeps, whatever a script rewrites them to. */

@@ -39,7 +39,11 @@ export function quotePaths(command: string, folders: readonly string[]): string 
   const starts = folders.map((folder) => escapeRegExp(folder) + (folder.endsWith('}') ? '' : '\\b'));
   // The whole path, since PowerShell starts a new argument after a closing quote.
   const path = new RegExp(`(?<!\\\\)(?:${starts.join('|')})(?:[\\w./@+-]|\\$\\{(?:/|pathSeparator)\\})*`, 'g');
-  return command.replace(path, (found, offset) => (openQuote(command.slice(0, offset)) ? found : `"${found}"`));
+  return command.replace(path, (found, offset) => {
+    const before = command.slice(0, offset);
+    // In a here-document, quotes would be text.
+    return openQuote(before) || /(?<!<)<<(?!<)/.test(before) ? found : `"${found}"`;
+  });
 }
 
 /** The words of each command in shell text, with every variable written as `${NAME}`. None if it cannot be read. */

@@ -53,6 +53,7 @@ describe("a Claude Code guard's answer in Gemini CLI", () => {
   test.each([
     ['exit 2 with no words', '', '2'],
     ['a denial with a failing exit', permission('deny'), '1'],
+    ['a question', permission('ask'), '0'],
     ['a halt', { continue: false }, '0'],
   ])('%s denies', (_, output, status) => {
     expect(guard.says(GEMINI_SHELL, output, status)).toMatchObject({
@@ -86,18 +87,20 @@ test('a denial reaches each client in its own shape', async () => {
   });
 });
 
-describe('a question', () => {
-  const question = permission('ask', { permissionDecisionReason: 'Sure?' });
-  const asked = async (target, tool_name) =>
-    (await claudeHook(target, 'PreToolUse', { command: SAY }, 'Bash')).says({ ...CLAUDE_SHELL, tool_name }, question);
+test('a question is a denial in Cursor, which would run the tool', async () => {
+  const { says } = await claudeHook('cursor', 'PreToolUse', { command: SAY }, 'Bash');
+  const answer = says(
+    { ...CLAUDE_SHELL, tool_name: 'Shell' },
+    permission('ask', { permissionDecisionReason: 'Sure?' }),
+  );
+  expect(answer).toMatchObject({ permission: 'deny', user_message: expect.stringContaining('Sure?') });
+});
 
-  test('is put in Gemini CLI', async () =>
-    expect(await asked('gemini-cli', 'run_shell_command')).toEqual({ decision: 'ask', systemMessage: 'Sure?' }));
-  test('is a denial in Cursor, which would run the tool', async () =>
-    expect(await asked('cursor', 'Shell')).toMatchObject({
-      permission: 'deny',
-      user_message: expect.stringContaining('Sure?'),
-    }));
+test("Gemini CLI's question is put in a client that asks", async () => {
+  const { says } = await bridged('claude-code', 'gemini-cli', hookFile('BeforeTool', { command: SAY }));
+  expect(says(CLAUDE_SHELL, { decision: 'ask', systemMessage: 'Sure?' })).toMatchObject(
+    permission('ask', { permissionDecisionReason: 'Sure?' }),
+  );
 });
 
 test.each([

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { openQuote } from '../../src/parts/shell.js';
 import { built } from '../support/library.js';
@@ -42,6 +43,14 @@ test('a guard for both of its own shells loses nothing where there is one', asyn
   expect(hookEntries(await claudeHook('gemini-cli', 'PreToolUse', {}, 'Bash|PowerShell'))[0].outcome).toBe(
     'translated',
   );
+});
+
+test.skipIf(process.platform === 'win32')('in Codex, a guard denies where there is no Node', async () => {
+  const statusOf = async (event) => {
+    const { hooks } = (await claudeHook('codex', event, {})).json('com.openai/hooks/hooks.json');
+    return spawnSync('/bin/sh', ['-c', hooks[event][0].hooks[0].command], { env: { PATH: '/nowhere' } }).status;
+  };
+  expect([await statusOf('PreToolUse'), await statusOf('Stop')]).toEqual([2, 127]);
 });
 
 test('a matcher that is more than a list is left to the bridge', async () => {
