@@ -1,11 +1,18 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
-/** The file that takes ten minutes must not start last. */
+/**
+ * The long files, in the order that ends both workers together. The first and the fourth each run several clients at
+ * once, so they are kept apart.
+ */
+const FIRST = ['session', 'matrix', 'parts', 'conformance', 'corpus-adoption', 'corpus-parts', 'install-manners'];
+
 class LongestFirst extends BaseSequencer {
   async sort(files) {
-    const isLongest = ({ moduleId }) => Number(moduleId.endsWith('install-lifecycle.test.ts'));
-    return (await super.sort(files)).sort((a, b) => isLongest(b) - isLongest(a));
+    const first = FIRST.flatMap((name) =>
+      files.filter(({ moduleId }) => moduleId.endsWith(`/clients/${name}.test.ts`)),
+    );
+    return [...new Set([...first, ...(await super.sort(files))])];
   }
 }
 
@@ -27,7 +34,7 @@ export default defineConfig({
       }),
       project('package', { include: ['test/package/**/*.test.ts'], ...slow }),
       project('corpus', { include: ['test/corpus/**/*.test.ts'], ...slow }),
-      project('clients', { include: ['test/clients/**/*.test.ts'], ...slow }),
+      project('clients', { include: ['test/clients/**/*.test.ts'], maxConcurrency: 2, ...slow }),
     ],
   },
 });

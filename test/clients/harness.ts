@@ -12,7 +12,7 @@ export const clientIds = Object.keys(programs);
 
 const QUICK_CLIENTS = ['claude-code', 'codex'];
 
-/** For tests that would not fit into CI's half hour in every client: the quick ones, unless the run is `--thorough`. */
+/** For tests that would make CI too long in every client: the quick ones, unless the run is `--thorough`. */
 export function affordable(ids) {
   return ids.filter((id) => process.env.PLUGPORT_TEST_THOROUGH || QUICK_CLIENTS.includes(id));
 }
@@ -60,6 +60,7 @@ export async function buildFor(id, source) {
   if (!document.plugins?.length) throw new Error(`Nothing was built: ${JSON.stringify(document)}`);
   return document.plugins.map(({ name, servers, targets, diagnostics }) => {
     if (!targets?.[id]) throw new Error(`${name} was not built: ${JSON.stringify(diagnostics)}`);
-    return { name, servers, catalog, folder: resolve(projectRoot, targets[id].path), ledger: targets[id].ledger };
+    const { path, mode, ledger } = targets[id];
+    return { name, servers, catalog, folder: resolve(projectRoot, path), mode, ledger };
   });
 }
