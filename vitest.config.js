@@ -2,10 +2,10 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
 /**
- * The long files, in the order that ends both workers together. The first and the fourth each run several clients at
+ * The long files, in the order that ends both workers together. `session` and `conformance` each run several clients at
  * once, so they are kept apart.
  */
-const FIRST = ['session', 'matrix', 'parts', 'conformance', 'corpus-adoption', 'corpus-parts', 'install-manners'];
+const FIRST = ['session', 'matrix', 'parts', 'corpus-adoption', 'conformance', 'corpus-parts', 'install-manners'];
 
 class LongestFirst extends BaseSequencer {
   async sort(files) {

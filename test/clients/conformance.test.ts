@@ -12,7 +12,7 @@ describeClient('vscode', () => {
   test('every client agrees with its adapter, and with docs/conformance.md', { timeout: TIME_LIMIT_MS }, async () => {
     const copy = join(folderWith({ 'page.md': readFileSync(PAGE, 'utf8') }), 'page.md');
     // The plugin has many servers, and other tests share the machine.
-    const flags = ['--conformance', '--require', 'all', '--timeout', '60', '--readme', copy];
+    const flags = ['--conformance', '--require', 'all', '--timeout', '60', '--jobs', '2', '--readme', copy];
     const { diagnostics, clients } = await plugportWithin(TIME_LIMIT_MS, 'test', ...flags);
     expect(diagnostics, JSON.stringify(clients.filter(({ version }) => !version))).toEqual([]);
     await expect(textIn(copy)).toMatchFileSnapshot(PAGE);

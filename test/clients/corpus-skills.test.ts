@@ -26,7 +26,7 @@ const carried = ({ ledger }, kind) =>
 
 const adders = {
   'claude-code': (probe, sandbox, bundles) => probe.add(sandbox, bundles),
-  // Its install command takes seconds for each, and servers.test.ts covers it. It loads a copy all the same.
+  // Its install command takes seconds for each, and session.test.ts covers it. It loads a copy all the same.
   async 'gemini-cli'(probe, sandbox, bundles) {
     await probe.add(sandbox, []);
     for (const { name, folder } of bundles) {

@@ -1,9 +1,10 @@
 import { isAbsolute, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { listedFor } from '../../../src/probe/listing.js';
 import { newFolder } from '../../support/folders.js';
 import { clientIds } from '../harness.js';
 import { readReport, reportingServer, writeReportingPlugin } from '../reporting-plugin.js';
+import { Session } from './session.js';
 
 const AMBIENT = { OTHER: 'from the environment' };
 const AWKWARD_ARGS = ['two words', `"double" and 'single'`, '', 'back\\slash; `true` *'];
@@ -34,7 +35,7 @@ const CLIENTS_WITH_TWO_LAYOUTS = ['codex', 'qwen-code'];
 /** Server names are global in several clients. */
 const serverName = (plugin, { id }) => `${plugin.prefix}-${id}`;
 
-function serversOf(plugin, reports, origin) {
+function localServers(plugin, reports) {
   const stdio = STDIO_CASES.map((each) => {
     const { runtime, literals, cwd } = each;
     const name = serverName(plugin, each);
@@ -42,51 +43,57 @@ function serversOf(plugin, reports, origin) {
     const env = { PATHS: '${PLUGIN_ROOT} and ${PLUGIN_DATA}', TEXT: ['text', ...literals].join(' ') };
     return [name, reportingServer({ runtime, args, env, cwd, reportFile: join(reports, name) })];
   });
+  const broken = [serverName(plugin, BROKEN), { type: 'stdio', command: 'node', args: ['-e', 'process.exit(3)'] }];
+  return Object.fromEntries([...stdio, broken]);
+}
+
+function remoteServers(plugin, origin) {
   const remote = [HTTP, ...plugin.mayBeLost].map((each) => {
     const name = serverName(plugin, each);
     const url = `${origin}/${each === SSE ? 'sse' : 'http'}/${name}`;
     return [name, { type: each.type, url, headers: { [each.header]: each.value } }];
   });
-  const broken = [serverName(plugin, BROKEN), { type: 'stdio', command: 'node', args: ['-e', 'process.exit(3)'] }];
-  return Object.fromEntries([...stdio, ...remote, broken]);
+  return Object.fromEntries(remote);
 }
 
-function declare(session) {
-  const hasTwoLayouts = CLIENTS_WITH_TWO_LAYOUTS.includes(session.id);
-  const [loaded, reports] = [hasTwoLayouts ? PLUGINS : PLUGINS.slice(1), newFolder()];
-  const bundleOf = ({ name }) => session.bundle(name);
+const hasTwoLayouts = ({ id }) => CLIENTS_WITH_TWO_LAYOUTS.includes(id);
+const loadedIn = (session) => (hasTwoLayouts(session) ? PLUGINS : PLUGINS.slice(1));
+
+/** Brings the plugins to a session, with their remote servers and those that `moreFor` gives. */
+function bring(session, moreFor = () => ({})) {
   session.guests.push({
     env: AMBIENT,
     async write(folder, origin) {
       for (const plugin of PLUGINS) {
-        await writeReportingPlugin(join(folder, plugin.name), {
-          ...plugin,
-          servers: serversOf(plugin, reports, origin),
-        });
+        const servers = { ...moreFor(plugin), ...remoteServers(plugin, origin) };
+        await writeReportingPlugin(join(folder, plugin.name), { ...plugin, servers });
       }
-      return loaded.map(({ name }) => name);
+      return loadedIn(session).map(({ name }) => name);
     },
   });
 
-  test(
-    hasTwoLayouts ? 'one plugin has the portable layout, and one the client’s own' : 'both plugins are built alike',
-    () => {
-      const [plain, demanding] = PLUGINS.map((plugin) => bundleOf(plugin).mode);
-      expect([plain, demanding]).toEqual(
-        hasTwoLayouts ? [expect.stringMatching(/native|patched/), 'translated'] : [plain, plain],
-      );
-    },
-  );
+  test('the plugins differ in layout only where both are loaded', () => {
+    const [plain, demanding] = PLUGINS.map(({ name }) => session.bundle(name).mode);
+    const portable = expect.stringMatching(/native|patched/);
+    expect([plain, demanding]).toEqual(hasTwoLayouts(session) ? [portable, 'translated'] : [plain, plain]);
+  });
+}
 
-  describe.each(loaded)('$name', (plugin) => {
-    const listing = (name) => listedFor(plugin.name, session.observation.servers).find((each) => each.name === name);
-    const entry = (kind, name) => bundleOf(plugin).ledger.find((each) => each.kind === kind && each.name === name);
-    const arrived = (remote) => session.headers.get(serverName(plugin, remote))?.[remote.header.toLowerCase()];
+/** What the client and the ledger say of one plugin. */
+function accountsOf(session, plugin) {
+  const listing = (name) => listedFor(plugin.name, session.observation.servers).find((each) => each.name === name);
+  const entry = (kind, name) =>
+    session.bundle(plugin.name).ledger.find((each) => each.kind === kind && each.name === name);
+  function expectWorking(name) {
+    expect(listing(name), listing(name)?.error).toMatchObject({ status: 'connected', tools: ['say_hello'] });
+    expect(entry('server', name).outcome, entry('server', name).reason).toBeOneOf(['kept', 'translated']);
+  }
+  return { listing, entry, expectWorking };
+}
 
-    function expectWorking(name) {
-      expect(listing(name), listing(name)?.error).toMatchObject({ status: 'connected', tools: ['say_hello'] });
-      expect(entry('server', name).outcome, entry('server', name).reason).toBeOneOf(['kept', 'translated']);
-    }
+function testLocalServers(session, reports) {
+  describe.each(loadedIn(session))('$name', (plugin) => {
+    const { listing, entry, expectWorking } = accountsOf(session, plugin);
 
     test('shows its skill', () => {
       expect(listedFor(plugin.name, session.observation.skills).map(({ name }) => name)).toContain(plugin.skill);
@@ -122,6 +129,13 @@ function declare(session) {
     test('reports a server that exits as failed', () => {
       expect(listing(serverName(plugin, BROKEN))).toMatchObject({ status: 'failed', tools: [] });
     });
+  });
+}
+
+function testRemoteServers(session) {
+  describe.each(loadedIn(session))('$name', (plugin) => {
+    const { listing, entry, expectWorking } = accountsOf(session, plugin);
+    const arrived = (remote) => session.headers.get(serverName(plugin, remote))?.[remote.header.toLowerCase()];
 
     test('reaches streamable HTTP with its header', () => {
       expectWorking(serverName(plugin, HTTP));
@@ -141,6 +155,21 @@ function declare(session) {
         expect(arrived(remote)).toBe(remote.value);
       }
     });
+  });
+}
+
+function declare(session) {
+  const reports = newFolder();
+  bring(session, (plugin) => localServers(plugin, reports));
+  testLocalServers(session, reports);
+  if (session.id !== 'qwen-code') return testRemoteServers(session);
+
+  // It gives a remote server five seconds, which the start of twenty local ones can use up.
+  describe('with no local servers', () => {
+    const quiet = new Session(session.id);
+    beforeAll(() => quiet.run());
+    bring(quiet);
+    testRemoteServers(quiet);
   });
 }
 

@@ -7,8 +7,9 @@ import { buildFor, inSandbox, probeOf } from '../harness.js';
  * The host starts the client as often as its own story takes, and the guests join one of those starts.
  */
 export class Session {
-  /** `(sandbox, { probe, addGuests }) => Promise` */
-  host;
+  host = async (sandbox, { probe, addGuests }) => {
+    this.observation = await probe.observe(sandbox, await addGuests());
+  };
   /**
    * Each may have: `env`, for the client; `write(folder, origin)`, which puts portable plugins in the folder and gives
    * the names of those to load; and `install(sandbox, probe)`, which adds a plugin its own way and gives it.
