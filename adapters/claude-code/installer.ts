@@ -11,6 +11,7 @@ import { entryTaken } from '../../src/install/claims.js';
 import type { Installer, Site } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { objectsIn, settingsAt } from '../../src/install/settings/file.js';
+import { sparing } from '../../src/install/spared.js';
 import { trailingDocument } from '../../src/probe/json-output.js';
 import { asString, own } from '../../src/text/json.js';
 import { program } from './program.js';
@@ -84,7 +85,10 @@ export const installer: Installer = {
     if (knownMarketplace(site, site.catalog) !== site.marketplace) return;
     // Removing the marketplace first would delete the data.
     if (isRegistered(site)) await site.run(['plugin', 'uninstall', catalogId(site), '--keep-data', ...scope(site)]);
-    await site.run(['plugin', 'marketplace', 'remove', site.catalog]);
+    // This takes the marketplace and its plugin out of the settings of the other scopes too.
+    const otherScopes = site.project ? [userSettings(site), join(site.project, '.claude', 'settings.json')] : [];
+    const entries = otherScopes.flatMap((file) => catalogClaims(site, file));
+    await sparing(entries, () => site.run(['plugin', 'marketplace', 'remove', site.catalog]));
   },
 
   async list(site) {

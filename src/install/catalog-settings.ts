@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { JsonObject } from '../text/json.js';
 import { asObject, asString, own } from '../text/json.js';
-import type { Claim, Sighting, Site } from './installer.js';
+import type { EntryClaim, Sighting, Site } from './installer.js';
 import { objectsIn, peekSettings } from './settings/file.js';
 
 /** For the clients whose settings name marketplaces under `extraKnownMarketplaces`, and plugins under `enabledPlugins`. */
@@ -12,7 +12,7 @@ export const catalogId = ({ name, catalog }: Site) => `${name}@${catalog}`;
  * These are what the client's own commands would write. Finding them there, the commands leave the file alone;
  * otherwise they write all of it anew, without its comments or its order.
  */
-export function catalogClaims(site: Site, path: string): Claim[] {
+export function catalogClaims(site: Site, path: string): EntryClaim[] {
   return [
     {
       kind: 'entry',

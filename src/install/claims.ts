@@ -27,8 +27,8 @@ export function standingOf(claim: Claim, site: Site): 'held' | 'changed' | 'miss
   return text.split(/\r?\n/, 1)[0] === claim.text.split('\n', 1)[0] ? 'changed' : 'foreign';
 }
 
-/** A client may add options of its own to an entry. */
-function includes(found: Json | undefined, written: Json | undefined): boolean {
+/** Whether `found` has all that `written` has. A client may add options of its own to an entry. */
+export function includes(found: Json | undefined, written: Json | undefined): boolean {
   return isObject(found) && isObject(written)
     ? Object.entries(written).every(([key, value]) => includes(own(found, key), value))
     : isSameJson(found, written);
@@ -122,7 +122,7 @@ export class Claims {
   }
 }
 
-function withEntry(file: SettingsFile, claim: EntryClaim): ReturnType<typeof addEntry> {
+export function withEntry(file: SettingsFile, claim: EntryClaim): ReturnType<typeof addEntry> {
   return file.attempt(() => {
     const text = file.text ?? claim.skeleton ?? '';
     const without = removeEntry(file.syntax, text, claim);

@@ -1,9 +1,10 @@
+import { groupBy } from '../text/group-by.js';
 import type { Json } from '../text/json.js';
 import { filterEntries, isObject, isSameJson, mapValues, unlessEmpty } from '../text/json.js';
-import { isSameClaim, standingOf } from './claims.js';
+import { includes, isSameClaim, standingOf, withEntry } from './claims.js';
 import type { Claim, EntryClaim, Site } from './installer.js';
 import type { Placement } from './receipt.js';
-import { parseSettings, removeEntry } from './settings/edit.js';
+import { parseSettings, removeEntry, valueAt } from './settings/edit.js';
 import { SettingsFile } from './settings/file.js';
 
 /**
@@ -25,17 +26,32 @@ export function spareUsersEntries(
 }
 
 /** Runs a client's own commands, and undoes what they do to the user's entries. */
-export async function sparing({ spared = [] }: Placement, commands: () => Promise<void> | undefined): Promise<void> {
-  const files = [...new Set(spared.map(({ path }) => path))].map((path) => new SettingsFile(path));
+export async function sparing(
+  entries: readonly EntryClaim[],
+  commands: () => Promise<unknown> | undefined,
+): Promise<void> {
+  const files = [...groupBy(entries, ({ path }) => path)].map(([path, inFile]) => ({
+    before: new SettingsFile(path),
+    inFile,
+  }));
   try {
     await commands();
   } finally {
-    for (const before of files) {
-      const after = new SettingsFile(before.path);
-      const entries = spared.filter(({ path }) => path === before.path);
-      // Any other change may be one that the user made meanwhile.
-      if (isSameJson(apartFrom(entries, before), apartFrom(entries, after))) before.restore();
-    }
+    for (const { before, inFile } of files) putBack(before, inFile);
+  }
+}
+
+function putBack(before: SettingsFile, entries: readonly EntryClaim[]): void {
+  const after = new SettingsFile(before.path);
+  // A client that writes the file anew may drop other keys too. What is new, though, may be the user's own edit.
+  if (includes(apartFrom(entries, before) ?? {}, apartFrom(entries, after) ?? {})) {
+    before.restore();
+    return;
+  }
+  for (const entry of entries) {
+    const valueIn = (file: SettingsFile) => valueAt(file.value, [...entry.at, entry.key ?? '']);
+    const [file, value] = [new SettingsFile(before.path), valueIn(before)];
+    if (value !== undefined && !isSameJson(value, valueIn(file))) file.write(withEntry(file, { ...entry, value }).text);
   }
 }
 

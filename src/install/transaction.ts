@@ -146,7 +146,7 @@ export class Transaction {
       diagnostics.push(...carryData(to.data, [from?.data, ...dataFolders(client, site, receipt.name).values()]));
     await installer?.prepare?.(site);
     for (const claim of to.claims) new Claims(site, this.#scaffolding).assert(claim, files, state);
-    await sparing(to, () => installer?.add?.(site, state));
+    await sparing(to.spared ?? [], () => installer?.add?.(site, state));
     return { site, bundle };
   }
 
@@ -162,7 +162,7 @@ export class Transaction {
         new Claims(site, this.#scaffolding).withdraw(claim);
     }
     if (next) return;
-    await sparing(placement, () => client.installer?.remove?.(site));
+    await sparing(placement.spared ?? [], () => client.installer?.remove?.(site));
     removeFolder(site.marketplace);
   }
 

@@ -7,6 +7,7 @@ import { ADAPTERS } from '../../adapters/index.js';
 import { thisMachine } from '../../src/install/machine.js';
 import { addEntry, removeEntry } from '../../src/install/settings/edit.js';
 import { yamlSyntax } from '../../src/install/settings/yaml.js';
+import { sparing } from '../../src/install/spared.js';
 import { Store } from '../../src/install/store.js';
 import { mapValues } from '../../src/text/json.js';
 import { contentsOf, folderWith, jsonIn, textIn } from '../support/folders.js';
@@ -148,6 +149,17 @@ describe("an entry of the user's", () => {
     const report = await machine.install(source, ['hermes']);
     expect(findingsOf(report)).toEqual(['plugin-disabled']);
     expect(report.plugins[0].targets.hermes.enabled).toBe(false);
+  });
+
+  test.each([
+    ['only drops keys', {}, '{ "a":  1, "on": {"demo": false} }'],
+    ['adds one too', { b: 2 }, '{"b":2, "on": {"demo":false}}'],
+  ])('is put back after a command that %s', async (_, written, expected) => {
+    const path = join(folderWith({ file: '{ "a":  1, "on": {"demo": false} }' }), 'file');
+    await sparing([{ kind: 'entry', path, at: ['on'], key: 'demo', value: true }], async () =>
+      writeFileSync(path, JSON.stringify(written)),
+    );
+    expect(textIn(path)).toBe(expected);
   });
 
   test('stays theirs through an update, and the uninstall says so', async () => {
