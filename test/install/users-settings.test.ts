@@ -269,3 +269,19 @@ describe("the user's own server or skill of the same name", () => {
     expect(await collisions({})).toEqual([]);
   });
 });
+
+// Every file of a machine with a power that version 0.1.0 installed. Never write it anew.
+test.skipIf(process.platform === 'win32')(
+  'a power from an earlier receipt gets its servers, and gives all back',
+  async () => {
+    const machine = newMachine();
+    const stored = textIn(new URL('stored-power-v1.json', import.meta.url).pathname).replaceAll('/ROOT', machine.root);
+    folderWith(JSON.parse(stored), machine.root);
+    expect((await machine.doctor()).ok).toBe(true);
+    const updated = await machine.update();
+    expect([updated.ok, findingsOf(updated).includes('local-changes-replaced')]).toEqual([true, false]);
+    expect(textIn(machine.home, '.kiro/settings/mcp.json')).toContain('power-demo-db');
+    await machine.uninstall();
+    expect(contentsOf(machine.home)).toEqual({ '.kiro/settings/mcp.json': '{ "mcpServers": {} } // Mine\n' });
+  },
+);
