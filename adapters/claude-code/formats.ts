@@ -62,7 +62,7 @@ export const formats = {
     // Its second try quotes the values line by line, which ruins any that is not plain text on one line.
     forgives: (mends, frontmatter) =>
       mends.every(({ flaw }) => ['line', 'tabs', 'repeat'].includes(flaw)) &&
-      frontmatter.split('\n').every((line) => /^(?:[a-zA-Z_-]+:(?!\s*[|>{])|\s*- |\s*$)(?!.*\s#)/.test(line)),
+      frontmatter.split('\n').every((line) => /^(?:[a-zA-Z_-]+:(?!\s*[|>{])|\s*- |\s*$)(?!.*\s#\s)/.test(line)),
     endsAtAnyFence: true,
     shapes: FRONTMATTER,
   },

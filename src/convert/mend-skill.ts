@@ -15,22 +15,16 @@ export function withQuotedValues(text: string): string {
 
 /** Mends what would make a conforming client skip the skill, and says what it did in `changes`. */
 export function mendSkill(written: string, name: string, changes: Change[]): string {
-  const lineBreak = lineBreakOf(written);
-  let text = findFrontmatter(written.trimStart())
-    ? written.trimStart()
-    : `---${lineBreak}---${lineBreak}${lineBreak}${written}`;
-  const mended = mendFrontmatter(text, ['description']);
-  if ('text' in mended) {
-    changes.push(...mended.mends.map((mend) => translated(describeMend(mend))));
-    text = mended.text;
-  }
-  const parsed = parseFrontmatter(text);
-  if ('fault' in parsed) {
-    changes.push(dropped(`Its frontmatter is not valid YAML (${parsed.fault.cause}), so clients skip it.`));
+  const mended = mendFrontmatter(written, ['description']);
+  if ('cause' in mended) {
+    changes.push(dropped(`Its frontmatter is not valid YAML (${mended.cause}), so clients skip it.`));
     return written;
   }
+  changes.push(...mended.mends.map((mend) => translated(describeMend(mend))));
+  const parsed = parseFrontmatter(mended.text);
+  const fields = 'fields' in parsed ? parsed.fields : {};
+  let text = 'fields' in parsed ? mended.text : '---\n---\n\n'.replaceAll('\n', lineBreakOf(written)) + written;
 
-  const { fields } = parsed;
   if (nameFault(fields.name, name)) {
     const was = fields.name === undefined ? 'It had no name' : `Its name was ${quote(asText(fields.name))}`;
     const renamed = `${was}; it is now ${quote(name)}, as its folder.`;

@@ -1,5 +1,8 @@
+import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { build } from '../../src/index.js';
+import { folderWith } from '../support/folders.js';
 import { built, checked, converted } from '../support/library.js';
 import { claudeFiles, codesOf, entryOf, portableFiles, skillText } from '../support/plugins.js';
 import { fieldsOf, markdown, writtenFor } from './support.js';
@@ -190,7 +193,43 @@ describe('a skill for Hermes', () => {
   });
 });
 
-test("a power's version keeps its digits", async () => {
-  const power = await converted({ 'POWER.md': markdown('name: notes\ndescription: Notes.\nversion: 1.10') });
-  expect(power.json('plugin.json').version).toBe('1.10');
+describe('convert', () => {
+  test('keeps the digits of a number that stands for text', async () => {
+    const power = await converted({ 'POWER.md': markdown('name: notes\ndescription: Notes.\nversion: 1.10') });
+    const plugin = await converted({
+      '.claude-plugin/plugin.json': '{"name":"demo","version":1.10}',
+      '.mcp.json': '{"db":{"command":"db","env":{"ID":12345678901234567890}}}',
+    });
+    expect([power, plugin].map(({ json }) => json('plugin.json').version)).toEqual(['1.10', '1.10']);
+    expect(plugin.mcp().db.env).toEqual({ ID: '12345678901234567890' });
+  });
+
+  test("quotes a command's description that YAML cuts short", async () => {
+    const plugin = await converted(claudeFiles({ files: { 'commands/post.md': markdown('description: To #news') } }));
+    expect(fieldsOf(plugin.text('dev.plugport/claude-code/commands/post.md')).description).toBe('To #news');
+  });
+
+  test("does not take a skill's unclosed frontmatter for its body", async () => {
+    const files = { 'skills/ship/SKILL.md': '---\nname: ship\ndisable-model-invocation: true\n\nShip it.\n' };
+    expect(outcomeOf(await converted(claudeFiles({ files })), 'skill', 'ship')).toBe('dropped');
+  });
+});
+
+describe("beside a portable manifest, a client's own", () => {
+  const beside = (manifest, files) => folderWith({ ...portableFiles(), ...claudeFiles({ manifest, files }) });
+
+  test('unreadable agent is an error', async () => {
+    expect(codesOf(await checked(beside({}, { 'agents/a.md': '---\ntools: Read\n' })))).toEqual(['agent-unreadable']);
+  });
+
+  test.each([
+    ['field', { commands: 'commands' }, 'description: Goes.'],
+    ['file', {}, 'description: "Big" jobs'],
+  ])('%s is not called mended by a build in place', async (_, manifest, frontmatter) => {
+    const source = beside(manifest, { 'commands/go.md': markdown(frontmatter) });
+    const { plugins } = await build({ source, inPlace: true, targets: ['claude-code'] });
+    const { path, ledger } = plugins[0].targets['claude-code'];
+    const sharesFolder = resolve(path) === resolve(source);
+    expect(!sharesFolder || ledger.some(({ outcome }) => outcome === 'degraded')).toBe(true);
+  });
 });
