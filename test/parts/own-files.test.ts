@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { build } from '../../src/index.js';
+import { build, convert } from '../../src/index.js';
 import { folderWith } from '../support/folders.js';
 import { built, checked, converted } from '../support/library.js';
 import { claudeFiles, codesOf, entryOf, portableFiles, skillText } from '../support/plugins.js';
@@ -215,21 +215,18 @@ describe('convert', () => {
   });
 });
 
-describe("beside a portable manifest, a client's own", () => {
-  const beside = (manifest, files) => folderWith({ ...portableFiles(), ...claudeFiles({ manifest, files }) });
+test("an unreadable agent is an error also where a client's manifest stands beside the portable one", async () => {
+  const files = { ...portableFiles(), ...claudeFiles({ files: { 'agents/a.md': '---\ntools: Read\n' } }) };
+  expect(codesOf(await checked(folderWith(files)))).toEqual(['agent-unreadable']);
+});
 
-  test('unreadable agent is an error', async () => {
-    expect(codesOf(await checked(beside({}, { 'agents/a.md': '---\ntools: Read\n' })))).toEqual(['agent-unreadable']);
-  });
-
-  test.each([
-    ['field', { commands: 'commands' }, 'description: Goes.'],
-    ['file', {}, 'description: "Big" jobs'],
-  ])('%s is not called mended by a build in place', async (_, manifest, frontmatter) => {
-    const source = beside(manifest, { 'commands/go.md': markdown(frontmatter) });
-    const { plugins } = await build({ source, inPlace: true, targets: ['claude-code'] });
-    const { path, ledger } = plugins[0].targets['claude-code'];
-    const sharesFolder = resolve(path) === resolve(source);
-    expect(!sharesFolder || ledger.some(({ outcome }) => outcome === 'degraded')).toBe(true);
-  });
+test.each([
+  [{ commands: 'commands' }, 'description: Goes.', true],
+  [{}, 'description: "Big" jobs', true],
+  [{}, 'description: Goes.\nargument-hint: [from] [to]', false],
+])('in place, %j with %j needs a folder of its own: %s', async (manifest, frontmatter, needsFolder) => {
+  const source = folderWith(claudeFiles({ manifest, files: { 'commands/go.md': markdown(frontmatter) } }));
+  await convert({ source, inPlace: true, yes: true });
+  const { plugins } = await build({ source, inPlace: true, targets: ['claude-code'] });
+  expect(resolve(plugins[0].targets['claude-code'].path) !== resolve(source)).toBe(needsFolder);
 });
