@@ -19,7 +19,7 @@ import { readSkills } from './skills.js';
 import { reportUnshipped } from './unshipped.js';
 
 /** Loads an Agent Plugins package, each failure at its narrowest boundary. `undefined` means rejected. */
-export function readPortable(reading: Reading, adapters: readonly Adapter[], _unused?: object): Plugin | undefined {
+export function readPortable(reading: Reading, adapters: readonly Adapter[]): Plugin | undefined {
   const losses: LedgerEntry[] = [];
   const manifest = readManifest(reading, losses);
   if (!manifest) return undefined;
