@@ -6,20 +6,20 @@ import packageJson from '../../package.json' with { type: 'json' };
 import { OUTPUT_MARKER } from '../model/settings.js';
 import { archiveBytes } from '../pack/archive.js';
 import { parseEpoch } from '../pack/epoch.js';
-import { selectFiles } from '../read/shipping.js';
 import { mapValues } from '../text/json.js';
 import { sha256 } from '../tree/digest.js';
-import { DiskTree } from '../tree/disk.js';
+import { DiskFile, DiskTree } from '../tree/disk.js';
 import type { PluginFile } from '../tree/file.js';
 import { jsonFile, textFile } from '../tree/file.js';
+import { leavesBelow } from '../write/output-changes.js';
 import { outputRecordFile } from '../write/output-record.js';
 
 /** Where a repository keeps the plugport that its workflow runs. */
 export const COPY_FOLDER = '.github/plugport';
 export const COPY_FILE = 'plugport.tgz';
 
-/** All that the command line needs. The bytecode is of one machine. */
-const NEEDED = { files: ['bin', 'dist', 'LICENSE'], exclude: ['/dist/types', '/dist/cli/bytecode'] };
+/** The command line needs no types, and the bytecode is of one machine. */
+const NEEDLESS = /^dist\/(?:types|cli\/bytecode)\//;
 
 const { resolve: locate } = createRequire(import.meta.url);
 
@@ -38,7 +38,10 @@ export async function ownCopy(): Promise<Map<string, PluginFile>> {
 function ownPackage(): Promise<Buffer> {
   const { name, version, license, type, engines, bin, exports, dependencies } = packageJson;
   const pinned = mapValues(dependencies, (range, dependency) => installedVersion(dependency) ?? range);
-  const { files } = selectFiles(new DiskTree(dirname(locate('plugport/package.json'))), NEEDED);
+  const root = dirname(locate('plugport/package.json'));
+  const built = ['bin', 'dist'].flatMap((folder) => leavesBelow(new DiskTree(root), folder));
+  const paths = ['LICENSE', ...built.filter((path) => !NEEDLESS.test(path))];
+  const files = new Map<string, PluginFile>(paths.map((path) => [path, new DiskFile(join(root, path))]));
   files.set(
     'package.json',
     jsonFile({ name, version, private: true, license, type, engines, bin, exports, dependencies: pinned }),

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
@@ -40,10 +40,12 @@ describe("the workflow's plugport", () => {
 
     const extracted = await unpacked(join(clone, COPY));
     const copy = pathsIn(extracted).includes('package.json') ? extracted : join(extracted, 'package');
+    expect(readdirSync(copy).sort()).toEqual(['LICENSE', 'bin', 'dist', 'package.json']);
     symlinkSync(join(projectRoot, 'node_modules'), join(copy, 'node_modules'), 'junction');
     const { bin, dependencies } = jsonIn(copy, 'package.json');
     for (const version of Object.values(dependencies)) expect(version).toMatch(/^\d+\.\d+\.\d+$/);
-    expect(spawnSync(process.execPath, [join(copy, bin.plugport), 'check', clone]).status).toBe(0);
+    // It would refuse if it did not take the archive for a copy of itself.
+    expect(spawnSync(process.execPath, [join(copy, bin.plugport), 'init', folder, '--ci']).status).toBe(0);
 
     const { jobs } = parse(textIn(folder, WORKFLOW));
     for (const { steps } of Object.values(jobs)) {
