@@ -12,6 +12,7 @@ interface InitEvent {
 }
 
 const env = {
+  QWEN_CODE_NO_RELAUNCH: 'true',
   QWEN_USAGE_STATISTICS_ENABLED: 'false',
   // A session needs a provider, though a built-in command never calls it.
   OPENAI_API_KEY: 'dummy',

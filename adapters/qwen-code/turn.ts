@@ -10,6 +10,7 @@ export const turn: TurnDriver = {
   run: (sandbox, origin, { prompt }) =>
     sandbox.run([program.command, '--auth-type', 'openai', '--yolo', '-p', prompt], {
       env: {
+        QWEN_CODE_NO_RELAUNCH: 'true',
         QWEN_USAGE_STATISTICS_ENABLED: 'false',
         OPENAI_API_KEY: 'dummy',
         OPENAI_BASE_URL: `${origin}/v1`,
