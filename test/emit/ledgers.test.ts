@@ -7,7 +7,7 @@ import { balanced } from '../../src/model/ledger.js';
 import { emitBundles } from '../../src/publish/bundles.js';
 import { withPlugins } from '../../src/source/load.js';
 import { folderWith } from '../support/folders.js';
-import { generatedPlugins } from '../support/generated-plugins.js';
+import { FORMATS, generatedPlugins } from '../support/generated-plugins.js';
 import { built, converted } from '../support/library.js';
 import { claudeFiles, entryOf, portableFiles, remote, skillText, stdio } from '../support/plugins.js';
 
@@ -31,11 +31,13 @@ async function expectInEveryBundle(files, holds) {
   for (const { target, ledger } of bundles) expect(listed(ledger), target).toEqual(holds);
 }
 
-test("every component and input is in each target's ledger exactly once", () =>
+test.each(FORMATS)("every component and input of a %s plugin is in each target's ledger exactly once", (format) =>
   fc.assert(
-    fc.asyncProperty(generatedPlugins(), ({ files, holds }) => expectInEveryBundle(files, keysOf(holds))),
-    { numRuns: 200 },
-  ));
+    fc.asyncProperty(generatedPlugins([format]), ({ files, holds }) => expectInEveryBundle(files, keysOf(holds))),
+    // One seed for all would give every format the same contents.
+    { numRuns: 15, seed: fc.readConfigureGlobal().seed + FORMATS.indexOf(format) },
+  ),
+);
 
 test("every component and input is in a conversion's ledger exactly once", () =>
   fc.assert(
