@@ -137,7 +137,7 @@ describeClient('codex', () => {
     const commands = folderWith({
       plugport: new Executable(`#!/bin/sh\nexec node ${shellWord(BIN)} "$@"\n`),
       npm: new Executable('#!/bin/sh\nif [ "$*" = "run build --if-present" ]; then cp -r src server; fi\n'),
-      gh: new Executable(`#!/bin/sh\nif [ "$1" = release ]; then cp ./* ${shellWord(uploaded)}; fi\n`),
+      gh: new Executable(`#!/bin/sh\ncase "$2" in view) exit 1 ;; create) cp ./* ${shellWord(uploaded)} ;; esac\n`),
     });
     const { env, jobs } = parse(textIn(repository, WORKFLOW));
 
@@ -146,7 +146,7 @@ describeClient('codex', () => {
       for (const name of pathsIn(uploaded)) rmSync(join(uploaded, name));
       const artifacts = newFolder();
       const standIns = {
-        checkout: ({ workspace }) => git(workspace, 'clone', repository, '.'),
+        checkout: ({ workspace }, { path = '.' }) => git(workspace, 'clone', repository, path),
         'upload-artifact': (_, { name, path }) =>
           cpSync(path, join(artifacts, name, statSync(path).isFile() ? basename(path) : ''), { recursive: true }),
         'download-artifact': (_, { name = '', pattern, path }) => {
