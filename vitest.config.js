@@ -16,7 +16,7 @@ class LongestFirst extends BaseSequencer {
   }
 }
 
-const project = (name, test) => ({ test: { name, setupFiles: ['test/support/setup.ts'], ...test } });
+const project = (name, test) => ({ test: { name, isolate: false, setupFiles: ['test/support/setup.ts'], ...test } });
 const slow = { testTimeout: 600_000, hookTimeout: 600_000 };
 
 export default defineConfig({
@@ -30,7 +30,6 @@ export default defineConfig({
         include: ['test/**/*.test.ts'],
         exclude: ['test/{corpus,clients,package}/**'],
         testTimeout: 60_000,
-        isolate: false,
       }),
       project('package', { include: ['test/package/**/*.test.ts'], ...slow }),
       project('corpus', { include: ['test/corpus/**/*.test.ts'], ...slow }),

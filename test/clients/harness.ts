@@ -35,8 +35,10 @@ export async function probeOf(id) {
 
 export function inSandbox(use, env = {}) {
   const cache = join(tmpdir(), 'client-cache');
-  // Most clients are large Node programs, which the tests start hundreds of times.
-  return withSandbox({ path: process.env.PATH, env: { NODE_COMPILE_CACHE: join(cache, 'node'), ...env }, cache }, use);
+  // Most clients are large Node programs, which the tests start hundreds of times. All share the bytecode folder
+  // that OpenClaw's probe names, so that no way of starting a client finds it empty.
+  const shared = { NODE_COMPILE_CACHE: join(cache, 'openclaw') };
+  return withSandbox({ path: process.env.PATH, env: { ...shared, ...env }, cache }, use);
 }
 
 /** Runs the built command line. Its document is the result, also when it exits 1 over a broken component. */

@@ -1,13 +1,10 @@
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { ProcessError } from '../../src/probe/process.js';
 import { BIN } from '../support/cli.js';
 
 /** Runs the built command line inside a sandbox, whose home is then plugport's and the clients'. */
 export async function plugportIn(sandbox, args, env = {}) {
-  const options = {
-    env: { XDG_CACHE_HOME: sandbox.cache, NODE_COMPILE_CACHE: join(sandbox.cache, 'openclaw'), ...env },
-  };
+  const options = { env: { XDG_CACHE_HOME: sandbox.cache, ...env } };
   const { stdout } = await sandbox.run([process.execPath, BIN, ...args, '--json'], options).catch((error) => {
     if (error instanceof ProcessError && error.output.stdout) return error.output;
     throw error;
