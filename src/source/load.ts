@@ -14,6 +14,7 @@ import { didYouMean, quote } from '../text/words.js';
 import { DiskTree, pathWithin } from '../tree/disk.js';
 import type { FileTree } from '../tree/tree.js';
 import { childPath, exists } from '../tree/tree.js';
+import { assertNotHalfChanged } from '../write/work-folder.js';
 import type { CatalogEntry, SourceCatalog } from './catalog.js';
 import { entriesFromAbove } from './catalog.js';
 import type { PluginRoot } from './discover.js';
@@ -123,6 +124,7 @@ export async function readSource<P extends LoadedPlugin>(
   read: PluginReader<P>,
 ): Promise<LoadedSource<P>> {
   const source = new DiskTree(folder);
+  assertNotHalfChanged(source, folder);
   const shown = (path: string) =>
     origin.kind === 'folder' ? displayPath(join(folder, path)) : posix.join(origin.subfolder ?? '', path);
   const { roots, catalog } = discover(source, adapters, options.all);
