@@ -74,7 +74,13 @@ export function withClientExtras(
   if (allShip && !views.some(({ managed }) => managed)) return { ...extended, absorbed };
   // The package takes the extras of a manifest that does not ship, so that its digest covers them.
   // Likewise of one that is built in place, since that names generated files.
-  const manifest = withSettings(plugin.manifest, conversion) as Manifest;
+  const withExtras = withSettings(plugin.manifest, conversion) as Manifest;
+  const without = withSettings(plugin.manifest, {
+    settings: plugin.settings,
+    extensions: plugin.manifest.extensions ?? {},
+  });
+  // With no extras it stays as written, or the first build in place would change what the second one reads.
+  const manifest = isSameJson(withExtras, without) ? plugin.manifest : withExtras;
   const files = new Map([...plugin.files].filter(([path]) => !absorbed.has(path)));
   if (!isSameJson(manifest, plugin.manifest)) files.set(MANIFEST_FILE, jsonFile(manifest));
   return { ...extended, manifest, files };

@@ -1,4 +1,5 @@
 import type { Ignore } from 'ignore';
+import { LIMITS } from '../limits.js';
 import type { Adapter } from '../model/adapter.js';
 import { LEFT_OUT, type LeftOutReason } from '../model/plugin.js';
 import {
@@ -94,6 +95,9 @@ export class ShippingTree implements FileTree {
   #marked(asked: string): Entry {
     const [entry, path] = [this.whole.entry(asked), insidePath(asked)];
     if (path === undefined) return 'realPath' in entry ? { kind: 'refused', refusal: 'outside' } : entry;
+    // Only a link back up makes a path so deep, and the rules are applied to each folder on the way.
+    if (entry.kind !== 'missing' && path.split('/').length > 2 * LIMITS.folderDepth)
+      return { kind: 'refused', refusal: 'loop' };
     const isUnfetched = this.surroundings.unfetched?.some((folder) => !folder || `${path}/`.startsWith(`${folder}/`));
     if (entry.kind === 'missing' && !isUnfetched) return entry;
     const isFolder = entry.kind === 'folder';

@@ -81,6 +81,12 @@ describe('a link', () => {
     expect(bundle.diagnostics).toMatchObject([{ code: 'file-withheld', file: 'skills/a/n.md' }]);
   });
 
+  test('back up makes no path too deep to judge', async () => {
+    const manifest = { mcpServers: `./${'up/'.repeat(20_000)}.env` };
+    const plugin = await converted(claudeFiles({ manifest, files: { up: new Link('.'), '.env': '' } }));
+    expect(codesOf(plugin)).toContain('declared-path-missing');
+  });
+
   test('takes along a file that `files` merely does not name, and says so', async () => {
     const bundle = await built('portable', { files, skills: ['a'], settings: { files: [] } });
     expect(bundle.text('skills/a/n.md')).toBe('Notes.');
