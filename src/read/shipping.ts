@@ -15,7 +15,7 @@ export interface Selection {
 }
 
 /** Gathers the files that the tree does not mark as left out. Links inside the root become the files they lead to. */
-export function selectFiles(tree: FileTree, _unused?: object): Selection {
+export function selectFiles(tree: FileTree): Selection {
   const walk = new Walk(tree);
   walk.visit('', ['']);
   return walk.selection;
