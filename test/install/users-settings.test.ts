@@ -16,14 +16,14 @@ import { stdio } from '../support/plugins.js';
 import { jsonFileOf, jsonList, jsonMap, jsonMember, yamlSettingsNaming } from './generated-settings.js';
 import { everythingIn, findingsOf, newMachine, statusesOf, writeEdition } from './machine.js';
 
-/** Each installer with only what plugport does itself. The real-client tests cover the clients' commands. */
+/** An installer that needs a program does only plugport's own part here. The real-client tests cover the rest. */
 const adapters = ADAPTERS.map((adapter) => ({
   ...adapter,
   installer:
     adapter.installer &&
     (async () => {
-      const { prepare: _prepare, add: _add, remove: _remove, ...installer } = (await adapter.installer()).installer;
-      return { installer: { folders: () => [], ...installer } };
+      const { installer } = await adapter.installer();
+      return { installer: installer.folders ? installer : { ...installer, folders: () => [], add() {}, remove() {} } };
     }),
 }));
 
