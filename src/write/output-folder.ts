@@ -167,9 +167,3 @@ function recordChange(tree: DiskTree, path: string, after: PluginFile): Change[]
 function digestsOf(files: Files): Map<string, string> {
   return new Map([...files].map(([path, file]) => [path, digestOfFile(file)]));
 }
-
-export const replaceWithFiles = fillNewFolder;
-export const differences = (folder: string, files: Files) => outputChanges(new DiskTree(folder), new Map(), files);
-export function assertReplaceable(folder: string, root: string, _options: { mayHoldOutput: boolean }): void {
-  assertApart(folder, { root, origin: { kind: 'folder', location: root } });
-}
