@@ -23,7 +23,8 @@ interface Mended {
 export function mendOwnFile(draft: Draft, source: Part, placedAt: string, [part]: readonly NeutralPart[]): Change[] {
   const file = draft.files.get(placedAt) as PluginFile;
   const written = source.kind === 'hook' ? undefined : textOf(file);
-  if (written === undefined) return [];
+  const isSkipped = part && draft.traits.parts?.formats?.limit?.(part)?.outcome === 'dropped';
+  if (written === undefined || isSkipped) return [];
   const { text, changes } =
     part && part.kind !== 'hook' ? mendDocument(draft, part, written) : mendSettings(draft, source, written);
   if (text !== written) {
