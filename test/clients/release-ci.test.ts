@@ -195,8 +195,10 @@ describeClient('codex', () => {
         version === '0.1.0' ? 'Release v0.1.0' : 'Release v0.2.0\nRelease v0.1.0',
       );
       rmSync(join(branch, '.git'), { recursive: true });
-      expect(contentsOf(branch)).toEqual(
-        contentsOf(await unpacked(join(uploaded, `demo-${version}-marketplace.tar.gz`))),
+      // Only the marker of a folder that `build` wrote lists its files.
+      const published = (folder) => ({ ...contentsOf(folder), '.plugport-output.json': undefined });
+      expect(published(branch)).toEqual(
+        published(await unpacked(join(uploaded, `demo-${version}-marketplace.tar.gz`))),
       );
     }
   });
