@@ -2,6 +2,7 @@ import type { Check, Checking } from '../check/check.js';
 import type { Place } from '../diagnostics/diagnostic.js';
 import type { Adapter } from '../model/adapter.js';
 import type { Part } from '../model/plugin.js';
+import { overlayFolder } from '../model/settings.js';
 import { ownFields } from '../read/parts.js';
 import { isObject, type JsonObject, own } from '../text/json.js';
 import { parseJson } from '../text/parse-json.js';
@@ -63,9 +64,12 @@ function namesOnlyForeignTools(hook: Hook, format: HookFormat, adapters: readonl
 }
 
 /** Of a key that stands twice in a client's own JSON file, every client takes only the last. */
-export const checkDuplicateKeys: Check = ({ plugin, findings }) => {
-  const files = plugin.parts.flatMap(({ file, path }) => (path?.endsWith('.json') ? [file] : []));
-  for (const file of new Set(files)) {
+export const checkDuplicateKeys: Check = ({ plugin, adapters, findings }) => {
+  const parts = plugin.parts.flatMap(({ file, path }) => (path === undefined ? [] : [file]));
+  const manifests = adapters.flatMap(
+    ({ id, dialect }) => dialect?.manifests.map((path) => `${overlayFolder(id)}/${path}`) ?? [],
+  );
+  for (const file of new Set([...parts, ...manifests].filter((path) => path.endsWith('.json')))) {
     const parsed = parseJson(textOf(plugin.files.get(file)) ?? '');
     for (const { key, offset } of 'duplicates' in parsed ? parsed.duplicates : []) {
       const message = `${file} has a duplicate key ${quote(key)}; only the last value counts.`;

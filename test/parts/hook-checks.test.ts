@@ -54,10 +54,13 @@ describe('a hook file in its own dialect', () => {
     expect(diagnostics).toMatchObject([{ code: 'json-duplicate-key', severity: 'error', line: 2 }]);
   });
 
-  test("a key that stands twice is an error in a client's other files too", async () => {
-    const plugin = writtenFor('claude-code', { '.lsp.json': '{"go":{},"go":{}}' });
-    expect(codesOf(await checked(plugin))).toContain('json-duplicate-key');
-  });
+  test.each(['.lsp.json', '.claude-plugin/plugin.json'])(
+    'a key that stands twice in %s is an error too',
+    async (path) => {
+      const plugin = writtenFor('claude-code', { [path]: '{"go":{},"go":{}}' });
+      expect(codesOf(await checked(plugin))).toContain('json-duplicate-key');
+    },
+  );
 
   test('a guard that stands in place of its list is carried to other clients', async () => {
     const bundle = await built('gemini-cli', withHooks('claude-code', { hooks: { PreToolUse: group({}, 'Bash')[0] } }));

@@ -22,7 +22,7 @@ export const PART_CODES = {
     'Rename one of them, or list the command under "omit" in the target\'s overrides.',
   ),
   'part-unreadable': warning(
-    'A command, agent, hook file or rule cannot be parsed, so no client gets it.',
+    'A command, hook file or rule cannot be parsed, so no client gets it.',
     'Correct the file, and save it as UTF-8.',
   ),
 };
