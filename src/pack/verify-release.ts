@@ -5,7 +5,7 @@ import type { Details, Diagnostic } from '../diagnostics/diagnostic.js';
 import { diagnostic, fails } from '../diagnostics/diagnostic.js';
 import { PlugportError } from '../diagnostics/error.js';
 import { LIMITS } from '../limits.js';
-import { OUTPUT_MARKER } from '../model/settings.js';
+import { GENERATED_FOLDER, OUTPUT_MARKER } from '../model/settings.js';
 import { displayPath } from '../text/display-path.js';
 import { own } from '../text/json.js';
 import { compareText } from '../text/words.js';
@@ -39,7 +39,7 @@ export interface PortableArchive {
 
 // It has a ledger entry for each skill in each target, so it may outgrow any file of the plugin.
 const MAX_MANIFEST_BYTES = 16 * LIMITS.parsedFileBytes;
-const NOT_ASSETS = [SUMS_FILE, SIGNATURE_FILE, OUTPUT_MARKER, '.DS_Store', 'Thumbs.db', '.git'];
+const NOT_ASSETS = [SUMS_FILE, SIGNATURE_FILE, OUTPUT_MARKER, GENERATED_FOLDER, '.DS_Store', 'Thumbs.db', '.git'];
 
 /**
  * Checks a release folder, or one archive against the sums beside it. No archive is opened.

@@ -50,7 +50,9 @@ describe('a release for every target', () => {
       const folder = join(await unpacked(path), inside[path.split('.').at(-1)] ?? '');
       expect(contentsOf(folder), path).toEqual(contentsOf(join(marketplace, target, 'demo')));
     }
-    expect(contentsOf(await unpacked(release.marketplace.path))).toEqual(contentsOf(marketplace));
+    // Only on disk does the marker list the files.
+    const expected = { ...contentsOf(marketplace), '.plugport-output.json': expect.any(String) };
+    expect(contentsOf(await unpacked(release.marketplace.path))).toEqual(expected);
   });
 
   test('gives the same sums in the report, the manifest and SHA256SUMS', () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { build, convert, pack } from '../../src/index.js';
 import { OUTPUT_MARKER } from '../../src/model/settings.js';
+import { verifyRelease } from '../../src/pack/verify-release.js';
 import { textFile } from '../../src/tree/file.js';
 import { addReports, assertRoomForReports } from '../../src/write/output-folder.js';
 import { commit } from '../source/repositories.js';
@@ -92,6 +93,14 @@ describe('a hand edit in an output folder', () => {
       [`.plugport/kept/run/${SKILL}`]: 'edited',
       '.plugport/kept/.gitignore': '*\n',
     });
+  });
+
+  test('leaves a release that verifies', async () => {
+    const options = { source: pluginFolder({ skills: ['a'] }), out: newFolder(), targets };
+    await pack(options);
+    folderWith({ SHA256SUMS: 'edited' }, options.out);
+    expect(codesOf(await pack(options))).toEqual(['generated-file-edited']);
+    expect(verifyRelease(options.out).diagnostics).toEqual([]);
   });
 
   test('needs no copy when it is committed', async () => {
