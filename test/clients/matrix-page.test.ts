@@ -20,12 +20,12 @@ describeUnless(!executablePath && 'Chromium is not on PATH', 'matrix.html in Chr
   afterAll(() => browser.close());
 
   async function open(matrix, options = {}) {
-    const cwd = folderWith({ 'matrix.json': matrix });
-    expect(cli(['test', '--merge', 'matrix.json', '--out', '.'], { cwd }).status).toBe(0);
+    const cwd = folderWith({ 'shard.json': matrix });
+    expect(cli(['test', '--merge', 'shard.json', '--out', 'reports'], { cwd }).status).toBe(0);
     const page = await browser.newPage(options);
     const requests = [];
     page.on('request', (request) => requests.push(request.url()));
-    await page.goto(pathToFileURL(join(cwd, 'matrix.html')).href);
+    await page.goto(pathToFileURL(join(cwd, 'reports', 'matrix.html')).href);
     return { page, requests };
   }
 
