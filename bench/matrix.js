@@ -10,8 +10,8 @@ const TARGETS = 'claude-code,copilot-cli,codex';
 const RUNS = 5;
 
 const { defaultCache, linkCommands, loopbackOnly } = await importSource(
-  'src/clients/cache.ts',
-  'src/probe/loopback-only.ts',
+  'src/trial/clients/cache.ts',
+  'src/trial/sandbox/loopback-only.ts',
   'test/clients/commands.ts',
 );
 const cwd = fileURLToPath(new URL('..', import.meta.url));

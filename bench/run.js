@@ -8,7 +8,10 @@ import { importSource } from '../test/clients/import-source.js';
 
 const PEERS = ['@hiai-gg/agent-plugins-builder@0.1.0', 'plugins@1.3.4'];
 
-const { defaultCache, loopbackOnly } = await importSource('src/clients/cache.ts', 'src/probe/loopback-only.ts');
+const { defaultCache, loopbackOnly } = await importSource(
+  'src/trial/clients/cache.ts',
+  'src/trial/sandbox/loopback-only.ts',
+);
 
 const peers = join(defaultCache(), 'bench', PEERS.join('+').replaceAll('/', '-'));
 if (!existsSync(join(peers, 'node_modules/.package-lock.json'))) {

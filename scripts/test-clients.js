@@ -8,8 +8,8 @@ import { fileURLToPath } from 'node:url';
 import { importSource } from '../test/clients/import-source.js';
 
 const { canRunLoopbackOnly, defaultCache, linkCommands, loopbackOnly } = await importSource(
-  'src/clients/cache.ts',
-  'src/probe/loopback-only.ts',
+  'src/trial/clients/cache.ts',
+  'src/trial/sandbox/loopback-only.ts',
   'test/clients/commands.ts',
 );
 

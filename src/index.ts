@@ -1,5 +1,5 @@
 import { ADAPTERS } from '../adapters/index.js';
-import type { Adapter } from './model/adapter.js';
+import type { Adapter } from './model/contract/adapter.js';
 
 export type { BuildOptions, BuildReport } from './commands/build.js';
 export type { CheckOptions } from './commands/check.js';
@@ -17,14 +17,14 @@ export type { TestOptions, TestReport } from './commands/test.js';
 export type { UninstallOptions } from './commands/uninstall.js';
 export type { UpdateOptions } from './commands/update.js';
 export type { VerifyOptions, VerifyReport } from './commands/verify.js';
-export type { Diagnostic } from './diagnostics/diagnostic.js';
-export { PlugportError } from './diagnostics/error.js';
 export { portableLayout } from './emit/portable-layout.js';
+export type { PluginReport, Report, TargetReport } from './emit/report.js';
 export type { InstallReport } from './install/report.js';
-export type { Adapter, Layout } from './model/adapter.js';
+export type { Adapter, Layout } from './model/contract/adapter.js';
+export type { Traits } from './model/contract/traits.js';
+export type { Diagnostic } from './model/diagnostics/diagnostic.js';
+export { PlugportError } from './model/diagnostics/error.js';
 export type { LedgerEntry } from './model/ledger.js';
-export type { Traits } from './model/traits.js';
-export type { PluginReport, Report, TargetReport } from './report/report.js';
 
 export interface LibraryOptions {
   /** Your own adapters. One with the id of a built-in adapter replaces it. */

@@ -1,8 +1,8 @@
-import { VALUE } from '../../src/parts/hook-faults.js';
-import type { Answers, HookDocument, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
-import { positiveNumber, stringMap } from '../../src/parts/read-hooks.js';
-import type { HookScript } from '../../src/parts/vocabulary.js';
-import { asString, asStrings } from '../../src/text/json.js';
+import { asString, asStrings } from '../../src/base/text/json.js';
+import type { Answers, HookDocument, HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
+import type { HookScript } from '../../src/model/vocabulary.js';
+import { VALUE } from '../../src/read/parts/hook-faults.js';
+import { positiveNumber, stringMap } from '../../src/read/parts/read-hooks.js';
 import { tools } from './tools.js';
 
 export const ROOT = '${CLAUDE_PLUGIN_ROOT}';

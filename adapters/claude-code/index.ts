@@ -1,5 +1,5 @@
-import { gitEntry, ownedCatalog } from '../../src/emit/catalogs.js';
-import type { Adapter } from '../../src/model/adapter.js';
+import { gitEntry, ownedCatalog } from '../../src/emit/marketplace/catalog-forms.js';
+import type { Adapter } from '../../src/model/contract/adapter.js';
 import { dialect } from './dialect.js';
 import { DATA, layout, ROOT } from './layout.js';
 import { ownKeys } from './own-keys.js';

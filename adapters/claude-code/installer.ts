@@ -1,4 +1,6 @@
 import { join } from 'node:path';
+import { asString, own } from '../../src/base/text/json.js';
+import { trailingDocument } from '../../src/base/text/json-output.js';
 import {
   catalogClaims,
   catalogId,
@@ -8,12 +10,10 @@ import {
   splitId,
 } from '../../src/install/catalog-settings.js';
 import { entryTaken } from '../../src/install/claims.js';
-import type { Installer, Site } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { objectsIn, settingsAt } from '../../src/install/settings/file.js';
 import { sparing } from '../../src/install/spared.js';
-import { trailingDocument } from '../../src/probe/json-output.js';
-import { asString, own } from '../../src/text/json.js';
+import type { Installer, Site } from '../../src/model/contract/installer.js';
 import { program } from './program.js';
 
 interface ListedPlugin {

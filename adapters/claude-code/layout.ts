@@ -1,9 +1,9 @@
-import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
+import { asObject, unlessEmpty } from '../../src/base/text/json.js';
 import { ALL_METADATA, ifNamed, ifUrl, metadata } from '../../src/emit/fields.js';
-import type { Layout } from '../../src/model/adapter.js';
+import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import { CONFORMING, REFUSED_BY_MODELS, shellPlaceholder } from '../../src/model/contract/traits.js';
 import type { Input } from '../../src/model/plugin.js';
-import { CONFORMING, REFUSED_BY_MODELS, shellPlaceholder } from '../../src/model/traits.js';
-import { asObject, unlessEmpty } from '../../src/text/json.js';
 import { formats } from './formats.js';
 import { DATA, ROOT } from './hooks.js';
 

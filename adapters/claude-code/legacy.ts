@@ -1,6 +1,14 @@
-import type { LegacyFormat } from '../../src/convert/legacy-format.js';
-import type { Json, JsonObject } from '../../src/text/json.js';
-import { asObject, asString, asText, filterEntries, hasOnlyKeys, mapValues, unlessEmpty } from '../../src/text/json.js';
+import type { Json, JsonObject } from '../../src/base/text/json.js';
+import {
+  asObject,
+  asString,
+  asText,
+  filterEntries,
+  hasOnlyKeys,
+  mapValues,
+  unlessEmpty,
+} from '../../src/base/text/json.js';
+import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
 
 function readUserConfig(value: Json) {
   const options = mapValues(asObject(value), asObject);

@@ -1,8 +1,8 @@
-import { addThroughCatalogs } from '../../src/probe/catalogs.js';
-import { findEvent } from '../../src/probe/json-output.js';
-import { serverStatus, splitQualified, toolsUnder } from '../../src/probe/listing.js';
-import type { Probe } from '../../src/probe/probe.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
+import { findEvent } from '../../src/base/text/json-output.js';
+import type { Probe } from '../../src/model/contract/probe.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import { addThroughCatalogs } from '../../src/trial/probe/catalogs.js';
+import { serverStatus, splitQualified, toolsUnder } from '../../src/trial/probe/listing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

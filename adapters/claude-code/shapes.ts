@@ -1,6 +1,5 @@
-import type { DialectShapes } from '../../src/model/dialect.js';
-import { asObject, asString, isObject, type Json, type JsonObject, mapValues } from '../../src/text/json.js';
-import type { Shape, Shapes } from '../../src/text/shape.js';
+import { asObject, asString, isObject, type Json, type JsonObject, mapValues } from '../../src/base/text/json.js';
+import type { Shape, Shapes } from '../../src/base/text/shape.js';
 import {
   anything,
   entries,
@@ -19,7 +18,8 @@ import {
   where,
   wholeNumber,
   words,
-} from '../../src/text/shape.js';
+} from '../../src/base/text/shape.js';
+import type { DialectShapes } from '../../src/model/contract/dialect.js';
 
 const hasKeys = (value: JsonObject) => Object.keys(value).length > 0;
 

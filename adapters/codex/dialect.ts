@@ -1,7 +1,7 @@
-import type { Dialect } from '../../src/model/dialect.js';
+import { anything, listOf, object, paths, text, words } from '../../src/base/text/shape.js';
+import type { Dialect } from '../../src/model/contract/dialect.js';
 import { NAMESPACE as OVERLAYS } from '../../src/model/settings.js';
-import { partsByRules } from '../../src/read/find-parts.js';
-import { anything, listOf, object, paths, text, words } from '../../src/text/shape.js';
+import { partsByRules } from '../../src/read/parts/find.js';
 import { dialectFormats } from './formats.js';
 import { MANIFEST, NAMESPACE } from './layouts.js';
 

@@ -1,10 +1,10 @@
+import { quote } from '../../src/base/text/words.js';
+import type { HookDocument, HookFormat } from '../../src/model/contract/hook-format.js';
+import type { PartFormats, Tools } from '../../src/model/contract/part-formats.js';
 import type { Change } from '../../src/model/ledger.js';
 import { dropped } from '../../src/model/ledger.js';
-import type { PartFormats, Tools } from '../../src/parts/formats.js';
-import { VALUE } from '../../src/parts/hook-faults.js';
-import type { HookDocument, HookFormat } from '../../src/parts/hook-format.js';
-import type { NeutralPart } from '../../src/parts/vocabulary.js';
-import { quote } from '../../src/text/words.js';
+import type { NeutralPart } from '../../src/model/vocabulary.js';
+import { VALUE } from '../../src/read/parts/hook-faults.js';
 import { formats as claude } from '../claude-code/formats.js';
 import { BLOCK, CONTEXT, EVENTS, event, permission, REWRITE } from '../claude-code/hooks.js';
 

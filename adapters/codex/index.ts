@@ -1,7 +1,7 @@
-import { gitEntry } from '../../src/emit/catalogs.js';
-import type { Adapter } from '../../src/model/adapter.js';
+import { gitEntry } from '../../src/emit/marketplace/catalog-forms.js';
+import type { Adapter } from '../../src/model/contract/adapter.js';
+import { ownFields } from '../../src/model/contract/own-files.js';
 import { degraded } from '../../src/model/ledger.js';
-import { ownFields } from '../../src/read/parts.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
 import { directoryLimits, promptLimits } from './listing.js';

@@ -1,10 +1,11 @@
-import { type ClientStdio, serverMap, stdioShape } from '../../src/emit/client-server.js';
-import type { Draft } from '../../src/emit/draft.js';
+import { asStrings, filterEntries, isSameJson, type JsonObject, unlessEmpty } from '../../src/base/text/json.js';
 import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
 import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
-import type { Layout } from '../../src/model/adapter.js';
-import { type Traits, WITHOUT_SSE } from '../../src/model/traits.js';
-import { asStrings, filterEntries, isSameJson, type JsonObject, unlessEmpty } from '../../src/text/json.js';
+import { serverMap, stdioShape } from '../../src/emit/servers/client-server.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import type { ClientStdio } from '../../src/model/contract/client-server.js';
+import type { Draft } from '../../src/model/contract/draft.js';
+import { type Traits, WITHOUT_SSE } from '../../src/model/contract/traits.js';
 
 export const MANIFEST = '.codex-plugin/plugin.json';
 export const NAMESPACE = 'com.openai';

@@ -1,6 +1,6 @@
-import type { LegacyFormat } from '../../src/convert/legacy-format.js';
-import type { JsonObject } from '../../src/text/json.js';
-import { asObject, asStrings, mapValues, unlessEmpty } from '../../src/text/json.js';
+import type { JsonObject } from '../../src/base/text/json.js';
+import { asObject, asStrings, mapValues, unlessEmpty } from '../../src/base/text/json.js';
+import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
 import { MANIFEST, NAMESPACE_FIELDS } from './layouts.js';
 
 function normalize({ env_vars, http_headers, env_http_headers, bearer_token_env_var, ...entry }: JsonObject) {

@@ -1,7 +1,7 @@
-import type { Remark } from '../../src/model/adapter.js';
+import { asObject, asStrings, type JsonObject } from '../../src/base/text/json.js';
+import type { Remark } from '../../src/model/contract/adapter.js';
 import type { Plugin } from '../../src/model/plugin.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
-import { asObject, asStrings, type JsonObject } from '../../src/text/json.js';
 
 const MOST_PROMPTS = 3;
 const LONGEST_PROMPT = 128;

@@ -1,8 +1,8 @@
-import { addThroughCatalogs } from '../../src/probe/catalogs.js';
-import { connectJsonRpc, lineFraming } from '../../src/probe/json-rpc.js';
-import { splitQualified } from '../../src/probe/listing.js';
-import type { ListedServer, Probe } from '../../src/probe/probe.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
+import type { ListedServer, Probe } from '../../src/model/contract/probe.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import { addThroughCatalogs } from '../../src/trial/probe/catalogs.js';
+import { connectJsonRpc, lineFraming } from '../../src/trial/probe/json-rpc.js';
+import { splitQualified } from '../../src/trial/probe/listing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

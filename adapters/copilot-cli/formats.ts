@@ -1,7 +1,7 @@
+import type { PartFormats } from '../../src/model/contract/part-formats.js';
 import type { Change } from '../../src/model/ledger.js';
 import { dropped } from '../../src/model/ledger.js';
-import type { PartFormats } from '../../src/parts/formats.js';
-import type { NeutralPart } from '../../src/parts/vocabulary.js';
+import type { NeutralPart } from '../../src/model/vocabulary.js';
 import { POSITIONS, USER_ONLY } from '../claude-code/formats.js';
 import { readRuleScope, ruleFields } from '../cursor/formats.js';
 import { hook } from './hooks.js';

@@ -1,7 +1,7 @@
-import { VALUE } from '../../src/parts/hook-faults.js';
-import type { Fact, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
-import { positiveNumber, stringMap } from '../../src/parts/read-hooks.js';
-import { asString, asStrings } from '../../src/text/json.js';
+import { asString, asStrings } from '../../src/base/text/json.js';
+import type { Fact, HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
+import { VALUE } from '../../src/read/parts/hook-faults.js';
+import { positiveNumber, stringMap } from '../../src/read/parts/read-hooks.js';
 import { BLOCK, permission, REWRITE } from '../claude-code/hooks.js';
 import { pascalCaseTools, tools } from './tools.js';
 

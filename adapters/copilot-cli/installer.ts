@@ -1,4 +1,7 @@
 import { basename, join } from 'node:path';
+import { asString, own } from '../../src/base/text/json.js';
+import { trailingDocument } from '../../src/base/text/json-output.js';
+import { pathWithin } from '../../src/base/tree/disk.js';
 import {
   catalogClaims,
   catalogId,
@@ -7,15 +10,12 @@ import {
   marketplaceFolder,
   splitId,
 } from '../../src/install/catalog-settings.js';
-import type { Installer, Site } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { pluginFolders } from '../../src/install/plugin-folders.js';
 import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
 import { usersServers } from '../../src/install/users-own.js';
+import type { Installer, Site } from '../../src/model/contract/installer.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
-import { trailingDocument } from '../../src/probe/json-output.js';
-import { asString, own } from '../../src/text/json.js';
-import { pathWithin } from '../../src/tree/disk.js';
 import { program } from './program.js';
 
 const CATALOGS = [

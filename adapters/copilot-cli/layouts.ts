@@ -1,15 +1,15 @@
-import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
-import type { Draft } from '../../src/emit/draft.js';
 import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
 import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Layout } from '../../src/model/adapter.js';
+import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import type { Draft } from '../../src/model/contract/draft.js';
 import {
   CONFORMING,
   REFUSED_BY_MODELS,
   SHELL_VARIABLE,
   shellPlaceholder,
   type Traits,
-} from '../../src/model/traits.js';
+} from '../../src/model/contract/traits.js';
 
 import { formats, NAMESPACE } from './formats.js';
 

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addThroughCatalogs } from '../../src/probe/catalogs.js';
-import { connectJsonRpc, contentLengthFraming } from '../../src/probe/json-rpc.js';
-import { serverStatus, splitQualified } from '../../src/probe/listing.js';
-import type { Listed, ListedServer, Probe } from '../../src/probe/probe.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
+import type { Listed, ListedServer, Probe } from '../../src/model/contract/probe.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import { addThroughCatalogs } from '../../src/trial/probe/catalogs.js';
+import { connectJsonRpc, contentLengthFraming } from '../../src/trial/probe/json-rpc.js';
+import { serverStatus, splitQualified } from '../../src/trial/probe/listing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

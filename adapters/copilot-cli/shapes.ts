@@ -1,7 +1,7 @@
-import type { DialectShapes } from '../../src/model/dialect.js';
-import { isObject } from '../../src/text/json.js';
-import type { Shape } from '../../src/text/shape.js';
-import { listOf, mapOf, object, text } from '../../src/text/shape.js';
+import { isObject } from '../../src/base/text/json.js';
+import type { Shape } from '../../src/base/text/shape.js';
+import { listOf, mapOf, object, text } from '../../src/base/text/shape.js';
+import type { DialectShapes } from '../../src/model/contract/dialect.js';
 import { unwrapped } from '../claude-code/shapes.js';
 
 const languageServer = object({ args: listOf(text), fileExtensions: mapOf(text) }, { required: ['fileExtensions'] });

@@ -1,6 +1,6 @@
-import type { Tools } from '../../src/parts/formats.js';
-import type { Tool } from '../../src/parts/vocabulary.js';
-import { mapValues, own } from '../../src/text/json.js';
+import { mapValues, own } from '../../src/base/text/json.js';
+import type { Tools } from '../../src/model/contract/part-formats.js';
+import type { Tool } from '../../src/model/vocabulary.js';
 
 export const tools: Tools = {
   builtIn: {

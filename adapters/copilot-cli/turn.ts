@@ -1,7 +1,7 @@
-import { connectJsonRpc, contentLengthFraming } from '../../src/probe/json-rpc.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
-import { chatCompletions } from '../../src/turn/protocols.js';
-import type { TurnDriver } from '../../src/turn/turn.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import type { TurnDriver } from '../../src/model/contract/turn.js';
+import { connectJsonRpc, contentLengthFraming } from '../../src/trial/probe/json-rpc.js';
+import { chatCompletions } from '../../src/trial/turn/protocols.js';
 import { program } from './program.js';
 
 const environment = (sandbox: Sandbox, origin: string) => ({

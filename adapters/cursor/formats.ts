@@ -1,6 +1,6 @@
+import { asStrings, unlessEmpty } from '../../src/base/text/json.js';
+import type { PartFormats, RuleFormat } from '../../src/model/contract/part-formats.js';
 import { dropped } from '../../src/model/ledger.js';
-import type { PartFormats, RuleFormat } from '../../src/parts/formats.js';
-import { asStrings, unlessEmpty } from '../../src/text/json.js';
 import { hook, ROOT, tools } from './hooks.js';
 
 export const readRuleScope: NonNullable<RuleFormat['read']> = ({ alwaysApply, globs: written, description }) => {

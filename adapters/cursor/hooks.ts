@@ -1,8 +1,8 @@
-import type { Tools } from '../../src/parts/formats.js';
-import { VALUE } from '../../src/parts/hook-faults.js';
-import type { Answers, HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
-import { positiveNumber } from '../../src/parts/read-hooks.js';
-import { asObject, asString } from '../../src/text/json.js';
+import { asObject, asString } from '../../src/base/text/json.js';
+import type { Answers, HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
+import type { Tools } from '../../src/model/contract/part-formats.js';
+import { VALUE } from '../../src/read/parts/hook-faults.js';
+import { positiveNumber } from '../../src/read/parts/read-hooks.js';
 
 export const ROOT = '${CURSOR_PLUGIN_ROOT}';
 

@@ -1,8 +1,8 @@
-import { gitEntry, ownedCatalog } from '../../src/emit/catalogs.js';
-import type { Adapter } from '../../src/model/adapter.js';
+import { isLoopback } from '../../src/base/text/links.js';
+import { gitEntry, ownedCatalog } from '../../src/emit/marketplace/catalog-forms.js';
+import type { Adapter } from '../../src/model/contract/adapter.js';
 import { degraded } from '../../src/model/ledger.js';
 import { renderTemplate } from '../../src/model/template.js';
-import { isLoopback } from '../../src/read/server-rules.js';
 import { dialect } from './dialect.js';
 import { native, portable, ROOT } from './layouts.js';
 import { ownKeys } from './own-keys.js';

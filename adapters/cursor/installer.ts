@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import type { Installer, Site } from '../../src/install/installer.js';
-import type { Machine } from '../../src/install/machine.js';
 import { copiesIn } from '../../src/install/plugin-folders.js';
+import type { Installer, Machine, Site } from '../../src/model/contract/installer.js';
 
 const home = (machine: Machine) => join(machine.home, '.cursor');
 const localPlugins = ({ machine }: Site) => join(home(machine), 'plugins', 'local');

@@ -1,13 +1,13 @@
-import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
-import type { Draft } from '../../src/emit/draft.js';
+import { asObject, type JsonObject, unlessEmpty } from '../../src/base/text/json.js';
 import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
 import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
-import type { Layout } from '../../src/model/adapter.js';
+import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import type { Draft } from '../../src/model/contract/draft.js';
+import { CONFORMING, shellPlaceholder, type Traits } from '../../src/model/contract/traits.js';
 import { degraded } from '../../src/model/ledger.js';
 import type { Input } from '../../src/model/plugin.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
-import { CONFORMING, shellPlaceholder, type Traits } from '../../src/model/traits.js';
-import { asObject, type JsonObject, unlessEmpty } from '../../src/text/json.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
 import { refusedFields, VALIDATED, warnOfRefusedFields } from './manifest.js';

@@ -1,5 +1,4 @@
-import type { LegacyFormat } from '../../src/convert/legacy-format.js';
-import type { Json, JsonObject } from '../../src/text/json.js';
+import type { Json, JsonObject } from '../../src/base/text/json.js';
 import {
   asObject,
   asString,
@@ -9,7 +8,8 @@ import {
   hasOnlyKeys,
   mapValues,
   unlessEmpty,
-} from '../../src/text/json.js';
+} from '../../src/base/text/json.js';
+import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
 import { MANIFEST } from './layouts.js';
 
 function readVariables(value: Json) {

@@ -1,8 +1,8 @@
-import type { Draft } from '../../src/emit/draft.js';
+import { asObject, type JsonObject } from '../../src/base/text/json.js';
+import { quote } from '../../src/base/text/words.js';
 import { ifUrl } from '../../src/emit/fields.js';
+import type { Draft } from '../../src/model/contract/draft.js';
 import { type Author, MANIFEST_FILE } from '../../src/model/standard.js';
-import { asObject, type JsonObject } from '../../src/text/json.js';
-import { quote } from '../../src/text/words.js';
 
 const NAME = /^[a-z0-9](?:[a-z0-9.-]*[a-z0-9])?$/;
 

@@ -1,7 +1,7 @@
-import type { DialectShapes } from '../../src/model/dialect.js';
-import { asObject } from '../../src/text/json.js';
-import type { Shape } from '../../src/text/shape.js';
-import { anything, mapOf, paths, text, url } from '../../src/text/shape.js';
+import { asObject } from '../../src/base/text/json.js';
+import type { Shape } from '../../src/base/text/shape.js';
+import { anything, mapOf, paths, text, url } from '../../src/base/text/shape.js';
+import type { DialectShapes } from '../../src/model/contract/dialect.js';
 import { METADATA } from '../claude-code/shapes.js';
 
 /** One text names a folder, and the items of a list name files. */

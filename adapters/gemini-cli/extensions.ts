@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Bundle } from '../../src/emit/emit.js';
-import type { Sighting, Site } from '../../src/install/installer.js';
+import { asObject, asString, asStrings, formatJson, own } from '../../src/base/text/json.js';
+import { shellWord } from '../../src/base/text/words.js';
+import { memoryTree } from '../../src/base/tree/tree.js';
+import { realPathOf } from '../../src/emit/output/output-folder.js';
 import { pluginFolders } from '../../src/install/plugin-folders.js';
 import { writeAtomically } from '../../src/install/safe-write.js';
 import { objectsIn, peekSettings, settingsAt } from '../../src/install/settings/file.js';
+import type { Bundle } from '../../src/model/contract/bundle.js';
+import type { Sighting, Site } from '../../src/model/contract/installer.js';
 import { peekJson } from '../../src/read/formats.js';
-import { asObject, asString, asStrings, formatJson, own } from '../../src/text/json.js';
-import { shellWord } from '../../src/text/words.js';
-import { memoryTree } from '../../src/tree/tree.js';
-import { realPathOf } from '../../src/write/output-folder.js';
 
 /** What Gemini CLI and Qwen Code have in common: a folder of extensions, each a copy or the record of a link. */
 

@@ -1,10 +1,10 @@
+import type { Json, JsonObject } from '../../src/base/text/json.js';
+import { asString } from '../../src/base/text/json.js';
+import type { PartFormats, PromptSyntax } from '../../src/model/contract/part-formats.js';
 import type { Change } from '../../src/model/ledger.js';
 import { degraded, dropped } from '../../src/model/ledger.js';
-import type { PartFormats, PromptSyntax } from '../../src/parts/formats.js';
-import { builtInTools } from '../../src/parts/tools.js';
-import type { NeutralPart } from '../../src/parts/vocabulary.js';
-import type { Json, JsonObject } from '../../src/text/json.js';
-import { asString } from '../../src/text/json.js';
+import type { NeutralPart } from '../../src/model/vocabulary.js';
+import { builtInTools } from '../../src/read/parts/tools.js';
 import { hook, ROOT } from './hooks.js';
 import { tools } from './tools.js';
 

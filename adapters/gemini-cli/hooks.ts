@@ -1,8 +1,8 @@
-import { VALUE } from '../../src/parts/hook-faults.js';
-import type { HookFormat, NativeEvent, Shape } from '../../src/parts/hook-format.js';
-import { positiveNumber, stringMap } from '../../src/parts/read-hooks.js';
-import { asString } from '../../src/text/json.js';
-import { quote } from '../../src/text/words.js';
+import { asString } from '../../src/base/text/json.js';
+import { quote } from '../../src/base/text/words.js';
+import type { HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
+import { VALUE } from '../../src/read/parts/hook-faults.js';
+import { positiveNumber, stringMap } from '../../src/read/parts/read-hooks.js';
 import { BLOCK, CONTEXT, event as claudeEvent, matcherGroup } from '../claude-code/hooks.js';
 import { tools } from './tools.js';
 

@@ -1,11 +1,11 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Installer, Site } from '../../src/install/installer.js';
-import { firstByName, lastByName } from '../../src/install/installer.js';
+import { parseObject } from '../../src/base/text/json-output.js';
+import { shellWord } from '../../src/base/text/words.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { usersServers, usersSkills } from '../../src/install/users-own.js';
-import { parseObject } from '../../src/probe/json-output.js';
-import { shellWord } from '../../src/text/words.js';
+import type { Installer, Site } from '../../src/model/contract/installer.js';
+import { firstByName, lastByName } from '../../src/model/contract/installer.js';
 import { settingNotes, surveyExtensions, withoutSettings } from './extensions.js';
 import { MANIFEST } from './layout.js';
 import { program } from './program.js';

@@ -1,9 +1,9 @@
-import { serverMap, typedRemoteShape } from '../../src/emit/client-server.js';
-import type { Draft } from '../../src/emit/draft.js';
+import { asObject, type Json, unlessEmpty } from '../../src/base/text/json.js';
 import { metadata } from '../../src/emit/fields.js';
-import type { Layout } from '../../src/model/adapter.js';
-import { CONFORMING, SHELL_VARIABLE, shellPlaceholder } from '../../src/model/traits.js';
-import { asObject, type Json, unlessEmpty } from '../../src/text/json.js';
+import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import type { Draft } from '../../src/model/contract/draft.js';
+import { CONFORMING, SHELL_VARIABLE, shellPlaceholder } from '../../src/model/contract/traits.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
 

@@ -1,6 +1,6 @@
-import type { LegacyFormat } from '../../src/convert/legacy-format.js';
-import type { Json } from '../../src/text/json.js';
-import { asObject, asString, asText, hasOnlyKeys, unlessEmpty } from '../../src/text/json.js';
+import type { Json } from '../../src/base/text/json.js';
+import { asObject, asString, asText, hasOnlyKeys, unlessEmpty } from '../../src/base/text/json.js';
+import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
 import { MANIFEST } from './layout.js';
 
 function readSettings(value: Json) {

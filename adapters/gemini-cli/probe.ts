@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
-import { trailingDocument } from '../../src/probe/json-output.js';
-import { serverStatus, toolsUnder } from '../../src/probe/listing.js';
-import { withMockModel } from '../../src/probe/mock-model.js';
-import type { Listed, ListedServer, Probe } from '../../src/probe/probe.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
+import { trailingDocument } from '../../src/base/text/json-output.js';
+import type { Listed, ListedServer, Probe } from '../../src/model/contract/probe.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import { serverStatus, toolsUnder } from '../../src/trial/probe/listing.js';
+import { withMockModel } from '../../src/trial/probe/mock-model.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

@@ -1,5 +1,5 @@
-import type { DialectShapes } from '../../src/model/dialect.js';
-import { flag, listOf, object, paths, someText, text, words } from '../../src/text/shape.js';
+import { flag, listOf, object, paths, someText, text, words } from '../../src/base/text/shape.js';
+import type { DialectShapes } from '../../src/model/contract/dialect.js';
 
 export const shapes: DialectShapes = {
   manifest: {

@@ -1,4 +1,4 @@
-import type { Tools } from '../../src/parts/formats.js';
+import type { Tools } from '../../src/model/contract/part-formats.js';
 
 export const tools: Tools = {
   builtIn: {

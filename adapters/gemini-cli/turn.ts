@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readJson, writeJson } from 'fs-extra/esm';
-import { generateContent } from '../../src/turn/protocols.js';
-import type { TurnDriver } from '../../src/turn/turn.js';
+import type { TurnDriver } from '../../src/model/contract/turn.js';
+import { generateContent } from '../../src/trial/turn/protocols.js';
 import { program } from './program.js';
 
 export const turn: TurnDriver = {

@@ -1,11 +1,11 @@
+import { asObject, filterEntries, isObject, isSameJson } from '../../src/base/text/json.js';
+import { mapOf, number, object, oneOf, where } from '../../src/base/text/shape.js';
+import { fitted, warnOfRefusals } from '../../src/emit/parts/own-fields.js';
 import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
-import type { Adapter } from '../../src/model/adapter.js';
+import type { Adapter } from '../../src/model/contract/adapter.js';
+import { WITHOUT_SSE } from '../../src/model/contract/traits.js';
 import { cosmeticLoss } from '../../src/model/ledger.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
-import { WITHOUT_SSE } from '../../src/model/traits.js';
-import { fitted, warnOfRefusals } from '../../src/parts/own-fields.js';
-import { asObject, filterEntries, isObject, isSameJson } from '../../src/text/json.js';
-import { mapOf, number, object, oneOf, where } from '../../src/text/shape.js';
 
 const NAMESPACE = 'com.nousresearch.hermes';
 

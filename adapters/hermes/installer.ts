@@ -1,10 +1,9 @@
 import { join } from 'node:path';
-import type { Installer, Site } from '../../src/install/installer.js';
-import type { Machine } from '../../src/install/machine.js';
+import { asStrings } from '../../src/base/text/json.js';
 import { dataHome, folderFrom } from '../../src/install/machine.js';
 import { copiesIn } from '../../src/install/plugin-folders.js';
 import { settingsAt } from '../../src/install/settings/file.js';
-import { asStrings } from '../../src/text/json.js';
+import type { Installer, Machine, Site } from '../../src/model/contract/installer.js';
 
 function home(machine: Machine): string {
   const isDefaultOnWindows = machine.platform === 'win32' && !machine.env.HERMES_HOME;

@@ -1,6 +1,6 @@
-import type { Dialect } from '../../src/model/dialect.js';
-import { partsByRules } from '../../src/read/find-parts.js';
-import { text, words } from '../../src/text/shape.js';
+import { text, words } from '../../src/base/text/shape.js';
+import type { Dialect } from '../../src/model/contract/dialect.js';
+import { partsByRules } from '../../src/read/parts/find.js';
 import { formats, NAMESPACE } from './formats.js';
 
 export const dialect: Dialect = {

@@ -1,4 +1,4 @@
-import type { PartFormats } from '../../src/parts/formats.js';
+import type { PartFormats } from '../../src/model/contract/part-formats.js';
 
 export const NAMESPACE = 'dev.kiro';
 

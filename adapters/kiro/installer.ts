@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Bundle } from '../../src/emit/emit.js';
-import type { Claim, Installer, Site } from '../../src/install/installer.js';
-import type { Machine } from '../../src/install/machine.js';
+import { asObject, formatJson } from '../../src/base/text/json.js';
+import { memoryTree } from '../../src/base/tree/tree.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { copiesIn } from '../../src/install/plugin-folders.js';
+import type { Bundle } from '../../src/model/contract/bundle.js';
+import type { Claim, Installer, Machine, Site } from '../../src/model/contract/installer.js';
 import { SERVERS_FILE } from '../../src/model/standard.js';
 import { peekJson } from '../../src/read/formats.js';
-import { asObject, formatJson } from '../../src/text/json.js';
-import { memoryTree } from '../../src/tree/tree.js';
 import { power } from './power.js';
 
 const home = (machine: Machine) => folderFrom(machine, 'KIRO_HOME', '.kiro');

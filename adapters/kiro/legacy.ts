@@ -1,4 +1,4 @@
-import type { LegacyFormat } from '../../src/convert/legacy-format.js';
+import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
 import { INSTRUCTIONS, MANIFEST } from './power.js';
 
 export const legacy: LegacyFormat = {

@@ -1,13 +1,13 @@
 import { stringify } from 'yaml';
-import { serverMap } from '../../src/emit/client-server.js';
-import type { Draft } from '../../src/emit/draft.js';
+import { asObject, unlessEmpty } from '../../src/base/text/json.js';
+import { textFile, textOf } from '../../src/base/tree/file.js';
 import { metadata } from '../../src/emit/fields.js';
-import type { Layout } from '../../src/model/adapter.js';
+import { serverMap } from '../../src/emit/servers/client-server.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import type { Draft } from '../../src/model/contract/draft.js';
+import { CONFORMING } from '../../src/model/contract/traits.js';
 import { dropped, translated } from '../../src/model/ledger.js';
 import type { Author } from '../../src/model/standard.js';
-import { CONFORMING } from '../../src/model/traits.js';
-import { asObject, unlessEmpty } from '../../src/text/json.js';
-import { textFile, textOf } from '../../src/tree/file.js';
 
 export const MANIFEST = 'POWER.md';
 export const INSTRUCTIONS = 'INSTRUCTIONS.md';

@@ -1,18 +1,18 @@
 import { basename, join } from 'node:path';
+import { asObject, asString, asStrings } from '../../src/base/text/json.js';
+import { trailingDocument } from '../../src/base/text/json-output.js';
+import { parseJson } from '../../src/base/text/parse-json.js';
+import { quote } from '../../src/base/text/words.js';
+import { textOf } from '../../src/base/tree/file.js';
 import { notOurs } from '../../src/install/claims.js';
-import type { Installer, Site } from '../../src/install/installer.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { pluginFolders } from '../../src/install/plugin-folders.js';
 import { valueAt } from '../../src/install/settings/edit.js';
 import { peekSettings } from '../../src/install/settings/file.js';
 import { usersServers } from '../../src/install/users-own.js';
+import type { Installer, Site } from '../../src/model/contract/installer.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
 import { regularFile } from '../../src/pack/find-release.js';
-import { trailingDocument } from '../../src/probe/json-output.js';
-import { asObject, asString, asStrings } from '../../src/text/json.js';
-import { parseJson } from '../../src/text/parse-json.js';
-import { quote } from '../../src/text/words.js';
-import { textOf } from '../../src/tree/file.js';
 import { program } from './program.js';
 
 interface ListedPlugin {

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
-import { type ChatRequest, endChatTurn, offeredTools } from '../../src/probe/chat-completions.js';
-import { trailingDocument } from '../../src/probe/json-output.js';
-import { toolsUnder } from '../../src/probe/listing.js';
-import { type MockModel, withMockModel } from '../../src/probe/mock-model.js';
-import type { ListedServer, Probe, ProbedPlugin } from '../../src/probe/probe.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
+import { trailingDocument } from '../../src/base/text/json-output.js';
+import type { ListedServer, Probe, ProbedPlugin } from '../../src/model/contract/probe.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import { type ChatRequest, endChatTurn, offeredTools } from '../../src/trial/probe/chat-completions.js';
+import { toolsUnder } from '../../src/trial/probe/listing.js';
+import { type MockModel, withMockModel } from '../../src/trial/probe/mock-model.js';
 import { program } from './program.js';
 
 interface SkillList {

@@ -1,5 +1,5 @@
-import type { ReleaseForm } from '../../src/pack/release-form.js';
-import { inFolder } from '../../src/pack/release-form.js';
+import type { ReleaseForm } from '../../src/model/contract/release-form.js';
+import { inFolder } from '../../src/model/contract/release-form.js';
 
 /** As npm packs: a `.tgz` with one folder at its top. */
 export const release: ReleaseForm = {

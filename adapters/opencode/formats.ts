@@ -1,8 +1,8 @@
+import type { Fact, HookFormat, NativeEvent, Verb } from '../../src/model/contract/hook-format.js';
+import type { PartFormats, Tools } from '../../src/model/contract/part-formats.js';
 import { GENERATED_FOLDER } from '../../src/model/settings.js';
 import { ROOT_PLACEHOLDER } from '../../src/model/standard.js';
-import type { PartFormats, Tools } from '../../src/parts/formats.js';
-import type { Fact, HookFormat, NativeEvent, Verb } from '../../src/parts/hook-format.js';
-import type { HookEvent } from '../../src/parts/vocabulary.js';
+import type { HookEvent } from '../../src/model/vocabulary.js';
 import { FILE_MENTION } from '../claude-code/formats.js';
 
 export const FOLDER = `${GENERATED_FOLDER}/opencode`;

@@ -1,14 +1,14 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { Installer, Site } from '../../src/install/installer.js';
+import type { JsonObject } from '../../src/base/text/json.js';
+import { asStrings } from '../../src/base/text/json.js';
+import { parseObject } from '../../src/base/text/json-output.js';
+import { textOf } from '../../src/base/tree/file.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { namesIn } from '../../src/install/safe-write.js';
 import { peekSettings } from '../../src/install/settings/file.js';
+import type { Installer, Site } from '../../src/model/contract/installer.js';
 import { regularFile } from '../../src/pack/find-release.js';
-import { parseObject } from '../../src/probe/json-output.js';
-import type { JsonObject } from '../../src/text/json.js';
-import { asStrings } from '../../src/text/json.js';
-import { textOf } from '../../src/tree/file.js';
 import { MODULE } from './layout.js';
 import { program } from './program.js';
 

@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ensureDir, outputJson } from 'fs-extra/esm';
-import { announcement } from '../../src/probe/announcement.js';
-import { endChatTurn, offeredTools } from '../../src/probe/chat-completions.js';
-import { serverStatus, splitQualified, toolsUnder } from '../../src/probe/listing.js';
-import { withMockModel } from '../../src/probe/mock-model.js';
-import type { Listed, Probe, ProbedPlugin } from '../../src/probe/probe.js';
-import type { RunningProcess } from '../../src/probe/process.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
+import type { RunningProcess } from '../../src/base/process/process.js';
+import type { Listed, Probe, ProbedPlugin } from '../../src/model/contract/probe.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import { announcement } from '../../src/trial/probe/announcement.js';
+import { endChatTurn, offeredTools } from '../../src/trial/probe/chat-completions.js';
+import { serverStatus, splitQualified, toolsUnder } from '../../src/trial/probe/listing.js';
+import { withMockModel } from '../../src/trial/probe/mock-model.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

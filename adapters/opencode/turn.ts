@@ -1,5 +1,5 @@
-import { chatCompletions } from '../../src/turn/protocols.js';
-import type { TurnDriver } from '../../src/turn/turn.js';
+import type { TurnDriver } from '../../src/model/contract/turn.js';
+import { chatCompletions } from '../../src/trial/turn/protocols.js';
 import { program } from './program.js';
 
 export const turn: TurnDriver = {

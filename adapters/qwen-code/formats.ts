@@ -1,8 +1,8 @@
+import { asText } from '../../src/base/text/json.js';
+import { quote } from '../../src/base/text/words.js';
+import type { PartFormats } from '../../src/model/contract/part-formats.js';
 import { type Change, dropped } from '../../src/model/ledger.js';
-import type { PartFormats } from '../../src/parts/formats.js';
-import type { NeutralPart } from '../../src/parts/vocabulary.js';
-import { asText } from '../../src/text/json.js';
-import { quote } from '../../src/text/words.js';
+import type { NeutralPart } from '../../src/model/vocabulary.js';
 import { commandSyntax, IMPORT, TEMPLATE_VARIABLE } from '../gemini-cli/formats.js';
 import { hook, tools } from './hooks.js';
 

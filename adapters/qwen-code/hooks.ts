@@ -1,6 +1,6 @@
-import type { Tools } from '../../src/parts/formats.js';
-import { VALUE } from '../../src/parts/hook-faults.js';
-import type { HookFormat } from '../../src/parts/hook-format.js';
+import type { HookFormat } from '../../src/model/contract/hook-format.js';
+import type { Tools } from '../../src/model/contract/part-formats.js';
+import { VALUE } from '../../src/read/parts/hook-faults.js';
 import {
   BLOCK,
   hook as claude,

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Installer, Site } from '../../src/install/installer.js';
-import { firstByName } from '../../src/install/installer.js';
+import { asString } from '../../src/base/text/json.js';
+import { shellWord } from '../../src/base/text/words.js';
 import { folderFrom } from '../../src/install/machine.js';
 import { discard, namesIn } from '../../src/install/safe-write.js';
 import { peekSettings } from '../../src/install/settings/file.js';
 import { usersServers } from '../../src/install/users-own.js';
-import { asString } from '../../src/text/json.js';
-import { shellWord } from '../../src/text/words.js';
+import type { Installer, Site } from '../../src/model/contract/installer.js';
+import { firstByName } from '../../src/model/contract/installer.js';
 import { settingNotes, surveyExtensions, withoutSettings } from '../gemini-cli/extensions.js';
 import { parseExtensionList } from './extension-list.js';
 import { MANIFEST } from './layouts.js';

@@ -1,10 +1,10 @@
-import { serverMap } from '../../src/emit/client-server.js';
+import { unlessEmpty } from '../../src/base/text/json.js';
 import { metadata } from '../../src/emit/fields.js';
 import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Layout } from '../../src/model/adapter.js';
-import type { ToolNames } from '../../src/model/traits.js';
-import { CONFORMING, SHELL_VARIABLE, WITHOUT_SSE } from '../../src/model/traits.js';
-import { unlessEmpty } from '../../src/text/json.js';
+import { serverMap } from '../../src/emit/servers/client-server.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import type { ToolNames } from '../../src/model/contract/traits.js';
+import { CONFORMING, SHELL_VARIABLE, WITHOUT_SSE } from '../../src/model/contract/traits.js';
 import { ROOT, settingsList } from '../gemini-cli/layout.js';
 
 import { formats } from './formats.js';

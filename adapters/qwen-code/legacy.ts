@@ -1,5 +1,5 @@
-import type { LegacyFormat } from '../../src/convert/legacy-format.js';
-import type { JsonObject } from '../../src/text/json.js';
+import type { JsonObject } from '../../src/base/text/json.js';
+import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
 import { legacy as gemini } from '../gemini-cli/legacy.js';
 import { MANIFEST } from './layouts.js';
 

@@ -1,7 +1,7 @@
-import { findEvent } from '../../src/probe/json-output.js';
-import { serverStatus, toolsUnder } from '../../src/probe/listing.js';
-import type { Listed, ListedServer, Probe } from '../../src/probe/probe.js';
-import type { Sandbox } from '../../src/probe/sandbox.js';
+import { findEvent } from '../../src/base/text/json-output.js';
+import type { Listed, ListedServer, Probe } from '../../src/model/contract/probe.js';
+import type { Sandbox } from '../../src/model/contract/sandbox.js';
+import { serverStatus, toolsUnder } from '../../src/trial/probe/listing.js';
 import { parseExtensionList } from './extension-list.js';
 import { program } from './program.js';
 import { turn } from './turn.js';

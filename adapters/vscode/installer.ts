@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { Installer, Site } from '../../src/install/installer.js';
-import { firstByPath } from '../../src/install/installer.js';
+import { asString } from '../../src/base/text/json.js';
 import { findProgram } from '../../src/install/machine.js';
 import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
 import { usersServers } from '../../src/install/users-own.js';
+import type { Installer, Site } from '../../src/model/contract/installer.js';
+import { firstByPath } from '../../src/model/contract/installer.js';
 import { MANIFEST_FILE } from '../../src/model/standard.js';
-import { asString } from '../../src/text/json.js';
 import { copiedPlugins } from '../copilot-cli/installer.js';
 import { editionsOn, serversFileFor, withProfiles } from './editions.js';
 

@@ -1,6 +1,6 @@
 import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Layout } from '../../src/model/adapter.js';
-import { CONFORMING, type Traits } from '../../src/model/traits.js';
+import type { Layout } from '../../src/model/contract/adapter.js';
+import { CONFORMING, type Traits } from '../../src/model/contract/traits.js';
 import { NAMESPACE } from '../copilot-cli/formats.js';
 import { LEGACY_TRAITS, writeLegacy } from '../copilot-cli/layouts.js';
 import { legacyFormats, portableFormats } from './formats.js';

@@ -1,4 +1,4 @@
-import type { Companion, Program } from '../../src/clients/program.js';
+import type { Companion, Program } from '../../src/model/contract/program.js';
 
 export const browser: Companion = {
   label: 'Chromium',

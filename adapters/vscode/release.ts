@@ -1,10 +1,9 @@
 import validVersion from 'semver/functions/valid.js';
-import type { Platform } from '../../src/pack/platform.js';
-import type { ReleasedBundle, ReleaseForm } from '../../src/pack/release-form.js';
-import { inFolder } from '../../src/pack/release-form.js';
-import { printable } from '../../src/text/printable.js';
-import { slug } from '../../src/text/words.js';
-import { jsonFile, textFile } from '../../src/tree/file.js';
+import { printable } from '../../src/base/text/printable.js';
+import { slug } from '../../src/base/text/words.js';
+import { jsonFile, textFile } from '../../src/base/tree/file.js';
+import type { Platform, ReleasedBundle, ReleaseForm } from '../../src/model/contract/release-form.js';
+import { inFolder } from '../../src/model/contract/release-form.js';
 
 const CONTENT_TYPES = `<?xml version="1.0" encoding="utf-8"?>
 <Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">

@@ -1,7 +1,7 @@
-import { PlugportError } from '../diagnostics/error.js';
-import type { Adapter } from '../model/adapter.js';
-import type { Report } from '../report/report.js';
-import { quote, sentenceList } from '../text/words.js';
+import { quote, sentenceList } from '../base/text/words.js';
+import type { Report } from '../emit/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 
 /** One command's help, and how to load its code, which only a run of that command pays for. */
 export interface CommandSpec {

@@ -1,9 +1,9 @@
-import { RELEASING_CODES } from '../diagnostics/codes/releasing.js';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import { printable } from '../base/text/printable.js';
+import { sentenceList } from '../base/text/words.js';
 import type { ConsentOptions, Question } from '../install/deploy.js';
 import type { InstallReport } from '../install/report.js';
-import { printable } from '../text/printable.js';
-import { sentenceList } from '../text/words.js';
+import { RELEASING_CODES } from '../model/diagnostics/codes/releasing.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Arguments, Outcome } from './command.js';
 import { renderConsent, renderDryRun, renderResult } from './render/install.js';
 import { color } from './render/terminal.js';

@@ -1,4 +1,4 @@
-import type { BundleOptions } from '../publish/bundles.js';
+import type { BundleOptions } from '../emit/bundles.js';
 import type { SourceOptions } from '../source/open.js';
 import type { Arguments } from './command.js';
 

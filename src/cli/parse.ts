@@ -1,9 +1,9 @@
 import { parseArgs } from 'node:util';
 import { cac } from 'cac';
 import packageJson from '../../package.json' with { type: 'json' };
-import { PlugportError } from '../diagnostics/error.js';
-import { own } from '../text/json.js';
-import { didYouMean, quote } from '../text/words.js';
+import { own } from '../base/text/json.js';
+import { didYouMean, quote } from '../base/text/words.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { Arguments, type CommandSpec } from './command.js';
 import { COMMANDS } from './commands.js';
 

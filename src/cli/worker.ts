@@ -2,7 +2,7 @@
 
 import { json } from 'node:stream/consumers';
 import { ADAPTERS } from '../../adapters/index.js';
-import { type Order, perform } from '../probe/job.js';
+import { type Order, perform } from '../trial/job.js';
 
 const reply = await perform(ADAPTERS, (await json(process.stdin)) as Order).then(
   (result) => ({ result }),

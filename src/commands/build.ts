@@ -1,29 +1,12 @@
 import { join } from 'node:path';
-import { type Diagnostic, diagnostic } from '../diagnostics/diagnostic.js';
-import { reportWindowsGaps } from '../emit/windows.js';
-import type { FileChange } from '../in-place/changes.js';
-import type { Adapter } from '../model/adapter.js';
-import type { Plugin } from '../model/plugin.js';
-import { DEFAULT_BUILD_FOLDER, OUTPUT_MARKER } from '../model/settings.js';
-import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from '../publish/bundles.js';
-import { changesIdentity, entryName } from '../publish/identity.js';
-import { installHint } from '../publish/install-hint.js';
-import { assembleMarketplace, bundlePath } from '../publish/marketplace.js';
-import { selectTargets } from '../publish/select-targets.js';
-import {
-  type PluginReport,
-  pluginReport,
-  type Report,
-  report,
-  type TargetReport,
-  targetReport,
-} from '../report/report.js';
-import { withPlugins } from '../source/load.js';
-import type { SourceOptions } from '../source/open.js';
-import { displayPath } from '../text/display-path.js';
-import { count } from '../text/words.js';
-import type { Files } from '../tree/file.js';
-import { leavesBelow } from '../write/output-changes.js';
+import { displayPath } from '../base/text/display-path.js';
+import { count } from '../base/text/words.js';
+import type { Files } from '../base/tree/file.js';
+import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from '../emit/bundles.js';
+import { changesIdentity, entryName } from '../emit/marketplace/identity.js';
+import { installHint } from '../emit/marketplace/install-hint.js';
+import { assembleMarketplace, bundlePath } from '../emit/marketplace/marketplace.js';
+import { leavesBelow } from '../emit/output/output-changes.js';
 import {
   assertApart,
   type Difference,
@@ -32,7 +15,24 @@ import {
   realPathOf,
   replaceOutput,
   staleFiles,
-} from '../write/output-folder.js';
+} from '../emit/output/output-folder.js';
+import {
+  type PluginReport,
+  pluginReport,
+  type Report,
+  report,
+  type TargetReport,
+  targetReport,
+} from '../emit/report.js';
+import { reportWindowsGaps } from '../emit/servers/windows.js';
+import type { FileChange } from '../in-place/changes.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
+import type { Plugin } from '../model/plugin.js';
+import { selectTargets } from '../model/select-targets.js';
+import { DEFAULT_BUILD_FOLDER, OUTPUT_MARKER } from '../model/settings.js';
+import { withPlugins } from '../read/load.js';
+import type { SourceOptions } from '../source/open.js';
 
 export interface BuildOptions extends SourceOptions, BundleOptions {
   /** Defaults to `plugport-out`. */

@@ -1,14 +1,14 @@
-import type { Findings } from '../diagnostics/findings.js';
-import type { Loss } from '../emit/draft.js';
-import type { Adapter } from '../model/adapter.js';
+import { quote } from '../base/text/words.js';
+import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from '../emit/bundles.js';
+import { pluginReport, type Report, report, targetReport } from '../emit/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Loss } from '../model/contract/bundle.js';
+import type { Findings } from '../model/diagnostics/findings.js';
+import { selectTargets } from '../model/select-targets.js';
 import { inputNamesOf, type Server } from '../model/server.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { type BundleOptions, byTarget, emitBundles, type TargetBundle } from '../publish/bundles.js';
-import { selectTargets } from '../publish/select-targets.js';
-import { pluginReport, type Report, report, targetReport } from '../report/report.js';
-import { withPlugins } from '../source/load.js';
+import { withPlugins } from '../read/load.js';
 import type { SourceOptions } from '../source/open.js';
-import { quote } from '../text/words.js';
 
 export interface CheckOptions extends SourceOptions, Pick<BundleOptions, 'targets'> {
   /** Also fail on a warning. */

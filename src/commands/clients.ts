@@ -1,17 +1,17 @@
-import { defaultCache } from '../clients/cache.js';
-import type { ClientChoice } from '../clients/choice.js';
-import { packageVersion } from '../clients/choice.js';
-import type { InstallProgress } from '../clients/install.js';
-import { installClients, resolveVersion } from '../clients/install.js';
-import type { LocatedClient } from '../clients/locate.js';
-import { locateClient, missingCompanion } from '../clients/locate.js';
-import type { Program } from '../clients/program.js';
-import { findCommand } from '../clients/search-path.js';
-import { selectClients } from '../clients/select.js';
-import { PlugportError } from '../diagnostics/error.js';
-import type { Adapter } from '../model/adapter.js';
-import type { Report } from '../report/report.js';
-import { report } from '../report/report.js';
+import { findCommand } from '../base/process/search-path.js';
+import type { Report } from '../emit/report.js';
+import { report } from '../emit/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Program } from '../model/contract/program.js';
+import { PlugportError } from '../model/diagnostics/error.js';
+import { defaultCache } from '../trial/clients/cache.js';
+import type { ClientChoice } from '../trial/clients/choice.js';
+import { packageVersion } from '../trial/clients/choice.js';
+import type { InstallProgress } from '../trial/clients/install.js';
+import { installClients, resolveVersion } from '../trial/clients/install.js';
+import type { LocatedClient } from '../trial/clients/locate.js';
+import { locateClient, missingCompanion } from '../trial/clients/locate.js';
+import { selectClients } from '../trial/clients/select.js';
 
 export interface ClientInfo {
   target: string;

@@ -1,19 +1,19 @@
-import { choiceName } from '../clients/choice.js';
-import { selectRequired } from '../clients/select.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import { RULES } from '../matrix/conformance/rules.js';
-import type { ConformanceRun } from '../matrix/conformance/run.js';
-import { mismatches, runConformance } from '../matrix/conformance/run.js';
-import { conformanceMarkdown } from '../matrix/conformance/table.js';
-import type { Conditions } from '../matrix/file.js';
-import type { RunOptions } from '../matrix/laboratory.js';
-import { Laboratory } from '../matrix/laboratory.js';
-import { assertWritable, writeReports } from '../matrix/reports.js';
-import { covers, withRequired } from '../matrix/require.js';
-import type { Adapter } from '../model/adapter.js';
-import type { Report } from '../report/report.js';
-import { report } from '../report/report.js';
-import { formatJson } from '../text/json.js';
+import { formatJson } from '../base/text/json.js';
+import type { Report } from '../emit/report.js';
+import { report } from '../emit/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { choiceName } from '../trial/clients/choice.js';
+import { selectRequired } from '../trial/clients/select.js';
+import { RULES } from '../trial/matrix/conformance/rules.js';
+import type { ConformanceRun } from '../trial/matrix/conformance/run.js';
+import { mismatches, runConformance } from '../trial/matrix/conformance/run.js';
+import { conformanceMarkdown } from '../trial/matrix/conformance/table.js';
+import type { Conditions } from '../trial/matrix/file.js';
+import type { RunOptions } from '../trial/matrix/laboratory.js';
+import { Laboratory } from '../trial/matrix/laboratory.js';
+import { assertWritable, writeReports } from '../trial/matrix/reports.js';
+import { covers, withRequired } from '../trial/matrix/require.js';
 import type { GateOptions } from './test.js';
 
 export interface ConformanceOptions extends Pick<RunOptions, 'timeout' | 'jobs' | 'onProgress'>, GateOptions {

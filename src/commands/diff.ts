@@ -1,14 +1,14 @@
-import { diagnostic } from '../diagnostics/diagnostic.js';
+import { groupBy } from '../base/text/group-by.js';
+import { count } from '../base/text/words.js';
+import type { PluginReport, Report, TargetReport } from '../emit/report.js';
+import { pluginReport, report } from '../emit/report.js';
 import { withPluginsOrInstalled } from '../install/installed-copy.js';
-import type { Adapter } from '../model/adapter.js';
-import type { PluginReport, Report, TargetReport } from '../report/report.js';
-import { pluginReport, report } from '../report/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import type { LoadedPlugin, LoadedSource } from '../read/load.js';
 import type { PluginChange, PluginDiff } from '../review/diff/model.js';
 import { diffPlugins } from '../review/diff.js';
-import type { LoadedPlugin, LoadedSource } from '../source/load.js';
 import type { SourceOptions } from '../source/open.js';
-import { groupBy } from '../text/group-by.js';
-import { count } from '../text/words.js';
 
 export interface DiffOptions extends Pick<SourceOptions, 'all' | 'plugin' | 'subfolder'> {
   /** Any source, or `installed:NAME`. */

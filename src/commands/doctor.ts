@@ -1,6 +1,7 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic, fails } from '../diagnostics/diagnostic.js';
+import { filterEntries } from '../base/text/json.js';
 import { emit } from '../emit/emit.js';
+import type { Report } from '../emit/report.js';
+import { report } from '../emit/report.js';
 import type { Client } from '../install/client.js';
 import { clientVersion, findClient, missingProgram } from '../install/client.js';
 import { findCollisions } from '../install/collisions.js';
@@ -18,12 +19,11 @@ import type { Session } from '../install/session.js';
 import { clientsFor, keptVersion, startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
 import { damagedCopy, explainFailure } from '../install/transaction.js';
-import type { Adapter } from '../model/adapter.js';
-import type { Report } from '../report/report.js';
-import { report } from '../report/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic, fails } from '../model/diagnostics/diagnostic.js';
 import { uniqueBy } from '../review/lists.js';
 import { capabilityPlan } from '../review/plan.js';
-import { filterEntries } from '../text/json.js';
 import type { ListedPlugin, ListedTarget } from './list.js';
 import { describeReceipt } from './list.js';
 

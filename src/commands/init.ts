@@ -1,28 +1,28 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { PlugportError } from '../diagnostics/error.js';
-import { catalogToPin } from '../init/catalog-name.js';
-import { WORKFLOW_FILE, withPinnedLineEnds, workflowText } from '../init/ci.js';
-import { COPY_FILE, COPY_FOLDER, ownCopy } from '../init/own-copy.js';
-import { starterFiles } from '../init/starter.js';
+import { displayPath } from '../base/text/display-path.js';
+import { slug } from '../base/text/words.js';
+import { pathWithin } from '../base/tree/disk.js';
+import type { Files } from '../base/tree/file.js';
+import { textFile } from '../base/tree/file.js';
+import { makeFolder, writeFiles } from '../emit/output/files.js';
+import { realPathOf } from '../emit/output/output-folder.js';
+import type { Report } from '../emit/report.js';
 import { writeAtomically } from '../install/safe-write.js';
-import type { Adapter } from '../model/adapter.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { PlugportError } from '../model/diagnostics/error.js';
+import { selectTargets } from '../model/select-targets.js';
 import { DEFAULT_BUILD_FOLDER, DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import { regularFile } from '../pack/find-release.js';
-import { repositoryTop } from '../pack/repository-top.js';
-import { selectTargets } from '../publish/select-targets.js';
-import { isLegalPluginName } from '../read/manifest.js';
-import type { Report } from '../report/report.js';
-import type { LoadedPlugin } from '../source/load.js';
-import { withPlugins } from '../source/load.js';
-import { displayPath } from '../text/display-path.js';
-import { slug } from '../text/words.js';
-import { pathWithin } from '../tree/disk.js';
-import type { Files } from '../tree/file.js';
-import { textFile } from '../tree/file.js';
-import { makeFolder, writeFiles } from '../write/files.js';
-import { realPathOf } from '../write/output-folder.js';
+import type { LoadedPlugin } from '../read/load.js';
+import { withPlugins } from '../read/load.js';
+import { isLegalPluginName } from '../read/standard/manifest.js';
+import { repositoryTop } from '../source/repository-top.js';
 import { check } from './check.js';
+import { catalogToPin } from './init/catalog-name.js';
+import { WORKFLOW_FILE, withPinnedLineEnds, workflowText } from './init/ci.js';
+import { COPY_FILE, COPY_FOLDER, ownCopy } from './init/own-copy.js';
+import { starterFiles } from './init/starter.js';
 
 export interface InitOptions {
   /** Defaults to the working folder. */

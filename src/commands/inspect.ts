@@ -1,12 +1,11 @@
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import type { Findings } from '../diagnostics/findings.js';
+import type { PluginReport, Report } from '../emit/report.js';
+import { pluginReport, report } from '../emit/report.js';
 import { withPluginsOrInstalled } from '../install/installed-copy.js';
-import type { Matrix } from '../matrix/file.js';
-import { listedTools, readMatrix } from '../matrix/file.js';
-import type { Adapter } from '../model/adapter.js';
-import { selectTargets } from '../publish/select-targets.js';
-import type { PluginReport, Report } from '../report/report.js';
-import { pluginReport, report } from '../report/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import type { Findings } from '../model/diagnostics/findings.js';
+import { selectTargets } from '../model/select-targets.js';
+import type { LoadedPlugin } from '../read/load.js';
 import { findingsIn } from '../review/findings/scan.js';
 import type { CapabilityPlan } from '../review/plan/model.js';
 import { capabilityPlan } from '../review/plan.js';
@@ -15,8 +14,9 @@ import { enforcePolicy } from '../review/policy/enforce.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { PolicyVerdict } from '../review/policy/model.js';
 import { originOf } from '../review/sources.js';
-import type { LoadedPlugin } from '../source/load.js';
 import type { SourceOptions, SourceOrigin } from '../source/open.js';
+import type { Matrix } from '../trial/matrix/file.js';
+import { listedTools, readMatrix } from '../trial/matrix/file.js';
 
 export interface InspectOptions extends SourceOptions {
   /** A policy file to enforce. Defaults to `PLUGPORT_POLICY`. */

@@ -7,9 +7,9 @@ import type { Wish } from '../install/plan.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions } from '../install/session.js';
 import { clientsFor, deployWishes, installedVersion, policyFor, startSession } from '../install/session.js';
-import type { Adapter } from '../model/adapter.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { selectTargets } from '../model/select-targets.js';
 import type { LauncherChoice } from '../model/settings.js';
-import { selectTargets } from '../publish/select-targets.js';
 
 export interface InstallOptions extends CandidateOptions, ConsentOptions, ScopeOptions, PolicyOptions {
   /** Target ids. By default, and for `all`, the clients that are found. */

@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
+import { displayPath } from '../base/text/display-path.js';
+import { DiskTree } from '../base/tree/disk.js';
+import type { PluginReport, Report, TargetReport } from '../emit/report.js';
+import { report } from '../emit/report.js';
 import type { Client } from '../install/client.js';
 import { loadClient } from '../install/client.js';
 import { componentNames } from '../install/components.js';
-import type { Site } from '../install/installer.js';
 import type { Placement, Receipt } from '../install/receipt.js';
 import { copyIn, fullOrigin, sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
@@ -10,12 +13,9 @@ import type { Session } from '../install/session.js';
 import { startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
 import type { Scope } from '../install/store.js';
-import type { Adapter } from '../model/adapter.js';
-import type { PluginReport, Report, TargetReport } from '../report/report.js';
-import { report } from '../report/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Site } from '../model/contract/installer.js';
 import type { SourceOrigin } from '../source/open.js';
-import { displayPath } from '../text/display-path.js';
-import { DiskTree } from '../tree/disk.js';
 
 export interface ListedTarget extends Partial<TargetReport> {
   status: Placement['status'];

@@ -1,8 +1,17 @@
 import { isAbsolute, join } from 'node:path';
-import { PlugportError } from '../diagnostics/error.js';
+import { displayPath } from '../base/text/display-path.js';
+import { quote, shellWord } from '../base/text/words.js';
+import { sortedFiles } from '../base/tree/file.js';
+import type { BundleOptions } from '../emit/bundles.js';
+import { byTarget } from '../emit/bundles.js';
 import { pluginDigest } from '../emit/emit.js';
-import type { Adapter } from '../model/adapter.js';
+import { assertApart, assertOurs, realPathOf } from '../emit/output/output-folder.js';
+import type { PluginReport, Report } from '../emit/report.js';
+import { pluginReport, report, targetReport } from '../emit/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { LEFT_OUT } from '../model/plugin.js';
+import { selectTargets } from '../model/select-targets.js';
 import { DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import { parseEpoch } from '../pack/epoch.js';
 import { checkReleaseFiles } from '../pack/file-checks.js';
@@ -17,17 +26,8 @@ import { assertKeyFile } from '../pack/signature.js';
 import { checkTag, parseTag } from '../pack/tag.js';
 import type { PackProgress } from '../pack/write-archives.js';
 import { MATRIX_ASSET, writeRelease } from '../pack/write-release.js';
-import type { BundleOptions } from '../publish/bundles.js';
-import { byTarget } from '../publish/bundles.js';
-import { selectTargets } from '../publish/select-targets.js';
-import type { PluginReport, Report } from '../report/report.js';
-import { pluginReport, report, targetReport } from '../report/report.js';
-import { withPlugins } from '../source/load.js';
+import { withPlugins } from '../read/load.js';
 import type { SourceOptions, SourceOrigin } from '../source/open.js';
-import { displayPath } from '../text/display-path.js';
-import { quote, shellWord } from '../text/words.js';
-import { sortedFiles } from '../tree/file.js';
-import { assertApart, assertOurs, realPathOf } from '../write/output-folder.js';
 
 export interface PackOptions extends SourceOptions, BundleOptions {
   /** Defaults to `plugport-release`. */
@@ -113,7 +113,7 @@ export async function pack(adapters: readonly Adapter[], options: PackOptions): 
     }
     await scanForSecrets(prepared.plugins, onProgress);
     const matrix = options.matrix
-      ? (await import('../pack/attach-matrix.js')).matrixFor(options.matrix, prepared.plugins)
+      ? (await import('../trial/matrix/attach.js')).matrixFor(options.matrix, prepared.plugins)
       : undefined;
 
     const verdict = report('pack', prepared.plugins.map(describePlugin), prepared.diagnostics, strict);

@@ -1,10 +1,10 @@
-import { PlugportError } from '../diagnostics/error.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions } from '../install/session.js';
 import { deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
-import type { Adapter } from '../model/adapter.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 
 export interface RollbackOptions extends StoreOptions, ScopeOptions, PolicyOptions, Pick<ConsentOptions, 'dryRun'> {
   name: string;

@@ -1,8 +1,8 @@
-import type { Adapter, Layout } from '../model/adapter.js';
+import { type Report, report } from '../emit/report.js';
+import type { Adapter, Layout } from '../model/contract/adapter.js';
+import type { Traits } from '../model/contract/traits.js';
 import type { PartKind } from '../model/plugin.js';
 import type { Transport } from '../model/standard.js';
-import type { Traits } from '../model/traits.js';
-import { type Report, report } from '../report/report.js';
 
 export interface TargetInfo {
   id: string;

@@ -1,6 +1,3 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { asWarning } from '../diagnostics/diagnostic.js';
-import { PlugportError } from '../diagnostics/error.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import { deploy } from '../install/deploy.js';
 import type { PluginPlan } from '../install/plan.js';
@@ -11,8 +8,11 @@ import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
 import type { ScopeOptions } from '../install/session.js';
 import { clientsFor, startSession } from '../install/session.js';
-import type { Adapter } from '../model/adapter.js';
-import { selectTargets } from '../publish/select-targets.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { asWarning } from '../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../model/diagnostics/error.js';
+import { selectTargets } from '../model/select-targets.js';
 
 export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'> {
   name: string;

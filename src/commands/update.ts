@@ -1,5 +1,3 @@
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import { explainError, PlugportError } from '../diagnostics/error.js';
 import { type CandidateReader, withCandidates } from '../install/candidates.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import type { Wish } from '../install/plan.js';
@@ -8,7 +6,9 @@ import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions, Session } from '../install/session.js';
 import { clientsFor, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
 import { enclosingFolders } from '../install/store.js';
-import type { Adapter } from '../model/adapter.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { explainError, PlugportError } from '../model/diagnostics/error.js';
 
 export interface UpdateOptions extends ConsentOptions, ScopeOptions, PolicyOptions {
   /** By default, every plugin of the user and of the projects that the working folder is in. */

@@ -1,13 +1,14 @@
 import { join } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import type { Adapter } from '../model/adapter.js';
+import { displayPath } from '../base/text/display-path.js';
+import type { Report } from '../emit/report.js';
+import { report } from '../emit/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
-import type { Provenance, ReleasedPlugin } from '../pack/release-manifest.js';
+import type { ReleasedPlugin } from '../pack/release-manifest.js';
 import { verifyRelease } from '../pack/verify-release.js';
 import type { PackProgress } from '../pack/write-archives.js';
-import type { Report } from '../report/report.js';
-import { report } from '../report/report.js';
-import { displayPath } from '../text/display-path.js';
+import type { Provenance } from '../source/repository.js';
 
 export interface VerifyOptions {
   /** A release folder, or one of its archives. Defaults to `plugport-release`. */

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { fails } from '../diagnostics/diagnostic.js';
-import { explainError, PlugportError } from '../diagnostics/error.js';
+import { isSameJson } from '../base/text/json.js';
+import { report } from '../emit/report.js';
 import type { Question } from '../install/deploy.js';
 import type { InstallReport } from '../install/report.js';
 import { onEachChange } from '../install/watch.js';
-import type { Adapter } from '../model/adapter.js';
-import { report } from '../report/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { fails } from '../model/diagnostics/diagnostic.js';
+import { explainError, PlugportError } from '../model/diagnostics/error.js';
 import { parseAddress } from '../source/address.js';
-import { isSameJson } from '../text/json.js';
 import type { InstallOptions } from './install.js';
 import { install } from './install.js';
 

@@ -1,44 +1,22 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { Findings } from '../diagnostics/findings.js';
-import type { Adapter, Layout } from '../model/adapter.js';
+import { digestOf } from '../base/tree/digest.js';
+import type { Files } from '../base/tree/file.js';
+import { memoryTree } from '../base/tree/tree.js';
+import type { Adapter, Layout } from '../model/contract/adapter.js';
+import type { Bundle, Loss } from '../model/contract/bundle.js';
+import { Draft, type EmitContext } from '../model/contract/draft.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { Findings } from '../model/diagnostics/findings.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import type { Plugin } from '../model/plugin.js';
 import type { LauncherChoice } from '../model/settings.js';
-import { digestOf } from '../tree/digest.js';
-import type { Files } from '../tree/file.js';
-import { memoryTree } from '../tree/tree.js';
-import type { CarriedPart } from './draft.js';
-import { Draft, type EmitContext, type Loss } from './draft.js';
 import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
 import { bundleLedger } from './inventory.js';
 import { checkToolNames } from './limits.js';
 import { withOverlaidComponents } from './overlaid.js';
-import { emitParts } from './parts.js';
-import { emitServers } from './servers.js';
+import { emitParts } from './parts/emit-parts.js';
+import { emitServers } from './servers/servers.js';
 import { emitSkills } from './skills.js';
-import type { WindowsGap } from './windows.js';
-
-export type Mode = 'native' | 'patched' | 'translated';
-
-/** What one client gets. It refers to the source's unchanged files and holds only generated ones. */
-export interface Bundle {
-  target: string;
-  layout: string;
-  mode: Mode;
-  /** The plugin's name and version as the client sees them. */
-  name: string;
-  version?: string;
-  files: Files;
-  ledger: LedgerEntry[];
-  losses: Loss[];
-  carried: CarriedPart[];
-  /** What the client's first layout would have lost, when another was chosen. */
-  avoided: Loss[];
-  windowsGaps: WindowsGap[];
-  /** Faults in the target's overlay, and grave losses. */
-  diagnostics: Diagnostic[];
-}
 
 const digests = new WeakMap<Files, string>();
 

@@ -1,9 +1,9 @@
+import type { Json, JsonObject } from '../base/text/json.js';
+import { quote } from '../base/text/words.js';
+import type { Draft } from '../model/contract/draft.js';
 import { cosmeticLoss, dropped, translated } from '../model/ledger.js';
 import { NAMESPACE } from '../model/settings.js';
 import { type Author, type Manifest, METADATA_FIELDS } from '../model/standard.js';
-import type { Json, JsonObject } from '../text/json.js';
-import { quote } from '../text/words.js';
-import type { Draft } from './draft.js';
 
 type MetadataField = (typeof METADATA_FIELDS)[number];
 

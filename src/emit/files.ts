@@ -1,8 +1,8 @@
+import { filesUnder } from '../base/tree/file.js';
+import type { Draft } from '../model/contract/draft.js';
 import { cosmeticLoss, dropped, translated } from '../model/ledger.js';
 import { NAMESPACE, overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
-import { filesUnder } from '../tree/file.js';
-import type { Draft } from './draft.js';
 import { isPortableComponent } from './overlaid.js';
 
 /** Starts the bundle from the package's files, less those that would mislead this client. */

@@ -1,15 +1,15 @@
-import type { Adapter } from '../model/adapter.js';
+import { groupBy } from '../base/text/group-by.js';
+import { asObject } from '../base/text/json.js';
+import { parseJson } from '../base/text/parse-json.js';
+import { filesUnder, textOf } from '../base/tree/file.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Draft } from '../model/contract/draft.js';
 import type { Component, LedgerEntry } from '../model/ledger.js';
 import { balanced, componentKey, cosmeticLoss, dropped, isComponent, ledgerEntry } from '../model/ledger.js';
 import type { NativePart, Part, Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
-import { allParts, neutralParts } from '../parts/read.js';
-import { groupBy } from '../text/group-by.js';
-import { asObject } from '../text/json.js';
-import { parseJson } from '../text/parse-json.js';
-import { filesUnder, textOf } from '../tree/file.js';
-import type { Draft } from './draft.js';
+import { allParts, neutralParts } from '../read/parts/read.js';
 
 /** Marks a component that no step of a build has accounted for, which is a fault in plugport. */
 export const UNACCOUNTED = 'plugport cannot say what became of it, so it counts as lost. Please report this.';

@@ -1,6 +1,6 @@
+import { count, quote } from '../base/text/words.js';
+import type { Draft } from '../model/contract/draft.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { count, quote } from '../text/words.js';
-import type { Draft } from './draft.js';
 
 /** A tool's name is not known before its server runs. With less room than this, ordinary ones do not fit. */
 const USUAL_TOOL_NAME = 16;

@@ -1,12 +1,12 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { Findings } from '../diagnostics/findings.js';
-import type { Adapter } from '../model/adapter.js';
+import { filesUnder } from '../base/tree/file.js';
+import { memoryTree } from '../base/tree/tree.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { Findings } from '../model/diagnostics/findings.js';
 import type { Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { readPortable } from '../read/portable.js';
-import { filesUnder } from '../tree/file.js';
-import { memoryTree } from '../tree/tree.js';
 
 export function isPortableComponent(path: string): boolean {
   return path === MANIFEST_FILE || path === SERVERS_FILE || path.startsWith(`${SKILLS_FOLDER}/`);

@@ -1,15 +1,16 @@
-import type { Layout } from '../model/adapter.js';
+import { isSameJson, type JsonObject, unlessEmpty } from '../base/text/json.js';
+import { parseJson } from '../base/text/parse-json.js';
+import { quote } from '../base/text/words.js';
+import { hasByteOrderMark, jsonFile, type PluginFile, textFile, textOf } from '../base/tree/file.js';
+import type { Layout } from '../model/contract/adapter.js';
+import type { ClientServer } from '../model/contract/client-server.js';
+import type { Draft } from '../model/contract/draft.js';
+import { CONFORMING, type Traits } from '../model/contract/traits.js';
 import { dropped } from '../model/ledger.js';
 import { MANIFEST_FILE, SERVERS_FILE, SERVERS_SCHEMA } from '../model/standard.js';
-import { CONFORMING, type Traits } from '../model/traits.js';
-import { isLegalPluginName } from '../read/manifest.js';
-import { isSameJson, type JsonObject, unlessEmpty } from '../text/json.js';
-import { parseJson } from '../text/parse-json.js';
-import { quote } from '../text/words.js';
-import { hasByteOrderMark, jsonFile, type PluginFile, textFile, textOf } from '../tree/file.js';
-import { type ClientServer, serverMap, stdioShape } from './client-server.js';
-import type { Draft } from './draft.js';
+import { isLegalPluginName } from '../read/standard/manifest.js';
 import { dropOwnFields } from './fields.js';
+import { serverMap, stdioShape } from './servers/client-server.js';
 
 /** The layout of a client that loads Agent Plugins packages, given how it departs from the standard. */
 export function portableLayout(deviations: Partial<Traits> = {}, write: Layout['write'] = writePortable): Layout {

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, isSeq, type ParsedNode } from 'yaml';
+import { parseFrontmatter, setField, type WrittenField, writtenField } from '../base/text/frontmatter.js';
+import type { Draft } from '../model/contract/draft.js';
 import { type Change, degraded, translated } from '../model/ledger.js';
 import type { Skill } from '../model/plugin.js';
-import { lengthOf, looseFields, MAX_COMPATIBILITY, SKILL_FIELDS } from '../read/skill-rules.js';
-import { parseFrontmatter, setField, type WrittenField, writtenField } from '../text/frontmatter.js';
-import type { Draft } from './draft.js';
+import { lengthOf, looseFields, MAX_COMPATIBILITY, SKILL_FIELDS } from '../read/standard/skill-rules.js';
 
 /** The skill's text, with each field that this client would stumble over written as a string. */
 export function withStringFields({ traits, label }: Draft, skill: Skill, changes: Change[]): string {

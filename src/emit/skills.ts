@@ -1,11 +1,11 @@
+import { findFrontmatter } from '../base/text/frontmatter.js';
+import { hasByteOrderMark, textFile } from '../base/tree/file.js';
+import type { Draft } from '../model/contract/draft.js';
 import { type Change, degraded, dropped, translated } from '../model/ledger.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
 import type { Skill } from '../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
-import { fitFrontmatter } from '../parts/own-files.js';
-import { findFrontmatter } from '../text/frontmatter.js';
-import { hasByteOrderMark, textFile } from '../tree/file.js';
-import type { Draft } from './draft.js';
+import { fitFrontmatter } from './parts/own-files.js';
 import { withStringFields } from './skill-fields.js';
 
 export function emitSkills(draft: Draft): void {

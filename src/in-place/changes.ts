@@ -1,12 +1,12 @@
 import { join } from 'node:path';
-import { PlugportError } from '../diagnostics/error.js';
-import { displayPath } from '../text/display-path.js';
-import { compareText } from '../text/words.js';
-import type { Files, PluginFile } from '../tree/file.js';
-import { textOf } from '../tree/file.js';
-import type { FileTree } from '../tree/tree.js';
-import { exists, memoryTree, REFUSALS } from '../tree/tree.js';
-import { isSameFile } from '../write/same-file.js';
+import { displayPath } from '../base/text/display-path.js';
+import { compareText } from '../base/text/words.js';
+import type { Files, PluginFile } from '../base/tree/file.js';
+import { textOf } from '../base/tree/file.js';
+import type { FileTree } from '../base/tree/tree.js';
+import { exists, memoryTree, REFUSALS } from '../base/tree/tree.js';
+import { isSameFile } from '../emit/output/same-file.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 
 /** What each path from the source's root should hold; `undefined` to remove it. */
 export type Wanted = Map<string, PluginFile | undefined>;

@@ -1,10 +1,10 @@
 import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser';
-import { lineBreakOf } from '../text/frontmatter.js';
-import type { Json, JsonObject, JsonPath } from '../text/json.js';
-import { asObject, isObject, isSameJson, own } from '../text/json.js';
-import { parseLooseJson } from '../text/parse-json.js';
-import type { PluginFile } from '../tree/file.js';
-import { hasByteOrderMark, jsonFile, textFile, textOf } from '../tree/file.js';
+import { lineBreakOf } from '../base/text/frontmatter.js';
+import type { Json, JsonObject, JsonPath } from '../base/text/json.js';
+import { asObject, isObject, isSameJson, own } from '../base/text/json.js';
+import { parseLooseJson } from '../base/text/parse-json.js';
+import type { PluginFile } from '../base/tree/file.js';
+import { hasByteOrderMark, jsonFile, textFile, textOf } from '../base/tree/file.js';
 
 /** A JSON file that holds `wanted`. Only what differs is rewritten, so comments, order and layout survive. */
 export function editedJson(file: PluginFile | undefined, wanted: unknown): PluginFile {

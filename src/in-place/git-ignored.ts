@@ -1,4 +1,4 @@
-import { askGit } from '../git.js';
+import { askGit } from '../base/process/git.js';
 
 /** The paths that git would leave out of a commit. None where there is no repository, or no git. */
 export function gitIgnored(root: string, paths: readonly string[]): string[] {

@@ -1,16 +1,16 @@
-import type { LegacyFormat } from '../convert/legacy-format.js';
-import type { LegacyClient } from '../convert/views.js';
-import type { Bundle } from '../emit/emit.js';
-import type { Adapter } from '../model/adapter.js';
+import type { Json, JsonObject } from '../base/text/json.js';
+import { asObject, asStrings, filterEntries, isObject, own } from '../base/text/json.js';
+import type { PluginFile } from '../base/tree/file.js';
+import type { FileTree } from '../base/tree/tree.js';
+import { exists, fileAt, insidePath } from '../base/tree/tree.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Bundle } from '../model/contract/bundle.js';
+import type { LegacyFormat } from '../model/contract/legacy-format.js';
+import { ownFields } from '../model/contract/own-files.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE, METADATA_FIELDS, SERVERS_FILE } from '../model/standard.js';
-import { ownFields } from '../read/parts.js';
-import type { InPlaceRecord } from '../source/record.js';
-import type { Json, JsonObject } from '../text/json.js';
-import { asObject, asStrings, filterEntries, isObject, own } from '../text/json.js';
-import type { PluginFile } from '../tree/file.js';
-import type { FileTree } from '../tree/tree.js';
-import { exists, fileAt, insidePath } from '../tree/tree.js';
+import type { LegacyClient } from '../read/legacy/views.js';
+import type { InPlaceRecord } from '../read/record.js';
 import { editedJson, jsonObjectIn } from './edit-json.js';
 
 /** What a client's existing manifest and lists are, and will be. */

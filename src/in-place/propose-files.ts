@@ -1,11 +1,11 @@
-import { mentionsIn, searchableText } from '../convert/mentions.js';
+import { groupBy } from '../base/text/group-by.js';
+import { compareText } from '../base/text/words.js';
+import type { PluginFile } from '../base/tree/file.js';
 import type { Plugin } from '../model/plugin.js';
 import { referencesOf } from '../model/references.js';
 import { NAMESPACE } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
-import { groupBy } from '../text/group-by.js';
-import { compareText } from '../text/words.js';
-import type { PluginFile } from '../tree/file.js';
+import { mentionsIn, searchableText } from '../read/legacy/mentions.js';
 
 const ALWAYS = /^(?:licen[cs]e|notice|readme)(?:\.\w+)?$/i;
 

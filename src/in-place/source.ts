@@ -1,22 +1,22 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { asWarning, diagnostic, fails } from '../diagnostics/diagnostic.js';
-import { PlugportError } from '../diagnostics/error.js';
-import type { Adapter } from '../model/adapter.js';
+import { displayPath } from '../base/text/display-path.js';
+import { quote, shellWord } from '../base/text/words.js';
+import { exists } from '../base/tree/tree.js';
+import { unreadCatalogs } from '../emit/marketplace/catalog-identity.js';
+import type { Apply } from '../emit/output/change-folder.js';
+import { changeFolder } from '../emit/output/change-folder.js';
+import { realPathOf } from '../emit/output/files.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { asWarning, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { unreadCatalogs } from '../publish/catalog-identity.js';
+import { entriesFromAbove } from '../read/catalog.js';
 import { legacyManifests } from '../read/formats.js';
-import { entriesFromAbove } from '../source/catalog.js';
-import type { LoadedSource, Located } from '../source/load.js';
+import type { LoadedSource, Located } from '../read/load.js';
+import type { InPlaceRecord } from '../read/record.js';
 import type { OpenSource } from '../source/open.js';
-import type { InPlaceRecord } from '../source/record.js';
-import { displayPath } from '../text/display-path.js';
-import { quote, shellWord } from '../text/words.js';
-import { exists } from '../tree/tree.js';
-import type { Apply } from '../write/change-folder.js';
-import { changeFolder } from '../write/change-folder.js';
-import { realPathOf } from '../write/files.js';
 
 /** Refuses a source that cannot be written in place, or whose catalog lies above it. */
 export function assertWritableInPlace(

@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { asWarning } from '../diagnostics/diagnostic.js';
-import { PlugportError } from '../diagnostics/error.js';
-import type { Adapter } from '../model/adapter.js';
+import { quote } from '../base/text/words.js';
+import { pathWithin } from '../base/tree/disk.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { asWarning } from '../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { isRelease, regularFile } from '../pack/find-release.js';
 import type { Verification } from '../pack/verify-release.js';
 import { portableArchives, verifyRelease } from '../pack/verify-release.js';
-import type { LoadedPlugin, LoadOptions, Located } from '../source/load.js';
-import { pickedRemoteEntry, readSource } from '../source/load.js';
-import { loadPlugin } from '../source/load-plugin.js';
+import type { LoadedPlugin, LoadOptions, Located } from '../read/load.js';
+import { pickedRemoteEntry, readSource } from '../read/load.js';
+import { loadPlugin } from '../read/load-plugin.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from '../source/open.js';
 import { openSource, originText } from '../source/open.js';
-import { quote } from '../text/words.js';
-import { pathWithin } from '../tree/disk.js';
 import type { Wish } from './plan.js';
 
 export interface CandidateOptions extends SourceOptions {

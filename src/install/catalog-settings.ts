@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import type { JsonObject } from '../text/json.js';
-import { asObject, asString, own } from '../text/json.js';
-import type { EntryClaim, Sighting, Site } from './installer.js';
+import type { JsonObject } from '../base/text/json.js';
+import { asObject, asString, own } from '../base/text/json.js';
+import type { EntryClaim, Sighting, Site } from '../model/contract/installer.js';
 import { objectsIn, peekSettings } from './settings/file.js';
 
 /** For the clients whose settings name marketplaces under `extraKnownMarketplaces`, and plugins under `enabledPlugins`. */

@@ -1,11 +1,11 @@
-import { PlugportError } from '../diagnostics/error.js';
+import type { Json } from '../base/text/json.js';
+import { isObject, isSameJson, own } from '../base/text/json.js';
+import { quote } from '../base/text/words.js';
+import type { Files } from '../base/tree/file.js';
+import { textOf } from '../base/tree/file.js';
+import type { Claim, EntryClaim, Site, Switch } from '../model/contract/installer.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { regularFile } from '../pack/find-release.js';
-import type { Json } from '../text/json.js';
-import { isObject, isSameJson, own } from '../text/json.js';
-import { quote } from '../text/words.js';
-import type { Files } from '../tree/file.js';
-import { textOf } from '../tree/file.js';
-import type { Claim, EntryClaim, Site, Switch } from './installer.js';
 import { isThere, linkTarget, removeFile, removeFolder, replaceFolder, writeAtomically } from './safe-write.js';
 import type { Scaffolding } from './scaffolding.js';
 import { addEntry, memberFor, removeEntry, unmakeContainers, valueAt } from './settings/edit.js';

@@ -1,12 +1,11 @@
 import { existsSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PlugportError } from '../diagnostics/error.js';
-import type { Adapter } from '../model/adapter.js';
-import type { Output } from '../probe/process.js';
-import { start } from '../probe/process.js';
-import type { Installer, RunOptions } from './installer.js';
-import type { Machine } from './machine.js';
+import type { Output } from '../base/process/process.js';
+import { start } from '../base/process/process.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Installer, Machine, RunOptions } from '../model/contract/installer.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { findProgram, folderFrom } from './machine.js';
 import { discard } from './safe-write.js';
 

@@ -1,14 +1,14 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import type { Bundle } from '../emit/emit.js';
-import type { Adapter } from '../model/adapter.js';
-import { quote, sentenceList } from '../text/words.js';
-import { DiskTree } from '../tree/disk.js';
-import { memoryTree } from '../tree/tree.js';
+import { quote, sentenceList } from '../base/text/words.js';
+import { DiskTree } from '../base/tree/disk.js';
+import { memoryTree } from '../base/tree/tree.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Bundle } from '../model/contract/bundle.js';
+import type { Rival, Sighting, Site, UsersOwn } from '../model/contract/installer.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Client } from './client.js';
 import type { ComponentNames } from './components.js';
 import { bundleNames, componentNames } from './components.js';
-import type { Rival, Sighting, Site, UsersOwn } from './installer.js';
 import type { TargetPlan } from './plan-target.js';
 
 type Contender = Rival & { names: ComponentNames };

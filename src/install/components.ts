@@ -1,10 +1,10 @@
-import type { Bundle } from '../emit/emit.js';
-import type { Adapter } from '../model/adapter.js';
+import { asObject } from '../base/text/json.js';
+import type { FileTree } from '../base/tree/tree.js';
+import { fileAt, memoryTree } from '../base/tree/tree.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Bundle } from '../model/contract/bundle.js';
 import { SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { hasPortableManifest, peekJson } from '../read/formats.js';
-import { asObject } from '../text/json.js';
-import type { FileTree } from '../tree/tree.js';
-import { fileAt, memoryTree } from '../tree/tree.js';
 
 export type ComponentNames = Record<'skill' | 'server', string[]>;
 

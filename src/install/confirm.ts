@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import { PlugportError } from '../diagnostics/error.js';
-import type { Bundle } from '../emit/emit.js';
-import { quote, sentenceList } from '../text/words.js';
-import { DiskTree } from '../tree/disk.js';
-import type { Files } from '../tree/file.js';
-import { fileAt } from '../tree/tree.js';
-import { isSameFile } from '../write/output-folder.js';
+import { quote, sentenceList } from '../base/text/words.js';
+import { DiskTree } from '../base/tree/disk.js';
+import type { Files } from '../base/tree/file.js';
+import { fileAt } from '../base/tree/tree.js';
+import { isSameFile } from '../emit/output/output-folder.js';
+import type { Bundle } from '../model/contract/bundle.js';
+import type { Site } from '../model/contract/installer.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import type { Client } from './client.js';
 import type { ComponentNames } from './components.js';
 import { bundleNames } from './components.js';
-import type { Site } from './installer.js';
 import type { Placement } from './receipt.js';
 
 /** How a folder falls short of the files that it should hold. What a server has added to it does not count. */

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import { fallbackDataPath } from '../emit/launchers.js';
-import type { Layout } from '../model/adapter.js';
+import { fallbackDataPath } from '../emit/servers/launchers.js';
+import type { Layout } from '../model/contract/adapter.js';
+import type { Site } from '../model/contract/installer.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Client } from './client.js';
-import type { Site } from './installer.js';
 import { dataHome } from './machine.js';
 import { moveFolder, namesIn } from './safe-write.js';
 

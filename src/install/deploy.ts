@@ -1,10 +1,10 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import { PlugportError } from '../diagnostics/error.js';
-import type { Adapter } from '../model/adapter.js';
-import { report } from '../report/report.js';
-import { isSameJson } from '../text/json.js';
-import { sentenceList } from '../text/words.js';
+import { isSameJson } from '../base/text/json.js';
+import { sentenceList } from '../base/text/words.js';
+import { report } from '../emit/report.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import type { PluginPlan } from './plan.js';
 import { changesAnything, changesClients, emptyReceipt } from './plan.js';
 import type { Receipt } from './receipt.js';

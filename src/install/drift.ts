@@ -1,11 +1,11 @@
-import type { Bundle } from '../emit/emit.js';
+import { digestOf } from '../base/tree/digest.js';
+import type { Bundle } from '../model/contract/bundle.js';
+import type { Sighting, Site } from '../model/contract/installer.js';
 import type { Plugin } from '../model/plugin.js';
 import { unique } from '../review/lists.js';
-import { digestOf } from '../tree/digest.js';
 import { standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { shortfall } from './confirm.js';
-import type { Sighting, Site } from './installer.js';
 import type { Placement } from './receipt.js';
 import { markedFiles, marketplaceFiles } from './site.js';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import type { Adapter } from '../model/adapter.js';
-import type { LoadedSource, LoadOptions } from '../source/load.js';
-import { withPlugins } from '../source/load.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { LoadedSource, LoadOptions } from '../read/load.js';
+import { withPlugins } from '../read/load.js';
 import { fullOrigin } from './receipt.js';
 
 const PREFIX = 'installed:';

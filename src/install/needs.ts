@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import type { Bundle } from '../emit/emit.js';
-import type { Adapter } from '../model/adapter.js';
+import { quote } from '../base/text/words.js';
+import { filesUnder } from '../base/tree/file.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Bundle } from '../model/contract/bundle.js';
+import type { Machine } from '../model/contract/installer.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import type { CapabilityPlan, PlannedServer } from '../review/plan/model.js';
-import { quote } from '../text/words.js';
-import { filesUnder } from '../tree/file.js';
-import type { Machine } from './machine.js';
 import { findProgram } from './machine.js';
 
 export interface Needing {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Sighting, Site } from './installer.js';
+import type { Sighting, Site } from '../model/contract/installer.js';
 import { namesIn } from './safe-write.js';
 
 /** The folders in a client's plugin folder. An empty one is what a failed install leaves, and no plugin. */

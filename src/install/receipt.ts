@@ -1,12 +1,12 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import type { Adapter } from '../model/adapter.js';
+import type { JsonObject } from '../base/text/json.js';
+import { asObject, isObject } from '../base/text/json.js';
+import { quote } from '../base/text/words.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Claim, EntryClaim, Switch } from '../model/contract/installer.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { LauncherChoice, Settings } from '../model/settings.js';
 import type { SourceOrigin } from '../source/open.js';
-import type { JsonObject } from '../text/json.js';
-import { asObject, isObject } from '../text/json.js';
-import { quote } from '../text/words.js';
-import type { Claim, EntryClaim, Switch } from './installer.js';
 
 export type InstallStatus = 'installed' | 'placed' | 'manual' | 'failed';
 

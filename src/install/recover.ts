@@ -1,7 +1,7 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { asWarning, diagnostic } from '../diagnostics/diagnostic.js';
-import type { Adapter } from '../model/adapter.js';
-import { withLock } from './lock.js';
+import { withLock } from '../emit/output/lock.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { asWarning, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { discard } from './safe-write.js';
 import type { Installation, Store } from './store.js';
 import { Transaction } from './transaction.js';

@@ -1,10 +1,10 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
-import { explainError } from '../diagnostics/error.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { explainError } from '../model/diagnostics/error.js';
+import type { LoadedPlugin } from '../read/load.js';
 import type { Enforcing } from '../review/policy/enforce.js';
 import { judge } from '../review/policy/enforce.js';
 import { loadPolicy } from '../review/policy/load.js';
-import type { LoadedPlugin } from '../source/load.js';
 import type { Receipt } from './receipt.js';
 
 /** Judges a version by the policy that the plugin was installed under, as that file reads today. */

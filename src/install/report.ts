@@ -1,11 +1,11 @@
-import { asWarning, fails } from '../diagnostics/diagnostic.js';
-import type { PluginReport, Report, TargetReport } from '../report/report.js';
-import { pluginReport, targetReport } from '../report/report.js';
+import { displayPath } from '../base/text/display-path.js';
+import type { PluginReport, Report, TargetReport } from '../emit/report.js';
+import { pluginReport, targetReport } from '../emit/report.js';
+import { asWarning, fails } from '../model/diagnostics/diagnostic.js';
 import type { PluginDiff } from '../review/diff/model.js';
 import { uniqueBy } from '../review/lists.js';
 import type { CapabilityPlan } from '../review/plan/model.js';
 import type { SourceOrigin } from '../source/open.js';
-import { displayPath } from '../text/display-path.js';
 import type { PluginPlan } from './plan.js';
 import type { InstallStatus } from './receipt.js';
 import type { Scope } from './store.js';

@@ -12,10 +12,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Files } from '../tree/file.js';
-import { writeFiles } from '../write/files.js';
-import { realPathOf } from '../write/output-folder.js';
-import { renamePatiently } from '../write/rename.js';
+import type { Files } from '../base/tree/file.js';
+import { renamePatiently } from '../base/tree/rename.js';
+import { writeFiles } from '../emit/output/files.js';
+import { realPathOf } from '../emit/output/output-folder.js';
 
 // A kill at any point leaves the old content or the new, and leftovers whose names the next run knows.
 const beside = (path: string, suffix: string) => join(dirname(path), `.${basename(path)}.plugport-${suffix}`);

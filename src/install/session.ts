@@ -1,10 +1,10 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { PlugportError } from '../diagnostics/error.js';
-import type { Adapter } from '../model/adapter.js';
-import { selectTargets } from '../publish/select-targets.js';
+import { realPathOf } from '../emit/output/output-folder.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../model/diagnostics/error.js';
+import { selectTargets } from '../model/select-targets.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
-import { realPathOf } from '../write/output-folder.js';
 import type { Client } from './client.js';
 import { loadClient } from './client.js';
 import { noteCollisionsAmong } from './collisions.js';

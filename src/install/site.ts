@@ -1,13 +1,13 @@
 import { join, resolve } from 'node:path';
-import type { Bundle } from '../emit/emit.js';
+import { filterEntries } from '../base/text/json.js';
+import type { Files } from '../base/tree/file.js';
+import { jsonFile } from '../base/tree/file.js';
+import type { Bundle } from '../model/contract/bundle.js';
+import type { Site } from '../model/contract/installer.js';
 import type { Plugin } from '../model/plugin.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
-import { filterEntries } from '../text/json.js';
-import type { Files } from '../tree/file.js';
-import { jsonFile } from '../tree/file.js';
 import type { Client } from './client.js';
 import { runClient } from './client.js';
-import type { Site } from './installer.js';
 import { findProgram } from './machine.js';
 import type { Placement } from './receipt.js';
 import { peekSettings } from './settings/file.js';

@@ -1,8 +1,8 @@
-import { groupBy } from '../text/group-by.js';
-import type { Json } from '../text/json.js';
-import { filterEntries, isObject, isSameJson, mapValues, unlessEmpty } from '../text/json.js';
+import { groupBy } from '../base/text/group-by.js';
+import type { Json } from '../base/text/json.js';
+import { filterEntries, isObject, isSameJson, mapValues, unlessEmpty } from '../base/text/json.js';
+import type { Claim, EntryClaim, Site } from '../model/contract/installer.js';
 import { includes, isSameClaim, standingOf, withEntry } from './claims.js';
-import type { Claim, EntryClaim, Site } from './installer.js';
 import type { Placement } from './receipt.js';
 import { parseSettings, removeEntry, valueAt } from './settings/edit.js';
 import { SettingsFile } from './settings/file.js';

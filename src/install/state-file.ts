@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { PlugportError } from '../diagnostics/error.js';
-import type { JsonObject } from '../text/json.js';
-import { asObject, formatJson } from '../text/json.js';
-import { parseJson } from '../text/parse-json.js';
-import { DiskFile } from '../tree/disk.js';
-import { textOf } from '../tree/file.js';
+import type { JsonObject } from '../base/text/json.js';
+import { asObject, formatJson } from '../base/text/json.js';
+import { parseJson } from '../base/text/parse-json.js';
+import { DiskFile } from '../base/tree/disk.js';
+import { textOf } from '../base/tree/file.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { writeAtomically } from './safe-write.js';
 
 const FORMAT_VERSION = 1;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import type { UsersOwn } from '../model/contract/installer.js';
 import { SKILL_FILE } from '../model/standard.js';
-import type { UsersOwn } from './installer.js';
 import { isThere, namesIn } from './safe-write.js';
 import { peekSettings } from './settings/file.js';
 

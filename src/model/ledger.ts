@@ -1,5 +1,5 @@
-import type { Place } from '../diagnostics/diagnostic.js';
-import { groupBy } from '../text/group-by.js';
+import { groupBy } from '../base/text/group-by.js';
+import type { Place } from './diagnostics/diagnostic.js';
 import type { PartKind } from './plugin.js';
 
 export type LedgerKind = 'skill' | 'server' | 'input' | 'field' | 'file' | 'layout' | PartKind;

@@ -1,5 +1,5 @@
-import { escapeRegExp } from '../text/words.js';
-import type { Adapter } from './adapter.js';
+import { escapeRegExp } from '../base/text/words.js';
+import type { Adapter } from './contract/adapter.js';
 import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from './standard.js';
 import type { Folder } from './template.js';
 

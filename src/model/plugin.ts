@@ -1,6 +1,7 @@
-import type { Place } from '../diagnostics/diagnostic.js';
-import type { JsonObject } from '../text/json.js';
-import type { Files } from '../tree/file.js';
+import type { JsonObject } from '../base/text/json.js';
+import type { Files } from '../base/tree/file.js';
+import type { LeftOutReason } from '../base/tree/tree.js';
+import type { Place } from './diagnostics/diagnostic.js';
 import type { LedgerEntry } from './ledger.js';
 import type { Server } from './server.js';
 import type { InputSetting, Settings } from './settings.js';
@@ -61,18 +62,6 @@ export interface Part extends NativePart {
   /** Its path in the package. */
   file: string;
 }
-
-export type LeftOutReason =
-  | 'version-control'
-  | 'env-file'
-  | 'personal'
-  | 'litter'
-  | 'output'
-  | 'among-output'
-  | 'excluded'
-  | 'ignored'
-  | 'unlisted'
-  | 'linked';
 
 export const LEFT_OUT: Record<LeftOutReason, string> = {
   'version-control': 'it belongs to version control',

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { insidePath } from '../tree/tree.js';
+import { insidePath } from '../base/tree/tree.js';
 import { type Server, type ServerValue, valuesOf } from './server.js';
 import { isFolder, pathBelow } from './template.js';
 

@@ -1,5 +1,5 @@
-import { type Place, within } from '../diagnostics/diagnostic.js';
-import { mapValues } from '../text/json.js';
+import { mapValues } from '../base/text/json.js';
+import { type Place, within } from './diagnostics/diagnostic.js';
 import type { RemoteTransport, ServerEntry } from './standard.js';
 import { inputsOf, parseTemplate, type Template } from './template.js';
 

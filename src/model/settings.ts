@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../text/json.js';
-import { isSameJson } from '../text/json.js';
+import type { Json, JsonObject } from '../base/text/json.js';
+import { isSameJson } from '../base/text/json.js';
 import type { ServerEntry } from './standard.js';
 
 /** The namespace of plugport's settings in `plugin.json`, and the folder of its overlays. */

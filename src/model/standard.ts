@@ -1,4 +1,4 @@
-import type { JsonObject } from '../text/json.js';
+import type { JsonObject } from '../base/text/json.js';
 
 export const MANIFEST_FILE = 'plugin.json';
 export const SERVERS_FILE = 'mcp.json';

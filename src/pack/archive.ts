@@ -2,12 +2,12 @@ import { createReadStream, type Stats } from 'node:fs';
 import { Readable } from 'node:stream';
 import { deflateRawSync } from 'node:zlib';
 import { TarArchive, ZipArchive } from 'archiver';
-import { PlugportError } from '../diagnostics/error.js';
-import { displayPath } from '../text/display-path.js';
-import { chunksOf } from '../tree/chunks.js';
-import type { Files, PluginFile } from '../tree/file.js';
-import { sortedFiles } from '../tree/file.js';
-import type { ArchiveFormat } from './release-form.js';
+import { displayPath } from '../base/text/display-path.js';
+import { chunksOf } from '../base/tree/chunks.js';
+import type { Files, PluginFile } from '../base/tree/file.js';
+import { sortedFiles } from '../base/tree/file.js';
+import type { ArchiveFormat } from '../model/contract/release-form.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { SMALL_FILE_BYTES, totalSize } from './snapshot.js';
 
 /** Deflating a file this small saves a few hundred bytes, and costs more time than all the rest of its packing. */

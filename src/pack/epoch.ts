@@ -1,5 +1,5 @@
-import { PlugportError } from '../diagnostics/error.js';
-import { quote } from '../text/words.js';
+import { quote } from '../base/text/words.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 
 /** Zip has no times before 1980, and this one stays after it in every time zone. */
 const DEFAULT_EPOCH = Date.UTC(2000, 0) / 1000;

@@ -1,4 +1,4 @@
-import type { Findings } from '../diagnostics/findings.js';
+import type { Findings } from '../model/diagnostics/findings.js';
 import type { Plugin } from '../model/plugin.js';
 import { isArchivable } from './archive.js';
 import { nativeSystem } from './platform.js';

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { PlugportError } from '../diagnostics/error.js';
+import type { Files } from '../base/tree/file.js';
+import { sortedFiles } from '../base/tree/file.js';
+import type { BuiltPlugin, Marketplace } from '../emit/marketplace/marketplace.js';
+import type { ArchiveForm, ArchiveFormat, ReleaseForm } from '../model/contract/release-form.js';
+import { SYSTEMS } from '../model/contract/release-form.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
-import type { BuiltPlugin, Marketplace } from '../publish/marketplace.js';
-import type { Files } from '../tree/file.js';
-import { sortedFiles } from '../tree/file.js';
-import { parsePlatform, SYSTEMS } from './platform.js';
-import type { ArchiveForm, ArchiveFormat, ReleaseForm } from './release-form.js';
+import { parsePlatform } from './platform.js';
 import { sumOf } from './snapshot.js';
 
 export interface PlannedArchive {

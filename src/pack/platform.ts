@@ -1,16 +1,9 @@
-import { PlugportError } from '../diagnostics/error.js';
-import { quote } from '../text/words.js';
-import { chunksOf } from '../tree/chunks.js';
-import type { PluginFile } from '../tree/file.js';
-
-export const SYSTEMS = ['darwin', 'linux', 'win32'] as const;
-const ARCHITECTURES = ['x64', 'arm64'] as const;
-
-/** In Node's spelling, which the clients use too. */
-export interface Platform {
-  system: (typeof SYSTEMS)[number];
-  architecture?: (typeof ARCHITECTURES)[number];
-}
+import { quote } from '../base/text/words.js';
+import { chunksOf } from '../base/tree/chunks.js';
+import type { PluginFile } from '../base/tree/file.js';
+import type { Platform } from '../model/contract/release-form.js';
+import { ARCHITECTURES, SYSTEMS } from '../model/contract/release-form.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 
 export function parsePlatform(label: string): Platform {
   for (const system of SYSTEMS) {

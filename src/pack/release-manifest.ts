@@ -1,9 +1,10 @@
 import { validateRelease } from '../../schemas/validators.js';
+import { asObject } from '../base/text/json.js';
+import { parseJson } from '../base/text/parse-json.js';
+import type { TargetReport } from '../emit/report.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { schemaFaults } from '../read/schema-faults.js';
-import type { TargetReport } from '../report/report.js';
-import { asObject } from '../text/json.js';
-import { parseJson } from '../text/parse-json.js';
+import type { Provenance } from '../source/repository.js';
 
 export const RELEASE_MANIFEST = 'plugport-release.json';
 export const SUMS_FILE = 'SHA256SUMS';
@@ -18,13 +19,6 @@ export interface ReleaseManifest {
   recipe: Recipe;
   assets: Asset[];
   plugins: ReleasedPlugin[];
-}
-
-export interface Provenance {
-  repository?: string;
-  commit?: string;
-  /** From the top of the repository to the source; `.` for the top itself. */
-  subfolder?: string;
 }
 
 /** Beside the source and each plugin's targets, all that decides a release's bytes. */

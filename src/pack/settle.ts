@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
-import type { Code } from '../diagnostics/codes.js';
-import { diagnostic } from '../diagnostics/diagnostic.js';
+import { sentenceList } from '../base/text/words.js';
+import { pathWithin } from '../base/tree/disk.js';
+import type { Files, PluginFile } from '../base/tree/file.js';
+import { childPath } from '../base/tree/tree.js';
+import type { Code } from '../model/diagnostics/codes.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
-import type { LoadedPlugin, LoadedSource } from '../source/load.js';
-import { sentenceList } from '../text/words.js';
-import { pathWithin } from '../tree/disk.js';
-import type { Files, PluginFile } from '../tree/file.js';
-import { childPath } from '../tree/tree.js';
-import type { Checkout, GitEntry } from './checkout.js';
-import { isObjectOf } from './checkout.js';
+import type { LoadedPlugin, LoadedSource } from '../read/load.js';
+import type { Checkout, GitEntry } from '../source/repository.js';
+import { isObjectOf } from '../source/repository.js';
 import { Snapshots } from './snapshot.js';
 
 /** A plugin as it is released: with files whose run bits no longer depend on the checkout. */

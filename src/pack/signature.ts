@@ -2,10 +2,10 @@ import type { SpawnSyncOptions } from 'node:child_process';
 import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { PlugportError } from '../diagnostics/error.js';
-import { runProgramSync } from '../run-program.js';
-import { DiskFile } from '../tree/disk.js';
-import { textOf } from '../tree/file.js';
+import { runProgramSync } from '../base/process/run-program.js';
+import { DiskFile } from '../base/tree/disk.js';
+import { textOf } from '../base/tree/file.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { SUMS_FILE } from './release-manifest.js';
 
 /** Keeps a signature that the key made for something else, such as a commit, from counting for a release. */

@@ -1,5 +1,5 @@
-import { sha256 } from '../tree/digest.js';
-import type { PluginFile } from '../tree/file.js';
+import { sha256 } from '../base/tree/digest.js';
+import type { PluginFile } from '../base/tree/file.js';
 
 /** A file up to this size goes into an archive in one piece, and a larger one as a stream. */
 export const SMALL_FILE_BYTES = 1024 * 1024;

@@ -1,4 +1,4 @@
-import { compareText } from '../text/words.js';
+import { compareText } from '../base/text/words.js';
 
 /** The text that `sha256sum` writes, and `sha256sum -c` reads. */
 export function formatSums(files: readonly { name: string; sha256: string }[]): string {

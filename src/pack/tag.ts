@@ -1,8 +1,8 @@
-import { PlugportError } from '../diagnostics/error.js';
-import type { Findings } from '../diagnostics/findings.js';
+import { quote } from '../base/text/words.js';
+import { PlugportError } from '../model/diagnostics/error.js';
+import type { Findings } from '../model/diagnostics/findings.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { quote } from '../text/words.js';
 
 export interface Tag {
   text: string;

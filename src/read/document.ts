@@ -1,10 +1,10 @@
-import type { Code } from '../diagnostics/codes.js';
-import type { Findings } from '../diagnostics/findings.js';
-import type { Json } from '../text/json.js';
-import { parseJson } from '../text/parse-json.js';
-import { quote } from '../text/words.js';
-import { type PluginFile, readText } from '../tree/file.js';
-import { type Entry, type FileTree, REFUSALS, type Refusal } from '../tree/tree.js';
+import type { Json } from '../base/text/json.js';
+import { parseJson } from '../base/text/parse-json.js';
+import { quote } from '../base/text/words.js';
+import { type PluginFile, readText } from '../base/tree/file.js';
+import { type Entry, type FileTree, REFUSALS, type Refusal } from '../base/tree/tree.js';
+import type { Code } from '../model/diagnostics/codes.js';
+import type { Findings } from '../model/diagnostics/findings.js';
 
 /** What every reader works with. */
 export interface Reading {

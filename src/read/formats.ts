@@ -1,9 +1,9 @@
-import type { Adapter } from '../model/adapter.js';
+import { asObject, isObject, type Json } from '../base/text/json.js';
+import { parseJson } from '../base/text/parse-json.js';
+import { textOf } from '../base/tree/file.js';
+import { exists, type FileTree, fileAt } from '../base/tree/tree.js';
+import type { Adapter } from '../model/contract/adapter.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
-import { asObject, isObject, type Json } from '../text/json.js';
-import { parseJson } from '../text/parse-json.js';
-import { textOf } from '../tree/file.js';
-import { exists, type FileTree, fileAt } from '../tree/tree.js';
 import { isStandardIdentifier } from './schema-version.js';
 
 /** A client's own manifest in a source. */

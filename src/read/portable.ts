@@ -1,22 +1,22 @@
 import { posix } from 'node:path';
-import type { Adapter } from '../model/adapter.js';
+import { quote } from '../base/text/words.js';
+import { foldersOf, pathAndParents, textFile } from '../base/tree/file.js';
+import { insidePath } from '../base/tree/tree.js';
+import type { Adapter } from '../model/contract/adapter.js';
 import { dropped, type LedgerEntry, ledgerEntry } from '../model/ledger.js';
 import { LEFT_OUT, type Plugin, type Skill } from '../model/plugin.js';
 import type { Server } from '../model/server.js';
 import { SERVERS_FILE } from '../model/standard.js';
 import { pathBelow } from '../model/template.js';
-import { quote } from '../text/words.js';
-import { foldersOf, pathAndParents, textFile } from '../tree/file.js';
-import { insidePath } from '../tree/tree.js';
 import type { Reading } from './document.js';
-import { applyInputs } from './inputs.js';
-import { readManifest } from './manifest.js';
-import { readParts } from './parts.js';
-import { readServers } from './servers.js';
-import { readSettings, withOwnFoldersListed } from './settings.js';
-import { type Selection, selectFiles } from './shipping.js';
-import { readSkills } from './skills.js';
-import { reportUnshipped } from './unshipped.js';
+import { readParts } from './parts/find.js';
+import { type Selection, selectFiles } from './shipping/shipping.js';
+import { reportUnshipped } from './shipping/unshipped.js';
+import { applyInputs } from './standard/inputs.js';
+import { readManifest } from './standard/manifest.js';
+import { readServers } from './standard/servers.js';
+import { readSettings, withOwnFoldersListed } from './standard/settings.js';
+import { readSkills } from './standard/skills.js';
 
 /** Loads an Agent Plugins package, each failure at its narrowest boundary. `undefined` means rejected. */
 export function readPortable(reading: Reading, adapters: readonly Adapter[]): Plugin | undefined {

@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
 import type { Validator } from '../../schemas/validators.js';
-import type { JsonPath } from '../text/json.js';
-import { didYouMean, quote, sentenceList } from '../text/words.js';
+import type { JsonPath } from '../base/text/json.js';
+import { didYouMean, quote, sentenceList } from '../base/text/words.js';
 
 export interface SchemaFault {
   at: JsonPath;

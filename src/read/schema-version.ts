@@ -1,5 +1,5 @@
-import type { Json } from '../text/json.js';
-import { quote } from '../text/words.js';
+import type { Json } from '../base/text/json.js';
+import { quote } from '../base/text/words.js';
 
 const IDENTIFIER = /^https:\/\/agent-plugins\.org\/schemas\/([^/]+)\/(plugin|mcp)\.schema\.json$/;
 

@@ -1,6 +1,6 @@
-import type { Place } from '../diagnostics/diagnostic.js';
-import { filterEntries } from '../text/json.js';
-import { quote } from '../text/words.js';
+import { filterEntries } from '../base/text/json.js';
+import { quote } from '../base/text/words.js';
+import type { Place } from '../model/diagnostics/diagnostic.js';
 import { hookAction } from './plan/hooks.js';
 import type { CapabilityPlan, FetchedPackage, Planned, PlannedPrompt } from './plan/model.js';
 import { commandsOf } from './plan/servers.js';

@@ -1,8 +1,8 @@
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import type { Adapter } from '../model/adapter.js';
+import { groupBy } from '../base/text/group-by.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { groupBy } from '../text/group-by.js';
 import type { Components } from './diff/components.js';
 import { componentChanges } from './diff/components.js';
 import type { Side } from './diff/files.js';

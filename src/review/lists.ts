@@ -1,4 +1,4 @@
-import { groupBy } from '../text/group-by.js';
+import { groupBy } from '../base/text/group-by.js';
 
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];

@@ -1,8 +1,8 @@
-import type { LoadedPlugin } from '../source/load.js';
+import { pathWithin } from '../base/tree/disk.js';
+import { insidePath } from '../base/tree/tree.js';
+import { realPathOf } from '../emit/output/output-folder.js';
+import type { LoadedPlugin } from '../read/load.js';
 import type { SourceOrigin } from '../source/open.js';
-import { pathWithin } from '../tree/disk.js';
-import { insidePath } from '../tree/tree.js';
-import { realPathOf } from '../write/output-folder.js';
 
 /** Where one plugin of a source came from. A source that holds several must not hide which was taken. */
 export function originOf(origin: SourceOrigin, { root, path }: LoadedPlugin): SourceOrigin {

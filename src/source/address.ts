@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
-import { PlugportError } from '../diagnostics/error.js';
-import { filterEntries } from '../text/json.js';
-import { quote } from '../text/words.js';
-import { insidePath } from '../tree/tree.js';
+import { filterEntries } from '../base/text/json.js';
+import { quote } from '../base/text/words.js';
+import { insidePath } from '../base/tree/tree.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import type { SourceOptions, SourceOrigin } from './open.js';
 
 /** What a source's text names, before anything is read. `location` still has its credentials. */

@@ -10,16 +10,15 @@ import {
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { PlugportError } from '../diagnostics/error.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, SOURCE_LIMITS } from '../base/limits.js';
+import { quote } from '../base/text/words.js';
+import { chunksOf } from '../base/tree/chunks.js';
+import { DiskFile, DiskTree } from '../base/tree/disk.js';
+import { insidePath } from '../base/tree/tree.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { SKILLS_FOLDER } from '../model/standard.js';
-import { quote } from '../text/words.js';
-import { chunksOf } from '../tree/chunks.js';
-import { DiskFile, DiskTree } from '../tree/disk.js';
-import { insidePath } from '../tree/tree.js';
 import type { ArchiveEntry } from './archive-entries.js';
 import { tarEntries, zipEntries } from './archive-entries.js';
-import { SOURCE_LIMITS } from './limits.js';
 
 export interface ExtractOptions {
   /** The archive's name in messages. */

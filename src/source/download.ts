@@ -1,9 +1,9 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { PlugportError } from '../diagnostics/error.js';
-import { isLoopback } from '../read/server-rules.js';
+import { SOURCE_LIMITS } from '../base/limits.js';
+import { isLoopback } from '../base/text/links.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import { withoutCredentials } from './address.js';
-import { SOURCE_LIMITS } from './limits.js';
 
 /** Saves what a URL serves as `file`. Every hop must be HTTPS, or stay on this machine. */
 export async function download(address: string, file: string): Promise<string> {

@@ -1,15 +1,15 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
-import { PlugportError } from '../diagnostics/error.js';
-import { quote, slug } from '../text/words.js';
-import { sha256 } from '../tree/digest.js';
-import { DiskFile, DiskTree } from '../tree/disk.js';
+import { quote, slug } from '../base/text/words.js';
+import { sha256 } from '../base/tree/digest.js';
+import { DiskFile, DiskTree } from '../base/tree/disk.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../model/diagnostics/error.js';
 import type { SourceAddress } from './address.js';
 import { parseAddress, withoutCredentials } from './address.js';
+import { checkOut } from './checkout.js';
 import { download } from './download.js';
-import { checkOut } from './git.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from './open.js';
 
 /** Brings any source into a folder. */

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Diagnostic } from '../diagnostics/diagnostic.js';
+import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 
 export interface SourceOptions {
   /** A folder, a zip or tar.gz, a git URL, `owner/repo`, or an archive's HTTPS URL. Defaults to the working folder. */

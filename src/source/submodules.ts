@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { pathWithin } from '../tree/disk.js';
+import { pathWithin } from '../base/tree/disk.js';
 
 /** The submodules at or below `root` whose folders are empty. An archive of a repository has them too, with no git. */
 export function unfetchedSubmodules(root: string, above = root): string[] {

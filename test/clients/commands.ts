@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { symlink } from 'node:fs/promises';
 import { delimiter, join, resolve } from 'node:path';
-import { binFolder, isInstalled } from '../../src/clients/cache.js';
-import { nodeRuntime } from '../../src/clients/program.js';
+import { nodeRuntime } from '../../src/model/contract/program.js';
+import { binFolder, isInstalled } from '../../src/trial/clients/cache.js';
 import { programs } from './programs.js';
 
 // Named one by one, since the folders that hold them may also hold this machine's own clients.

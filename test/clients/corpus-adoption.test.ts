@@ -2,7 +2,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { build, convert } from '../../src/index.js';
-import { listedFor } from '../../src/probe/listing.js';
+import { listedFor } from '../../src/trial/probe/listing.js';
 import { ADOPTED_REPOSITORIES, copyCorpus, stripServersAndHooks } from '../support/corpus.js';
 import { folderWith, jsonIn, newFolder } from '../support/folders.js';
 import { describeClient, inSandbox, probeOf } from './harness.js';

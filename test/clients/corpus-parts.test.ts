@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
 import { expect, test } from 'vitest';
 import { build } from '../../src/index.js';
-import { listedFor } from '../../src/probe/listing.js';
+import { listedFor } from '../../src/trial/probe/listing.js';
 import { copyCorpus, stripServersAndHooks } from '../support/corpus.js';
 import { newFolder, pathsIn } from '../support/folders.js';
 import { describeClient, inSandbox, probeOf } from './harness.js';

@@ -2,7 +2,7 @@ import { cp, rename } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readJson } from 'fs-extra/esm';
 import { expect, test } from 'vitest';
-import { listedFor } from '../../src/probe/listing.js';
+import { listedFor } from '../../src/trial/probe/listing.js';
 import { copyCorpus, stripServersAndHooks } from '../support/corpus.js';
 import { newFolder } from '../support/folders.js';
 import { buildFor, describeClient, inSandbox, probeOf } from './harness.js';

@@ -1,9 +1,9 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { defaultCache, isInstalled } from '../../src/clients/cache.js';
-import { nodeRuntime } from '../../src/clients/program.js';
-import { ProcessError, run } from '../../src/probe/process.js';
-import { withSandbox } from '../../src/probe/sandbox.js';
+import { ProcessError, run } from '../../src/base/process/process.js';
+import { nodeRuntime } from '../../src/model/contract/program.js';
+import { defaultCache, isInstalled } from '../../src/trial/clients/cache.js';
+import { withSandbox } from '../../src/trial/sandbox/sandbox.js';
 import { newFolder, projectRoot } from '../support/folders.js';
 import { describeUnless, sharedObstacle } from '../support/shared.js';
 import { programs } from './programs.js';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { takeTurn } from '../../src/turn/turn.js';
+import { takeTurn } from '../../src/trial/turn/turn.js';
 import { commit } from '../source/repositories.js';
 import { folderWith, jsonIn, newFolder, projectRoot, textIn } from '../support/folders.js';
 import { skillText } from '../support/plugins.js';

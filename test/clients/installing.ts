@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { ProcessError } from '../../src/probe/process.js';
+import { ProcessError } from '../../src/base/process/process.js';
 import { BIN } from '../support/cli.js';
 
 /** Runs the built command line inside a sandbox, whose home is then plugport's and the clients'. */

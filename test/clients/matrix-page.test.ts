@@ -3,11 +3,11 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { browser as companion } from '../../adapters/vscode/program.js';
-import { findCommand } from '../../src/clients/search-path.js';
-import { hostileMatrix, sampleMatrix } from '../matrix/sample.js';
+import { findCommand } from '../../src/base/process/search-path.js';
 import { cli } from '../support/cli.js';
 import { folderWith } from '../support/folders.js';
 import { describeUnless } from '../support/shared.js';
+import { hostileMatrix, sampleMatrix } from '../trial/matrix/sample.js';
 
 const executablePath = findCommand(companion.commands, process.env.PATH);
 

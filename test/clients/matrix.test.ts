@@ -4,10 +4,10 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
-import { startRemoteServer } from '../../src/probe/remote-server.js';
-import { faultyPlugin, processesWith, scriptServer } from '../matrix/faulty-plugin.js';
+import { startRemoteServer } from '../../src/trial/probe/remote-server.js';
 import { folderWith, newFolder } from '../support/folders.js';
 import { pluginFolder, portableFiles, remote, skillText } from '../support/plugins.js';
+import { faultyPlugin, processesWith, scriptServer } from '../trial/matrix/faulty-plugin.js';
 import { describeClient, plugport } from './harness.js';
 import { programs } from './programs.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { markdown, writtenFor } from '../parts/support.js';
+import { markdown, writtenFor } from '../emit/parts/support.js';
 import { newFolder, textIn } from '../support/folders.js';
 import { pluginFolder } from '../support/plugins.js';
 import { affordable, describeClient, plugport } from './harness.js';

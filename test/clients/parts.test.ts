@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { takeTurn } from '../../src/turn/turn.js';
+import { takeTurn } from '../../src/trial/turn/turn.js';
 import { pathsIn, textIn } from '../support/folders.js';
 import { entryOf } from '../support/plugins.js';
 import { buildFor, describeClient, inSandbox, probeOf } from './harness.js';

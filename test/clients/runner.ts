@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { delimiter, join } from 'node:path';
-import { findCommand } from '../../src/clients/search-path.js';
+import { findCommand } from '../../src/base/process/search-path.js';
 import { folderWith, newFolder, textIn } from '../support/folders.js';
 
 /**

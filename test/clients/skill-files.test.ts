@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { turn as codexTurn } from '../../adapters/codex/turn.js';
-import { takeTurn } from '../../src/turn/turn.js';
+import { takeTurn } from '../../src/trial/turn/turn.js';
 import { folderWith } from '../support/folders.js';
 import { portableFiles, skillText } from '../support/plugins.js';
 import { describeClient, inSandbox, probeOf } from './harness.js';

@@ -1,9 +1,9 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { replaceOutput } from '../../src/emit/output/output-folder.js';
 import * as plugport from '../../src/index.js';
 import { OUTPUT_MARKER } from '../../src/model/settings.js';
-import { replaceOutput } from '../../src/write/output-folder.js';
 import { contentsOf, folderWith, jsonIn, newFolder, pathsIn, projectRoot } from '../support/folders.js';
 import { built } from '../support/library.js';
 import { filesBelow, pluginFolder, portableFiles, remote, skillText } from '../support/plugins.js';

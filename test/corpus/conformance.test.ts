@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mapValues } from '../../src/text/json.js';
+import { mapValues } from '../../src/base/text/json.js';
 import { folderWith, Link, newFolder } from '../support/folders.js';
 import { checked } from '../support/library.js';
 import { codesOf } from '../support/plugins.js';

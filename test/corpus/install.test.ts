@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
+import { digestOf } from '../../src/base/tree/digest.js';
 import { emit } from '../../src/emit/emit.js';
 import { installedVersion, startSession } from '../../src/install/session.js';
-import { withPlugins } from '../../src/source/load.js';
-import { digestOf } from '../../src/tree/digest.js';
+import { withPlugins } from '../../src/read/load.js';
 import { newMachine } from '../install/machine.js';
 import { copyCorpus } from '../support/corpus.js';
 import { pathsIn } from '../support/folders.js';

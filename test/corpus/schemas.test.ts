@@ -2,9 +2,9 @@ import Ajv from 'ajv/dist/2020.js';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { validatePlugin } from '../../schemas/validators.js';
+import { memoryTree } from '../../src/base/tree/tree.js';
 import { MANIFEST_SCHEMA, SERVERS_SCHEMA } from '../../src/model/standard.js';
-import { entryFaults } from '../../src/read/servers.js';
-import { memoryTree } from '../../src/tree/tree.js';
+import { entryFaults } from '../../src/read/standard/servers.js';
 import { jsonIn } from '../support/folders.js';
 import { describeShared, shared } from '../support/shared.js';
 

@@ -4,8 +4,8 @@ import { COMMANDS } from '../../src/cli/commands.js';
 import { SOURCE_FLAGS } from '../../src/cli/flags.js';
 import { nameOf } from '../../src/cli/parse.js';
 import { TRAITS_HEADER, traitRows } from '../../src/cli/render/traits.js';
-import { CODE_GROUPS } from '../../src/diagnostics/codes.js';
 import { targets } from '../../src/index.js';
+import { CODE_GROUPS } from '../../src/model/diagnostics/codes.js';
 import { projectRoot, textIn } from '../support/folders.js';
 
 // `npm run refresh` rewrites these blocks.

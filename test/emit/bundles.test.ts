@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
+import { mapValues } from '../../src/base/text/json.js';
 import { SERVERS_SCHEMA } from '../../src/model/standard.js';
-import { mapValues } from '../../src/text/json.js';
 import { contentsOf, folderWith } from '../support/folders.js';
 import { built } from '../support/library.js';
 import { portableFiles, remote, skillText, stdio } from '../support/plugins.js';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
 import { emit } from '../../src/emit/emit.js';
-import { withPlugins } from '../../src/source/load.js';
+import { withPlugins } from '../../src/read/load.js';
 import { folderWith } from '../support/folders.js';
 import { claudeFiles, entryOf, pluginFolder } from '../support/plugins.js';
 

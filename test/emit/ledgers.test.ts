@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
+import { emitBundles } from '../../src/emit/bundles.js';
 import { UNACCOUNTED } from '../../src/emit/inventory.js';
 import { convert } from '../../src/index.js';
 import { balanced } from '../../src/model/ledger.js';
-import { emitBundles } from '../../src/publish/bundles.js';
-import { withPlugins } from '../../src/source/load.js';
+import { withPlugins } from '../../src/read/load.js';
 import { folderWith } from '../support/folders.js';
 import { FORMATS, generatedPlugins } from '../support/generated-plugins.js';
 import { built, converted } from '../support/library.js';

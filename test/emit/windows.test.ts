@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { commandLine, dataFolder } from '../../runtime/platform.mjs';
-import { launcherFor } from '../../src/emit/windows.js';
+import { launcherFor } from '../../src/emit/servers/windows.js';
 import { pack } from '../../src/index.js';
 import { RELEASE_MANIFEST } from '../../src/pack/release-manifest.js';
 import { Executable, jsonIn, newFolder } from '../support/folders.js';

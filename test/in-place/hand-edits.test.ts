@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { build, convert, init } from '../../src/index.js';
+import firstRelease from '../emit/output/first-release.json';
 import { commit } from '../source/repositories.js';
 import { cli } from '../support/cli.js';
 import { contentsOf, folderWith, jsonIn, newFolder, textIn } from '../support/folders.js';
 import { claudeFiles, codesOf, filesBelow, portableFiles, skillText } from '../support/plugins.js';
-import firstRelease from '../write/first-release.json';
 
 const MANIFEST = '.claude-plugin/plugin.json';
 const CATALOG = '.claude-plugin/marketplace.json';

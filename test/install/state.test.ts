@@ -3,7 +3,7 @@ import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { withLock } from '../../src/install/lock.js';
+import { withLock } from '../../src/emit/output/lock.js';
 import { folderWith, jsonIn, textIn } from '../support/folders.js';
 import { everythingIn, findingsOf, newMachine, statusesOf, writeEdition } from './machine.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MATRIX_BLOCK } from '../../src/tree/digest.js';
+import { MATRIX_BLOCK } from '../../src/base/tree/digest.js';
 import { zip } from '../source/archives.js';
 import { commit } from '../source/repositories.js';
 import { contentsOf, folderWith, newFolder } from '../support/folders.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { textFile } from '../../src/base/tree/file.js';
 import { findingsIn } from '../../src/review/findings/scan.js';
-import { textFile } from '../../src/tree/file.js';
 
 const found = (text, file = 'skills/a/SKILL.md') => findingsIn(new Map([[file, textFile(text)]]));
 const kinds = (text, file?) => found(text, file).map(({ code }) => code.replace('review-', ''));

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { printable } from '../../src/base/text/printable.js';
 import { hostsOf, packageName, reachOf } from '../../src/review/plan/reach.js';
-import { printable } from '../../src/text/printable.js';
 import { folderWith } from '../support/folders.js';
 import { codesOf, pluginFolder, remote, stdio } from '../support/plugins.js';
 import { broken, changed, compared, emittedFor, inspected, OVERLAY, planOf, policyFile } from './plugins.js';

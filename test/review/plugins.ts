@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
 import { ADAPTERS } from '../../adapters/index.js';
+import { mapValues } from '../../src/base/text/json.js';
 import { diff } from '../../src/commands/diff.js';
 import { inspect } from '../../src/commands/inspect.js';
-import { mapValues } from '../../src/text/json.js';
 import { Executable, folderWith } from '../support/folders.js';
 import { pluginFolder, remote, skillText, stdio } from '../support/plugins.js';
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { explainError } from '../../src/diagnostics/error.js';
+import { explainError } from '../../src/model/diagnostics/error.js';
 import { extractArchive } from '../../src/source/archive.js';
 import { contentsOf, newFolder } from '../support/folders.js';
 import { saved, tarGz, zip } from './archives.js';

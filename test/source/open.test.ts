@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { explainError } from '../../src/diagnostics/error.js';
+import { explainError } from '../../src/model/diagnostics/error.js';
 import { parseAddress, withoutCredentials } from '../../src/source/address.js';
 import { openSource, originText } from '../../src/source/open.js';
 import { cli } from '../support/cli.js';

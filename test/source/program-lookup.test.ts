@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findCommand, programPaths, withFixedPath } from '../../src/clients/search-path.js';
-import { askGit } from '../../src/git.js';
+import { askGit } from '../../src/base/process/git.js';
+import { findCommand, programPaths, withFixedPath } from '../../src/base/process/search-path.js';
 import { cli } from '../support/cli.js';
 import { Executable, folderWith, newFolder } from '../support/folders.js';
 import { portableFiles } from '../support/plugins.js';

@@ -1,9 +1,9 @@
 import { ADAPTERS } from '../../adapters/index.js';
+import { formatJson } from '../../src/base/text/json.js';
+import { emitBundles } from '../../src/emit/bundles.js';
 import * as plugport from '../../src/index.js';
-import { emitBundles } from '../../src/publish/bundles.js';
+import { withPlugins } from '../../src/read/load.js';
 import { capabilityPlan } from '../../src/review/plan.js';
-import { withPlugins } from '../../src/source/load.js';
-import { formatJson } from '../../src/text/json.js';
 import { SAMPLES } from './samples.js';
 
 /** Reads a source with every reader and emits every bundle, in memory. A fault in it must be a diagnostic. */

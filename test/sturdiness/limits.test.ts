@@ -1,8 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LIMITS } from '../../src/limits.js';
-import { SOURCE_LIMITS } from '../../src/source/limits.js';
+import { LIMITS, SOURCE_LIMITS } from '../../src/base/limits.js';
 import { folderWith, Link, projectRoot, textIn } from '../support/folders.js';
 import { checked } from '../support/library.js';
 import { claudeFiles, pluginFolder, portableFiles, skillText } from '../support/plugins.js';

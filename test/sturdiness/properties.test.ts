@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { mapValues } from '../../src/base/text/json.js';
+import { parseLooseJson } from '../../src/base/text/parse-json.js';
 import { build, convert } from '../../src/index.js';
-import { mapValues } from '../../src/text/json.js';
-import { parseLooseJson } from '../../src/text/parse-json.js';
 import { contentsOf, folderWith, Link, newFolder, pathsIn } from '../support/folders.js';
 import { claudeFiles, filesBelow, portableFiles, remote, skillText, stdio } from '../support/plugins.js';
 import { exercise, JSON_PLACES, withChange } from './exercise.js';

@@ -1,4 +1,4 @@
-import { formatJson } from '../../src/text/json.js';
+import { formatJson } from '../../src/base/text/json.js';
 import { portableFiles, remote, stdio } from '../support/plugins.js';
 
 const document = (fields, body) => `---\n${fields}---\n\n${body}\n`;

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mapValues } from '../../src/text/json.js';
+import { mapValues } from '../../src/base/text/json.js';
 import { folderWith, newFolder } from '../support/folders.js';
 import { built, checked, converted } from '../support/library.js';
 import { claudeFiles, codesOf, pluginFolder, portableFiles, skillText } from '../support/plugins.js';

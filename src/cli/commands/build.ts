@@ -1,7 +1,7 @@
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import { type BuildReport, type BuiltTarget, build } from '../../commands/build.js';
-import { fails } from '../../diagnostics/diagnostic.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
+import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
 import { bundleOptions, sourceOptions } from '../flags.js';
 import { renderFileChanges } from '../render/changes.js';

@@ -1,7 +1,7 @@
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import { check } from '../../commands/check.js';
-import type { Report } from '../../report/report.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
+import type { Report } from '../../emit/report.js';
 import type { Run } from '../command.js';
 import { sourceOptions } from '../flags.js';
 import { allDiagnostics, renderDiagnostics, tally } from '../render/diagnostics.js';

@@ -1,10 +1,10 @@
-import type { InstallProgress } from '../../clients/install.js';
+import { printable } from '../../base/text/printable.js';
+import { quote } from '../../base/text/words.js';
 import type { ClientsReport } from '../../commands/clients.js';
 import { fetchClients, listClients } from '../../commands/clients.js';
-import { PlugportError } from '../../diagnostics/error.js';
-import type { Adapter } from '../../model/adapter.js';
-import { printable } from '../../text/printable.js';
-import { quote } from '../../text/words.js';
+import type { Adapter } from '../../model/contract/adapter.js';
+import { PlugportError } from '../../model/diagnostics/error.js';
+import type { InstallProgress } from '../../trial/clients/install.js';
 import type { Run } from '../command.js';
 import { Activity } from '../render/activity.js';
 import { blocks, color, table } from '../render/terminal.js';

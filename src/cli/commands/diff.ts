@@ -1,5 +1,5 @@
+import { count } from '../../base/text/words.js';
 import { diff, pluginDiffs } from '../../commands/diff.js';
-import { count } from '../../text/words.js';
 import type { Run } from '../command.js';
 import { sourceOptions } from '../flags.js';
 import { allDiagnostics, renderDiagnostics } from '../render/diagnostics.js';

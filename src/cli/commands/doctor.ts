@@ -1,8 +1,8 @@
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import type { DoctorReport } from '../../commands/doctor.js';
 import { doctor } from '../../commands/doctor.js';
-import { fails } from '../../diagnostics/diagnostic.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
+import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
 import { showProgress } from '../consent.js';
 import { tally } from '../render/diagnostics.js';

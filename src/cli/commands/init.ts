@@ -1,6 +1,6 @@
+import { printable } from '../../base/text/printable.js';
+import { shellWord } from '../../base/text/words.js';
 import { init } from '../../commands/init.js';
-import { printable } from '../../text/printable.js';
-import { shellWord } from '../../text/words.js';
 import type { Run } from '../command.js';
 import { renderDiagnostics } from '../render/diagnostics.js';
 import { releaseName } from '../render/release.js';

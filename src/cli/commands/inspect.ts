@@ -1,8 +1,8 @@
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import type { InspectedPlugin, InspectReport } from '../../commands/inspect.js';
 import { inspect } from '../../commands/inspect.js';
-import { fails } from '../../diagnostics/diagnostic.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
+import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
 import { sourceOptions } from '../flags.js';
 import { renderDiagnostics } from '../render/diagnostics.js';

@@ -1,8 +1,8 @@
 import type { InstallOptions } from '../../commands/install.js';
 import { install } from '../../commands/install.js';
 import { watch } from '../../commands/watch.js';
-import { PlugportError } from '../../diagnostics/error.js';
 import type { InstallReport } from '../../install/report.js';
+import { PlugportError } from '../../model/diagnostics/error.js';
 import type { Run } from '../command.js';
 import { consentOptions, installedOptions, installOutcome, showProgress } from '../consent.js';
 import { bundleOptions, sourceOptions } from '../flags.js';

@@ -1,7 +1,7 @@
+import { printable } from '../../base/text/printable.js';
 import type { ListedPlugin } from '../../commands/list.js';
 import { list } from '../../commands/list.js';
 import { originText } from '../../source/open.js';
-import { printable } from '../../text/printable.js';
 import type { Run } from '../command.js';
 import { showProgress } from '../consent.js';
 import { homely, renderFindings, statusCell, titleOf } from '../render/install.js';

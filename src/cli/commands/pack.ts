@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
+import { printable } from '../../base/text/printable.js';
 import type { Artifact, PackedPlugin, PackReport } from '../../commands/pack.js';
 import { pack } from '../../commands/pack.js';
 import type { LedgerEntry } from '../../model/ledger.js';
 import { losesBehaviour } from '../../model/ledger.js';
-import { printable } from '../../text/printable.js';
 import type { Run } from '../command.js';
 import { bundleOptions, sourceOptions } from '../flags.js';
 import { formatBytes, withByteProgress } from '../render/byte-progress.js';

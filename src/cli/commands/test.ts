@@ -1,12 +1,12 @@
+import { quote } from '../../base/text/words.js';
 import type { ConformanceReport } from '../../commands/conformance.js';
 import { conformance } from '../../commands/conformance.js';
 import type { TestReport } from '../../commands/test.js';
 import { mergeTests, test } from '../../commands/test.js';
-import { PlugportError } from '../../diagnostics/error.js';
-import { conformanceHeadline } from '../../matrix/conformance/table.js';
-import type { TestProgress } from '../../matrix/laboratory.js';
-import { headline, standingOf } from '../../matrix/score.js';
-import { quote } from '../../text/words.js';
+import { PlugportError } from '../../model/diagnostics/error.js';
+import { conformanceHeadline } from '../../trial/matrix/conformance/table.js';
+import type { TestProgress } from '../../trial/matrix/laboratory.js';
+import { headline, standingOf } from '../../trial/matrix/score.js';
 import type { Arguments, Outcome, Run } from '../command.js';
 import { bundleOptions, SOURCE_FLAGS, sourceOptions } from '../flags.js';
 import { Activity } from '../render/activity.js';

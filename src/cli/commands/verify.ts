@@ -1,7 +1,7 @@
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import type { VerifyReport } from '../../commands/verify.js';
 import { verify } from '../../commands/verify.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
 import type { Run } from '../command.js';
 import { withByteProgress } from '../render/byte-progress.js';
 import { renderDiagnostics, tally } from '../render/diagnostics.js';

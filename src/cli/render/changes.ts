@@ -1,5 +1,5 @@
+import { printable } from '../../base/text/printable.js';
 import type { FileChange } from '../../in-place/changes.js';
-import { printable } from '../../text/printable.js';
 import { color, shownPath } from './terminal.js';
 
 const MOST_LISTED = 20;

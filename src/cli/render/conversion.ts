@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import type { ConvertReport } from '../../commands/convert.js';
 import type { LedgerEntry } from '../../model/ledger.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
 import { renderFileChanges } from './changes.js';
 import { renderDiagnostics, tally } from './diagnostics.js';
 import { groupedEntries, lossCell, lossDetails } from './ledger.js';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { PluginReport, Report } from '../../report/report.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
+import type { PluginReport, Report } from '../../emit/report.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { color, shownPath } from './terminal.js';
 
 type WithDiagnostics = Report<Pick<PluginReport, 'path' | 'diagnostics'>>;

@@ -1,7 +1,7 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { plain } from '../../matrix/markdown-text.js';
+import { count } from '../../base/text/words.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { PluginChange, PluginDiff } from '../../review/diff/model.js';
-import { count } from '../../text/words.js';
+import { plain } from '../../trial/matrix/markdown-text.js';
 import { diffTitle, diffVerdict, patchLines, wideningFirst } from './diff.js';
 import { blocks } from './terminal.js';
 

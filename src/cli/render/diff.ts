@@ -1,6 +1,6 @@
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import type { Identity, PluginChange, PluginDiff } from '../../review/diff/model.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
 import { findingEntry } from './plan.js';
 import { blocks, color } from './terminal.js';
 

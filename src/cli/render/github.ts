@@ -1,5 +1,5 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { printable } from '../../text/printable.js';
+import { printable } from '../../base/text/printable.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'notice' };
 

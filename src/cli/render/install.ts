@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { isAbsolute, posix, sep } from 'node:path';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { fails } from '../../diagnostics/diagnostic.js';
+import { printable } from '../../base/text/printable.js';
+import { count, escapeRegExp } from '../../base/text/words.js';
+import type { PluginReport, Report } from '../../emit/report.js';
 import type { InstalledPlugin, InstalledTarget, InstallReport } from '../../install/report.js';
-import type { PluginReport, Report } from '../../report/report.js';
-import { printable } from '../../text/printable.js';
-import { count, escapeRegExp } from '../../text/words.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { fails } from '../../model/diagnostics/diagnostic.js';
 import { renderDiagnostic } from './diagnostics.js';
 import { renderDiff } from './diff.js';
 import { lossDetails } from './ledger.js';

@@ -1,6 +1,6 @@
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 import { type LedgerEntry, losesBehaviour } from '../../model/ledger.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
 import { color } from './terminal.js';
 
 const MOST_NAMED = 3;

@@ -1,11 +1,11 @@
-import type { ConformanceRun } from '../../matrix/conformance/run.js';
-import { breaches, CONFORMANCE_LEGEND, conformanceTable } from '../../matrix/conformance/table.js';
-import type { MatrixPlugin } from '../../matrix/file.js';
-import type { Summary } from '../../matrix/grid.js';
-import { conditionsText, serverTitle, shortDigest, tablesOf } from '../../matrix/grid.js';
-import type { Note } from '../../matrix/notes.js';
-import { absences, notesOf } from '../../matrix/notes.js';
-import { printable } from '../../text/printable.js';
+import { printable } from '../../base/text/printable.js';
+import type { ConformanceRun } from '../../trial/matrix/conformance/run.js';
+import { breaches, CONFORMANCE_LEGEND, conformanceTable } from '../../trial/matrix/conformance/table.js';
+import type { MatrixPlugin } from '../../trial/matrix/file.js';
+import type { Summary } from '../../trial/matrix/grid.js';
+import { conditionsText, serverTitle, shortDigest, tablesOf } from '../../trial/matrix/grid.js';
+import type { Note } from '../../trial/matrix/notes.js';
+import { absences, notesOf } from '../../trial/matrix/notes.js';
 import { blocks, color, table } from './terminal.js';
 
 export const RESULT_COLORS = {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { printable } from '../../base/text/printable.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { unique } from '../../review/lists.js';
 import { describeDestination } from '../../review/plan/inputs.js';
 import type {
@@ -16,7 +17,6 @@ import type {
 } from '../../review/plan/model.js';
 import { packageName } from '../../review/plan/reach.js';
 import { commandsOf } from '../../review/plan/servers.js';
-import { printable } from '../../text/printable.js';
 import { blocks, color } from './terminal.js';
 
 const MOST_LISTED = 12;

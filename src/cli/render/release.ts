@@ -1,5 +1,5 @@
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
+import { printable } from '../../base/text/printable.js';
+import { count } from '../../base/text/words.js';
 
 /** Such as `notes 1.2.0`, or `3 plugins`. */
 export function releaseName(plugins: readonly { name: string; version?: string }[]): string {

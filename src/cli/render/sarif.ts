@@ -1,6 +1,6 @@
 import packageJson from '../../../package.json' with { type: 'json' };
-import { CODES } from '../../diagnostics/codes.js';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import { CODES } from '../../model/diagnostics/codes.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { terminalJson } from './terminal.js';
 
 const LEVELS = { error: 'error', warning: 'warning', info: 'note' };

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
-import { printable } from '../../text/printable.js';
+import { printable } from '../../base/text/printable.js';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 

@@ -1,15 +1,9 @@
-import type { Json } from '../../text/json.js';
-import { asObject, filterEntries, isObject, isSameJson, own } from '../../text/json.js';
-import { quote } from '../../text/words.js';
+import type { Json } from '../../base/text/json.js';
+import { asObject, filterEntries, isObject, isSameJson, own } from '../../base/text/json.js';
+import { quote } from '../../base/text/words.js';
+import type { SettingEntry } from '../../model/contract/installer.js';
 import type { KeyPath, Syntax } from './syntax.js';
 import { splice } from './syntax.js';
-
-/** A member of the map at `at`, or with no `key` an item of the list there. */
-export interface SettingEntry {
-  at: KeyPath;
-  key?: string;
-  value: Json;
-}
 
 /** A container that an edit made or, with `was`, found blank and wrote anew. It is put back once it is empty again. */
 export interface MadeContainer {

@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
-import { PlugportError } from '../../diagnostics/error.js';
-import type { Json, JsonObject } from '../../text/json.js';
-import { asObject, isObject } from '../../text/json.js';
-import { DiskFile } from '../../tree/disk.js';
-import { hasByteOrderMark, readText } from '../../tree/file.js';
+import type { Json, JsonObject } from '../../base/text/json.js';
+import { asObject, isObject } from '../../base/text/json.js';
+import { DiskFile } from '../../base/tree/disk.js';
+import { hasByteOrderMark, readText } from '../../base/tree/file.js';
+import { PlugportError } from '../../model/diagnostics/error.js';
 import { writeAtomically } from '../safe-write.js';
 import { parseSettings, SettingsFault, valueAt } from './edit.js';
 import { jsonSyntax } from './json.js';

@@ -1,7 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, stripComments } from 'jsonc-parser';
-import { lineBreakOf } from '../../text/frontmatter.js';
-import type { Json } from '../../text/json.js';
-import { parseLooseJson } from '../../text/parse-json.js';
+import { lineBreakOf } from '../../base/text/frontmatter.js';
+import type { Json } from '../../base/text/json.js';
+import { parseLooseJson } from '../../base/text/parse-json.js';
 import type { KeyPath, Syntax } from './syntax.js';
 import { lineEnd, lineStart, splice } from './syntax.js';
 

@@ -1,5 +1,5 @@
-import type { Json } from '../../text/json.js';
-import type { SyntaxFault } from '../../text/parse-json.js';
+import type { Json } from '../../base/text/json.js';
+import type { SyntaxFault } from '../../base/text/parse-json.js';
 
 export type KeyPath = readonly string[];
 

@@ -12,8 +12,8 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { LIMITS } from '../../limits.js';
-import { lineBreakOf } from '../../text/frontmatter.js';
+import { LIMITS } from '../../base/limits.js';
+import { lineBreakOf } from '../../base/text/frontmatter.js';
 import type { KeyPath, Span, Syntax } from './syntax.js';
 import { lineEnd, lineStart, splice } from './syntax.js';
 

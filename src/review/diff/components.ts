@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/group-by.js';
+import { groupBy } from '../../base/text/group-by.js';
 import { missingFrom } from '../lists.js';
 import { hookAction } from '../plan/hooks.js';
 import { describeDestination } from '../plan/inputs.js';

@@ -1,7 +1,7 @@
+import { isSameJson } from '../../base/text/json.js';
 import type { Plugin } from '../../model/plugin.js';
 import { NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, METADATA_FIELDS, SERVERS_FILE } from '../../model/standard.js';
-import { isSameJson } from '../../text/json.js';
 import { unique } from '../lists.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { neutral, valueChange } from './details.js';

@@ -1,4 +1,4 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 
 /** What differs between two versions of one plugin. One side is missing for a plugin that is added or removed. */
 export interface PluginDiff {

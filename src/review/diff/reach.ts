@@ -1,8 +1,8 @@
-import { groupBy } from '../../text/group-by.js';
-import { asObject, asString } from '../../text/json.js';
-import { parseJson } from '../../text/parse-json.js';
-import { sentenceList } from '../../text/words.js';
-import { textOf } from '../../tree/file.js';
+import { groupBy } from '../../base/text/group-by.js';
+import { asObject, asString } from '../../base/text/json.js';
+import { parseJson } from '../../base/text/parse-json.js';
+import { sentenceList } from '../../base/text/words.js';
+import { textOf } from '../../base/tree/file.js';
 import { capabilitiesOf, fetchedPackagesOf } from '../capabilities.js';
 import { missingFrom, unique } from '../lists.js';
 import { packageName } from '../plan/reach.js';

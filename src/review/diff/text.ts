@@ -1,8 +1,8 @@
 import { structuredPatch } from 'diff';
-import { sha256 } from '../../tree/digest.js';
-import type { PluginFile } from '../../tree/file.js';
-import { textOf } from '../../tree/file.js';
-import { isSameFile } from '../../write/output-folder.js';
+import { sha256 } from '../../base/tree/digest.js';
+import type { PluginFile } from '../../base/tree/file.js';
+import { textOf } from '../../base/tree/file.js';
+import { isSameFile } from '../../emit/output/output-folder.js';
 import { neutral } from './details.js';
 import type { PluginChange } from './model.js';
 

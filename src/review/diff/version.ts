@@ -1,7 +1,7 @@
 import semver from 'semver';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { diagnostic } from '../../diagnostics/diagnostic.js';
-import { quote } from '../../text/words.js';
+import { quote } from '../../base/text/words.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { Bump, ChangeKind, Identity, PluginChange } from './model.js';
 
 /** What users call or rely on by name. */

@@ -1,6 +1,6 @@
-import type { FINDING_CODES } from '../../diagnostics/codes/reviewing.js';
-import { hasTokenShape } from '../../text/credentials.js';
-import { count, quote } from '../../text/words.js';
+import { hasTokenShape } from '../../base/text/credentials.js';
+import { count, quote } from '../../base/text/words.js';
+import type { FINDING_CODES } from '../../model/diagnostics/codes/reviewing.js';
 import { unique } from '../lists.js';
 
 export interface FindingRule {

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import { diagnostic } from '../../diagnostics/diagnostic.js';
-import { LIMITS } from '../../limits.js';
-import type { Files, PluginFile } from '../../tree/file.js';
-import { sortedFiles } from '../../tree/file.js';
+import { LIMITS } from '../../base/limits.js';
+import type { Files, PluginFile } from '../../base/tree/file.js';
+import { sortedFiles } from '../../base/tree/file.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { isProse } from '../paths.js';
 import type { FindingRule } from './rules.js';
 import { FINDING_RULES, HIDDEN_RULE } from './rules.js';

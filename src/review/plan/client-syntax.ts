@@ -1,9 +1,9 @@
-import type { Adapter } from '../../model/adapter.js';
-import type { OwnKeys } from '../../model/own-keys.js';
+import type { Json, JsonObject } from '../../base/text/json.js';
+import { asStrings, isObject } from '../../base/text/json.js';
+import type { Adapter } from '../../model/contract/adapter.js';
+import type { OwnKeys } from '../../model/contract/own-keys.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
-import type { Json, JsonObject } from '../../text/json.js';
-import { asStrings, isObject } from '../../text/json.js';
 import { unique } from '../lists.js';
 import { commandLine } from './reach.js';
 

@@ -1,8 +1,8 @@
+import type { JsonObject } from '../../base/text/json.js';
+import { asObject, asString, asStrings, filterEntries } from '../../base/text/json.js';
+import type { HookFormat } from '../../model/contract/hook-format.js';
 import type { Part } from '../../model/plugin.js';
-import type { HookFormat } from '../../parts/hook-format.js';
-import { readHooks } from '../../parts/read-hooks.js';
-import type { JsonObject } from '../../text/json.js';
-import { asObject, asString, asStrings, filterEntries } from '../../text/json.js';
+import { readHooks } from '../../read/parts/read-hooks.js';
 import { unique } from '../lists.js';
 import type { Planned, PlannedHook } from './model.js';
 import { commandLine, hostsOf, reachOf } from './reach.js';

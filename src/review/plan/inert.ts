@@ -1,7 +1,7 @@
-import { isObject } from '../../text/json.js';
-import { compareText } from '../../text/words.js';
-import { sha256 } from '../../tree/digest.js';
-import type { PluginFile } from '../../tree/file.js';
+import { isObject } from '../../base/text/json.js';
+import { compareText } from '../../base/text/words.js';
+import { sha256 } from '../../base/tree/digest.js';
+import type { PluginFile } from '../../base/tree/file.js';
 
 /** Fields that describe a thing or tune its timing. Every other field of a client's own may grant something. */
 const INERT =

@@ -1,5 +1,5 @@
+import { isSecretName } from '../../base/text/credentials.js';
 import type { Input } from '../../model/plugin.js';
-import { isSecretName } from '../../text/credentials.js';
 import { uniqueBy } from '../lists.js';
 import type { ClientSyntax } from './client-syntax.js';
 import type { Destination, Planned, PlannedInput, PlannedServer } from './model.js';

@@ -1,7 +1,7 @@
-import type { Diagnostic } from '../../diagnostics/diagnostic.js';
-import type { RuleScope } from '../../parts/vocabulary.js';
+import type { JsonPath } from '../../base/text/json.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
+import type { RuleScope } from '../../model/vocabulary.js';
 import type { SourceOrigin } from '../../source/open.js';
-import type { JsonPath } from '../../text/json.js';
 
 /** What a plugin can do, read without running anything. It covers every target at once. */
 export interface CapabilityPlan {

@@ -1,4 +1,4 @@
-import { shellWord } from '../../text/words.js';
+import { shellWord } from '../../base/text/words.js';
 import { unique, uniqueBy } from '../lists.js';
 import type { FetchedPackage, Reach } from './model.js';
 import { packagesIn } from './packages.js';

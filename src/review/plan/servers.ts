@@ -1,11 +1,11 @@
+import { looksLikeCredential } from '../../base/text/credentials.js';
+import type { Json, JsonObject } from '../../base/text/json.js';
+import { asString, isObject, mapValues } from '../../base/text/json.js';
+import { textFile } from '../../base/tree/file.js';
 import type { Input } from '../../model/plugin.js';
 import type { Server } from '../../model/server.js';
 import type { Template } from '../../model/template.js';
 import { renderTemplate } from '../../model/template.js';
-import { looksLikeCredential } from '../../text/credentials.js';
-import type { Json, JsonObject } from '../../text/json.js';
-import { asString, isObject, mapValues } from '../../text/json.js';
-import { textFile } from '../../tree/file.js';
 import { unique, uniqueBy } from '../lists.js';
 import type { ClientSyntax } from './client-syntax.js';
 import { contentMark, sortedEntries } from './inert.js';

@@ -1,7 +1,7 @@
 import { Document, visit } from 'yaml';
-import { groupBy } from '../../text/group-by.js';
-import { unlessEmpty } from '../../text/json.js';
-import { printable } from '../../text/printable.js';
+import { groupBy } from '../../base/text/group-by.js';
+import { unlessEmpty } from '../../base/text/json.js';
+import { printable } from '../../base/text/printable.js';
 import type { Capability } from '../capabilities.js';
 import { capabilitiesOf, GRANTS } from '../capabilities.js';
 import { unique } from '../lists.js';

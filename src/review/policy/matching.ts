@@ -1,6 +1,6 @@
-import type { Adapter } from '../../model/adapter.js';
-import { builtInTools } from '../../parts/tools.js';
-import { own } from '../../text/json.js';
+import { own } from '../../base/text/json.js';
+import type { Adapter } from '../../model/contract/adapter.js';
+import { builtInTools } from '../../read/parts/tools.js';
 import type { Capability } from '../capabilities.js';
 import { AGENT_TOOL } from '../capabilities.js';
 import { unique } from '../lists.js';

@@ -1,5 +1,5 @@
-import type { Place } from '../../diagnostics/diagnostic.js';
-import type { JsonPath } from '../../text/json.js';
+import type { JsonPath } from '../../base/text/json.js';
+import type { Place } from '../../model/diagnostics/diagnostic.js';
 import type { Grant } from '../capabilities.js';
 
 /** A policy file, as schemas/policy.schema.json describes it. */

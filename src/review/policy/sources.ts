@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { posix, resolve, sep } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
+import { realPathOf } from '../../emit/output/output-folder.js';
 import type { SourceOrigin } from '../../source/open.js';
-import { realPathOf } from '../../write/output-folder.js';
 import { fits, literalPattern } from '../wildcards.js';
 import { hostFits, isHostRule } from './hosts.js';
 

@@ -1,5 +1,5 @@
-import type { Place } from '../../diagnostics/diagnostic.js';
-import type { JsonPath } from '../../text/json.js';
+import type { JsonPath } from '../../base/text/json.js';
+import type { Place } from '../../model/diagnostics/diagnostic.js';
 import type { Policy, Violation } from './model.js';
 
 /** `sentence` says what is wrong; the message adds the rule and its line. */

@@ -1,8 +1,8 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { listedFor } from '../../../src/probe/listing.js';
-import { startRemoteServer } from '../../../src/probe/remote-server.js';
+import { listedFor } from '../../../src/trial/probe/listing.js';
+import { startRemoteServer } from '../../../src/trial/probe/remote-server.js';
 import { contentsOf, newFolder, pathsIn, textIn } from '../../support/folders.js';
 import { clientIds } from '../harness.js';
 import { succeedsIn } from '../installing.js';

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { listedFor } from '../../../src/probe/listing.js';
+import { listedFor } from '../../../src/trial/probe/listing.js';
 import { newFolder } from '../../support/folders.js';
 import { clientIds } from '../harness.js';
 import { readReport, reportingServer, writeReportingPlugin } from '../reporting-plugin.js';

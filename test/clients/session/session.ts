@@ -1,4 +1,4 @@
-import { startRemoteServer } from '../../../src/probe/remote-server.js';
+import { startRemoteServer } from '../../../src/trial/probe/remote-server.js';
 import { newFolder } from '../../support/folders.js';
 import { buildFor, inSandbox, probeOf } from '../harness.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listedFor } from '../../../src/probe/listing.js';
+import { listedFor } from '../../../src/trial/probe/listing.js';
 import { folderWith, Link } from '../../support/folders.js';
 import { portableFiles, skillText } from '../../support/plugins.js';
 import { affordable, clientIds } from '../harness.js';

@@ -1,0 +1,118 @@
+import { quote, sentenceList } from '../../base/text/words.js';
+import type { Adapter } from '../../model/contract/adapter.js';
+import type { Draft } from '../../model/contract/draft.js';
+import type { Change, LedgerKind } from '../../model/ledger.js';
+import { dropped, ledgerEntry } from '../../model/ledger.js';
+import type { Part } from '../../model/plugin.js';
+import type { Hook, NeutralPart, NeutralParts } from '../../model/vocabulary.js';
+import { allParts, placeOf } from '../../read/parts/read.js';
+
+/** What became of one part. */
+export interface Fate {
+  changes: Change[];
+  /** What the client lists it as. */
+  as?: { kind: LedgerKind; name: string };
+  ownFiles?: readonly string[];
+  /** The author chose the loss, or another part makes up for it. */
+  accepted?: boolean;
+  /** It is carried, and can no longer block. */
+  disarmed?: boolean;
+}
+
+type Component = NeutralPart | Part;
+
+export const lost = (reason: string): Fate => ({ changes: [dropped(reason)] });
+export const waived = (reason: string): Fate => ({ ...lost(reason), accepted: true });
+export const isLost = ({ changes }: Fate) => changes.some(({ outcome }) => outcome === 'dropped');
+
+const keyOf = ({ kind, name }: Component) => `${kind} ${name}`;
+
+/** One ledger entry for each name: the version that is settled first stands for those in other dialects. */
+export class PartAccount {
+  readonly parts: readonly NeutralPart[];
+  readonly #bySource = new Map<Part, NeutralPart[]>();
+  readonly #fates = new Map<string, [Component, Fate]>();
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly read: NeutralParts,
+  ) {
+    this.parts = allParts(read);
+    for (const source of draft.plugin.parts) this.#bySource.set(source, []);
+    for (const part of this.parts) this.#bySource.get(part.source)?.push(part);
+  }
+
+  /** What one file, or one field of a manifest, holds. */
+  partsIn(source: Part): readonly NeutralPart[] {
+    return this.#bySource.get(source) ?? [];
+  }
+
+  whyUnreadable(source: Part): string | undefined {
+    const cause = this.read.unreadable.find((part) => part.source === source)?.cause;
+    return cause && `It ${cause}.`;
+  }
+
+  isSettled(component: Component): boolean {
+    return this.#fates.has(keyOf(component));
+  }
+
+  settle(component: Component, fate: Fate): void {
+    if (!this.isSettled(component)) this.#fates.set(keyOf(component), [component, fate]);
+  }
+
+  /** Whether the settings omit it, by its kind, its name or its file. */
+  isOmitted(component: Component): boolean {
+    const { kind, name } = component;
+    const names = 'source' in component ? [name, component.ownName ?? name, component.source.name] : [name];
+    return [kind, ...names.map((each) => `${kind}:${each}`)].some((item) => this.draft.override.omit?.includes(item));
+  }
+
+  /** The portable package holds every part, and promises nothing about any. */
+  storeAll(): void {
+    const { plugin, ledger } = this.draft;
+    const stored = new Set<string>();
+    for (const source of plugin.parts) {
+      const parts = this.partsIn(source);
+      for (const component of parts.length > 0 ? parts : [source]) {
+        const { kind, name, dialect } = component;
+        const reason = `Stored for ${labelOf(this.draft, dialect)}; not portable.`;
+        if (!stored.has(keyOf(component))) ledger.push({ kind, name, outcome: 'kept', reason });
+        stored.add(keyOf(component));
+      }
+    }
+  }
+
+  /** Writes the ledger entries, and warns of each guard that no longer guards. */
+  close(): void {
+    const { draft } = this;
+    const guards: Hook[] = [];
+    for (const [component, fate] of this.#fates.values()) {
+      const { kind, name } = component;
+      const place = 'source' in component ? placeOf(component) : { file: component.file };
+      const changes = fate.changes.map((change) => ({ ...change, place: change.place ?? place }));
+      const isRenamed = fate.as && (fate.as.kind !== kind || fate.as.name !== name);
+      if (fate.accepted) draft.ledger.push({ ...ledgerEntry(kind, name, changes), cosmetic: true });
+      else draft.record(kind, name, changes, isRenamed ? fate.as : undefined);
+      if ('source' in component && !isLost(fate)) draft.carried.push({ part: component, ownFiles: fate.ownFiles });
+      const isGone = !fate.accepted && (fate.disarmed || isLost(fate));
+      if (isGone && 'canBlock' in component && component.canBlock) guards.push(component);
+    }
+    const [first] = guards;
+    if (!first) return;
+    const names = sentenceList(guards.map(({ name }) => name));
+    draft.warnings.push({
+      code: 'guard-lost',
+      place: placeOf(first),
+      message: `In ${draft.label}, nothing is blocked by ${guards.length > 1 ? 'the hooks' : 'the hook'} ${names}.`,
+      hint: `Tell its users, or accept it with "omit": [${quote(`hook:${first.name}`)}] under overrides.${draft.context.owner.id}.`,
+    });
+  }
+}
+
+export function adapterOf({ context }: Draft, dialect: string): Adapter {
+  return context.adapters.find(({ id }) => id === dialect) as Adapter;
+}
+
+export const labelOf = (draft: Draft, dialect: string) => adapterOf(draft, dialect).label;
+
+export const OMITTED = waived('The settings omit it for this target.');

@@ -1,0 +1,54 @@
+import type { JsonObject } from '../../base/text/json.js';
+import { asObject, filterEntries, formatJson, isObject } from '../../base/text/json.js';
+import { parseJson } from '../../base/text/parse-json.js';
+import { textOf } from '../../base/tree/file.js';
+import type { HookDocument, HookFormat, NativeEvent } from '../../model/contract/hook-format.js';
+import type { PartOutput } from './output.js';
+
+/** One command for the client to run, on the event with this name. */
+export interface DeclaredHook {
+  event: string;
+  command: string;
+  matcher?: string;
+  /** Its silence lets a tool call or a prompt through. */
+  guards?: boolean;
+  timeoutSeconds: number;
+}
+
+/** Adds hooks to the one hook document that the client reads, after any that the author wrote there. */
+export function declareHooks(
+  output: PartOutput,
+  { events }: HookFormat,
+  format: HookDocument,
+  declared: readonly DeclaredHook[],
+): void {
+  const { draft } = output;
+  const { field } = format;
+  const extend = (document: JsonObject): JsonObject => {
+    const { hooks: _, ...bare } = document;
+    const isWrapped = isObject(document.hooks);
+    const hooks = isWrapped
+      ? { ...asObject(document.hooks) }
+      : filterEntries(bare, (_name, value) => Array.isArray(value));
+    for (const { event, ...handler } of declared) {
+      hooks[event] = [
+        hooks[event] ?? [],
+        format.entry({ ...handler, event: (events[event] as NativeEvent).is }),
+      ].flat();
+    }
+    return { ...format.header, ...(isWrapped && bare), hooks };
+  };
+
+  const ownParts = draft.parts.filter(({ kind }) => kind === 'hook');
+  const inline = field && ownParts.some(({ path }) => path === undefined) ? draft.fields[field] : undefined;
+  if (field && isObject(inline)) {
+    draft.fields[field] = extend(inline);
+    return;
+  }
+  // Where a manifest's field replaces the default file, the client reads only the author's.
+  const ownPath = field && ownParts.find(({ placedAt }) => placedAt)?.placedAt;
+  const path = ownPath ?? output.path(format.file);
+  const parsed = parseJson(textOf(draft.files.get(path)) ?? '');
+  output.put('hook', path, path, formatJson(extend('value' in parsed ? asObject(parsed.value) : {})));
+  if (field && !ownPath && draft.fields[field] !== undefined) draft.fields[field] = `./${path}`;
+}

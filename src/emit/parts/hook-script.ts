@@ -1,0 +1,56 @@
+import type { JsonObject } from '../../base/text/json.js';
+import { mapValues, unlessEmpty } from '../../base/text/json.js';
+import { sentenceList } from '../../base/text/words.js';
+import type { Draft } from '../../model/contract/draft.js';
+import type { HookFormat, Surrounding } from '../../model/contract/hook-format.js';
+import { folderSpellings } from '../../model/contract/hook-format.js';
+import type { Change } from '../../model/ledger.js';
+import { degraded } from '../../model/ledger.js';
+import { placeholdersFor } from '../../model/placeholders.js';
+import type { Hook } from '../../model/vocabulary.js';
+import { appendVariable, quotePaths } from '../../read/parts/shell.js';
+
+/** How the bridge passes each thing that a placeholder may stand for. */
+const VARIABLES: Record<Surrounding, string> = {
+  root: 'PLUGPORT_ROOT',
+  data: 'PLUGPORT_DATA',
+  project: 'PLUGPORT_PROJECT',
+  session: 'PLUGPORT_SESSION',
+  separator: 'PLUGPORT_SEPARATOR',
+};
+
+/** A hook's script as the bridge starts it. Each placeholder becomes a variable, so that no value is ever parsed. */
+export function scriptOf(draft: Draft, hook: Hook, guest: HookFormat): { script: JsonObject; changes: Change[] } {
+  const { plugin, context } = draft;
+  const inputs = guest.input ? plugin.inputs.map((input) => ({ ...input, ...guest.input?.(input.name) })) : [];
+  const variables = new Map<string, string>([
+    ...placeholdersFor('root', context.adapters).map((text) => [text, VARIABLES.root] as const),
+    ...Object.entries(guest.placeholders ?? {}).map(([text, meaning]) => [text, VARIABLES[meaning]] as const),
+    ...Object.keys(guest.variables).map((name) => [`\${${name}}`, name] as const),
+    ...inputs.map(({ placeholder = '', variable = '' }) => [placeholder, variable] as const),
+  ]);
+
+  const rewrite = (text: string, append: (before: string, variable: string) => string) =>
+    text.split(/(\$\{[^{}]+\})/).reduce((before, piece) => {
+      const variable = variables.get(piece);
+      return variable ? append(before, variable) : before + piece;
+    }, '');
+  const plain = (text: string) => rewrite(text, (before, variable) => `${before}\${${variable}}`);
+
+  const { command, args, windowsCommand, cwd, env, background } = hook;
+  const script = {
+    command: command && (args ? plain(command) : rewrite(quotePaths(command, folderSpellings(guest)), appendVariable)),
+    args: args?.map(plain),
+    windowsCommand: windowsCommand && rewrite(windowsCommand, (before, variable) => `${before}\${env:${variable}}`),
+    cwd: cwd && plain(cwd),
+    env: env && mapValues(env, plain),
+    inputs: unlessEmpty(inputs.map(({ name, variable, default: fallback }) => ({ name, variable, default: fallback }))),
+    background,
+  };
+  const asked = inputs.filter(({ ask }) => ask).map(({ name }) => name);
+  const changes =
+    asked.length > 0
+      ? [degraded(`Its script gets ${sentenceList(asked)} only from the environment in ${draft.label}.`)]
+      : [];
+  return { script, changes };
+}

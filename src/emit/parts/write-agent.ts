@@ -1,0 +1,62 @@
+import type { JsonObject } from '../../base/text/json.js';
+import { count, quote, slug, WINDOWS_DEVICE } from '../../base/text/words.js';
+import type { AgentFormat } from '../../model/contract/part-formats.js';
+import { degraded, translated } from '../../model/ledger.js';
+import type { Agent } from '../../model/vocabulary.js';
+import { formatPartDocument } from '../../read/parts/document.js';
+import type { Fate } from './account.js';
+import { lost } from './account.js';
+import { type PartOutput, renaming } from './output.js';
+import { isRestricted, restrict } from './restrict.js';
+import { summaryOf, writePrompt } from './write-prompt.js';
+import { writeSkill } from './write-skill.js';
+
+export function writeAgent(output: PartOutput, agent: Agent): Fate {
+  const { draft, formats } = output;
+  if (formats.agent) return asAgent(output, formats.agent, agent);
+  if (draft.override.translate?.agents === 'skills') return asSkill(output, agent);
+  const setting = `overrides.${draft.context.owner.id}.translate.agents`;
+  return lost(`${draft.label} has no agents here. To make it a skill, set ${setting} to "skills".`);
+}
+
+function asAgent(output: PartOutput, format: AgentFormat, agent: Agent): Fate {
+  const { draft } = output;
+  const legal =
+    /^[a-z0-9][a-z0-9_-]{0,63}$/.test(agent.name) && !WINDOWS_DEVICE.test(agent.name)
+      ? agent.name
+      : slug(agent.name, 'agent');
+  const wanted = format.refusedNames?.test(legal) ? `${legal.slice(0, 40)}-agent` : legal;
+  const name = output.claim('agent', wanted, format.file);
+  const path = output.path(format.file(name));
+  const description = summaryOf(agent);
+
+  const { text, changes } = writePrompt(agent.prompt, { draft, syntax: format.syntax, path });
+  const body = text.length < (format.shortestPrompt ?? 1) ? `You are the agent ${name}. ${text}`.trim() : text;
+  const restriction = restrict(draft, format, agent);
+  const model = agent.model && format.models?.test(agent.model) ? agent.model : undefined;
+  const fields: JsonObject = { name, description, ...restriction.fields, model };
+  if (agent.model && !model)
+    changes.push(translated(`Its model ${quote(agent.model)} means nothing in ${draft.label}, and is left out.`));
+  if (format.keys?.maxTurns) fields[format.keys.maxTurns] = agent.maxTurns;
+  else if (agent.maxTurns)
+    changes.push(degraded(`Its limit of ${count(agent.maxTurns, 'turn')} does not hold in ${draft.label}.`));
+
+  output.put(
+    'agent',
+    name,
+    path,
+    formatPartDocument(path, format.reshape?.(fields) ?? fields, body),
+    format.declaredBy,
+  );
+  return {
+    changes: [...restriction.changes, ...changes, ...renaming(draft, agent.name, name)],
+    as: { kind: 'agent', name },
+  };
+}
+
+function asSkill(output: PartOutput, agent: Agent): Fate {
+  const { name, changes, as } = writeSkill(output, agent, { description: summaryOf(agent) });
+  changes.unshift(degraded(`It is the skill ${quote(name)}, so it runs in the main conversation, with that model.`));
+  if (isRestricted(agent)) changes.push(degraded('Its tool restriction does not hold.'));
+  return { changes, as };
+}

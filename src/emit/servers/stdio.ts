@@ -1,0 +1,194 @@
+import { filterEntries, mapValues } from '../../base/text/json.js';
+import { sentenceList } from '../../base/text/words.js';
+import type { ClientStdio } from '../../model/contract/client-server.js';
+import { degraded, dropped, translated } from '../../model/ledger.js';
+import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
+import { inputsOf, isFolder, literalsOf, pathBelow, renderTemplate, type Template } from '../../model/template.js';
+import { needsNode, touchesPackage } from './self-contained.js';
+import type { Planning } from './servers.js';
+import { type WindowsStart, windowsGap, windowsStart } from './windows.js';
+
+/** Writes a stdio server in the client's own syntax, and through a launcher only where that falls short. */
+export function planStdio(planning: Planning, source: StdioServer): ClientStdio | undefined {
+  const { draft, changes, override, delivery } = planning;
+  const { traits, label, layout } = draft;
+  const server = withDeliverableInputs(planning, source);
+  if (!server) return undefined;
+
+  const staysInProject = override.startIn === 'project' && !layout.portable;
+  if (override.startIn === 'project' && layout.portable) {
+    changes.push(degraded("It starts in the plugin's folder, not in the user's project.", source.origin));
+  }
+  const needsPackage = staysInProject ? usesFolder(server) : touchesPackage(server, draft.plugin.files);
+  const gaps = [...(needsPackage ? folderGaps(planning, server, staysInProject) : []), ...textGaps(planning, server)];
+  const windows = onWindows(planning, server);
+  const reasons = [
+    ...(gaps.length > 0 ? [`${label} ${sentenceList(gaps)}`] : []),
+    ...(windows.gap && draft.context.launcher === 'node' ? [windows.gap] : []),
+  ];
+  const canLaunch = traits.root !== undefined || traits.cwd === 'relative';
+  if (reasons.length > 0 && !canLaunch) {
+    changes.push(
+      (needsPackage ? dropped : degraded)(`In the ${layout.id} layout, ${reasons.join(', and ')}.`, source.origin),
+    );
+    if (needsPackage) return undefined;
+  }
+  delivery.delivered(inputNamesOf(server));
+  const planned =
+    reasons.length > 0 && canLaunch
+      ? launched(planning, server, reasons, staysInProject)
+      : direct(planning, server, staysInProject);
+  const isShellLauncher = planned.launched && planned.command === 'sh' && !traits.runsInContainer;
+  const cause =
+    windows.obstacle ?? (isShellLauncher ? 'the launcher is a sh script' : !planned.launched && windows.gap);
+  if (cause) draft.windowsGaps.push(windowsGap(server, cause, !windows.obstacle && draft.context.launcher !== 'node'));
+  const forwarded = traits.inputs.environment === 'forwarded' ? inputNamesOf(server) : [];
+  return { name: source.name, transport: 'stdio', source: server, fields: {}, forwarded, ...planned };
+}
+
+function onWindows({ draft }: Planning, server: StdioServer): WindowsStart {
+  if (draft.traits.runsInContainer) return {};
+  const start = windowsStart(server, draft.plugin.files);
+  // The package itself stays as it is: the standard leaves it to each client how a script starts.
+  return draft.layout.whole ? { obstacle: start.obstacle } : start;
+}
+
+type Launch = Pick<ClientStdio, 'command' | 'args' | 'env' | 'cwd' | 'launched'>;
+
+function usesFolder(server: StdioServer, folder?: 'root' | 'data'): boolean {
+  return valuesOf(server).some(({ template }) => template.some((piece) => isFolder(piece, folder)));
+}
+
+/** Where no value can reach the server, its defaults stand in, or it goes without the variable. */
+function withDeliverableInputs({ draft, delivery, changes }: Planning, server: StdioServer): StdioServer | undefined {
+  const inputs = inputNamesOf(server);
+  const { environment, placeholder } = draft.traits.inputs;
+  if (inputs.length === 0 || environment !== 'withheld' || placeholder) return server;
+  const loss = { ...delivery.withheld(inputs, "a server's environment"), place: server.origin };
+  const [command, ...args] = [server.command, ...server.args].map((template) => delivery.withDefaults(template));
+  const cwd = server.cwd && delivery.withDefaults(server.cwd);
+  if (!command?.length || !args.every((arg) => arg !== undefined) || (server.cwd && !cwd)) {
+    return void changes.push({ ...loss, outcome: 'dropped' });
+  }
+  changes.push(loss);
+  const env = Object.entries(server.env).flatMap(([name, template]) => {
+    const value = inputsOf(template).length > 0 && draft.layout.whole ? undefined : delivery.withDefaults(template);
+    return value && (value.length > 0 || template.length === 0) ? [[name, value]] : [];
+  });
+  return { ...server, command, args, cwd, env: Object.fromEntries(env) };
+}
+
+function folderGaps({ draft }: Planning, server: StdioServer, staysInProject: boolean): string[] {
+  const { root, data, cwd, createsDataCwd } = draft.traits;
+  const needsData = !staysInProject || usesFolder(server, 'data');
+  return [
+    root === undefined && "does not tell a server the plugin's folder",
+    cwd === 'ignored' && !staysInProject && 'does not start a server where the standard says',
+    data === undefined && needsData && 'gives a server no data folder',
+    data !== undefined &&
+      !createsDataCwd &&
+      !draft.layout.whole &&
+      pathBelow('data', server.cwd) &&
+      'does not create a cwd inside the data folder',
+  ].filter((gap) => typeof gap === 'string' && gap !== '') as string[];
+}
+
+function textGaps(planning: Planning, server: StdioServer): string[] {
+  const { rewrites, blockedEnv, refusedPaths } = planning.draft.traits;
+  const values = valuesOf(server);
+  const isRewritten = values.some(({ field, template }) => {
+    const pattern = rewrites?.[field === 'env' ? 'env' : 'args'];
+    const isPath = field === 'command' || field === 'cwd';
+    // A folder stands in as a clean absolute path, for a client that tidies whatever looks like one.
+    const texts = isPath
+      ? literalsOf(template).map((text) => `x${text}`)
+      : [renderTemplate(template, { root: '/x', data: '/x', input: () => 'x' })];
+    return pattern !== undefined && texts.some((text) => pattern.test(text));
+  });
+  const refused = (['command', 'cwd'] as const).filter((field) => {
+    const template = server[field];
+    return template && refusedPaths?.[field].test(renderTemplate(template, { root: '.', data: '.' }));
+  });
+  const blocked = Object.keys(server.env).filter((name) => blockedEnv?.test(name));
+  const unspelt = values.some(
+    ({ key, template }) => !planning.delivery.canSpell(template) && !arrivesByItself(planning, key, template),
+  );
+  return [
+    ...(isRewritten ? ["would rewrite some of a server's literal text"] : []),
+    ...(blocked.length > 0 ? [`withholds ${sentenceList(blocked)}`] : []),
+    ...refused.map((field) => `refuses this ${field} as it is written`),
+    ...(unspelt ? ['cannot place an input as this server needs it'] : []),
+  ];
+}
+
+/** A variable that is just the user's variable of the same name needs no entry where the client passes it on. */
+function arrivesByItself({ draft, delivery }: Planning, name: string | undefined, template: Template): boolean {
+  const isSameVariable = name !== undefined && template.length === 1 && inputsOf(template)[0] === name;
+  return isSameVariable && draft.traits.inputs.environment !== 'withheld' && !delivery.input(name).default;
+}
+
+function direct(planning: Planning, server: StdioServer, staysInProject: boolean): Launch {
+  const { draft, delivery, changes } = planning;
+  const { traits, label, layout } = draft;
+  const { root, data } = traits;
+  const spell = (template: Template) =>
+    renderTemplate(template, { root, data, input: (name) => delivery.placeholder(name) ?? '' });
+  const written = filterEntries(server.env, (name, template) => {
+    return !arrivesByItself(planning, name, template) || (!layout.portable && delivery.canSpell(template));
+  });
+  if ([...server.args, ...Object.values(written)].some((template) => inputsOf(template).length > 0))
+    draft.patched = true;
+
+  const bundled = traits.cwd === 'standard' ? pathBelow('root', server.command) : undefined;
+  const command = bundled === undefined ? spell(server.command) : `./${bundled}`;
+  const launch = {
+    command,
+    args: server.args.map(spell),
+    env: mapValues(written, spell),
+    cwd: server.cwd && spell(server.cwd),
+  };
+  if (staysInProject) return launch;
+
+  if (traits.cwd === 'ignored') {
+    changes.push(
+      translated(
+        `It uses nothing in the package, so it needs no launcher; it starts in the folder that ${label} chooses.`,
+      ),
+    );
+  }
+  const defaultCwd = { placeholder: root, relative: '.', standard: undefined, ignored: undefined }[traits.cwd];
+  return { ...launch, cwd: launch.cwd ?? defaultCwd, env: { ...launch.env, ...standardVariables(planning) } };
+}
+
+function standardVariables({ draft }: Planning): Record<string, string> {
+  const { setsVariables, root, data } = draft.traits;
+  return setsVariables ? {} : { ...(root && { PLUGIN_ROOT: root }), ...(data && { PLUGIN_DATA: data }) };
+}
+
+function launched(planning: Planning, server: StdioServer, reasons: string[], staysInProject: boolean): Launch {
+  const { draft, delivery, launchers, changes } = planning;
+  const { traits } = draft;
+  const { command, script, args } = launchers.add(server, staysInProject);
+  const [kind, note] =
+    command === 'sh'
+      ? ['sh', traits.runsInContainer ? '' : ' For Windows, build with --launcher node.']
+      : ['Node', needsNode(server, draft.plugin.files) ? '' : ' Its users need Node.'];
+  changes.push(translated(`It starts through a ${kind} launcher, since ${reasons.join(', and ')}.${note}`));
+  draft.patched = true;
+
+  // The launcher reads each input from its own environment, and applies the defaults itself.
+  const passed = inputNamesOf(server).flatMap((name) => {
+    const input = delivery.input(name);
+    const needsEntry = traits.inputs.environment === 'withheld' || traits.inputs.asks?.(input);
+    const value = needsEntry && traits.inputs.placeholder?.({ ...input, required: false, default: undefined });
+    return value ? [[name, value]] : [];
+  });
+  const { PLUGIN_DATA } = standardVariables(planning);
+  return {
+    command,
+    args: [`${traits.root ?? '.'}/${script}`, ...args],
+    env: { ...(PLUGIN_DATA && { PLUGIN_DATA }), ...Object.fromEntries(passed) },
+    cwd: traits.cwd === 'relative' ? '.' : undefined,
+    launched: true,
+  };
+}

@@ -1,0 +1,67 @@
+import type { Place } from '../diagnostics/diagnostic.js';
+import type { Change } from '../ledger.js';
+import type { Plugin } from '../plugin.js';
+import type { Server } from '../server.js';
+import type { CatalogFormat } from './catalog.js';
+import type { Dialect } from './dialect.js';
+import type { Draft } from './draft.js';
+import type { AdapterJobs } from './jobs.js';
+import type { Probe } from './probe.js';
+import type { Program } from './program.js';
+import type { Traits } from './traits.js';
+
+/** Everything that plugport knows about one client. */
+export interface Adapter extends AdapterJobs {
+  /** The target's name on the command line. */
+  id: string;
+  label: string;
+  /** The target whose bundle this one shares. An alias is built only when named. */
+  aliasOf?: string;
+  /** Where the traits come from: a version that was run, or else documents and source code. */
+  evidence: { ran: string } | { read: string };
+  /** Emit picks the layout that loses least, and the earlier one on a tie. */
+  layouts: readonly [Layout, ...Layout[]];
+
+  /** What the client does to a server beyond its layout's traits. */
+  serverLimit?(server: Server, plugin: Plugin): Change | undefined;
+  /** Limits and expectations that concern the whole plugin. */
+  review?(plugin: Plugin): Remark[];
+  installHint(bundle: BuiltBundle): string;
+
+  dialect?: Dialect;
+  catalog?: CatalogFormat;
+  /** For a client that would read another's catalog in the output folder: whose, and to what effect. */
+  borrowsCatalog?: { from: string; effect: string };
+
+  program?: Program;
+  probe?(): Promise<{ probe: Probe }>;
+}
+
+export interface Layout {
+  id: string;
+  /** Whether the client's own Agent Plugins loader reads it. */
+  portable: boolean;
+  /** The package itself, with what it stores for every client. */
+  whole?: boolean;
+  traits: Traits;
+  /** Adds the manifest and server list to a draft that holds everything else. */
+  write(draft: Draft): void;
+}
+
+export interface Remark {
+  message: string;
+  hint: string;
+  place?: Place;
+}
+
+/** A written bundle, with paths and names already quoted for a shell. */
+export interface BuiltBundle {
+  name: string;
+  catalog: string;
+  /** The output folder, the target's folder in it, and the bundle's. */
+  out: string;
+  targetFolder: string;
+  /** For a client that would read a relative path from somewhere else. */
+  absolutePath: string;
+  path: string;
+}

@@ -1,0 +1,28 @@
+import type { Checking } from './check.js';
+import { checkCommands } from './commands.js';
+import { checkCredentials } from './credentials.js';
+import { checkDocuments } from './documents.js';
+import { checkFileNames } from './file-names.js';
+import { checkParts } from './parts.js';
+import { checkPlaceholders } from './placeholders.js';
+import { checkServerPaths } from './server-paths.js';
+import { checkSkillFields } from './skill-fields.js';
+import { checkSkillLinks } from './skill-links.js';
+import { checkStraySkills } from './stray-skills.js';
+
+const CHECKS = [
+  checkCommands,
+  checkServerPaths,
+  checkPlaceholders,
+  checkCredentials,
+  checkSkillFields,
+  checkSkillLinks,
+  checkStraySkills,
+  checkFileNames,
+  checkParts,
+  checkDocuments,
+];
+
+export function runChecks(checking: Checking): void {
+  for (const check of CHECKS) check(checking);
+}

@@ -1,0 +1,43 @@
+import { quote } from '../../base/text/words.js';
+import { anyOf, placeholdersFor } from '../../model/placeholders.js';
+import { valuesOf } from '../../model/server.js';
+import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
+import { literalsOf } from '../../model/template.js';
+import type { Check } from './check.js';
+
+/** Placeholders that the author expects to expand, and the standard leaves as text. */
+export const checkPlaceholders: Check = ({ plugin, findings, adapters }) => {
+  const [roots, datas] = [placeholdersFor('root', adapters), placeholdersFor('data', adapters)];
+
+  for (const server of plugin.servers) {
+    for (const { field, key, template, place } of valuesOf(server)) {
+      const text = literalsOf(template).join(' ');
+      const isWholeValue = key !== undefined && /^(?:Bearer )?\$[A-Z][A-Z0-9_]*$/.test(text);
+      const found = isWholeValue ? text.match(/\$\w+/) : text.match(/\$\{[A-Za-z_][^{}\s]{0,80}\}/g);
+      for (const placeholder of new Set(found)) {
+        const message = `Server ${quote(server.name)} has ${placeholder.replace(/:-.+\}/, ':-…}')} in its ${field}, and clients pass it on as literal text.`;
+        const standard = roots.includes(placeholder)
+          ? ROOT_PLACEHOLDER
+          : datas.includes(placeholder) && DATA_PLACEHOLDER;
+        if (!standard) findings.report('unexpanded-variable', place, message);
+        else if (['args', 'env', 'cwd'].includes(field)) {
+          findings.report('foreign-placeholder', place, message, { hint: `Write ${standard} instead.` });
+        } else {
+          const hint = `Nothing expands in ${field}: remove the placeholder.`;
+          findings.report('unexpanded-variable', place, message, { hint });
+        }
+      }
+    }
+  }
+
+  const anyPlaceholder = anyOf([...roots, ...datas]);
+  for (const { name, file, text } of plugin.skills) {
+    const [match] = text.includes('${') ? text.matchAll(anyPlaceholder) : [];
+    if (!match) continue;
+    const hint = roots.includes(match[0])
+      ? "Write a path from the skill's folder, such as ../../scripts/run.sh. `plugport build` rewrites it for each client."
+      : 'Let a server keep the data: only servers get a data folder in every client.';
+    const message = `Skill ${quote(name)} uses ${match[0]}, which most clients leave as literal text.`;
+    findings.report('foreign-placeholder', { file, offset: match.index }, message, { hint });
+  }
+};

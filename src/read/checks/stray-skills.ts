@@ -1,0 +1,19 @@
+import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
+import type { Check } from './check.js';
+
+/** Files that look like skills, and that no conforming client finds. */
+export const checkStraySkills: Check = ({ plugin, findings }) => {
+  const folders = new Set(plugin.skills.map(({ name }) => name));
+  for (const file of plugin.files.keys()) {
+    if (!/^skills\/(?:.*\/)?skills?\.md(?:\.txt|\.md)?$/i.test(file)) continue;
+    const [, folder = '', ...rest] = file.split('/');
+    if (folders.has(folder)) continue;
+    if (rest.length === 1 && file.startsWith(SKILLS_FOLDER)) {
+      const message = `${file} is not loaded: the name must be exactly ${SKILL_FILE}.`;
+      findings.report('skill-not-discovered', { file }, message, { hint: `Rename it to ${SKILL_FILE}.` });
+    } else {
+      const message = `${file} is not loaded: clients look only at ${SKILLS_FOLDER}/<name>/${SKILL_FILE}.`;
+      findings.report('skill-not-discovered', { file }, message);
+    }
+  }
+};

@@ -1,0 +1,87 @@
+import { isSameJson } from '../../base/text/json.js';
+import { jsonFile } from '../../base/tree/file.js';
+import type { FileTree } from '../../base/tree/tree.js';
+import { exists, memoryTree } from '../../base/tree/tree.js';
+import type { Adapter } from '../../model/contract/adapter.js';
+import { Findings } from '../../model/diagnostics/findings.js';
+import type { Plugin } from '../../model/plugin.js';
+import { NAMESPACE } from '../../model/settings.js';
+import type { Manifest } from '../../model/standard.js';
+import { MANIFEST_FILE, SKILL_FILE } from '../../model/standard.js';
+import { runChecks } from '../checks/index.js';
+import type { Reading } from '../document.js';
+import { readParts } from '../parts/find.js';
+import { readPortable } from '../portable.js';
+import { Conversion } from './conversion.js';
+import type { Converted } from './convert.js';
+import { withSettings } from './convert.js';
+import { convertMetadata, keepOwnFields } from './manifest.js';
+import { claimParts, placeParts } from './parts.js';
+import { convertServers } from './servers.js';
+import { convertSkills } from './skills.js';
+import type { LegacyClient } from './views.js';
+import { readViews } from './views.js';
+
+/** Reads converted files as any portable package, and reports their faults where the source has them. */
+export function readConverted(
+  { tree: source, findings }: Reading,
+  adapters: readonly Adapter[],
+  { files, source: sourceFiles, origins, movedFrom, leftOut, ledger }: Converted,
+): Plugin | undefined {
+  findings.followMoves(movedFrom);
+  const converted = memoryTree(files);
+  const ownFindings = new Findings(converted);
+  const read = readPortable({ tree: converted, findings: ownFindings }, adapters);
+  findings.include(ownFindings.list().filter(({ file = '' }) => file.endsWith(SKILL_FILE) || !findings.mentions(file)));
+  if (!read) return undefined;
+
+  // A bundle's own account of a component comes before these.
+  const losses = ledger.filter(({ outcome }) => outcome === 'dropped');
+  const servers = read.servers.map((server) => ({ ...server, origin: origins.get(server.name) ?? server.origin }));
+  const plugin = { ...read, servers, sourceFiles, leftOut, losses: [...read.losses, ...losses] };
+  const tree: FileTree = {
+    entry: (path) => (exists(converted, path) ? converted : source).entry(path),
+    list: converted.list,
+  };
+  runChecks({ plugin, tree, findings, adapters });
+  return plugin;
+}
+
+/** A portable plugin, with what each client's own manifest beside it adds for that client. */
+export function withClientExtras(
+  reading: Reading,
+  adapters: readonly Adapter[],
+  clients: readonly LegacyClient[],
+  plugin: Plugin,
+): Plugin {
+  const views = readViews(reading, clients, []);
+  if (!views) return plugin;
+  const portable = { ...plugin.manifest, extensions: { ...plugin.manifest.extensions, [NAMESPACE]: plugin.settings } };
+  const source = plugin.files;
+  const conversion = new Conversion({ ...reading, purpose: 'extras', adapters, clients, views, portable, source });
+  convertMetadata(conversion, plugin.manifest.name);
+  convertServers(conversion, plugin.servers);
+  const claims = claimParts(conversion);
+  convertSkills(conversion, plugin.manifest.name, new Set());
+  placeParts(conversion, claims);
+  keepOwnFields(conversion);
+
+  const { settings } = conversion;
+  const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
+  const absorbed = new Set([...conversion.absorbed, ...catalogs]);
+  const extended = { ...plugin, settings, parts: readParts({ ...plugin, settings }, adapters) };
+  const allShip = [...conversion.absorbed].every((path) => plugin.files.has(path));
+  if (allShip && !views.some(({ managed }) => managed)) return { ...extended, absorbed };
+  // The package takes the extras of a manifest that does not ship, so that its digest covers them.
+  // Likewise of one that is built in place, since that names generated files.
+  const withExtras = withSettings(plugin.manifest, conversion) as Manifest;
+  const without = withSettings(plugin.manifest, {
+    settings: plugin.settings,
+    extensions: plugin.manifest.extensions ?? {},
+  });
+  // With no extras it stays as written, or the first build in place would change what the second one reads.
+  const manifest = isSameJson(withExtras, without) ? plugin.manifest : withExtras;
+  const files = new Map([...plugin.files].filter(([path]) => !absorbed.has(path)));
+  if (!isSameJson(manifest, plugin.manifest)) files.set(MANIFEST_FILE, jsonFile(manifest));
+  return { ...extended, manifest, files };
+}

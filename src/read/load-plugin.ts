@@ -1,0 +1,90 @@
+import { basename } from 'node:path';
+import { asObject, asString } from '../base/text/json.js';
+import { childPath, exists } from '../base/tree/tree.js';
+import type { Adapter } from '../model/contract/adapter.js';
+import { CODES } from '../model/diagnostics/codes.js';
+import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { unfetchedSubmodules } from '../source/submodules.js';
+import { runChecks } from './checks/index.js';
+import { hasPortableManifest, legacyManifests, peekJson } from './formats.js';
+import type { LoadedPlugin, LoadOptions, Located } from './load.js';
+import { readPortable } from './portable.js';
+import { isStandardIdentifier } from './schema-version.js';
+import { ShippingTree } from './shipping/shipping-tree.js';
+import { isMisnamedManifest } from './standard/manifest.js';
+
+/** The plugin's folder as readers get it: without the contents of any file that does not ship. */
+export function asItShips(located: Located, adapters: readonly Adapter[]): Located {
+  const { tree, root, surroundings } = located;
+  if (tree instanceof ShippingTree) return located;
+  return {
+    ...located,
+    tree: new ShippingTree(tree, adapters, { ...surroundings, unfetched: unfetchedSubmodules(root) }),
+  };
+}
+
+/** Reads one plugin in whatever format it has. The converter is loaded only for a plugin that needs it. */
+export async function loadPlugin(
+  adapters: readonly Adapter[],
+  found: Located,
+  { portableOnly }: Pick<LoadOptions, 'portableOnly'> = {},
+): Promise<LoadedPlugin> {
+  const located = asItShips(found, adapters);
+  const { tree, findings, path, root, entries } = located;
+  const [legacy] = legacyManifests(tree, adapters);
+  const loaded = { path, root, findings, name: writtenName(located, adapters) };
+
+  if (!hasPortableManifest(tree, adapters) && (legacy || hasComponents(located))) {
+    if (portableOnly) {
+      const kind = legacy ? `a ${legacy.adapter.label} plugin` : 'a folder with no manifest';
+      const message = `This is ${kind}, not an Agent Plugins package; run \`plugport convert\`.`;
+      findings.report(legacy ? 'legacy-format' : 'manifest-missing', { file: legacy?.file ?? MANIFEST_FILE }, message, {
+        hint: CODES['legacy-format'].fix,
+      });
+      return loaded;
+    }
+    const { convertPlugin, legacyClients, readConverted, BARE_SKILLS } = await import('./legacy/index.js');
+    const options = { purpose: 'reading', folderName: loaded.name, entries } as const;
+    const converted = convertPlugin(located, adapters, await legacyClients(adapters), options);
+    const plugin = converted && readConverted(located, adapters, converted);
+    const formats = [...new Set(converted?.views.map(({ adapter }) => adapter.id))];
+    return {
+      ...loaded,
+      name: plugin?.manifest.name ?? loaded.name,
+      plugin,
+      legacy: formats.length > 0 ? formats : [BARE_SKILLS],
+    };
+  }
+
+  const plugin = readPortable(located, adapters);
+  if (!plugin) return loaded;
+  const converter = legacy && (await import('./legacy/index.js'));
+  const whole = converter
+    ? converter.withClientExtras(located, adapters, await converter.legacyClients(adapters), plugin)
+    : plugin;
+  runChecks({ plugin: whole, tree, findings, adapters });
+  return { ...loaded, plugin: whole };
+}
+
+/** The name to report a plugin by, even when it is rejected. */
+export function writtenName(located: Located, adapters: readonly Adapter[]): string {
+  const { tree, root, entries } = asItShips(located, adapters);
+  const file = hasPortableManifest(tree, adapters) ? MANIFEST_FILE : legacyManifests(tree, adapters)[0]?.file;
+  return (file && asString(asObject(peekJson(tree, file)).name)) || entries[0]?.name || basename(root);
+}
+
+/** Whether a folder with no manifest is a plugin all the same. One whose manifest is only misnamed is not. */
+export function hasComponents({ tree, entries }: Located): boolean {
+  const names = tree.list('');
+  if (names.some(isMisnamedManifest) || isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema))
+    return false;
+  const holdsSkill = (folder: string) => exists(tree, childPath(folder, SKILL_FILE));
+  const holdsSkills = (folder: string, depth: number): boolean =>
+    holdsSkill(folder) ||
+    (depth > 0 && tree.list(folder).some((name) => holdsSkills(childPath(folder, name), depth - 1)));
+  const skillFolders = [
+    SKILLS_FOLDER,
+    ...names.filter((name) => name.startsWith('.')).map((name) => `${name}/${SKILLS_FOLDER}`),
+  ];
+  return entries.length > 0 || holdsSkills('', 1) || skillFolders.some((folder) => holdsSkills(folder, 2));
+}

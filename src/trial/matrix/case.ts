@@ -1,0 +1,89 @@
+import type { Adapter } from '../../model/contract/adapter.js';
+import type { Bundle } from '../../model/contract/bundle.js';
+import type { Listed, ProbedPlugin } from '../../model/contract/probe.js';
+import type { Traits } from '../../model/contract/traits.js';
+import type { LedgerEntry, LedgerKind } from '../../model/ledger.js';
+import type { Plugin } from '../../model/plugin.js';
+import { listedFor } from '../probe/listing.js';
+import { planTurn } from '../turn/plan.js';
+import type { Evidence } from './evidence.js';
+import type { ComponentResult, Route } from './file.js';
+import type { Standalone } from './standalone.js';
+
+/** One plugin in one client by one route: all that is known before the client runs. */
+export interface Case {
+  route: Route;
+  adapter: Adapter;
+  plugin: Plugin;
+  bundle: Bundle;
+  standalone: readonly Standalone[];
+  evidence: Evidence;
+}
+
+export type Verdict = Pick<ComponentResult, 'result' | 'detail' | 'limit'>;
+
+const TESTED_KINDS: readonly LedgerKind[] = ['skill', 'server', 'command', 'agent', 'hook', 'rule'];
+
+/** The ledger has every component, so it gives the rows of both routes. */
+export function componentsOf({ ledger }: Bundle): LedgerEntry[] {
+  return TESTED_KINDS.flatMap((kind) => ledger.filter((entry) => entry.kind === kind));
+}
+
+/** The traits of the loader that the route goes through. Natively, a client may have none. */
+export function traitsOf({ route, adapter, bundle }: Pick<Case, 'route' | 'adapter' | 'bundle'>): Traits | undefined {
+  return adapter.layouts.find(({ id, portable }) => (route === 'native' ? portable : id === bundle.layout))?.traits;
+}
+
+export function standaloneOf({ standalone }: Case, name: string): Standalone | undefined {
+  return standalone.find(({ server }) => server.name === name);
+}
+
+/** The plugin as a probe is told of it. */
+export function probedPlugin(testCase: Case, folder: string): ProbedPlugin {
+  const { route, plugin, bundle, standalone } = testCase;
+  const isGiven = (entry: LedgerEntry) =>
+    route === 'native' ? isPortable(plugin, entry) : entry.outcome !== 'dropped';
+  const given = (kind: LedgerKind) => bundle.ledger.filter((entry) => entry.kind === kind && isGiven(entry));
+  const inClient = (entry: LedgerEntry) => nameInClient(testCase, entry);
+  const hangs = ({ name }: LedgerEntry) => standalone.some(({ server, hangs }) => hangs && server.name === name);
+  return {
+    name: pluginName(testCase),
+    folder,
+    skills: given('skill').map(inClient),
+    servers: given('server').map(inClient),
+    hanging: given('server').filter(hangs).map(inClient),
+    parts: route === 'plugport' ? planTurn(bundle) : undefined,
+  };
+}
+
+export const pluginName = ({ route, plugin, bundle }: Case) =>
+  route === 'native' ? plugin.manifest.name : bundle.name;
+
+function nameInClient({ route }: Case, { name, as }: LedgerEntry): string {
+  return (route === 'plugport' && as?.name) || name;
+}
+
+/** Whether it is a valid skill or server of the portable package. */
+export function isPortable({ skills, servers }: Plugin, { kind, name }: LedgerEntry): boolean {
+  return kind === 'skill'
+    ? skills.some((skill) => skill.name === name)
+    : kind === 'server' && servers.some((server) => server.name === name && server.portable);
+}
+
+export const NOT_PORTABLE: Verdict = { result: 'unsupported', detail: 'It is no portable component.' };
+
+/** The client's own entry for a component. */
+export function listingOf<T extends Listed>(
+  testCase: Case,
+  entry: LedgerEntry,
+  listing: readonly T[] | undefined,
+): T | undefined {
+  return listedFor(pluginName(testCase), listing).find(({ name }) => name === nameInClient(testCase, entry));
+}
+
+/** The programs that the bundle's hooks start by name, which must be reachable inside the sandbox. */
+export function hookPrograms({ carried }: Bundle): string[] {
+  return carried.flatMap(
+    ({ part }) => (part.kind === 'hook' && /^[\w.-]+(?=\s|$)/.exec(part.command ?? '')?.[0]) || [],
+  );
+}

@@ -1,0 +1,151 @@
+import { groupBy } from '../../base/text/group-by.js';
+import { printable } from '../../base/text/printable.js';
+import type { ClientRun, ComponentResult, Matrix, MatrixPlugin, Result, Route, ServerRun } from './file.js';
+import { ROUTES } from './file.js';
+import {
+  conditionsText,
+  kindsOf,
+  kindTitle,
+  MEANINGS,
+  resultsOf,
+  resultText,
+  SYMBOLS,
+  serverTitle,
+  summarize,
+  versionText,
+  wasRun,
+} from './grid.js';
+import style from './page.css?raw';
+import type { Standing } from './score.js';
+import { headline, scoreOf, standingsOf } from './score.js';
+
+const ROUTE_TITLES: Record<Route, string> = { native: 'Native', plugport: 'Through plugport' };
+const ROUTE_MEANINGS: Record<Route, string> = {
+  native: 'The untouched portable package',
+  plugport: 'The bundle built for the client',
+};
+
+const SHOWN_AS: Record<Standing, Result> = { passed: 'ran', unproven: 'untested', failed: 'failed' };
+
+/** Markup that is known to be ours. Everything else is escaped on its way into `html`. */
+class Markup {
+  constructor(readonly text: string) {}
+}
+
+type Content = Markup | string | undefined | readonly Content[];
+
+function html(literals: TemplateStringsArray, ...values: Content[]): Markup {
+  return new Markup(String.raw({ raw: literals }, ...values.map(markupOf)));
+}
+
+function markupOf(content: Content = ''): string {
+  if (content instanceof Markup) return content.text;
+  if (typeof content !== 'string') return content.map((each) => markupOf(each)).join('');
+  return content
+    .split('\n')
+    .map(printable)
+    .join('\n')
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** One page with no script, which loads nothing. */
+export function renderHtml({ plugins }: Matrix): string {
+  const meanings = Object.entries(MEANINGS).map(
+    ([result, meaning]) => html`<div><dt>${pill(result as Result)}</dt><dd>${meaning}</dd></div>`,
+  );
+  return html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>${plugins.map(({ name }) => name).join(', ')}: tested targets</title>
+<style>${new Markup(style)}</style>
+<main>${plugins.map(pluginSection)}</main>
+<footer><dl>${meanings}</dl></footer>
+</html>
+`.text;
+}
+
+function pluginSection(plugin: MatrixPlugin): Markup {
+  const { name, version, digest, servers, clients } = plugin;
+  const [tested, absent] = [clients.filter(wasRun), clients.filter((client) => !wasRun(client))];
+  const standalone = servers.map(
+    (run) =>
+      html`<details><summary>${pill(run.result)} ${serverTitle(plugin, run)}</summary>${serverEvidence(run)}</details>`,
+  );
+  const parts = [
+    tested.length > 0 && part('In the clients', 'Open a result to see its evidence.', clientTable(plugin, tested)),
+    servers.length > 0 &&
+      part(
+        'Servers on their own',
+        'Started as the standard says, with no client.',
+        html`<div class="standalone">${standalone}</div>`,
+      ),
+    absent.length > 0 &&
+      part(
+        'Not run',
+        'What is known of these clients gives an expectation, which is no result.',
+        clientTable(plugin, absent),
+      ),
+  ];
+  return html`<section>
+<h1>${name} <small>${version}</small></h1>
+<p class="headline">${headline([plugin])}</p>
+<p class="aside">${conditionsText(plugin).join(' ')}<br>Digest <code>${digest}</code></p>
+<div class="scores">${ROUTES.map((route) => scoreCard(plugin, route))}</div>
+${parts.map((each) => each || '')}
+</section>`;
+}
+
+function part(title: string, aside: string, content: Markup): Markup {
+  return html`<h2>${title}</h2><p class="aside">${aside}</p>${content}\n`;
+}
+
+function scoreCard(plugin: MatrixPlugin, route: Route): Content {
+  const { passed, tested } = scoreOf([plugin], route);
+  if (tested === 0) return '';
+  const clients = standingsOf([plugin], route).map(({ label, standing }) => {
+    const result = SHOWN_AS[standing];
+    return pill(result, `${SYMBOLS[result]} ${label}`);
+  });
+  return html`<div class="score"><p class="tally"><b>${ROUTE_TITLES[route]}</b> <strong>${`${passed} of ${tested}`}</strong></p><small>${ROUTE_MEANINGS[route]}</small><div class="verdicts">${clients}</div></div>`;
+}
+
+function clientTable(plugin: MatrixPlugin, clients: readonly ClientRun[]): Markup {
+  const columns = ['Client', ...Object.values(ROUTE_TITLES)].map((title) => html`<th scope="col">${title}</th>`);
+  return html`<table><thead><tr>${columns}</tr></thead><tbody>${clients.map((client) => clientRow(plugin, client))}</tbody></table>`;
+}
+
+function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {
+  const cells = ROUTES.map((route) => {
+    const groups = kindsOf(plugin).map((kind) => resultsOf(client, route).filter((result) => result.kind === kind));
+    return html`<td data-route="${ROUTE_TITLES[route]}">${groups.map(kindCell)}</td>`;
+  });
+  return html`
+<tr><th scope="row">${client.label} <small>${wasRun(client) ? versionText(plugin, client) : ''}</small></th>${cells}</tr>`;
+}
+
+function kindCell(results: readonly ComponentResult[]): Content {
+  const { worst, text } = summarize(results);
+  if (!worst) return '';
+  const alike = groupBy(results, ({ result, detail, expected, limit }) => [result, detail, expected, limit].join('\0'));
+  const items = [...alike.values()].map((entries) => evidenceItem(entries, alike.size > 1));
+  return html`<details><summary><span class="kind">${kindTitle(results[0]?.kind ?? '')}</span> ${pill(worst, text)}</summary><ul>${items}</ul></details>`;
+}
+
+/** Components that fared alike share their evidence. */
+function evidenceItem(entries: readonly [ComponentResult, ...ComponentResult[]], isOneOfMany: boolean): Markup {
+  const [{ result, detail, limit }] = entries;
+  const names = entries.map(({ name }) => name).join(', ');
+  const { worst = result, text } = summarize(entries);
+  const ownResult = isOneOfMany ? pill(worst, text) : '';
+  return html`<li><b>${names}</b> ${ownResult}<p>${detail}</p>${limit && html`<p class="limit">Limit: ${limit}</p>`}</li>`;
+}
+
+function serverEvidence({ detail, tools = [] }: ServerRun): Markup {
+  return html`<ul><li><p>${detail}</p></li>${tools.map(({ name, description }) => html`<li><code>${name}</code><p>${description}</p></li>`)}</ul>`;
+}
+
+function pill(result: Result, text = resultText(result)): Markup {
+  return html`<span class="pill ${result}">${text}</span>`;
+}

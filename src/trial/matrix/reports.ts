@@ -1,0 +1,63 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { displayPath } from '../../base/text/display-path.js';
+import { formatJson, mapValues } from '../../base/text/json.js';
+import { textFile } from '../../base/tree/file.js';
+import { addReports, assertRoomForReports } from '../../emit/output/output-folder.js';
+import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { PlugportError } from '../../model/diagnostics/error.js';
+import { renderBadge } from './badge.js';
+import type { Matrix } from './file.js';
+import { renderHtml } from './html.js';
+import { renderMarkdown } from './markdown.js';
+import { findBlock, refreshBlock } from './readme.js';
+
+export interface ReportOptions {
+  /** The folder for the report files. */
+  out?: string;
+  /** A Markdown file whose marked block is refreshed. */
+  readme?: string;
+}
+
+export interface WrittenReports {
+  /** From the working folder. */
+  files: string[];
+  /** What became of the files that were there. */
+  notes: Diagnostic[];
+}
+
+const RENDERERS = {
+  'matrix.json': formatJson,
+  'matrix.md': renderMarkdown,
+  'matrix.html': renderHtml,
+  'badge.svg': renderBadge,
+};
+
+/** Fails before a long run, rather than after it. */
+export function assertWritable({ out, readme }: ReportOptions, names = Object.keys(RENDERERS)): void {
+  if (readme !== undefined) findBlock(readme);
+  if (out === undefined) return;
+  if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false) {
+    throw new PlugportError('output-refused', `The output folder ${out} is a file.`, { path: out });
+  }
+  assertRoomForReports(out, names);
+}
+
+/** Writes the files beside whatever the folder holds, and `markdown` into the README. */
+export async function writeReports(
+  { out, readme }: ReportOptions,
+  contents: Record<string, string>,
+  markdown: string,
+): Promise<WrittenReports> {
+  const reports = new Map(Object.entries(contents).map(([name, text]) => [name, textFile(text)]));
+  const notes = out === undefined ? [] : await addReports(out, reports);
+  const written = out === undefined ? [] : [...reports.keys()].map((name) => join(out, name));
+  if (readme !== undefined) refreshBlock(readme, markdown);
+  return { files: [...written, ...(readme === undefined ? [] : [readme])].map(displayPath), notes };
+}
+
+export async function writeMatrix(options: ReportOptions, matrix: Matrix): Promise<WrittenReports> {
+  if (matrix.plugins.length === 0) return { files: [], notes: [] };
+  const contents = mapValues(RENDERERS, (render) => render(matrix));
+  return writeReports(options, contents, renderMarkdown(matrix));
+}

@@ -1,0 +1,105 @@
+// The one judgement of a matrix, which every report and gate takes from here.
+
+import { groupBy } from '../../base/text/group-by.js';
+import { count } from '../../base/text/words.js';
+import type { ClientRun, ComponentResult, MatrixPlugin, Result, Route } from './file.js';
+import { DISABLED } from './file.js';
+import { isInDoubt, resultsOf, wasRun } from './grid.js';
+
+/** `unproven`: nothing failed, but a server never ran, or nothing was observed at all. */
+export type Standing = 'passed' | 'unproven' | 'failed';
+
+const OBSERVED: readonly Result[] = ['ran', 'loaded', 'failed'];
+
+/** How many targets were run, and how they stand. */
+export type Score = Record<'tested' | Standing, number>;
+
+export function scoreOf(plugins: readonly MatrixPlugin[], route: Route): Score {
+  const standings = standingsOf(plugins, route);
+  const amountOf = (wanted: Standing) => standings.filter(({ standing }) => standing === wanted).length;
+  return {
+    tested: standings.length,
+    passed: amountOf('passed'),
+    unproven: amountOf('unproven'),
+    failed: amountOf('failed'),
+  };
+}
+
+/** What the client was given, and was not seen to take. A server that its author disabled is not meant to run. */
+export function doubtsOf({ servers }: MatrixPlugin, client: ClientRun, route: Route): ComponentResult[] {
+  const isDisabled = ({ kind, name }: ComponentResult) =>
+    kind === 'server' && servers.some((server) => server.name === name && server.detail === DISABLED);
+  return resultsOf(client, route).filter((result) => isInDoubt(result) && !isDisabled(result));
+}
+
+const isServer = ({ kind }: ComponentResult) => kind === 'server';
+
+/** Each target in which something was observed, over all its versions and systems. */
+export function standingsOf(plugins: readonly MatrixPlugin[], route: Route): { label: string; standing: Standing }[] {
+  const runs = plugins.flatMap((plugin) => plugin.clients.filter(wasRun).map((client) => ({ plugin, client })));
+  return [...groupBy(runs, ({ client }) => client.target).values()].flatMap((ofTarget) => {
+    const results = new Set(ofTarget.flatMap(({ client }) => resultsOf(client, route)).map(({ result }) => result));
+    const missesServer = ofTarget.some(({ plugin, client }) => doubtsOf(plugin, client, route).some(isServer));
+    // A native route with nothing observed is one that was not taken.
+    const isTested = OBSERVED.some((result) => results.has(result)) || (route === 'plugport' && missesServer);
+    const standing: Standing = results.has('failed') ? 'failed' : missesServer ? 'unproven' : 'passed';
+    return isTested ? [{ label: ofTarget[0].client.label, standing }] : [];
+  });
+}
+
+/** The servers that a tested client did not run; where no client was tested, those that did not run on their own. */
+export function unprovenServers(plugin: MatrixPlugin): string[] {
+  const tested = plugin.clients.filter(wasRun);
+  const inClients = tested.flatMap((client) => doubtsOf(plugin, client, 'plugport').filter(isServer));
+  return namesOf(tested.length > 0 ? inClients : unprovenAlone(plugin));
+}
+
+export function unprovenAlone({ servers }: MatrixPlugin) {
+  return servers.filter(({ result, detail }) => result === 'untested' && detail !== DISABLED);
+}
+
+const namesOf = (named: readonly { name: string }[]) => [...new Set(named.map(({ name }) => name))];
+
+/** What counts against the plugins, beside the clients' standings. */
+export function faultsOf(plugins: readonly MatrixPlugin[]) {
+  const total = (amountOf: (plugin: MatrixPlugin) => number) => plugins.reduce((sum, each) => sum + amountOf(each), 0);
+  const unseen = (plugin: MatrixPlugin) =>
+    plugin.clients
+      .filter(wasRun)
+      .flatMap((client) => doubtsOf(plugin, client, 'plugport').filter((each) => !isServer(each)));
+  return {
+    errors: total(({ errors = 0 }) => errors),
+    broken: total(({ servers }) => namesOf(servers.filter(({ result }) => result === 'failed')).length),
+    unproven: total((plugin) => unprovenServers(plugin).length),
+    unseen: total((plugin) => new Set(unseen(plugin).map(({ kind, name }) => `${kind} ${name}`)).size),
+  };
+}
+
+/** A native failure is a finding about the client, so it does not count. */
+export function standingOf(plugins: readonly MatrixPlugin[]): Standing {
+  const [{ passed, failed }, { errors, broken, unproven }] = [scoreOf(plugins, 'plugport'), faultsOf(plugins)];
+  if (failed + errors + broken > 0) return 'failed';
+  return passed > 0 && unproven === 0 ? 'passed' : 'unproven';
+}
+
+export function headline(plugins: readonly MatrixPlugin[]): string {
+  const { errors, broken, unproven, unseen } = faultsOf(plugins);
+  const wasNot = (amount: number) => (amount === 1 ? 'was not' : 'were not');
+  return [
+    errors > 0 && 'The source has errors.',
+    broken > 0 && `${count(broken, 'server')} ${broken === 1 ? 'fails on its' : 'fail on their'} own.`,
+    unproven > 0 && `${count(unproven, 'server')} ${wasNot(unproven)} seen to run.`,
+    clientsText(plugins),
+    unseen > 0 && `${count(unseen, 'component')} ${wasNot(unseen)} observed in some client.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function clientsText(plugins: readonly MatrixPlugin[]): string {
+  const [native, { passed, failed, tested }] = [scoreOf(plugins, 'native'), scoreOf(plugins, 'plugport')];
+  if (tested === 0) return 'No client was tested.';
+  const clients = count(tested, 'tested client');
+  if (passed + failed === 0) return `Unproven in ${clients}.`;
+  return `Passes in ${passed} of ${clients} through plugport${native.tested > 0 ? `, and in ${native.passed} natively` : ''}.`;
+}

@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import { own } from '../../base/text/json.js';
+import { count, quote, sentenceList } from '../../base/text/words.js';
+import { writeFiles } from '../../emit/output/files.js';
+import type { Plugin } from '../../model/plugin.js';
+import type { Server } from '../../model/server.js';
+import { inputNamesOf } from '../../model/server.js';
+import { literalsOf } from '../../model/template.js';
+import type { ServerTrial } from '../probe/own-server.js';
+import type { Cell, CellOptions } from '../sandbox/cell.js';
+import { Evidence } from './evidence.js';
+import { DUMMY, excuseFor } from './excuse.js';
+import type { ServerRun } from './file.js';
+import { failureOf, type Laboratory } from './laboratory.js';
+
+/** What is known of a server before any client starts it. */
+export interface Standalone extends Pick<ServerTrial, 'hangs' | 'quits'> {
+  server: Server;
+  run: ServerRun;
+  /** Why this run cannot show that it works. No client is then blamed for it. */
+  excuse?: string;
+  /** The required inputs for which it took a dummy value. The clients get the same. */
+  dummies?: readonly string[];
+}
+
+/** The commands that the servers look for on `PATH`. */
+export function bareCommands({ servers }: Plugin): string[] {
+  return servers.flatMap((server) =>
+    server.transport === 'stdio' && server.command.length === 1 ? literalsOf(server.command) : [],
+  );
+}
+
+/** Tries each server with no client, so that a broken server is told from a client that cannot start it. */
+export async function runStandalone(
+  lab: Laboratory,
+  plugin: Plugin,
+  task: string,
+  options: Partial<CellOptions>,
+): Promise<Standalone[]> {
+  const { env, network } = lab.cell;
+  const evidence = new Evidence(env);
+  const inputs = Object.fromEntries(
+    plugin.inputs.map((input) => [input.name, own(env, input.name) || (input.default ?? '')]),
+  );
+  const unsetOf = (server: Server) =>
+    inputNamesOf(server).filter(
+      (name) => !inputs[name] && plugin.inputs.some((each) => each.name === name && each.required),
+    );
+  const tryEach = async (title: string, servers: Server[], values: Record<string, string>) => {
+    const attempt = (cell: Cell) => {
+      const root = join(cell.folder, 'plugin');
+      writeFiles(root, plugin.files);
+      return cell.run({ kind: 'servers', root, servers, inputs: values }).catch(failureOf);
+    };
+    const trials = servers.length > 0 ? await lab.experiment(title, options, attempt) : [];
+    const trialAt = (index: number) =>
+      'error' in trials ? { fault: `could not be tried. ${trials.error}` } : trials[index];
+    return new Map<Server, ServerTrial | undefined>(servers.map((server, index) => [server, trialAt(index)]));
+  };
+
+  const reachable = plugin.servers.filter(({ transport, disabled }) => !disabled && (network || transport === 'stdio'));
+  const trials = await tryEach(task, reachable, inputs);
+  const unfed = reachable.filter(
+    (server) => server.transport === 'stdio' && !trials.get(server)?.tools && unsetOf(server).length > 0,
+  );
+  const retrials = await tryEach(`${task}, with dummy values`, unfed, {
+    ...inputs,
+    ...dummyValues(unfed.flatMap(unsetOf)),
+  });
+
+  return plugin.servers.map((server): Standalone => {
+    const [trial, retrial, unset] = [trials.get(server), retrials.get(server), unsetOf(server)];
+    const last = retrial ?? trial;
+    const dummies = retrial && unset;
+    const runWith = (result: ServerRun['result'], ...sentences: (string | undefined)[]) => ({
+      name: server.name,
+      conditions: lab.conditions,
+      result,
+      detail: sentences.filter(Boolean).join(' '),
+    });
+    if (last?.tools) {
+      const tools = last.tools.map(({ name, description }) => ({
+        name: evidence.redact(name),
+        description: description && evidence.redact(description),
+      }));
+      const listed = `It listed ${toolsText(tools.map(({ name }) => name))}.${strayNote(last, evidence)}`;
+      return { server, dummies, run: { ...runWith('ran', listed, dummyNote(dummies)), tools } };
+    }
+    const excuse = excuseFor({ server, files: plugin.files, network, unset, trial, retrial });
+    const fault = last && faultText(last, evidence, dummies);
+    return {
+      server,
+      excuse,
+      hangs: last?.hangs,
+      quits: last?.quits,
+      run: runWith(excuse ? 'untested' : 'failed', excuse, fault),
+    };
+  });
+}
+
+export const dummyValues = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, DUMMY]));
+
+export const dummyNote = (names?: readonly string[]) => names && `It had a dummy value for ${sentenceList(names)}.`;
+
+function faultText(trial: ServerTrial, evidence: Evidence, dummies?: readonly string[]): string {
+  const stderr = evidence.excerpt(trial.stderr ?? '');
+  const fault = `It ${evidence.excerpt(trial.fault ?? '')}.${strayNote(trial, evidence)}`;
+  return [fault, dummyNote(dummies), stderr && `Its stderr:\n${stderr}`].filter(Boolean).join(' ');
+}
+
+function strayNote({ stray }: ServerTrial, evidence: Evidence): string {
+  return stray ? ` It printed ${quote(evidence.redact(stray))} on stdout, which is only for MCP messages.` : '';
+}
+
+const MOST_NAMED = 5;
+
+export function toolsText(names: readonly string[]): string {
+  if (names.length === 0) return 'no tools';
+  return `${count(names.length, 'tool')}: ${names.slice(0, MOST_NAMED).join(', ')}${names.length > MOST_NAMED ? ', …' : ''}`;
+}

@@ -1,0 +1,111 @@
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import type { ProcessOptions } from '../../base/process/process.js';
+import { type ProcessError, start } from '../../base/process/process.js';
+import { findCommand } from '../../base/process/search-path.js';
+import { withScratch } from '../../base/scratch.js';
+import type { Adapter } from '../../model/contract/adapter.js';
+import type { Job, JobResults, Order, Reply } from '../job.js';
+import { tryClient } from '../job.js';
+import { modulesAround, underBubblewrap } from './bubblewrap.js';
+import { emptyEnvironment, withSandbox } from './sandbox.js';
+
+export type Isolation = 'bubblewrap' | 'scratch-home';
+
+export interface CellOptions {
+  isolation: Isolation;
+  network: boolean;
+  path: string;
+  /** The variables that the user passed by name. */
+  env: Readonly<Record<string, string>>;
+  startLimitMs: number;
+  /** The commands that must work inside, wherever on `path` they are. */
+  commands?: readonly string[];
+  /** Folders that the plugin's code must not see, beside the user's home. */
+  hidden?: readonly string[];
+  memoryGb?: number;
+  /** The probe of an adapter that was passed to the library, which a worker cannot load. */
+  ownProbe?: Adapter['probe'];
+}
+
+/** A scratch folder, and a worker process that is confined to it as far as the system allows. */
+export interface Cell {
+  readonly folder: string;
+  /** Rejects with a `JobError` when the job fails. */
+  run<Kind extends Job['kind']>(job: Job & { kind: Kind }): Promise<JobResults[Kind]>;
+}
+
+export class JobError extends Error {
+  override readonly name = 'JobError';
+}
+
+type Confine = ProcessOptions['confine'];
+
+const JOB_TIME_MS = 600_000;
+
+/** The probe itself runs inside, since its mock model and the client have to share a private loopback. */
+export function withCell<T>(options: CellOptions, use: (cell: Cell) => Promise<T>): Promise<T> {
+  const { path, network, startLimitMs, ownProbe } = options;
+  const sandbox = { path, startLimitMs, offline: !network, env: { NO_PROXY: '127.0.0.1,localhost', ...options.env } };
+  return withScratch((folder) => {
+    const confine = confinementTo(folder, options);
+    const perform = async (job: Job) => {
+      if (job.kind !== 'client' || !ownProbe) return inWorker({ job, sandbox }, folder, confine, startLimitMs);
+      // It is the caller's code, so it runs here. What it starts is confined, one command at a time.
+      const { probe } = await ownProbe();
+      return withSandbox({ ...sandbox, confine, parent: folder }, (lent) => tryClient(probe, lent, job.plugin));
+    };
+    return use({ folder, run: perform as Cell['run'] });
+  });
+}
+
+async function inWorker(order: Order, folder: string, confine: Confine, startLimitMs: number) {
+  const worker = start([process.execPath, join(ownInstallation().code, 'worker.js')], {
+    cwd: folder,
+    env: emptyEnvironment(order.sandbox.path, folder, folder),
+    timeLimitMs: JOB_TIME_MS + 2 * startLimitMs,
+    confine,
+  });
+  // Through stdin, so that no value shows in a list of processes.
+  worker.stdin.end(JSON.stringify(order));
+  const reply: Reply<JobResults[Job['kind']]> = await worker.finished.then(
+    ({ stdout }) => JSON.parse(stdout),
+    ({ what, output }: ProcessError) => ({ error: `The run ${what}.\n${output.stderr}` }),
+  );
+  if ('error' in reply) throw new JobError(reply.error);
+  return reply.result;
+}
+
+function ownInstallation() {
+  const { resolve: locate } = createRequire(import.meta.url);
+  const manifest = locate('plugport/package.json');
+  return { manifest, code: join(dirname(manifest), 'dist'), dependency: locate('cross-spawn') };
+}
+
+function confinementTo(
+  scratch: string,
+  { isolation, network, path, commands = [], hidden = [], memoryGb }: CellOptions,
+): Confine {
+  if (isolation !== 'bubblewrap') return undefined;
+  const { manifest, code, dependency } = ownInstallation();
+  const modules = [join(dirname(manifest), 'node_modules'), modulesAround(manifest), modulesAround(dependency)];
+  const visible = [manifest, code, ...modules.filter((folder) => folder !== undefined).filter(existsSync)];
+  const found = ['node', ...commands].flatMap((command) => findCommand([command], path) ?? []);
+  const programs = [process.execPath, ...found, ...linksToSystem(path)];
+  return (commandLine) => underBubblewrap(commandLine, { scratch, programs, visible, hidden, network, memoryGb });
+}
+
+/** A folder on `PATH` may hold links to the system's tools, which scripts count on. */
+function linksToSystem(path: string): string[] {
+  const isSystemTool = (file: string) => existsSync(file) && /^\/(?:usr|s?bin|nix)\//.test(realpathSync(file));
+  return path
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && existsSync(folder) && !isSystemTool(join(folder, '.')))
+    .flatMap((folder) =>
+      readdirSync(folder, { withFileTypes: true })
+        .filter((entry) => entry.isSymbolicLink())
+        .map(({ name }) => join(folder, name)),
+    )
+    .filter(isSystemTool);
+}
