@@ -1,4 +1,4 @@
-import type { Adapter } from '../src/model/contract/adapter.js';
+import type { Adapter } from '../src/adapter/index.js';
 import { claudeCode } from './claude-code/index.js';
 import { chatgpt, codex } from './codex/index.js';
 import { copilotApp, copilotCli } from './copilot-cli/index.js';

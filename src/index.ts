@@ -31,13 +31,13 @@ export interface LibraryOptions {
   adapters?: readonly Adapter[];
 }
 
-type Command<Options, Result> = (adapters: readonly Adapter[], options: Options) => Promise<Result>;
+type CommandFunction<Options, Result> = (adapters: readonly Adapter[], options: Options) => Promise<Result>;
 
 /** The options may be left out only when none of them is required. */
 type Parameters<Options> = Partial<Options> extends Options ? [options?: Options] : [options: Options];
 
 /** Loads a command's code on its first call, so that a program pays only for the commands that it uses. */
-function command<Options extends object, Result>(load: () => Promise<Command<Options, Result>>) {
+function command<Options extends object, Result>(load: () => Promise<CommandFunction<Options, Result>>) {
   return async (...[given]: Parameters<Options & LibraryOptions>): Promise<Result> => {
     const options = (given ?? {}) as Options & LibraryOptions;
     const byId = new Map([...ADAPTERS, ...(options.adapters ?? [])].map((adapter) => [adapter.id, adapter]));

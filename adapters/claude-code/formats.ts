@@ -1,4 +1,4 @@
-import type { Inclusion, PartFormats, Positions } from '../../src/model/contract/part-formats.js';
+import type { Inclusion, PartFormats, Positions } from '../../src/adapter/dialects.js';
 import { hook, ROOT } from './hooks.js';
 import { FRONTMATTER } from './shapes.js';
 import { tools } from './tools.js';

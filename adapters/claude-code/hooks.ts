@@ -1,22 +1,27 @@
-import { asString, asStrings } from '../../src/base/text/json.js';
-import type { Answers, HookDocument, HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
-import type { HookScript } from '../../src/model/vocabulary.js';
-import { VALUE } from '../../src/read/parts/hook-faults.js';
-import { positiveNumber, stringMap } from '../../src/read/parts/read-hooks.js';
+import { asString, asStrings } from '../../src/adapter/data.js';
+import type {
+  AnswerShape,
+  Answers,
+  HookDocument,
+  HookFormat,
+  HookScript,
+  NativeEvent,
+} from '../../src/adapter/dialects.js';
+import { positiveNumber, stringMap, VALUE } from '../../src/adapter/dialects.js';
 import { tools } from './tools.js';
 
 export const ROOT = '${CLAUDE_PLUGIN_ROOT}';
 export const DATA = '${CLAUDE_PLUGIN_DATA}';
 
-export const BLOCK: Shape = { marks: { decision: 'block' }, value: 'reason' };
-export const CONTEXT: Shape = { value: 'hookSpecificOutput.additionalContext' };
-export const REWRITE: Shape = { value: 'hookSpecificOutput.updatedInput' };
+export const BLOCK: AnswerShape = { marks: { decision: 'block' }, value: 'reason' };
+export const CONTEXT: AnswerShape = { value: 'hookSpecificOutput.additionalContext' };
+export const REWRITE: AnswerShape = { value: 'hookSpecificOutput.updatedInput' };
 export const HALT_OR_NOTICE: Answers = {
   halt: [{ marks: { continue: false }, value: 'stopReason' }],
   notice: [{ value: 'systemMessage' }],
 };
 
-export const permission = (decision: string): Shape => ({
+export const permission = (decision: string): AnswerShape => ({
   marks: { 'hookSpecificOutput.permissionDecision': decision },
   value: 'hookSpecificOutput.permissionDecisionReason',
 });

@@ -1,22 +1,22 @@
 import { join } from 'node:path';
-import { asString, own } from '../../src/base/text/json.js';
-import { trailingDocument } from '../../src/base/text/json-output.js';
+import { asString, own, trailingDocument } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
 import {
   catalogClaims,
   catalogId,
   catalogSighting,
+  entryTaken,
+  folderFrom,
   folderInCatalog,
   marketplaceFolder,
+  objectsIn,
+  settingsAt,
+  sparing,
   splitId,
-} from '../../src/install/catalog-settings.js';
-import { entryTaken } from '../../src/install/claims.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { objectsIn, settingsAt } from '../../src/install/settings/file.js';
-import { sparing } from '../../src/install/spared.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
+} from '../../src/adapter/installing.js';
 import { program } from './program.js';
 
-interface ListedPlugin {
+interface PluginListItem {
   id: string;
   enabled: boolean;
   installPath: string;
@@ -92,7 +92,7 @@ export const installer: Installer = {
   },
 
   async list(site) {
-    const listed = trailingDocument<ListedPlugin[]>((await site.run(['plugin', 'list', '--json'])).stdout);
+    const listed = trailingDocument<PluginListItem[]>((await site.run(['plugin', 'list', '--json'])).stdout);
     const plugin = listed.find(({ id }) => id === catalogId(site));
     if (!plugin) return undefined;
     const { enabled, readFromFolder, installPath, mcpServers = {}, errors } = plugin;

@@ -1,9 +1,7 @@
-import { asObject, unlessEmpty } from '../../src/base/text/json.js';
-import { ALL_METADATA, ifNamed, ifUrl, metadata } from '../../src/emit/fields.js';
-import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import { CONFORMING, REFUSED_BY_MODELS, shellPlaceholder } from '../../src/model/contract/traits.js';
-import type { Input } from '../../src/model/plugin.js';
+import { asObject, unlessEmpty } from '../../src/adapter/data.js';
+import type { Input, Layout } from '../../src/adapter/index.js';
+import { CONFORMING, metadata, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
+import { ALL_METADATA, ifNamed, ifUrl, REFUSED_BY_MODELS, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { DATA, ROOT } from './hooks.js';
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../src/base/text/json.js';
+import type { Json, JsonObject } from '../../src/adapter/data.js';
 import {
   asObject,
   asString,
@@ -7,8 +7,8 @@ import {
   hasOnlyKeys,
   mapValues,
   unlessEmpty,
-} from '../../src/base/text/json.js';
-import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
+} from '../../src/adapter/data.js';
+import type { LegacyFormat } from '../../src/adapter/dialects.js';
 
 function readUserConfig(value: Json) {
   const options = mapValues(asObject(value), asObject);

@@ -1,4 +1,4 @@
-import type { OwnKeys } from '../../src/model/contract/own-keys.js';
+import type { OwnKeys } from '../../src/adapter/dialects.js';
 
 export const ownKeys: OwnKeys = {
   variables: /^allowedEnvVars$/,

@@ -1,8 +1,6 @@
-import { findEvent } from '../../src/base/text/json-output.js';
-import type { Probe } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { addThroughCatalogs } from '../../src/trial/probe/catalogs.js';
-import { serverStatus, splitQualified, toolsUnder } from '../../src/trial/probe/listing.js';
+import { findEvent } from '../../src/adapter/data.js';
+import type { Probe, Sandbox } from '../../src/adapter/index.js';
+import { addThroughCatalogs, serverStatus, splitQualified, toolsUnder } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

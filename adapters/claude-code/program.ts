@@ -1,3 +1,3 @@
-import type { Program } from '../../src/model/contract/program.js';
+import type { Program } from '../../src/adapter/index.js';
 
 export const program: Program = { package: '@anthropic-ai/claude-code', version: '2.1.358', command: 'claude' };

@@ -1,5 +1,6 @@
-import { asObject, asString, isObject, type Json, type JsonObject, mapValues } from '../../src/base/text/json.js';
-import type { Shape, Shapes } from '../../src/base/text/shape.js';
+import type { Json, JsonObject } from '../../src/adapter/data.js';
+import { asObject, asString, isObject, mapValues } from '../../src/adapter/data.js';
+import type { DialectShapes, Shape, Shapes } from '../../src/adapter/dialects.js';
 import {
   anything,
   entries,
@@ -18,8 +19,7 @@ import {
   where,
   wholeNumber,
   words,
-} from '../../src/base/text/shape.js';
-import type { DialectShapes } from '../../src/model/contract/dialect.js';
+} from '../../src/adapter/dialects.js';
 
 const hasKeys = (value: JsonObject) => Object.keys(value).length > 0;
 

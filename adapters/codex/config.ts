@@ -1,10 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { parse, TomlError } from 'smol-toml';
-import type { JsonObject } from '../../src/base/text/json.js';
-import { escapeRegExp } from '../../src/base/text/words.js';
-import { writeAtomically } from '../../src/install/safe-write.js';
-import { valueAt } from '../../src/install/settings/edit.js';
-import { leftAlone, SettingsFile } from '../../src/install/settings/file.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { escapeRegExp } from '../../src/adapter/data.js';
+import { leftAlone, SettingsFile, valueAt, writeAtomically } from '../../src/adapter/installing.js';
 
 export function readConfig(file: string): JsonObject {
   const { text = '' } = new SettingsFile(file);

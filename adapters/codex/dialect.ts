@@ -1,7 +1,6 @@
-import { anything, listOf, object, paths, text, words } from '../../src/base/text/shape.js';
-import type { Dialect } from '../../src/model/contract/dialect.js';
-import { NAMESPACE as OVERLAYS } from '../../src/model/settings.js';
-import { partsByRules } from '../../src/read/parts/find.js';
+import type { Dialect } from '../../src/adapter/dialects.js';
+import { anything, listOf, object, partsByRules, paths, text, words } from '../../src/adapter/dialects.js';
+import { NAMESPACE as OVERLAYS } from '../../src/adapter/layouts.js';
 import { dialectFormats } from './formats.js';
 import { MANIFEST, NAMESPACE } from './layouts.js';
 

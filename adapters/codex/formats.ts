@@ -1,10 +1,8 @@
-import { quote } from '../../src/base/text/words.js';
-import type { HookDocument, HookFormat } from '../../src/model/contract/hook-format.js';
-import type { PartFormats, Tools } from '../../src/model/contract/part-formats.js';
-import type { Change } from '../../src/model/ledger.js';
-import { dropped } from '../../src/model/ledger.js';
-import type { NeutralPart } from '../../src/model/vocabulary.js';
-import { VALUE } from '../../src/read/parts/hook-faults.js';
+import { quote } from '../../src/adapter/data.js';
+import type { HookDocument, HookFormat, NeutralPart, PartFormats, Tools } from '../../src/adapter/dialects.js';
+import { VALUE } from '../../src/adapter/dialects.js';
+import type { Change } from '../../src/adapter/index.js';
+import { dropped } from '../../src/adapter/index.js';
 import { formats as claude } from '../claude-code/formats.js';
 import { BLOCK, CONTEXT, EVENTS, event, permission, REWRITE } from '../claude-code/hooks.js';
 

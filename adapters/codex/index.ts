@@ -1,7 +1,6 @@
-import { gitEntry } from '../../src/emit/marketplace/catalog-forms.js';
-import type { Adapter } from '../../src/model/contract/adapter.js';
-import { ownFields } from '../../src/model/contract/own-files.js';
-import { degraded } from '../../src/model/ledger.js';
+import type { Adapter } from '../../src/adapter/index.js';
+import { degraded } from '../../src/adapter/index.js';
+import { gitEntry, ownFields } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
 import { directoryLimits, promptLimits } from './listing.js';

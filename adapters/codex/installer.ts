@@ -1,16 +1,19 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JsonObject } from '../../src/base/text/json.js';
-import { asObject, asString } from '../../src/base/text/json.js';
-import { trailingDocument } from '../../src/base/text/json-output.js';
-import { catalogId, catalogSighting, splitId } from '../../src/install/catalog-settings.js';
-import { entryTaken } from '../../src/install/claims.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { pluginFolders } from '../../src/install/plugin-folders.js';
-import { valueAt } from '../../src/install/settings/edit.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
-import { firstByName } from '../../src/model/contract/installer.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asObject, asString, trailingDocument } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
+import {
+  catalogId,
+  catalogSighting,
+  entryTaken,
+  firstByName,
+  folderFrom,
+  pluginFolders,
+  splitId,
+  valueAt,
+} from '../../src/adapter/installing.js';
 import { disablePlugin, keepingForm, readConfig } from './config.js';
 import { program } from './program.js';
 

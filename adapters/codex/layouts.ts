@@ -1,11 +1,8 @@
-import { asStrings, filterEntries, isSameJson, type JsonObject, unlessEmpty } from '../../src/base/text/json.js';
-import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
-import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
-import { serverMap, stdioShape } from '../../src/emit/servers/client-server.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import type { ClientStdio } from '../../src/model/contract/client-server.js';
-import type { Draft } from '../../src/model/contract/draft.js';
-import { type Traits, WITHOUT_SSE } from '../../src/model/contract/traits.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asStrings, filterEntries, isSameJson, unlessEmpty } from '../../src/adapter/data.js';
+import type { ClientStdio, Draft, Layout, Traits } from '../../src/adapter/index.js';
+import { metadata, portableLayout, serverMap, stdioShape } from '../../src/adapter/index.js';
+import { ALL_METADATA, WITHOUT_SSE, writePortable } from '../../src/adapter/layouts.js';
 
 export const MANIFEST = '.codex-plugin/plugin.json';
 export const NAMESPACE = 'com.openai';

@@ -1,6 +1,6 @@
-import type { JsonObject } from '../../src/base/text/json.js';
-import { asObject, asStrings, mapValues, unlessEmpty } from '../../src/base/text/json.js';
-import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asObject, asStrings, mapValues, unlessEmpty } from '../../src/adapter/data.js';
+import type { LegacyFormat } from '../../src/adapter/dialects.js';
 import { MANIFEST, NAMESPACE_FIELDS } from './layouts.js';
 
 function normalize({ env_vars, http_headers, env_http_headers, bearer_token_env_var, ...entry }: JsonObject) {

@@ -1,7 +1,7 @@
-import { asObject, asStrings, type JsonObject } from '../../src/base/text/json.js';
-import type { Remark } from '../../src/model/contract/adapter.js';
-import type { Plugin } from '../../src/model/plugin.js';
-import { MANIFEST_FILE } from '../../src/model/standard.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asObject, asStrings } from '../../src/adapter/data.js';
+import type { Plugin, Remark } from '../../src/adapter/index.js';
+import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 
 const MOST_PROMPTS = 3;
 const LONGEST_PROMPT = 128;

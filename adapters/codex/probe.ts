@@ -1,8 +1,6 @@
-import type { ListedServer, Probe } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { addThroughCatalogs } from '../../src/trial/probe/catalogs.js';
-import { connectJsonRpc, lineFraming } from '../../src/trial/probe/json-rpc.js';
-import { splitQualified } from '../../src/trial/probe/listing.js';
+import type { Probe, Sandbox } from '../../src/adapter/index.js';
+import type { ListedServer } from '../../src/adapter/probing.js';
+import { addThroughCatalogs, connectJsonRpc, lineFraming, splitQualified } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

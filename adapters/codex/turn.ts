@@ -1,5 +1,5 @@
-import type { TurnDriver } from '../../src/model/contract/turn.js';
-import { responses } from '../../src/trial/turn/protocols.js';
+import type { TurnDriver } from '../../src/adapter/probing.js';
+import { responses } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const turn: TurnDriver = {

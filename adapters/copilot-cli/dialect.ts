@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Dialect } from '../../src/model/contract/dialect.js';
-import { partsByRules } from '../../src/read/parts/find.js';
+import type { Dialect } from '../../src/adapter/dialects.js';
+import { partsByRules } from '../../src/adapter/dialects.js';
 import { formats, NAMESPACE } from './formats.js';
 import { shapes } from './shapes.js';
 

@@ -1,7 +1,6 @@
-import type { PartFormats } from '../../src/model/contract/part-formats.js';
-import type { Change } from '../../src/model/ledger.js';
-import { dropped } from '../../src/model/ledger.js';
-import type { NeutralPart } from '../../src/model/vocabulary.js';
+import type { NeutralPart, PartFormats } from '../../src/adapter/dialects.js';
+import type { Change } from '../../src/adapter/index.js';
+import { dropped } from '../../src/adapter/index.js';
 import { POSITIONS, USER_ONLY } from '../claude-code/formats.js';
 import { readRuleScope, ruleFields } from '../cursor/formats.js';
 import { hook } from './hooks.js';

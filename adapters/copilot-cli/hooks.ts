@@ -1,12 +1,11 @@
-import { asString, asStrings } from '../../src/base/text/json.js';
-import type { Fact, HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
-import { VALUE } from '../../src/read/parts/hook-faults.js';
-import { positiveNumber, stringMap } from '../../src/read/parts/read-hooks.js';
+import { asString, asStrings } from '../../src/adapter/data.js';
+import type { AnswerShape, Fact, HookFormat, NativeEvent } from '../../src/adapter/dialects.js';
+import { positiveNumber, stringMap, VALUE } from '../../src/adapter/dialects.js';
 import { BLOCK, permission, REWRITE } from '../claude-code/hooks.js';
 import { pascalCaseTools, tools } from './tools.js';
 
-const CONTEXT: Shape = { value: 'additionalContext' };
-const decision = (word: string): Shape[] => [
+const CONTEXT: AnswerShape = { value: 'additionalContext' };
+const decision = (word: string): AnswerShape[] => [
   { marks: { permissionDecision: word }, value: 'permissionDecisionReason' },
   permission(word),
 ];

@@ -1,21 +1,20 @@
 import { basename, join } from 'node:path';
-import { asString, own } from '../../src/base/text/json.js';
-import { trailingDocument } from '../../src/base/text/json-output.js';
-import { pathWithin } from '../../src/base/tree/disk.js';
+import { asString, own, pathWithin, trailingDocument } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
 import {
   catalogClaims,
   catalogId,
   catalogSighting,
+  folderFrom,
   folderInCatalog,
   marketplaceFolder,
+  peekSettings,
+  pluginFolders,
+  settingsAt,
   splitId,
-} from '../../src/install/catalog-settings.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { pluginFolders } from '../../src/install/plugin-folders.js';
-import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
-import { usersServers } from '../../src/install/users-own.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
-import { MANIFEST_FILE } from '../../src/model/standard.js';
+  usersServers,
+} from '../../src/adapter/installing.js';
+import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 import { program } from './program.js';
 
 const CATALOGS = [

@@ -1,15 +1,6 @@
-import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
-import { portableLayout } from '../../src/emit/portable-layout.js';
-import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import type { Draft } from '../../src/model/contract/draft.js';
-import {
-  CONFORMING,
-  REFUSED_BY_MODELS,
-  SHELL_VARIABLE,
-  shellPlaceholder,
-  type Traits,
-} from '../../src/model/contract/traits.js';
+import type { Draft, Layout, Traits } from '../../src/adapter/index.js';
+import { CONFORMING, metadata, portableLayout, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
+import { ALL_METADATA, REFUSED_BY_MODELS, SHELL_VARIABLE, shellPlaceholder } from '../../src/adapter/layouts.js';
 
 import { formats, NAMESPACE } from './formats.js';
 

@@ -1,4 +1,4 @@
-import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
+import type { LegacyFormat } from '../../src/adapter/dialects.js';
 
 const OPEN_PLUGIN = '.plugin/plugin.json';
 const OWN = ['plugin.json', '.github/plugin/plugin.json'];

@@ -1,20 +1,24 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Listed, ListedServer, Probe } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { addThroughCatalogs } from '../../src/trial/probe/catalogs.js';
-import { connectJsonRpc, contentLengthFraming } from '../../src/trial/probe/json-rpc.js';
-import { serverStatus, splitQualified } from '../../src/trial/probe/listing.js';
+import type { Probe, Sandbox } from '../../src/adapter/index.js';
+import type { Listed, ListedServer } from '../../src/adapter/probing.js';
+import {
+  addThroughCatalogs,
+  connectJsonRpc,
+  contentLengthFraming,
+  serverStatus,
+  splitQualified,
+} from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 
-interface Skill {
+interface SessionSkill {
   name: string;
   path?: string;
   pluginName?: string;
 }
 
-interface Server {
+interface SessionServer {
   name: string;
   status: string;
   sourcePlugin?: string;
@@ -55,7 +59,7 @@ export const probe: Probe = {
       const call: SessionCall = (method, params) => rpc.request(`session.${method}`, { sessionId, ...params });
 
       const isOurs = ({ plugin }: Listed) => plugins.some(({ name }) => name === plugin);
-      const { skills } = await call<{ skills: Skill[] }>('skills.list');
+      const { skills } = await call<{ skills: SessionSkill[] }>('skills.list');
       const { agents } = await call<{ agents: { id: string }[] }>('agent.list');
       return {
         skills: skills.filter(isRealSkill).map(listed).filter(isOurs),
@@ -73,8 +77,8 @@ export const probe: Probe = {
 };
 
 /** Copilot lists commands among the skills. */
-const isRealSkill = ({ path = '' }: Skill) => basename(path) === 'SKILL.md';
-const listed = ({ name, pluginName }: Skill): Listed => ({ name, plugin: pluginName });
+const isRealSkill = ({ path = '' }: SessionSkill) => basename(path) === 'SKILL.md';
+const listed = ({ name, pluginName }: SessionSkill): Listed => ({ name, plugin: pluginName });
 
 async function listServers(call: SessionCall, limitMs: number): Promise<ListedServer[]> {
   const servers = await settledServers(call, limitMs);
@@ -89,10 +93,10 @@ async function listServers(call: SessionCall, limitMs: number): Promise<ListedSe
   );
 }
 
-async function settledServers(call: SessionCall, limitMs: number): Promise<Server[]> {
+async function settledServers(call: SessionCall, limitMs: number): Promise<SessionServer[]> {
   const deadline = Date.now() + limitMs;
   for (;;) {
-    const { servers } = await call<{ servers: Server[] }>('mcp.list');
+    const { servers } = await call<{ servers: SessionServer[] }>('mcp.list');
     if (Date.now() > deadline || servers.every(({ status }) => status !== 'pending')) return servers;
     await sleep(100);
   }

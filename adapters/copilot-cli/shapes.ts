@@ -1,7 +1,6 @@
-import { isObject } from '../../src/base/text/json.js';
-import type { Shape } from '../../src/base/text/shape.js';
-import { listOf, mapOf, object, text } from '../../src/base/text/shape.js';
-import type { DialectShapes } from '../../src/model/contract/dialect.js';
+import { isObject } from '../../src/adapter/data.js';
+import type { DialectShapes, Shape } from '../../src/adapter/dialects.js';
+import { listOf, mapOf, object, text } from '../../src/adapter/dialects.js';
 import { unwrapped } from '../claude-code/shapes.js';
 
 const languageServer = object({ args: listOf(text), fileExtensions: mapOf(text) }, { required: ['fileExtensions'] });

@@ -1,6 +1,5 @@
-import { mapValues, own } from '../../src/base/text/json.js';
-import type { Tools } from '../../src/model/contract/part-formats.js';
-import type { Tool } from '../../src/model/vocabulary.js';
+import { mapValues, own } from '../../src/adapter/data.js';
+import type { Tool, Tools } from '../../src/adapter/dialects.js';
 
 export const tools: Tools = {
   builtIn: {

@@ -1,7 +1,6 @@
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import type { TurnDriver } from '../../src/model/contract/turn.js';
-import { connectJsonRpc, contentLengthFraming } from '../../src/trial/probe/json-rpc.js';
-import { chatCompletions } from '../../src/trial/turn/protocols.js';
+import type { Sandbox } from '../../src/adapter/index.js';
+import type { TurnDriver } from '../../src/adapter/probing.js';
+import { chatCompletions, connectJsonRpc, contentLengthFraming } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 const environment = (sandbox: Sandbox, origin: string) => ({

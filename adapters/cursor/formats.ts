@@ -1,6 +1,6 @@
-import { asStrings, unlessEmpty } from '../../src/base/text/json.js';
-import type { PartFormats, RuleFormat } from '../../src/model/contract/part-formats.js';
-import { dropped } from '../../src/model/ledger.js';
+import { asStrings, unlessEmpty } from '../../src/adapter/data.js';
+import type { PartFormats, RuleFormat } from '../../src/adapter/dialects.js';
+import { dropped } from '../../src/adapter/index.js';
 import { hook, ROOT, tools } from './hooks.js';
 
 export const readRuleScope: NonNullable<RuleFormat['read']> = ({ alwaysApply, globs: written, description }) => {

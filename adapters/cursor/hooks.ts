@@ -1,8 +1,6 @@
-import { asObject, asString } from '../../src/base/text/json.js';
-import type { Answers, HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
-import type { Tools } from '../../src/model/contract/part-formats.js';
-import { VALUE } from '../../src/read/parts/hook-faults.js';
-import { positiveNumber } from '../../src/read/parts/read-hooks.js';
+import { asObject, asString } from '../../src/adapter/data.js';
+import type { AnswerShape, Answers, HookFormat, NativeEvent, Tools } from '../../src/adapter/dialects.js';
+import { positiveNumber, VALUE } from '../../src/adapter/dialects.js';
 
 export const ROOT = '${CURSOR_PLUGIN_ROOT}';
 
@@ -21,10 +19,10 @@ export const tools: Tools = {
 };
 
 const DEFAULT_LOOP_LIMIT = 5;
-const CONTEXT: Shape = { value: 'additional_context' };
+const CONTEXT: AnswerShape = { value: 'additional_context' };
 
 /** Cursor shows a reason only from `user_message`. */
-const permission = (word: string): Shape[] => [
+const permission = (word: string): AnswerShape[] => [
   { marks: { permission: word }, value: 'agent_message', copy: 'user_message' },
   { marks: { permission: word }, value: 'user_message' },
 ];

@@ -1,8 +1,7 @@
-import { isLoopback } from '../../src/base/text/links.js';
-import { gitEntry, ownedCatalog } from '../../src/emit/marketplace/catalog-forms.js';
-import type { Adapter } from '../../src/model/contract/adapter.js';
-import { degraded } from '../../src/model/ledger.js';
-import { renderTemplate } from '../../src/model/template.js';
+import { isLoopback } from '../../src/adapter/data.js';
+import type { Adapter } from '../../src/adapter/index.js';
+import { degraded } from '../../src/adapter/index.js';
+import { gitEntry, ownedCatalog, renderTemplate } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { native, portable, ROOT } from './layouts.js';
 import { ownKeys } from './own-keys.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { copiesIn } from '../../src/install/plugin-folders.js';
-import type { Installer, Machine, Site } from '../../src/model/contract/installer.js';
+import type { Installer, Machine, Site } from '../../src/adapter/index.js';
+import { copiesIn } from '../../src/adapter/installing.js';
 
 const home = (machine: Machine) => join(machine.home, '.cursor');
 const localPlugins = ({ machine }: Site) => join(home(machine), 'plugins', 'local');

@@ -1,13 +1,15 @@
-import { asObject, type JsonObject, unlessEmpty } from '../../src/base/text/json.js';
-import { ALL_METADATA, metadata } from '../../src/emit/fields.js';
-import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
-import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import type { Draft } from '../../src/model/contract/draft.js';
-import { CONFORMING, shellPlaceholder, type Traits } from '../../src/model/contract/traits.js';
-import { degraded } from '../../src/model/ledger.js';
-import type { Input } from '../../src/model/plugin.js';
-import { MANIFEST_FILE } from '../../src/model/standard.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asObject, unlessEmpty } from '../../src/adapter/data.js';
+import type { Draft, Input, Layout, Traits } from '../../src/adapter/index.js';
+import {
+  CONFORMING,
+  degraded,
+  metadata,
+  portableLayout,
+  serverMap,
+  typedRemoteShape,
+} from '../../src/adapter/index.js';
+import { ALL_METADATA, MANIFEST_FILE, shellPlaceholder, writePortable } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
 import { refusedFields, VALIDATED, warnOfRefusedFields } from './manifest.js';

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../src/base/text/json.js';
+import type { Json, JsonObject } from '../../src/adapter/data.js';
 import {
   asObject,
   asString,
@@ -8,8 +8,8 @@ import {
   hasOnlyKeys,
   mapValues,
   unlessEmpty,
-} from '../../src/base/text/json.js';
-import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
+} from '../../src/adapter/data.js';
+import type { LegacyFormat } from '../../src/adapter/dialects.js';
 import { MANIFEST } from './layouts.js';
 
 function readVariables(value: Json) {

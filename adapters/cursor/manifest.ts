@@ -1,8 +1,8 @@
-import { asObject, type JsonObject } from '../../src/base/text/json.js';
-import { quote } from '../../src/base/text/words.js';
-import { ifUrl } from '../../src/emit/fields.js';
-import type { Draft } from '../../src/model/contract/draft.js';
-import { type Author, MANIFEST_FILE } from '../../src/model/standard.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asObject, quote } from '../../src/adapter/data.js';
+import type { Draft } from '../../src/adapter/index.js';
+import type { Author } from '../../src/adapter/layouts.js';
+import { ifUrl, MANIFEST_FILE } from '../../src/adapter/layouts.js';
 
 const NAME = /^[a-z0-9](?:[a-z0-9.-]*[a-z0-9])?$/;
 

@@ -1,7 +1,6 @@
-import { asObject } from '../../src/base/text/json.js';
-import type { Shape } from '../../src/base/text/shape.js';
-import { anything, mapOf, paths, text, url } from '../../src/base/text/shape.js';
-import type { DialectShapes } from '../../src/model/contract/dialect.js';
+import { asObject } from '../../src/adapter/data.js';
+import type { DialectShapes, Shape } from '../../src/adapter/dialects.js';
+import { anything, mapOf, paths, text, url } from '../../src/adapter/dialects.js';
 import { METADATA } from '../claude-code/shapes.js';
 
 /** One text names a folder, and the items of a list name files. */

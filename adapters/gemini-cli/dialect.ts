@@ -1,5 +1,5 @@
-import type { Dialect } from '../../src/model/contract/dialect.js';
-import { partsByRules } from '../../src/read/parts/find.js';
+import type { Dialect } from '../../src/adapter/dialects.js';
+import { partsByRules } from '../../src/adapter/dialects.js';
 import { formats } from './formats.js';
 import { MANIFEST } from './layout.js';
 import { shapes } from './shapes.js';

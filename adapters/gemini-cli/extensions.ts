@@ -1,15 +1,25 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { asObject, asString, asStrings, formatJson, own } from '../../src/base/text/json.js';
-import { shellWord } from '../../src/base/text/words.js';
-import { memoryTree } from '../../src/base/tree/tree.js';
-import { realPathOf } from '../../src/emit/output/output-folder.js';
-import { pluginFolders } from '../../src/install/plugin-folders.js';
-import { writeAtomically } from '../../src/install/safe-write.js';
-import { objectsIn, peekSettings, settingsAt } from '../../src/install/settings/file.js';
-import type { Bundle } from '../../src/model/contract/bundle.js';
-import type { Sighting, Site } from '../../src/model/contract/installer.js';
-import { peekJson } from '../../src/read/formats.js';
+import {
+  asObject,
+  asString,
+  asStrings,
+  formatJson,
+  memoryTree,
+  own,
+  peekJson,
+  shellWord,
+} from '../../src/adapter/data.js';
+import type { Sighting, Site } from '../../src/adapter/index.js';
+import {
+  objectsIn,
+  peekSettings,
+  pluginFolders,
+  realPathOf,
+  settingsAt,
+  writeAtomically,
+} from '../../src/adapter/installing.js';
+import type { Bundle } from '../../src/adapter/layouts.js';
 
 /** What Gemini CLI and Qwen Code have in common: a folder of extensions, each a copy or the record of a link. */
 

@@ -1,10 +1,9 @@
-import type { Json, JsonObject } from '../../src/base/text/json.js';
-import { asString } from '../../src/base/text/json.js';
-import type { PartFormats, PromptSyntax } from '../../src/model/contract/part-formats.js';
-import type { Change } from '../../src/model/ledger.js';
-import { degraded, dropped } from '../../src/model/ledger.js';
-import type { NeutralPart } from '../../src/model/vocabulary.js';
-import { builtInTools } from '../../src/read/parts/tools.js';
+import type { Json, JsonObject } from '../../src/adapter/data.js';
+import { asString } from '../../src/adapter/data.js';
+import type { NeutralPart, PartFormats, PromptSyntax } from '../../src/adapter/dialects.js';
+import { builtInTools } from '../../src/adapter/dialects.js';
+import type { Change } from '../../src/adapter/index.js';
+import { degraded, dropped } from '../../src/adapter/index.js';
 import { hook, ROOT } from './hooks.js';
 import { tools } from './tools.js';
 

@@ -1,14 +1,12 @@
-import { asString } from '../../src/base/text/json.js';
-import { quote } from '../../src/base/text/words.js';
-import type { HookFormat, NativeEvent, Shape } from '../../src/model/contract/hook-format.js';
-import { VALUE } from '../../src/read/parts/hook-faults.js';
-import { positiveNumber, stringMap } from '../../src/read/parts/read-hooks.js';
+import { asString, quote } from '../../src/adapter/data.js';
+import type { AnswerShape, HookFormat, NativeEvent } from '../../src/adapter/dialects.js';
+import { positiveNumber, stringMap, VALUE } from '../../src/adapter/dialects.js';
 import { BLOCK, CONTEXT, event as claudeEvent, matcherGroup } from '../claude-code/hooks.js';
 import { tools } from './tools.js';
 
 export const ROOT = '${extensionPath}';
 
-export const DENY: Shape = { marks: { decision: 'deny' }, value: 'reason' };
+export const DENY: AnswerShape = { marks: { decision: 'deny' }, value: 'reason' };
 
 const event = ({ input, ...rest }: NativeEvent) =>
   claudeEvent({ input: { timestamp: 'time', ...input }, denyingExits: 'above-one', plainOutput: 'notice', ...rest });

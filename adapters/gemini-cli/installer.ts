@@ -1,11 +1,8 @@
 import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseObject } from '../../src/base/text/json-output.js';
-import { shellWord } from '../../src/base/text/words.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { usersServers, usersSkills } from '../../src/install/users-own.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
-import { firstByName, lastByName } from '../../src/model/contract/installer.js';
+import { parseObject, shellWord } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
+import { firstByName, folderFrom, lastByName, usersServers, usersSkills } from '../../src/adapter/installing.js';
 import { settingNotes, surveyExtensions, withoutSettings } from './extensions.js';
 import { MANIFEST } from './layout.js';
 import { program } from './program.js';

@@ -1,9 +1,8 @@
-import { asObject, type Json, unlessEmpty } from '../../src/base/text/json.js';
-import { metadata } from '../../src/emit/fields.js';
-import { serverMap, typedRemoteShape } from '../../src/emit/servers/client-server.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import type { Draft } from '../../src/model/contract/draft.js';
-import { CONFORMING, SHELL_VARIABLE, shellPlaceholder } from '../../src/model/contract/traits.js';
+import type { Json } from '../../src/adapter/data.js';
+import { asObject, unlessEmpty } from '../../src/adapter/data.js';
+import type { Draft, Layout } from '../../src/adapter/index.js';
+import { CONFORMING, metadata, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
+import { SHELL_VARIABLE, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
 

@@ -1,6 +1,6 @@
-import type { Json } from '../../src/base/text/json.js';
-import { asObject, asString, asText, hasOnlyKeys, unlessEmpty } from '../../src/base/text/json.js';
-import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
+import type { Json } from '../../src/adapter/data.js';
+import { asObject, asString, asText, hasOnlyKeys, unlessEmpty } from '../../src/adapter/data.js';
+import type { LegacyFormat } from '../../src/adapter/dialects.js';
 import { MANIFEST } from './layout.js';
 
 function readSettings(value: Json) {

@@ -1,14 +1,13 @@
 import { join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
-import { trailingDocument } from '../../src/base/text/json-output.js';
-import type { Listed, ListedServer, Probe } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { serverStatus, toolsUnder } from '../../src/trial/probe/listing.js';
-import { withMockModel } from '../../src/trial/probe/mock-model.js';
+import { trailingDocument } from '../../src/adapter/data.js';
+import type { Probe, Sandbox } from '../../src/adapter/index.js';
+import type { Listed, ListedServer } from '../../src/adapter/probing.js';
+import { serverStatus, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 
-interface Extension {
+interface ActiveExtension {
   name: string;
   isActive: boolean;
   skills?: { name: string }[];
@@ -63,7 +62,7 @@ export const probe: Probe = {
   },
 };
 
-async function listExtensions(sandbox: Sandbox): Promise<Extension[]> {
+async function listExtensions(sandbox: Sandbox): Promise<ActiveExtension[]> {
   const stderrFile = join(sandbox.temp, 'extensions.json');
   const { stderr } = await sandbox.run([program.command, 'extensions', 'list', '-o', 'json'], { env, stderrFile });
   return trailingDocument(stderr);

@@ -1,5 +1,5 @@
-import { flag, listOf, object, paths, someText, text, words } from '../../src/base/text/shape.js';
-import type { DialectShapes } from '../../src/model/contract/dialect.js';
+import type { DialectShapes } from '../../src/adapter/dialects.js';
+import { flag, listOf, object, paths, someText, text, words } from '../../src/adapter/dialects.js';
 
 export const shapes: DialectShapes = {
   manifest: {

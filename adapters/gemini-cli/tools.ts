@@ -1,4 +1,4 @@
-import type { Tools } from '../../src/model/contract/part-formats.js';
+import type { Tools } from '../../src/adapter/dialects.js';
 
 export const tools: Tools = {
   builtIn: {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { readJson, writeJson } from 'fs-extra/esm';
-import type { TurnDriver } from '../../src/model/contract/turn.js';
-import { generateContent } from '../../src/trial/turn/protocols.js';
+import type { TurnDriver } from '../../src/adapter/probing.js';
+import { generateContent } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const turn: TurnDriver = {

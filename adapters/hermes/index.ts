@@ -1,11 +1,8 @@
-import { asObject, filterEntries, isObject, isSameJson } from '../../src/base/text/json.js';
-import { mapOf, number, object, oneOf, where } from '../../src/base/text/shape.js';
-import { fitted, warnOfRefusals } from '../../src/emit/parts/own-fields.js';
-import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
-import type { Adapter } from '../../src/model/contract/adapter.js';
-import { WITHOUT_SSE } from '../../src/model/contract/traits.js';
-import { cosmeticLoss } from '../../src/model/ledger.js';
-import { MANIFEST_FILE } from '../../src/model/standard.js';
+import { asObject, filterEntries, isObject, isSameJson } from '../../src/adapter/data.js';
+import { fitted, mapOf, number, object, oneOf, warnOfRefusals, where } from '../../src/adapter/dialects.js';
+import type { Adapter } from '../../src/adapter/index.js';
+import { portableLayout } from '../../src/adapter/index.js';
+import { cosmeticLoss, MANIFEST_FILE, WITHOUT_SSE, writePortable } from '../../src/adapter/layouts.js';
 
 const NAMESPACE = 'com.nousresearch.hermes';
 

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
-import { asStrings } from '../../src/base/text/json.js';
-import { dataHome, folderFrom } from '../../src/install/machine.js';
-import { copiesIn } from '../../src/install/plugin-folders.js';
-import { settingsAt } from '../../src/install/settings/file.js';
-import type { Installer, Machine, Site } from '../../src/model/contract/installer.js';
+import { asStrings } from '../../src/adapter/data.js';
+import type { Installer, Machine, Site } from '../../src/adapter/index.js';
+import { copiesIn, dataHome, folderFrom, settingsAt } from '../../src/adapter/installing.js';
 
 function home(machine: Machine): string {
   const isDefaultOnWindows = machine.platform === 'win32' && !machine.env.HERMES_HOME;

@@ -1,6 +1,5 @@
-import { text, words } from '../../src/base/text/shape.js';
-import type { Dialect } from '../../src/model/contract/dialect.js';
-import { partsByRules } from '../../src/read/parts/find.js';
+import type { Dialect } from '../../src/adapter/dialects.js';
+import { partsByRules, text, words } from '../../src/adapter/dialects.js';
 import { formats, NAMESPACE } from './formats.js';
 
 export const dialect: Dialect = {

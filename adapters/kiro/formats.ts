@@ -1,4 +1,4 @@
-import type { PartFormats } from '../../src/model/contract/part-formats.js';
+import type { PartFormats } from '../../src/adapter/dialects.js';
 
 export const NAMESPACE = 'dev.kiro';
 

@@ -1,4 +1,4 @@
-import type { Adapter } from '../../src/model/contract/adapter.js';
+import type { Adapter } from '../../src/adapter/index.js';
 import { dialect } from './dialect.js';
 import { portable } from './layouts.js';
 import { ownKeys } from './own-keys.js';

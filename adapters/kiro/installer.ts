@@ -1,13 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asObject, formatJson } from '../../src/base/text/json.js';
-import { memoryTree } from '../../src/base/tree/tree.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { copiesIn } from '../../src/install/plugin-folders.js';
-import type { Bundle } from '../../src/model/contract/bundle.js';
-import type { Claim, Installer, Machine, Site } from '../../src/model/contract/installer.js';
-import { SERVERS_FILE } from '../../src/model/standard.js';
-import { peekJson } from '../../src/read/formats.js';
+import { asObject, formatJson, memoryTree, peekJson } from '../../src/adapter/data.js';
+import type { Claim, Installer, Machine, Site } from '../../src/adapter/index.js';
+import { copiesIn, folderFrom } from '../../src/adapter/installing.js';
+import type { Bundle } from '../../src/adapter/layouts.js';
+import { SERVERS_FILE } from '../../src/adapter/layouts.js';
 import { power } from './power.js';
 
 const home = (machine: Machine) => folderFrom(machine, 'KIRO_HOME', '.kiro');

@@ -1,4 +1,5 @@
-import { portableLayout, writePortable } from '../../src/emit/portable-layout.js';
+import { portableLayout } from '../../src/adapter/index.js';
+import { writePortable } from '../../src/adapter/layouts.js';
 
 import { formats, NAMESPACE } from './formats.js';
 

@@ -1,4 +1,4 @@
-import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
+import type { LegacyFormat } from '../../src/adapter/dialects.js';
 import { INSTRUCTIONS, MANIFEST } from './power.js';
 
 export const legacy: LegacyFormat = {

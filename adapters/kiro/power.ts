@@ -1,13 +1,8 @@
 import { stringify } from 'yaml';
-import { asObject, unlessEmpty } from '../../src/base/text/json.js';
-import { textFile, textOf } from '../../src/base/tree/file.js';
-import { metadata } from '../../src/emit/fields.js';
-import { serverMap } from '../../src/emit/servers/client-server.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import type { Draft } from '../../src/model/contract/draft.js';
-import { CONFORMING } from '../../src/model/contract/traits.js';
-import { dropped, translated } from '../../src/model/ledger.js';
-import type { Author } from '../../src/model/standard.js';
+import { asObject, textOf, unlessEmpty } from '../../src/adapter/data.js';
+import type { Draft, Layout } from '../../src/adapter/index.js';
+import { CONFORMING, dropped, metadata, serverMap, textFile, translated } from '../../src/adapter/index.js';
+import type { Author } from '../../src/adapter/layouts.js';
 
 export const MANIFEST = 'POWER.md';
 export const INSTRUCTIONS = 'INSTRUCTIONS.md';

@@ -1,4 +1,4 @@
-import type { PartTraits } from '../../src/model/contract/traits.js';
+import type { PartTraits } from '../../src/adapter/layouts.js';
 
 export const parts: PartTraits = {
   dialects: [],

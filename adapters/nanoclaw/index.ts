@@ -1,14 +1,8 @@
-import { hasTokenShape, isSecretName } from '../../src/base/text/credentials.js';
-import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Adapter, Remark } from '../../src/model/contract/adapter.js';
-import { WITHOUT_SSE } from '../../src/model/contract/traits.js';
-import type { Change } from '../../src/model/ledger.js';
-import { dropped } from '../../src/model/ledger.js';
-import type { Plugin } from '../../src/model/plugin.js';
-import type { Server } from '../../src/model/server.js';
-import { valuesOf } from '../../src/model/server.js';
-import type { Template } from '../../src/model/template.js';
-import { renderTemplate } from '../../src/model/template.js';
+import { hasTokenShape, isSecretName } from '../../src/adapter/data.js';
+import type { Adapter, Change, Plugin, Remark, Server } from '../../src/adapter/index.js';
+import { dropped, portableLayout } from '../../src/adapter/index.js';
+import type { Template } from '../../src/adapter/layouts.js';
+import { renderTemplate, valuesOf, WITHOUT_SSE } from '../../src/adapter/layouts.js';
 import { parts } from './formats.js';
 
 const manual = "The user must add it to NanoClaw's credentials proxy.";

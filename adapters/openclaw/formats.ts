@@ -1,4 +1,4 @@
-import type { PartTraits } from '../../src/model/contract/traits.js';
+import type { PartTraits } from '../../src/adapter/layouts.js';
 import { USER_ONLY } from '../claude-code/formats.js';
 
 export const parts: PartTraits = {

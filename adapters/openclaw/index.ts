@@ -1,7 +1,7 @@
-import { quote } from '../../src/base/text/words.js';
-import { ownedCatalog } from '../../src/emit/marketplace/catalog-forms.js';
-import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Adapter } from '../../src/model/contract/adapter.js';
+import { quote } from '../../src/adapter/data.js';
+import type { Adapter } from '../../src/adapter/index.js';
+import { portableLayout } from '../../src/adapter/index.js';
+import { ownedCatalog } from '../../src/adapter/layouts.js';
 import { BLOCKED_VARIABLES } from './blocked-variables.js';
 import { parts } from './formats.js';
 import { program } from './program.js';

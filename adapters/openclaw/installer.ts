@@ -1,21 +1,19 @@
 import { basename, join } from 'node:path';
-import { asObject, asString, asStrings } from '../../src/base/text/json.js';
-import { trailingDocument } from '../../src/base/text/json-output.js';
-import { parseJson } from '../../src/base/text/parse-json.js';
-import { quote } from '../../src/base/text/words.js';
-import { textOf } from '../../src/base/tree/file.js';
-import { notOurs } from '../../src/install/claims.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { pluginFolders } from '../../src/install/plugin-folders.js';
-import { valueAt } from '../../src/install/settings/edit.js';
-import { peekSettings } from '../../src/install/settings/file.js';
-import { usersServers } from '../../src/install/users-own.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
-import { MANIFEST_FILE } from '../../src/model/standard.js';
-import { regularFile } from '../../src/pack/find-release.js';
+import { asObject, asString, asStrings, parseJson, quote, textOf, trailingDocument } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
+import {
+  folderFrom,
+  notOurs,
+  peekSettings,
+  pluginFolders,
+  regularFile,
+  usersServers,
+  valueAt,
+} from '../../src/adapter/installing.js';
+import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 import { program } from './program.js';
 
-interface ListedPlugin {
+interface RegistryEntry {
   id: string;
   rootDir?: string;
   origin: string;
@@ -41,8 +39,8 @@ function configFile(site: Site): string {
 // The file is JSON5 and may include others, so this is a first look, and OpenClaw's listing has the last word.
 const pluginSettings = (site: Site) => peekSettings(configFile(site), 'plugins');
 
-async function listed(site: Site): Promise<ListedPlugin | undefined> {
-  const { plugins } = trailingDocument<{ plugins: ListedPlugin[] }>(
+async function listed(site: Site): Promise<RegistryEntry | undefined> {
+  const { plugins } = trailingDocument<{ plugins: RegistryEntry[] }>(
     (await site.run(['plugins', 'list', '--json'])).stdout,
   );
   return plugins.find(({ id }) => id === idOf(site.name));

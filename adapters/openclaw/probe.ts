@@ -2,15 +2,13 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
-import { trailingDocument } from '../../src/base/text/json-output.js';
-import type { ListedServer, Probe, ProbedPlugin } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { type ChatRequest, endChatTurn, offeredTools } from '../../src/trial/probe/chat-completions.js';
-import { toolsUnder } from '../../src/trial/probe/listing.js';
-import { type MockModel, withMockModel } from '../../src/trial/probe/mock-model.js';
+import { trailingDocument } from '../../src/adapter/data.js';
+import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
+import type { ChatRequest, ListedServer, MockModel } from '../../src/adapter/probing.js';
+import { endChatTurn, offeredTools, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
-interface SkillList {
+interface SkillReport {
   skills: { name: string; source: string }[];
 }
 
@@ -33,7 +31,7 @@ export const probe: Probe = {
   observe: (sandbox, plugins) =>
     withMockModel(endChatTurn, async (model) => {
       await configure(sandbox, plugins, model.origin);
-      const { skills } = trailingDocument<SkillList>((await openclaw(sandbox, 'skills', 'list', '--json')).stdout);
+      const { skills } = trailingDocument<SkillReport>((await openclaw(sandbox, 'skills', 'list', '--json')).stdout);
       const servers = plugins.flatMap((plugin) => plugin.servers);
       return {
         skills: skills.filter(({ source }) => source === 'openclaw-extra').map(({ name }) => ({ name })),

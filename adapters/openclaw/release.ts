@@ -1,5 +1,5 @@
-import type { ReleaseForm } from '../../src/model/contract/release-form.js';
-import { inFolder } from '../../src/model/contract/release-form.js';
+import type { ReleaseForm } from '../../src/adapter/layouts.js';
+import { inFolder } from '../../src/adapter/layouts.js';
 
 /** As npm packs: a `.tgz` with one folder at its top. */
 export const release: ReleaseForm = {

@@ -1,8 +1,5 @@
-import type { Fact, HookFormat, NativeEvent, Verb } from '../../src/model/contract/hook-format.js';
-import type { PartFormats, Tools } from '../../src/model/contract/part-formats.js';
-import { GENERATED_FOLDER } from '../../src/model/settings.js';
-import { ROOT_PLACEHOLDER } from '../../src/model/standard.js';
-import type { HookEvent } from '../../src/model/vocabulary.js';
+import type { Fact, HookEvent, HookFormat, NativeEvent, PartFormats, Tools, Verb } from '../../src/adapter/dialects.js';
+import { GENERATED_FOLDER, ROOT_PLACEHOLDER } from '../../src/adapter/layouts.js';
 import { FILE_MENTION } from '../claude-code/formats.js';
 
 export const FOLDER = `${GENERATED_FOLDER}/opencode`;

@@ -1,4 +1,4 @@
-import type { Adapter } from '../../src/model/contract/adapter.js';
+import type { Adapter } from '../../src/adapter/index.js';
 import { layout } from './layout.js';
 import { ownKeys } from './own-keys.js';
 import { program } from './program.js';

@@ -1,14 +1,9 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { JsonObject } from '../../src/base/text/json.js';
-import { asStrings } from '../../src/base/text/json.js';
-import { parseObject } from '../../src/base/text/json-output.js';
-import { textOf } from '../../src/base/tree/file.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { namesIn } from '../../src/install/safe-write.js';
-import { peekSettings } from '../../src/install/settings/file.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
-import { regularFile } from '../../src/pack/find-release.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asStrings, parseObject, textOf } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
+import { folderFrom, namesIn, peekSettings, regularFile } from '../../src/adapter/installing.js';
 import { MODULE } from './layout.js';
 import { program } from './program.js';
 

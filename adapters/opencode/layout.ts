@@ -1,16 +1,16 @@
-import { asObject, isObject, own, unlessEmpty } from '../../src/base/text/json.js';
-import { parseJson } from '../../src/base/text/parse-json.js';
-import { textFile, textOf } from '../../src/base/tree/file.js';
-import { ALL_METADATA, dropOwnFields, metadata } from '../../src/emit/fields.js';
-import { bridgeFolder } from '../../src/emit/parts/bridge.js';
-import { fallbackDataPath, launchSpec } from '../../src/emit/servers/launchers.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import type { ClientServer } from '../../src/model/contract/client-server.js';
-import type { Draft } from '../../src/model/contract/draft.js';
-import { CONFORMING, REFUSED_BY_MODELS } from '../../src/model/contract/traits.js';
-import { translated } from '../../src/model/ledger.js';
-import type { PartKind } from '../../src/model/plugin.js';
-import { parseTemplate } from '../../src/model/template.js';
+import { asObject, isObject, own, parseJson, textOf, unlessEmpty } from '../../src/adapter/data.js';
+import type { ClientServer, Draft, Layout } from '../../src/adapter/index.js';
+import { CONFORMING, metadata, textFile, translated } from '../../src/adapter/index.js';
+import type { PartKind } from '../../src/adapter/layouts.js';
+import {
+  ALL_METADATA,
+  bridgeFolder,
+  dropOwnFields,
+  fallbackDataPath,
+  launchSpec,
+  parseTemplate,
+  REFUSED_BY_MODELS,
+} from '../../src/adapter/layouts.js';
 import { FOLDER, formats } from './formats.js';
 import hooksSource from './hooks.mjs?raw';
 import moduleSource from './module.mjs?raw';

@@ -1,13 +1,17 @@
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ensureDir, outputJson } from 'fs-extra/esm';
-import type { RunningProcess } from '../../src/base/process/process.js';
-import type { Listed, Probe, ProbedPlugin } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { announcement } from '../../src/trial/probe/announcement.js';
-import { endChatTurn, offeredTools } from '../../src/trial/probe/chat-completions.js';
-import { serverStatus, splitQualified, toolsUnder } from '../../src/trial/probe/listing.js';
-import { withMockModel } from '../../src/trial/probe/mock-model.js';
+import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
+import type { Listed, RunningProcess } from '../../src/adapter/probing.js';
+import {
+  announcement,
+  endChatTurn,
+  offeredTools,
+  serverStatus,
+  splitQualified,
+  toolsUnder,
+  withMockModel,
+} from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

@@ -1,5 +1,5 @@
-import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Adapter } from '../../src/model/contract/adapter.js';
+import type { Adapter } from '../../src/adapter/index.js';
+import { portableLayout } from '../../src/adapter/index.js';
 
 const manual = 'The standard has no inputs: the plugport settings keep it for the other bundles.';
 

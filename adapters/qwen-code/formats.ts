@@ -1,8 +1,7 @@
-import { asText } from '../../src/base/text/json.js';
-import { quote } from '../../src/base/text/words.js';
-import type { PartFormats } from '../../src/model/contract/part-formats.js';
-import { type Change, dropped } from '../../src/model/ledger.js';
-import type { NeutralPart } from '../../src/model/vocabulary.js';
+import { asText, quote } from '../../src/adapter/data.js';
+import type { NeutralPart, PartFormats } from '../../src/adapter/dialects.js';
+import type { Change } from '../../src/adapter/index.js';
+import { dropped } from '../../src/adapter/index.js';
 import { commandSyntax, IMPORT, TEMPLATE_VARIABLE } from '../gemini-cli/formats.js';
 import { hook, tools } from './hooks.js';
 

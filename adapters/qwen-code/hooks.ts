@@ -1,6 +1,5 @@
-import type { HookFormat } from '../../src/model/contract/hook-format.js';
-import type { Tools } from '../../src/model/contract/part-formats.js';
-import { VALUE } from '../../src/read/parts/hook-faults.js';
+import type { HookFormat, Tools } from '../../src/adapter/dialects.js';
+import { VALUE } from '../../src/adapter/dialects.js';
 import {
   BLOCK,
   hook as claude,

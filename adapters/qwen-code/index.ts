@@ -1,4 +1,4 @@
-import type { Adapter } from '../../src/model/contract/adapter.js';
+import type { Adapter } from '../../src/adapter/index.js';
 import { ownKeys } from '../gemini-cli/own-keys.js';
 import { dialect } from './dialect.js';
 import { native, portable } from './layouts.js';

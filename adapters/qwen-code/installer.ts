@@ -1,14 +1,9 @@
 import { createHash } from 'node:crypto';
 import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asString } from '../../src/base/text/json.js';
-import { shellWord } from '../../src/base/text/words.js';
-import { folderFrom } from '../../src/install/machine.js';
-import { discard, namesIn } from '../../src/install/safe-write.js';
-import { peekSettings } from '../../src/install/settings/file.js';
-import { usersServers } from '../../src/install/users-own.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
-import { firstByName } from '../../src/model/contract/installer.js';
+import { asString, shellWord } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
+import { discard, firstByName, folderFrom, namesIn, peekSettings, usersServers } from '../../src/adapter/installing.js';
 import { settingNotes, surveyExtensions, withoutSettings } from '../gemini-cli/extensions.js';
 import { parseExtensionList } from './extension-list.js';
 import { MANIFEST } from './layouts.js';

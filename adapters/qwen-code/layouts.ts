@@ -1,10 +1,8 @@
-import { unlessEmpty } from '../../src/base/text/json.js';
-import { metadata } from '../../src/emit/fields.js';
-import { portableLayout } from '../../src/emit/portable-layout.js';
-import { serverMap } from '../../src/emit/servers/client-server.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import type { ToolNames } from '../../src/model/contract/traits.js';
-import { CONFORMING, SHELL_VARIABLE, WITHOUT_SSE } from '../../src/model/contract/traits.js';
+import { unlessEmpty } from '../../src/adapter/data.js';
+import type { Layout } from '../../src/adapter/index.js';
+import { CONFORMING, metadata, portableLayout, serverMap } from '../../src/adapter/index.js';
+import type { ToolNames } from '../../src/adapter/layouts.js';
+import { SHELL_VARIABLE, WITHOUT_SSE } from '../../src/adapter/layouts.js';
 import { ROOT, settingsList } from '../gemini-cli/layout.js';
 
 import { formats } from './formats.js';

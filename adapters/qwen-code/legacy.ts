@@ -1,5 +1,5 @@
-import type { JsonObject } from '../../src/base/text/json.js';
-import type { LegacyFormat } from '../../src/model/contract/legacy-format.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import type { LegacyFormat } from '../../src/adapter/dialects.js';
 import { legacy as gemini } from '../gemini-cli/legacy.js';
 import { MANIFEST } from './layouts.js';
 

@@ -1,12 +1,12 @@
-import { findEvent } from '../../src/base/text/json-output.js';
-import type { Listed, ListedServer, Probe } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { serverStatus, toolsUnder } from '../../src/trial/probe/listing.js';
+import { findEvent } from '../../src/adapter/data.js';
+import type { Probe, Sandbox } from '../../src/adapter/index.js';
+import type { Listed, ListedServer } from '../../src/adapter/probing.js';
+import { serverStatus, toolsUnder } from '../../src/adapter/probing.js';
 import { parseExtensionList } from './extension-list.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 
-interface InitEvent {
+interface SessionStartEvent {
   tools: string[];
   mcp_servers: { name: string; status: string }[];
 }
@@ -49,7 +49,7 @@ export const probe: Probe = {
 
 async function startServers(sandbox: Sandbox, servers: readonly Listed[]): Promise<ListedServer[]> {
   const { stdout } = await qwen(sandbox, '--auth-type', 'openai', '-o', 'stream-json', '-p', '/stats');
-  const init = findEvent<InitEvent>(stdout, { type: 'system', subtype: 'init' });
+  const init = findEvent<SessionStartEvent>(stdout, { type: 'system', subtype: 'init' });
   const prefixes = servers.map(({ name }) => toolPrefix(name));
   return servers.map((server) => {
     const tools = toolsUnder(toolPrefix(server.name), prefixes, init.tools);

@@ -1,3 +1,3 @@
-import type { Program } from '../../src/model/contract/program.js';
+import type { Program } from '../../src/adapter/index.js';
 
 export const program: Program = { package: '@qwen-code/qwen-code', version: '0.24.4', command: 'qwen' };

@@ -1,4 +1,4 @@
-import type { ReleaseForm } from '../../src/model/contract/release-form.js';
+import type { ReleaseForm } from '../../src/adapter/layouts.js';
 
 export const release: ReleaseForm = {
   archives: ({ bundle: { files } }) => [

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { configHome, dataHome, folderFrom } from '../../src/install/machine.js';
-import { namesIn } from '../../src/install/safe-write.js';
-import type { Machine } from '../../src/model/contract/installer.js';
+import type { Machine } from '../../src/adapter/index.js';
+import { configHome, dataHome, folderFrom, namesIn } from '../../src/adapter/installing.js';
 
 /** One kind of VS Code, by the folder that holds the settings in which it looks for plugins. */
 export interface Edition {

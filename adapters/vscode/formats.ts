@@ -1,6 +1,6 @@
-import { mapValues } from '../../src/base/text/json.js';
-import type { PartFormats } from '../../src/model/contract/part-formats.js';
-import { degraded } from '../../src/model/ledger.js';
+import { mapValues } from '../../src/adapter/data.js';
+import type { PartFormats } from '../../src/adapter/dialects.js';
+import { degraded } from '../../src/adapter/index.js';
 import { formats as copilot } from '../copilot-cli/formats.js';
 import { agentTools, TOOL_SETS } from '../copilot-cli/tools.js';
 

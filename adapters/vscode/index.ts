@@ -1,4 +1,4 @@
-import type { Adapter } from '../../src/model/contract/adapter.js';
+import type { Adapter } from '../../src/adapter/index.js';
 import { legacy, portable } from './layouts.js';
 import { ownKeys } from './own-keys.js';
 import { testing } from './testing.js';

@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { asString } from '../../src/base/text/json.js';
-import { findProgram } from '../../src/install/machine.js';
-import { peekSettings, settingsAt } from '../../src/install/settings/file.js';
-import { usersServers } from '../../src/install/users-own.js';
-import type { Installer, Site } from '../../src/model/contract/installer.js';
-import { firstByPath } from '../../src/model/contract/installer.js';
-import { MANIFEST_FILE } from '../../src/model/standard.js';
+import { asString } from '../../src/adapter/data.js';
+import type { Installer, Site } from '../../src/adapter/index.js';
+import { findProgram, firstByPath, peekSettings, settingsAt, usersServers } from '../../src/adapter/installing.js';
+import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 import { copiedPlugins } from '../copilot-cli/installer.js';
 import { editionsOn, serversFileFor, withProfiles } from './editions.js';
 

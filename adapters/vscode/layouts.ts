@@ -1,6 +1,5 @@
-import { portableLayout } from '../../src/emit/portable-layout.js';
-import type { Layout } from '../../src/model/contract/adapter.js';
-import { CONFORMING, type Traits } from '../../src/model/contract/traits.js';
+import type { Layout, Traits } from '../../src/adapter/index.js';
+import { CONFORMING, portableLayout } from '../../src/adapter/index.js';
 import { NAMESPACE } from '../copilot-cli/formats.js';
 import { LEGACY_TRAITS, writeLegacy } from '../copilot-cli/layouts.js';
 import { legacyFormats, portableFormats } from './formats.js';

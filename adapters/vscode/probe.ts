@@ -4,13 +4,10 @@ import { basename, join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { outputJson, readJson } from 'fs-extra/esm';
-import type { RunningProcess } from '../../src/base/process/process.js';
-import { findCommand } from '../../src/base/process/search-path.js';
-import { parseObject } from '../../src/base/text/json-output.js';
-import type { Listed, ListedServer, Probe, ProbedPlugin } from '../../src/model/contract/probe.js';
-import type { Sandbox } from '../../src/model/contract/sandbox.js';
-import { announcement } from '../../src/trial/probe/announcement.js';
-import { splitQualified } from '../../src/trial/probe/listing.js';
+import { parseObject } from '../../src/adapter/data.js';
+import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
+import type { Listed, ListedServer, RunningProcess } from '../../src/adapter/probing.js';
+import { announcement, findCommand, splitQualified } from '../../src/adapter/probing.js';
 import observerSource from './observer.cjs?raw';
 import { browser, program } from './program.js';
 
@@ -27,7 +24,7 @@ interface ObservedServer {
   log: string;
 }
 
-interface Observed {
+interface ObserverReport {
   version: string;
   skills: PluginItem[];
   commands: PluginItem[];
@@ -87,7 +84,7 @@ export const probe: Probe = {
   },
 };
 
-async function runEditor(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<Observed> {
+async function runEditor(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<ObserverReport> {
   const chromium = findCommand(browser.commands, sandbox.path);
   if (!chromium) throw new Error(`${browser.label} is not on PATH.`);
   const started = [sandbox.start([program.command, ...SERVER_FLAGS], { env: SERVER_ENV })];
@@ -122,14 +119,14 @@ async function writeObserver(sandbox: Sandbox, plugins: readonly ProbedPlugin[],
   return folder;
 }
 
-async function resultOf(observer: string, needed: readonly RunningProcess[]): Promise<Observed> {
+async function resultOf(observer: string, needed: readonly RunningProcess[]): Promise<ObserverReport> {
   const file = join(observer, 'result.json');
   const ended = Promise.race(needed.map(({ finished }) => finished)).then(() => {
     throw new Error('The editor ended before it had listed anything.');
   });
   do await Promise.race([sleep(200), ended]);
   while (!existsSync(file));
-  const result: Observed | { error: string } = await readJson(file);
+  const result: ObserverReport | { error: string } = await readJson(file);
   if ('error' in result) throw new Error(`The editor could not list what it loaded: ${result.error}`);
   return result;
 }

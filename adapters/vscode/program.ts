@@ -1,4 +1,5 @@
-import type { Companion, Program } from '../../src/model/contract/program.js';
+import type { Program } from '../../src/adapter/index.js';
+import type { Companion } from '../../src/adapter/probing.js';
 
 export const browser: Companion = {
   label: 'Chromium',

@@ -1,9 +1,8 @@
 import validVersion from 'semver/functions/valid.js';
-import { printable } from '../../src/base/text/printable.js';
-import { slug } from '../../src/base/text/words.js';
-import { jsonFile, textFile } from '../../src/base/tree/file.js';
-import type { Platform, ReleasedBundle, ReleaseForm } from '../../src/model/contract/release-form.js';
-import { inFolder } from '../../src/model/contract/release-form.js';
+import { jsonFile, printable, slug } from '../../src/adapter/data.js';
+import { textFile } from '../../src/adapter/index.js';
+import type { Platform, ReleasedBundle, ReleaseForm } from '../../src/adapter/layouts.js';
+import { inFolder } from '../../src/adapter/layouts.js';
 
 const CONTENT_TYPES = `<?xml version="1.0" encoding="utf-8"?>
 <Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">

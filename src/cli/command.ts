@@ -14,7 +14,7 @@ export interface CommandSpec {
   load(): Promise<{ run: Run }>;
 }
 
-export interface Outcome {
+export interface RunResult {
   report: Report<unknown>;
   /** What is printed without `--json`. */
   render(): string;
@@ -22,7 +22,7 @@ export interface Outcome {
   exitCode?: number;
 }
 
-export type Run = (adapters: readonly Adapter[], args: Arguments) => Promise<Outcome>;
+export type Run = (adapters: readonly Adapter[], args: Arguments) => Promise<RunResult>;
 
 export class Arguments {
   constructor(

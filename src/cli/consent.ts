@@ -4,7 +4,7 @@ import type { ConsentOptions, Question } from '../install/deploy.js';
 import type { InstallReport } from '../install/report.js';
 import { RELEASING_CODES } from '../model/diagnostics/codes/releasing.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import type { Arguments, Outcome } from './command.js';
+import type { Arguments, RunResult } from './command.js';
 import { renderConsent, renderDryRun, renderResult } from './render/install.js';
 import { color } from './render/terminal.js';
 
@@ -49,7 +49,7 @@ async function ask({ widening }: Question): Promise<boolean> {
 }
 
 /** A rejected plugin, a policy and a damaged release are verdicts. Any other error left the job undone. */
-export function installOutcome(report: InstallReport, { dryRun }: { dryRun?: boolean }): Outcome {
+export function installOutcome(report: InstallReport, { dryRun }: { dryRun?: boolean }): RunResult {
   const errors = [
     ...report.diagnostics,
     ...report.plugins.flatMap(({ rejected, diagnostics }) => (rejected ? [] : diagnostics)),

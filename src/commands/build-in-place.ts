@@ -13,12 +13,12 @@ import type { Apply } from '../emit/output/change-folder.js';
 import { editWarning } from '../emit/output/change-folder.js';
 import { pluginReport, report, targetReport } from '../emit/report.js';
 import { reportWindowsGaps } from '../emit/servers/windows.js';
-import type { Listing } from '../in-place/catalogs.js';
+import type { CatalogListing } from '../in-place/catalogs.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
 import type { Wanted } from '../in-place/changes.js';
 import { atRealPath, describeChanges } from '../in-place/changes.js';
 import { gitIgnored } from '../in-place/git-ignored.js';
-import type { Placement } from '../in-place/plan.js';
+import type { ClientFolder } from '../in-place/plan.js';
 import { planInPlace } from '../in-place/plan.js';
 import type { JudgedChange, PlannedSite } from '../in-place/regenerate.js';
 import { changesOnlyDigests, checkServerLists, regenerate } from '../in-place/regenerate.js';
@@ -74,7 +74,7 @@ async function buildOpened(
     options.catalog ?? catalogs.entryOf(adapter, folder)?.catalog ?? identityOf(adapter).name;
 
   const planned: (PlannedSite & Pick<LoadedPlugin, 'findings'>)[] = [];
-  const listings = source.plugins.flatMap((loaded): Listing[] => {
+  const listings = source.plugins.flatMap((loaded): CatalogListing[] => {
     const { plugin, located } = loaded;
     if (!plugin) return [];
     const { folder, disk } = located;
@@ -168,7 +168,7 @@ function targetsOf({ settings }: Plugin, record: InPlaceRecord, named?: readonly
   return [...chosen, ...Object.keys(settings.published ?? {})];
 }
 
-function reportPlacement({ findings }: LoadedPlugin, { adapter, obstacles, folder }: Placement): void {
+function reportPlacement({ findings }: LoadedPlugin, { adapter, obstacles, folder }: ClientFolder): void {
   if (obstacles.length === 0) return;
   const cannot = `${adapter.label} cannot share the plugin's folder: ${obstacles.join('; ')}.`;
   const [code, message] = folder

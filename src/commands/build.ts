@@ -10,8 +10,8 @@ import { leavesBelow } from '../emit/output/output-changes.js';
 import {
   assertApart,
   type Difference,
+  type FolderContents,
   foreignFiles,
-  type Output,
   realPathOf,
   replaceOutput,
   staleFiles,
@@ -103,8 +103,8 @@ export async function build(adapters: readonly Adapter[], options: BuildOptions)
   });
 }
 
-function marketplaceOutput(adapters: readonly Adapter[], files: Files): Output {
-  const unlisted: Output['unlisted'] = (tree) => {
+function marketplaceOutput(adapters: readonly Adapter[], files: Files): FolderContents {
+  const unlisted: FolderContents['unlisted'] = (tree) => {
     const bundles = adapters.flatMap(({ id }) => tree.list(id).map((plugin) => bundlePath(id, plugin)));
     const catalogs = adapters.flatMap(({ catalog }) => catalog?.path ?? []);
     const paths = [...bundles.flatMap((bundle) => leavesBelow(tree, bundle)), ...catalogs];

@@ -10,13 +10,13 @@ import type { ConformanceRun } from '../trial/matrix/conformance/run.js';
 import { mismatches, runConformance } from '../trial/matrix/conformance/run.js';
 import { conformanceMarkdown } from '../trial/matrix/conformance/table.js';
 import type { Conditions } from '../trial/matrix/file.js';
-import type { RunOptions } from '../trial/matrix/laboratory.js';
+import type { TrialOptions } from '../trial/matrix/laboratory.js';
 import { Laboratory } from '../trial/matrix/laboratory.js';
 import { assertWritable, writeReports } from '../trial/matrix/reports.js';
 import { covers, withRequired } from '../trial/matrix/require.js';
 import type { GateOptions } from './test.js';
 
-export interface ConformanceOptions extends Pick<RunOptions, 'timeout' | 'jobs' | 'onProgress'>, GateOptions {
+export interface ConformanceOptions extends Pick<TrialOptions, 'timeout' | 'jobs' | 'onProgress'>, GateOptions {
   /** `id` or `id@version`. Defaults to every client that can be run. */
   targets?: readonly string[];
 }

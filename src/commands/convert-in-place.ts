@@ -5,7 +5,7 @@ import type { Apply } from '../emit/output/change-folder.js';
 import { adopt } from '../in-place/adopt.js';
 import { judgeValues } from '../in-place/authorship.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
-import type { PendingChange, Wanted } from '../in-place/changes.js';
+import type { PendingFileChange, Wanted } from '../in-place/changes.js';
 import { atRealPath, describeChanges, pendingChanges } from '../in-place/changes.js';
 import { assertWritableInPlace, catalogFaults, hasErrors, inPlace } from '../in-place/source.js';
 import type { Adapter } from '../model/contract/adapter.js';
@@ -80,7 +80,7 @@ async function convertOpened(
 }
 
 /** Whether all that the file says now is still there afterwards, in it or under another name. */
-function losesNothing(change: PendingChange, all: readonly PendingChange[]): boolean | undefined {
+function losesNothing(change: PendingFileChange, all: readonly PendingFileChange[]): boolean | undefined {
   const isRenamed = all.some(
     ({ after }) => after?.diskPath !== undefined && after.diskPath === change.before?.diskPath,
   );

@@ -21,7 +21,7 @@ import { selectClients, selectRequired } from '../trial/clients/select.js';
 import type { ClientRun, Matrix } from '../trial/matrix/file.js';
 import { readMatrix } from '../trial/matrix/file.js';
 import { resultsOf } from '../trial/matrix/grid.js';
-import type { RunOptions } from '../trial/matrix/laboratory.js';
+import type { TrialOptions } from '../trial/matrix/laboratory.js';
 import { Laboratory } from '../trial/matrix/laboratory.js';
 import { mergeMatrices } from '../trial/matrix/merge.js';
 import type { ReportOptions } from '../trial/matrix/reports.js';
@@ -36,7 +36,7 @@ export interface GateOptions extends ReportOptions {
   require?: readonly string[];
 }
 
-export interface TestOptions extends SourceOptions, BundleOptions, RunOptions, GateOptions {}
+export interface TestOptions extends SourceOptions, BundleOptions, TrialOptions, GateOptions {}
 
 export interface MergeOptions extends GateOptions {
   /** The `matrix.json` files. */

@@ -4,7 +4,7 @@ import { parseJson } from '../base/text/parse-json.js';
 import { filesUnder, textOf } from '../base/tree/file.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Draft } from '../model/contract/draft.js';
-import type { Component, LedgerEntry } from '../model/ledger.js';
+import type { LedgerEntry, PartId } from '../model/ledger.js';
 import { balanced, componentKey, cosmeticLoss, dropped, isComponent, ledgerEntry } from '../model/ledger.js';
 import type { NativePart, Part, Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
@@ -15,12 +15,11 @@ import { allParts, neutralParts } from '../read/parts/read.js';
 export const UNACCOUNTED = 'plugport cannot say what became of it, so it counts as lost. Please report this.';
 
 /** Every component and input that a plugin has loaded. */
-function inventory(plugin: Plugin, adapters: readonly Adapter[]): Component[] {
+function inventory(plugin: Plugin, adapters: readonly Adapter[]): PartId[] {
   const ownServers = Object.values(plugin.settings.overrides ?? {}).flatMap(({ servers = {} }) =>
     Object.entries(servers).flatMap(([name, { entry }]) => (entry ? [{ name }] : [])),
   );
-  const all = (kind: Component['kind'], items: readonly { name: string }[]) =>
-    items.map(({ name }) => ({ kind, name }));
+  const all = (kind: PartId['kind'], items: readonly { name: string }[]) => items.map(({ name }) => ({ kind, name }));
   return [
     ...all('skill', plugin.skills),
     ...all('server', [...plugin.servers, ...ownServers]),
@@ -30,7 +29,7 @@ function inventory(plugin: Plugin, adapters: readonly Adapter[]): Component[] {
 }
 
 /** What each file or field holds. One that holds nothing readable stands for itself. */
-function partsBySource(plugin: Plugin, adapters: readonly Adapter[]): [Part, Component[]][] {
+function partsBySource(plugin: Plugin, adapters: readonly Adapter[]): [Part, PartId[]][] {
   if (plugin.parts.length === 0) return [];
   const read = groupBy(allParts(neutralParts(plugin, adapters)), ({ source }) => source);
   return plugin.parts.map((source) => [

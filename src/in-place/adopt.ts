@@ -25,10 +25,10 @@ import type { RootCatalogs } from './catalogs.js';
 import { treeAfter } from './changes.js';
 import { editedJson, jsonObjectIn } from './edit-json.js';
 import { managedKeys } from './manifests.js';
-import type { Placement } from './plan.js';
+import type { ClientFolder } from './plan.js';
 import { planInPlace, recordFile } from './plan.js';
 import { proposeFiles } from './propose-files.js';
-import type { Site } from './shared-folder.js';
+import type { PluginFolder } from './shared-folder.js';
 import { emitIn, SharedFolder } from './shared-folder.js';
 import { EMPTY_RECORD } from './source.js';
 
@@ -64,7 +64,7 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
     findings: new Findings(disk),
   });
   if (!plugin) return { files: new Map() };
-  const site: Site = { plugin, disk, record, adapters, clients };
+  const site: PluginFolder = { plugin, disk, record, adapters, clients };
   const current = currentClients(adopting, site);
   const published = Object.fromEntries(current.map(({ adapter, identity }) => [adapter.id, identity]));
   const settled = { ...site, plugin: { ...plugin, settings: { ...plugin.settings, published } } };
@@ -103,7 +103,11 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
 }
 
 /** Notes what is generated now, and the values of the author's that a build will manage from here on. */
-function digestsAfter(site: Site, earlier: InPlaceRecord | undefined, generated: Files): InPlaceRecord['digests'] {
+function digestsAfter(
+  site: PluginFolder,
+  earlier: InPlaceRecord | undefined,
+  generated: Files,
+): InPlaceRecord['digests'] {
   const { record, disk } = site;
   const authorship = new Authorship(site, record);
   const adopted = Object.keys({ ...record.manifests, ...record.serverLists }).flatMap((path) => {
@@ -160,7 +164,10 @@ interface CurrentClient {
 }
 
 /** The clients that the plugin is written or listed for, and those that borrow its files and now need their own. */
-function currentClients({ located, converted, adapters, clients, catalogs }: Adopting, site: Site): CurrentClient[] {
+function currentClients(
+  { located, converted, adapters, clients, catalogs }: Adopting,
+  site: PluginFolder,
+): CurrentClient[] {
   const wasPortable = hasPortableManifest(located.tree, adapters);
   return clients.flatMap((client) => {
     const { adapter } = client;
@@ -182,7 +189,11 @@ function currentClients({ located, converted, adapters, clients, catalogs }: Ado
   });
 }
 
-function reportWorse({ located, converted, clients }: Adopting, site: Site, placements: readonly Placement[]): void {
+function reportWorse(
+  { located, converted, clients }: Adopting,
+  site: PluginFolder,
+  placements: readonly ClientFolder[],
+): void {
   for (const client of clients) {
     const { adapter } = client;
     const displaced = displacedView(client, converted.views);

@@ -6,16 +6,16 @@ import { quote, sentenceList } from '../base/text/words.js';
 import type { PluginFile } from '../base/tree/file.js';
 import { textFile, textOf } from '../base/tree/file.js';
 import { childPath } from '../base/tree/tree.js';
-import type { Change } from '../emit/output/change-folder.js';
+import type { PathChange } from '../emit/output/change-folder.js';
 import { digestOfFile, isAsWritten } from '../emit/output/same-file.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
 import type { InPlaceRecord } from '../read/record.js';
 import { RECORD_FILE } from '../read/record.js';
-import type { PendingChange, Wanted } from './changes.js';
+import type { PendingFileChange, Wanted } from './changes.js';
 import { jsonObjectIn } from './edit-json.js';
 import { losesComment, lostValues, valueAt } from './lost-values.js';
-import type { Site } from './shared-folder.js';
+import type { PluginFolder } from './shared-folder.js';
 
 /** Before the digest of a value that the author wrote, and that a conversion took into the portable files. */
 const ADOPTED = 'adopted:';
@@ -28,7 +28,7 @@ interface Managed {
   home: string;
 }
 
-type Verdict = Pick<Change, 'isDispensable' | 'edit'>;
+type AuthorshipVerdict = Pick<PathChange, 'isDispensable' | 'edit'>;
 
 /** Tells what plugport wrote in a plugin's folder from what its author did, by the digests in the record. */
 export class Authorship {
@@ -37,7 +37,7 @@ export class Authorship {
    * catalog entries. Paths are from the source's root, in which the plugin is at `folder`.
    */
   constructor(
-    private readonly site: Site,
+    private readonly site: PluginFolder,
     private readonly next: InPlaceRecord,
     private readonly folder = '',
     private readonly listedAs: ReadonlySet<string> = new Set(),
@@ -60,7 +60,7 @@ export class Authorship {
   }
 
   /** Whether a change to one of this plugin's files replaces only what plugport wrote, and else which edit it undoes. */
-  judge({ path, before, after }: PendingChange): Verdict {
+  judge({ path, before, after }: PendingFileChange): AuthorshipVerdict {
     if (!before || this.#label(path) === RECORD_FILE) return { isDispensable: true };
     if (this.#managed(path, before)) return judgeValues({ path, before, after }, [this]);
     const digest = this.#recorded(this.#label(path));
@@ -145,9 +145,9 @@ export class Authorship {
 
 /** Judges a change to a JSON file of the author's, in which each of `owners` manages some values. */
 export function judgeValues(
-  { path, before, after }: Pick<PendingChange, 'path' | 'before' | 'after'>,
+  { path, before, after }: Pick<PendingFileChange, 'path' | 'before' | 'after'>,
   owners: readonly Authorship[],
-): Verdict {
+): AuthorshipVerdict {
   if (!before) return { isDispensable: true };
   const [oldText, newText] = [textOf(before) ?? '', after ? (textOf(after) ?? '') : '{}'];
   const [old, now] = [parseLooseJson(oldText), parseLooseJson(newText)];

@@ -15,14 +15,14 @@ import type { LegacyClient } from '../read/legacy/views.js';
 import type { LoadedPlugin, LoadedSource } from '../read/load.js';
 import type { Wanted } from './changes.js';
 import { editedJson, jsonObjectIn } from './edit-json.js';
-import type { Placement } from './plan.js';
+import type { ClientFolder } from './plan.js';
 
 /** A plugin as one client's catalog should list it. */
-export interface Listing {
+export interface CatalogListing {
   loaded: LoadedPlugin & { plugin: Plugin };
   /** The plugin's folder, from the source's root. */
   folder: string;
-  placement: Placement;
+  placement: ClientFolder;
 }
 
 /** The catalogs at the root of a source. Only the source and version of our own entries ever change. */
@@ -53,13 +53,13 @@ export class RootCatalogs {
   }
 
   /** Every catalog that has to change, or to be written, for the listings. */
-  updated(listings: readonly Listing[], identityOf: (adapter: Adapter) => Omit<Catalog, 'entries'>): Wanted {
+  updated(listings: readonly CatalogListing[], identityOf: (adapter: Adapter) => Omit<Catalog, 'entries'>): Wanted {
     const wanted: Wanted = new Map();
     for (const [adapter, listed] of groupBy(listings, ({ placement }) => placement.adapter)) {
       const { catalog } = adapter;
       if (!catalog?.readFrom.length) continue;
       const file = this.fileOf(adapter);
-      const fresh = (chosen: readonly Listing[]) =>
+      const fresh = (chosen: readonly CatalogListing[]) =>
         catalog.write({ ...identityOf(adapter), entries: chosen.map(newEntry) });
       if (!file) {
         wanted.set(catalog.path, jsonFile(fresh(listed)));
@@ -107,18 +107,18 @@ export class RootCatalogs {
     );
   }
 
-  #outgrowsBorrowed(listed: readonly Listing[], all: readonly Listing[], file: string): boolean {
+  #outgrowsBorrowed(listed: readonly CatalogListing[], all: readonly CatalogListing[], file: string): boolean {
     const ofLender = all.filter(({ placement }) => placement.adapter.catalog?.readFrom.includes(file));
     return [...listed, ...ofLender].some(({ placement }) => placement.folder !== '');
   }
 }
 
-function newEntry({ loaded, folder, placement }: Listing): Catalog['entries'][number] {
+function newEntry({ loaded, folder, placement }: CatalogListing): Catalog['entries'][number] {
   const path = [folder, placement.folder].filter(Boolean).join('/');
   return { name: entryName(loaded.plugin, placement), path, manifest: loaded.plugin.manifest };
 }
 
-function updatedEntry(fields: JsonObject, { placement }: Listing): JsonObject {
+function updatedEntry(fields: JsonObject, { placement }: CatalogListing): JsonObject {
   const root = withoutOwnFolder(localSource(fields) ?? '');
   const path = placement.folder === '' ? root || './' : `${root.replace(/\/$/, '') || '.'}/${placement.folder}`;
   const source = typeof fields.source === 'string' ? path : { ...asObject(fields.source), path };

@@ -18,7 +18,7 @@ export interface FileChange {
   patch?: string;
 }
 
-export interface PendingChange extends FileChange {
+export interface PendingFileChange extends FileChange {
   /** Where a write goes once links are resolved. */
   realPath: string;
   before?: PluginFile;
@@ -26,10 +26,10 @@ export interface PendingChange extends FileChange {
 }
 
 /** What has to be written. A file that is as it should be is not among them. */
-export function pendingChanges(tree: FileTree, wanted: Wanted): PendingChange[] {
+export function pendingChanges(tree: FileTree, wanted: Wanted): PendingFileChange[] {
   return [...wanted]
     .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([path, after]): PendingChange[] => {
+    .flatMap(([path, after]): PendingFileChange[] => {
       const entry = tree.entry(path);
       if (entry.kind === 'missing') return after ? [{ path, realPath: path, change: 'added', after }] : [];
       if (entry.kind !== 'file') {
@@ -47,14 +47,14 @@ export function pendingChanges(tree: FileTree, wanted: Wanted): PendingChange[] 
 }
 
 /** The change as it is made: through a link, to the file that it leads to. */
-export function atRealPath<T extends PendingChange>(change: T): T {
+export function atRealPath<T extends PendingFileChange>(change: T): T {
   return { ...change, path: change.realPath };
 }
 
 /** The changes as a report gives them, with paths from the working folder. */
 export async function describeChanges(
   root: string,
-  changes: readonly PendingChange[],
+  changes: readonly PendingFileChange[],
   withPatches = false,
 ): Promise<FileChange[]> {
   const diff = withPatches ? await import('diff') : undefined;

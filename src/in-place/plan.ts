@@ -14,11 +14,11 @@ import { OWN_FOLDERS } from '../read/record.js';
 import { KEPT_FOLDER, WORK_FOLDER } from '../read/work-folder.js';
 import type { Wanted } from './changes.js';
 import { jsonObjectIn } from './edit-json.js';
-import type { Sharing, Site } from './shared-folder.js';
+import type { PluginFolder, Sharing } from './shared-folder.js';
 import { SharedFolder } from './shared-folder.js';
 
 /** Where one client gets the plugin from. */
-export interface Placement extends TargetBundle {
+export interface ClientFolder extends TargetBundle {
   /** From the plugin's root; `''` when the client shares the plugin's folder. */
   folder: string;
   /** Why it cannot, if so. */
@@ -28,7 +28,7 @@ export interface Placement extends TargetBundle {
 }
 
 export interface Plan {
-  placements: Placement[];
+  placements: ClientFolder[];
   /** From the plugin's root, with the files that are no longer needed. */
   wanted: Wanted;
   record: InPlaceRecord;
@@ -36,7 +36,7 @@ export interface Plan {
 
 /** Decides what a build in place writes. `canRedirect` says whether a catalog can send a client to another folder. */
 export function planInPlace(
-  site: Site,
+  site: PluginFolder,
   bundles: readonly TargetBundle[],
   canRedirect: (adapter: Adapter) => boolean,
 ): Plan {
@@ -47,10 +47,11 @@ export function planInPlace(
   return addsNone ? first : placeAll(site, bundles, canRedirect, Object.keys(manifests));
 }
 
-const authoredManifests = ({ record }: Site) => filterEntries(record.manifests, (_, { generated }) => !generated);
+const authoredManifests = ({ record }: PluginFolder) =>
+  filterEntries(record.manifests, (_, { generated }) => !generated);
 
 function placeAll(
-  site: Site,
+  site: PluginFolder,
   bundles: readonly TargetBundle[],
   canRedirect: (adapter: Adapter) => boolean,
   expectedManifests: readonly string[],
@@ -58,7 +59,7 @@ function placeAll(
   const folder = new SharedFolder(site, expectedManifests);
   const wanted: Wanted = new Map(staleCandidates(site).map((path) => [path, undefined]));
   const manifests = authoredManifests(site);
-  const placements = new Map<Adapter, Placement>();
+  const placements = new Map<Adapter, ClientFolder>();
 
   // A client that installs only from the root chooses first.
   for (const { adapter, bundle } of bundles.toSorted(
@@ -92,7 +93,7 @@ function placeAll(
   const files = [...folder.files.keys()].filter(isWhole).sort(compareText);
   const targets = bundles.map(({ adapter }) => adapter.id);
   const record = { ...site.record, targets, manifests, files };
-  return { placements: bundles.map(({ adapter }) => placements.get(adapter) as Placement), wanted, record };
+  return { placements: bundles.map(({ adapter }) => placements.get(adapter) as ClientFolder), wanted, record };
 }
 
 export function recordFile(record: InPlaceRecord): PluginFile {
@@ -114,7 +115,7 @@ function withObstacles({ bundle, obstacles, adapter }: Sharing): Bundle {
 }
 
 /** What earlier builds wrote. A generated manifest to which the author has added stays. */
-function staleCandidates({ disk, record }: Site): string[] {
+function staleCandidates({ disk, record }: PluginFolder): string[] {
   const isGenerated = (path: string) =>
     record.digests ? own(record.digests, path) : [KEPT_FOLDER, WORK_FOLDER].every((top) => !path.startsWith(`${top}/`));
   const isUntouched = (path: string, managed: string[]) => hasOnlyKeys(jsonObjectIn(fileAt(disk, path)), managed);

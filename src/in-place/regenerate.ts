@@ -4,27 +4,27 @@ import { textOf } from '../base/tree/file.js';
 import type { FileTree } from '../base/tree/tree.js';
 import { childPath, fileAt } from '../base/tree/tree.js';
 import { entryName } from '../emit/marketplace/identity.js';
-import type { Change } from '../emit/output/change-folder.js';
+import type { PathChange } from '../emit/output/change-folder.js';
 import type { Findings } from '../model/diagnostics/findings.js';
 import { RECORD_FILE } from '../read/record.js';
 import { Authorship, judgeValues } from './authorship.js';
 import type { RootCatalogs } from './catalogs.js';
-import type { PendingChange, Wanted } from './changes.js';
+import type { PendingFileChange, Wanted } from './changes.js';
 import { pendingChanges } from './changes.js';
 import { jsonObjectIn } from './edit-json.js';
 import type { Plan } from './plan.js';
 import { recordFile } from './plan.js';
-import type { Site } from './shared-folder.js';
+import type { PluginFolder } from './shared-folder.js';
 
 /** One plugin of a source, and what a build in place has planned for it. */
 export interface PlannedSite {
   /** From the source's root. */
   folder: string;
-  site: Site;
+  site: PluginFolder;
   plan: Plan;
 }
 
-export type JudgedChange = PendingChange & Pick<Change, 'isDispensable' | 'edit'>;
+export type JudgedChange = PendingFileChange & Pick<PathChange, 'isDispensable' | 'edit'>;
 
 /** Joins the plugins' files, their records and the catalogs, and says of each change whose work it replaces. */
 export function regenerate(
@@ -58,13 +58,13 @@ export function regenerate(
 }
 
 /** Digests are no output, so a record that lacks them, as those of the first release do, is not stale. */
-export function changesOnlyDigests({ path, before, after }: PendingChange): boolean {
+export function changesOnlyDigests({ path, before, after }: PendingFileChange): boolean {
   const [old, now] = [before, after].map((file) => ({ ...jsonObjectIn(file), digests: null }));
   return `/${path}`.endsWith(`/${RECORD_FILE}`) && isSameJson(old, now);
 }
 
 /** Reading passes over the lists that a build manages, yet their other keys are the author's. */
-export function checkServerLists({ disk, record }: Site, findings: Findings): void {
+export function checkServerLists({ disk, record }: PluginFolder, findings: Findings): void {
   for (const file of Object.keys(record.serverLists)) {
     const list = fileAt(disk, file);
     if (!list || 'value' in parseLooseJson(textOf(list) ?? '')) continue;

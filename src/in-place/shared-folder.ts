@@ -22,7 +22,7 @@ import type { ManifestUpdate } from './manifests.js';
 import { jsonManifests, managedKeys, manifestFiles, updateManifests } from './manifests.js';
 
 /** One plugin's folder, and what there is to know about it. */
-export interface Site {
+export interface PluginFolder {
   plugin: Plugin;
   disk: FileTree;
   record: InPlaceRecord;
@@ -45,7 +45,7 @@ export interface Sharing {
   loads(files: Files): string[];
 }
 
-export function emitIn({ plugin, adapters, launcher }: Site, adapter: Adapter, layout: Layout): Bundle {
+export function emitIn({ plugin, adapters, launcher }: PluginFolder, adapter: Adapter, layout: Layout): Bundle {
   return emit(plugin, { ...adapter, layouts: [layout] }, adapters, launcher);
 }
 
@@ -66,7 +66,7 @@ export class SharedFolder {
 
   /** `expectedManifests` are the clients' manifests that the folder will hold in the end. */
   constructor(
-    private readonly site: Site,
+    private readonly site: PluginFolder,
     private readonly expectedManifests = Object.keys(site.record.manifests) as readonly string[],
   ) {}
 

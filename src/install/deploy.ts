@@ -36,7 +36,7 @@ export interface ConsentOptions extends StoreOptions {
   ask?(question: Question): Promise<boolean>;
 }
 
-interface Job {
+interface Deployment {
   command: string;
   adapters: readonly Adapter[];
   store: Store;
@@ -46,7 +46,7 @@ interface Job {
 }
 
 /** Plans, gets consent, and carries out what has it. Until then nothing is written and no client is run. */
-export async function deploy(job: Job, options: ConsentOptions): Promise<InstallReport> {
+export async function deploy(job: Deployment, options: ConsentOptions): Promise<InstallReport> {
   const { adapters, store } = job;
   let plans = await job.plan();
   const reportOf = (results = new Map<PluginPlan, Map<string, ChangeResult>>()) =>

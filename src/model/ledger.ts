@@ -48,10 +48,10 @@ export function losesBehaviour({ outcome, cosmetic }: Pick<LedgerEntry, 'outcome
 }
 
 /** A skill, server, input or part: what every ledger lists, as opposed to the fields and files that only some do. */
-export type Component = Pick<LedgerEntry, 'kind' | 'name'>;
+export type PartId = Pick<LedgerEntry, 'kind' | 'name'>;
 
-export const isComponent = ({ kind }: Component) => kind !== 'field' && kind !== 'file' && kind !== 'layout';
-export const componentKey = ({ kind, name }: Component) => `${kind} ${name}`;
+export const isComponent = ({ kind }: PartId) => kind !== 'field' && kind !== 'file' && kind !== 'layout';
+export const componentKey = ({ kind, name }: PartId) => `${kind} ${name}`;
 
 /**
  * A ledger with one entry for each component. Those that were recorded for the same one become a single entry, and one

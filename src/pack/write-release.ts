@@ -7,7 +7,7 @@ import { jsonFile, textFile, textOf } from '../base/tree/file.js';
 import type { FileTree } from '../base/tree/tree.js';
 import { fileAt } from '../base/tree/tree.js';
 import { makeFolder } from '../emit/output/files.js';
-import type { Written } from '../emit/output/output-changes.js';
+import type { WrittenDigests } from '../emit/output/output-changes.js';
 import { foreignFiles, replaceOutput } from '../emit/output/output-folder.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { PreparedRelease } from './prepare.js';
@@ -55,7 +55,7 @@ export async function writeRelease(
   return { assets, diagnostics: [...diagnostics, ...foreignFiles(out, [''], files)] };
 }
 
-function filesInSums(tree: FileTree): Written {
+function filesInSums(tree: FileTree): WrittenDigests {
   const { sums } = parseSums(textOf(fileAt(tree, SUMS_FILE)) ?? '');
   for (const name of sums.size > 0 ? [SUMS_FILE, SIGNATURE_FILE] : []) {
     const file = fileAt(tree, name);

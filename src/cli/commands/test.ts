@@ -7,7 +7,7 @@ import { PlugportError } from '../../model/diagnostics/error.js';
 import { conformanceHeadline } from '../../trial/matrix/conformance/table.js';
 import type { TestProgress } from '../../trial/matrix/laboratory.js';
 import { headline, standingOf } from '../../trial/matrix/score.js';
-import type { Arguments, Outcome, Run } from '../command.js';
+import type { Arguments, Run, RunResult } from '../command.js';
 import { bundleOptions, SOURCE_FLAGS, sourceOptions } from '../flags.js';
 import { Activity } from '../render/activity.js';
 import { renderDiagnostic, renderDiagnostics, tally } from '../render/diagnostics.js';
@@ -85,7 +85,7 @@ function laterDiagnostics(report: TestReport | ConformanceReport): string {
 
 const wrote = (files: readonly string[]) => (files.length > 0 ? `Wrote ${files.map(shownPath).join(', ')}` : '');
 
-function outcome(report: TestReport): Outcome {
+function outcome(report: TestReport): RunResult {
   const { matrix, files, ok } = report;
   const problems = tally(report);
   const symbol = ok && standingOf(matrix.plugins) === 'unproven' ? color.yellow('?') : mark(ok);
@@ -96,7 +96,7 @@ function outcome(report: TestReport): Outcome {
   };
 }
 
-function conformanceOutcome(report: ConformanceReport): Outcome {
+function conformanceOutcome(report: ConformanceReport): RunResult {
   const { clients, files, ok } = report;
   const verdict = `${mark(ok)} ${conformanceHeadline(clients)}`;
   return { report, render: () => blocks(renderConformance(clients), laterDiagnostics(report), wrote(files), verdict) };

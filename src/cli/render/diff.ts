@@ -1,6 +1,6 @@
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
-import type { Identity, PluginChange, PluginDiff } from '../../review/diff/model.js';
+import type { ComparedVersion, PluginChange, PluginDiff } from '../../review/diff/model.js';
 import { findingEntry } from './plan.js';
 import { blocks, color } from './terminal.js';
 
@@ -24,7 +24,7 @@ export function wideningFirst(changes: readonly PluginChange[]): PluginChange[] 
 }
 
 export function diffTitle({ name, old, new: next }: PluginDiff): string {
-  const label = ({ version, digest }: Identity) => version ?? digest.slice(0, 15);
+  const label = ({ version, digest }: ComparedVersion) => version ?? digest.slice(0, 15);
   if (old && next) return `${name} ${label(old)} → ${label(next)}`;
   return `${name} ${label((next ?? old) as Identity)}, ${next ? 'added' : 'removed'}`;
 }

@@ -58,10 +58,10 @@ export function renderPlan(plan: CapabilityPlan, { brief = false } = {}): string
   );
 }
 
-type Fact = [label: string, text: string, note?: string];
+type PlanLine = [label: string, text: string, note?: string];
 
 function heading({ name, version, license, digest, source }: CapabilityPlan): string {
-  const facts: Fact[] = [
+  const facts: PlanLine[] = [
     ['source', source?.location ?? ''],
     ['subfolder', source?.subfolder ?? ''],
     ['revision', source?.revision ?? ''],
@@ -76,13 +76,13 @@ function section(title: string, entries: readonly string[], amount = entries.len
   return amount === 0 ? '' : [`${color.bold(title)} ${color.dim(`(${amount})`)}`, ...entries].join('\n');
 }
 
-function entry({ name, target }: Planned, notes: readonly (string | false)[], facts: readonly Fact[]): string {
+function entry({ name, target }: Planned, notes: readonly (string | false)[], facts: readonly PlanLine[]): string {
   const remarks = [...notes, target && `written for ${target}`].filter(Boolean).join(', ');
   const title = `  ${color.cyan(printable(name))}${remarks && `  ${color.dim(printable(remarks))}`}`;
   return [title, ...facts.map((fact) => factLine(fact, '    '))].join('\n');
 }
 
-function factLine([label, text, note]: Fact, indent: string): string {
+function factLine([label, text, note]: PlanLine, indent: string): string {
   return `${indent}${color.dim(label.padEnd(9))} ${printable(text)}${note ? `  ${note}` : ''}`;
 }
 
@@ -97,8 +97,8 @@ function wrapped(names: readonly string[]): string {
   return lines.join(',\n  ');
 }
 
-const each = (label: string, texts: readonly (string | undefined)[]): Fact[] =>
-  texts.flatMap((text): Fact[] => (text ? [[label, text]] : []));
+const each = (label: string, texts: readonly (string | undefined)[]): PlanLine[] =>
+  texts.flatMap((text): PlanLine[] => (text ? [[label, text]] : []));
 const joined = (label: string, texts: readonly string[] = []) => each(label, [texts.join(', ')]);
 const pairs = (label: string, values: Record<string, string>, separator: string) =>
   each(
@@ -106,9 +106,9 @@ const pairs = (label: string, values: Record<string, string>, separator: string)
     Object.entries(values).map((pair) => pair.join(separator)),
   );
 
-function reachFacts({ packages, hosts }: Reach): Fact[] {
+function reachFacts({ packages, hosts }: Reach): PlanLine[] {
   return [
-    ...packages.map((fetched): Fact => {
+    ...packages.map((fetched): PlanLine => {
       const note = fetched.pinned ? color.green('pinned') : color.yellow('not pinned');
       return ['fetches', packageName(fetched), note];
     }),
@@ -160,7 +160,7 @@ function hookEntry(hook: PlannedHook): string {
   );
 }
 
-function promptFacts(prompt: PlannedPrompt | PlannedSkill): Fact[] {
+function promptFacts(prompt: PlannedPrompt | PlannedSkill): PlanLine[] {
   return [
     ...joined('allowed', prompt.allowedTools),
     ...each('runs', prompt.shellCommands),

@@ -17,7 +17,7 @@ import { digestOfFile } from './same-file.js';
 
 const FILES_BETWEEN_SIGNALS = 500;
 
-export interface Change {
+export interface PathChange {
   /** From the folder. */
   path: string;
   /** None to remove the file. */
@@ -29,7 +29,7 @@ export interface Change {
 }
 
 /** Makes all of the changes or none, once. Says what became of the edits and files that they replace. */
-export type Apply = (changes: readonly Change[]) => Promise<Diagnostic[]>;
+export type Apply = (changes: readonly PathChange[]) => Promise<Diagnostic[]>;
 
 /**
  * The one way to change a folder that may hold a user's files. `work` runs while no other plugport changes the folder,
@@ -67,7 +67,7 @@ export async function changeFolder<T>(folder: string, work: (apply: Apply) => Pr
   }
 }
 
-async function apply(root: string, unordered: readonly Change[]): Promise<Diagnostic[]> {
+async function apply(root: string, unordered: readonly PathChange[]): Promise<Diagnostic[]> {
   if (unordered.length === 0) return [];
   const stray = unordered.find(({ path }) => !mayChange(root, path))?.path;
   if (stray !== undefined) {
@@ -109,13 +109,17 @@ async function apply(root: string, unordered: readonly Change[]): Promise<Diagno
 const isFile = (path: string) => existsSync(path) && lstatSync(path).isFile();
 
 /** Warns that a hand edit is not in the source. `fate` is a sentence on what becomes of it. */
-export function editWarning(root: string, { path, edit }: Change, fate: string): Diagnostic[] {
+export function editWarning(root: string, { path, edit }: PathChange, fate: string): Diagnostic[] {
   if (!edit) return [];
   const details = { path: displayPath(join(root, path)), hint: edit.hint };
   return [diagnostic('generated-file-edited', `A hand edit changed ${edit.subject}. ${fate}`, details)];
 }
 
-function describeReplaced(root: string, changes: readonly Change[], copies: ReadonlyMap<string, string>): Diagnostic[] {
+function describeReplaced(
+  root: string,
+  changes: readonly PathChange[],
+  copies: ReadonlyMap<string, string>,
+): Diagnostic[] {
   const shown = (path: string) => displayPath(join(root, path));
   const edits = changes.flatMap((change) => {
     const copy = copies.get(change.path);

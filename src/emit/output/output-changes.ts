@@ -5,11 +5,11 @@ import { pathAndParents } from '../../base/tree/file.js';
 import type { FileTree } from '../../base/tree/tree.js';
 import { childPath, exists } from '../../base/tree/tree.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
-import type { Change } from './change-folder.js';
+import type { PathChange } from './change-folder.js';
 import { isAsWritten, isSameFile } from './same-file.js';
 
 /** What plugport wrote in a folder: each path's SHA-256, or none where an earlier release noted none. */
-export type Written = ReadonlyMap<string, string | undefined>;
+export type WrittenDigests = ReadonlyMap<string, string | undefined>;
 
 const EDIT_HINT = 'Make the edit in the source. The output folder is generated from it.';
 
@@ -33,8 +33,8 @@ function isPlainFolder(tree: FileTree, path: string): boolean {
 }
 
 /** What turns the files that were written into those that are wanted. No other file is among them. */
-export function outputChanges(tree: FileTree, written: Written, wanted: Files): Change[] {
-  return [...new Set([...written.keys(), ...wanted.keys()])].flatMap((path): Change[] => {
+export function outputChanges(tree: FileTree, written: WrittenDigests, wanted: Files): PathChange[] {
+  return [...new Set([...written.keys(), ...wanted.keys()])].flatMap((path): PathChange[] => {
     const [before, after, digest] = [plainFileAt(tree, path), wanted.get(path), written.get(path)];
     if (!before) return after ? [{ path, after }] : [];
     if (after && isSameFile(before, after)) return [];
@@ -45,7 +45,7 @@ export function outputChanges(tree: FileTree, written: Written, wanted: Files): 
 }
 
 /** Refuses changes for which something of the user's would have to go. */
-export function assertRoomFor(changes: readonly Change[], tree: DiskTree, written: Written): void {
+export function assertRoomFor(changes: readonly PathChange[], tree: DiskTree, written: WrittenDigests): void {
   const isForeign = (path: string) => exists(tree, path) && !(written.has(path) && plainFileAt(tree, path));
   for (const { path } of changes) {
     const parents = [...pathAndParents(path)].slice(1).filter((parent) => !isPlainFolder(tree, parent));

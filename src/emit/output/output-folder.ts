@@ -14,10 +14,10 @@ import { GENERATED_FOLDER, OUTPUT_MARKER } from '../../model/settings.js';
 import type { LoadedSource } from '../../read/load.js';
 import { outputRecordFile, readOutputRecord } from '../../read/shipping/output-record.js';
 import { STAGING_FOLDER } from '../../read/work-folder.js';
-import type { Change } from './change-folder.js';
+import type { PathChange } from './change-folder.js';
 import { changeFolder } from './change-folder.js';
 import { realPathOf } from './files.js';
-import type { Written } from './output-changes.js';
+import type { WrittenDigests } from './output-changes.js';
 import { assertRoomFor, leavesBelow, outputChanges, plainFileAt } from './output-changes.js';
 import { digestOfFile } from './same-file.js';
 
@@ -30,11 +30,11 @@ const REPORTS_RECORD = '.plugport-reports.json';
 /** A folder with only these counts as empty: it may be a checkout of the branch that it is published on. */
 const NO_CONTENT = new Set(['.git', '.DS_Store', '.plugport-staging', GENERATED_FOLDER]);
 
-export interface Output {
+export interface FolderContents {
   command: string;
   files: Files;
   /** What the command of the first release wrote there, whose marker lists no files. */
-  unlisted(tree: FileTree): Written;
+  unlisted(tree: FileTree): WrittenDigests;
 }
 
 export interface Difference {
@@ -66,7 +66,7 @@ export function assertOurs(folder: string): void {
 /** Replaces plugport's earlier output with what `produce` gives, which may make `scratch`. Every other file stays. */
 export function replaceOutput(
   folder: string,
-  produce: (scratch: string) => Output | Promise<Output>,
+  produce: (scratch: string) => FolderContents | Promise<FolderContents>,
 ): Promise<Diagnostic[]> {
   return changeFolder(folder, async (apply) => {
     assertOurs(folder);
@@ -89,7 +89,7 @@ export function assertRoomForReports(folder: string, names: readonly string[]): 
   if (existsSync(folder)) reportChanges(folder, new Map(names.map((name) => [name, textFile('')])));
 }
 
-function reportChanges(folder: string, files: Files): Change[] {
+function reportChanges(folder: string, files: Files): PathChange[] {
   const [tree, contents] = [new DiskTree(folder), contentsOf(folder)];
   const record = contents.length === 0 || exists(tree, OUTPUT_MARKER) ? OUTPUT_MARKER : REPORTS_RECORD;
   const listed = listedIn(folder, tree, record);
@@ -114,7 +114,7 @@ export async function fillNewFolder(folder: string, files: Files): Promise<void>
 }
 
 /** How the files that plugport wrote in a folder differ from those that it would write now. */
-export function staleFiles(folder: string, output: Output): Difference[] {
+export function staleFiles(folder: string, output: FolderContents): Difference[] {
   const tree = existsSync(folder) ? new DiskTree(folder) : memoryTree(new Map());
   const unmarked = exists(tree, OUTPUT_MARKER) ? [] : [{ path: OUTPUT_MARKER, state: 'missing' as const }];
   const found = outputChanges(tree, writtenIn(folder, tree, output), output.files).map(
@@ -145,19 +145,19 @@ function listedIn(folder: string, tree: FileTree, record: string): ReadonlyMap<s
   });
 }
 
-function writtenIn(folder: string, tree: FileTree, { files, unlisted }: Output): Written {
+function writtenIn(folder: string, tree: FileTree, { files, unlisted }: FolderContents): WrittenDigests {
   if (!exists(tree, OUTPUT_MARKER)) return new Map();
   const inTheWay = [...files.keys()].map((path): [string, undefined] => [path, undefined]);
   return listedIn(folder, tree, OUTPUT_MARKER) ?? new Map([...inTheWay, ...unlisted(tree)]);
 }
 
-function checkedChanges(tree: DiskTree, written: Written, files: Files): Change[] {
+function checkedChanges(tree: DiskTree, written: WrittenDigests, files: Files): PathChange[] {
   const changes = outputChanges(tree, written, files);
   assertRoomFor(changes, tree, written);
   return changes;
 }
 
-function recordChange(tree: DiskTree, path: string, after: PluginFile): Change[] {
+function recordChange(tree: DiskTree, path: string, after: PluginFile): PathChange[] {
   return checkedChanges(tree, new Map([[path, undefined]]), new Map([[path, after]])).map((change) => ({
     ...change,
     isDispensable: true,

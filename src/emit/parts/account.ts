@@ -19,19 +19,19 @@ export interface Fate {
   disarmed?: boolean;
 }
 
-type Component = NeutralPart | Part;
+type AccountedPart = NeutralPart | Part;
 
 export const lost = (reason: string): Fate => ({ changes: [dropped(reason)] });
 export const waived = (reason: string): Fate => ({ ...lost(reason), accepted: true });
 export const isLost = ({ changes }: Fate) => changes.some(({ outcome }) => outcome === 'dropped');
 
-const keyOf = ({ kind, name }: Component) => `${kind} ${name}`;
+const keyOf = ({ kind, name }: AccountedPart) => `${kind} ${name}`;
 
 /** One ledger entry for each name: the version that is settled first stands for those in other dialects. */
 export class PartAccount {
   readonly parts: readonly NeutralPart[];
   readonly #bySource = new Map<Part, NeutralPart[]>();
-  readonly #fates = new Map<string, [Component, Fate]>();
+  readonly #fates = new Map<string, [AccountedPart, Fate]>();
 
   constructor(
     private readonly draft: Draft,
@@ -52,16 +52,16 @@ export class PartAccount {
     return cause && `It ${cause}.`;
   }
 
-  isSettled(component: Component): boolean {
+  isSettled(component: AccountedPart): boolean {
     return this.#fates.has(keyOf(component));
   }
 
-  settle(component: Component, fate: Fate): void {
+  settle(component: AccountedPart, fate: Fate): void {
     if (!this.isSettled(component)) this.#fates.set(keyOf(component), [component, fate]);
   }
 
   /** Whether the settings omit it, by its kind, its name or its file. */
-  isOmitted(component: Component): boolean {
+  isOmitted(component: AccountedPart): boolean {
     const { kind, name } = component;
     const names = 'source' in component ? [name, component.ownName ?? name, component.source.name] : [name];
     return [kind, ...names.map((each) => `${kind}:${each}`)].some((item) => this.draft.override.omit?.includes(item));

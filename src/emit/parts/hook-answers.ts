@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../base/text/group-by.js';
 import { sentenceList } from '../../base/text/words.js';
 import { type Files, textOf } from '../../base/tree/file.js';
-import type { NativeEvent, Shape, Verb } from '../../model/contract/hook-format.js';
+import type { AnswerShape, NativeEvent, Verb } from '../../model/contract/hook-format.js';
 import type { Change } from '../../model/ledger.js';
 import { degraded, translated } from '../../model/ledger.js';
 
@@ -71,7 +71,7 @@ function takes({ is, answers = {}, asksUnreliably }: NativeEvent, verb: Verb): b
 
 const lastStep = (path: string) => path.slice(path.lastIndexOf('.') + 1);
 
-function hasWordsFor(script: string, { marks, value }: Shape): boolean {
+function hasWordsFor(script: string, { marks, value }: AnswerShape): boolean {
   if (!marks) return value.split('.').every((step) => script.includes(step));
   return Object.entries(marks).every(([path, mark]) =>
     typeof mark === 'string'

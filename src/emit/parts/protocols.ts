@@ -1,7 +1,7 @@
 import type { Json } from '../../base/text/json.js';
 import { filterEntries, isObject, mapValues } from '../../base/text/json.js';
 import type { Draft } from '../../model/contract/draft.js';
-import type { Answers, HookFormat, Shape } from '../../model/contract/hook-format.js';
+import type { AnswerShape, Answers, HookFormat } from '../../model/contract/hook-format.js';
 import type { Hook, HookEvent } from '../../model/vocabulary.js';
 import { serverNameIn, watchedTools } from '../../read/parts/tools.js';
 import { fallbackDataPath } from '../servers/launchers.js';
@@ -65,7 +65,7 @@ function serverNames({ plugin, name, servers }: Draft, host: HookFormat, guest: 
 /** Each answer in every client's shapes, since some scripts detect their host. The script's own dialect comes first. */
 function knownShapes({ context }: Draft, guest: HookFormat, event: HookEvent | undefined): Answers {
   const formats = [guest, ...context.adapters.flatMap(({ dialect }) => dialect?.formats?.hook ?? [])];
-  const shapes = new Map<string, Map<string, Shape>>();
+  const shapes = new Map<string, Map<string, AnswerShape>>();
   for (const { is, answers = {} } of formats.flatMap(({ events }) => Object.values(events))) {
     for (const [verb, list = []] of is === event ? Object.entries(answers) : []) {
       for (const shape of list) shapes.set(verb, (shapes.get(verb) ?? new Map()).set(JSON.stringify(shape), shape));

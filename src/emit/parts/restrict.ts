@@ -38,7 +38,7 @@ export function restrict(draft: Draft, format: AgentFormat, agent: Agent): { fie
   if (scoped.length > 0)
     changes.push(degraded(`${label} cannot deny just ${sentenceList(scoped)}, so the whole tool is denied.`));
 
-  const listing: Listing = { draft, format, agent, denied, changes };
+  const listing: ToolListing = { draft, format, agent, denied, changes };
   const list = agent.tools ? allowList(listing, agent.tools) : denyList(listing);
   // A client may enforce its read-only mark where it does not enforce a list.
   const writers = builtInTools(format.tools).flatMap(([tool, names]) => (changesFiles(tool) ? names : []));
@@ -50,7 +50,7 @@ export function restrict(draft: Draft, format: AgentFormat, agent: Agent): { fie
   return { fields, changes };
 }
 
-interface Listing {
+interface ToolListing {
   draft: Draft;
   format: AgentFormat;
   agent: Agent;
@@ -58,7 +58,7 @@ interface Listing {
   changes: Change[];
 }
 
-function allowList(listing: Listing, references: readonly ToolReference[]): JsonObject {
+function allowList(listing: ToolListing, references: readonly ToolReference[]): JsonObject {
   const { draft, format, agent, denied, changes } = listing;
   const { builtIn, mcp } = format.tools;
   const isDenied = ({ server, tool }: McpTool) =>
@@ -91,7 +91,7 @@ function allowList(listing: Listing, references: readonly ToolReference[]): Json
   return { tools: names.length > 0 ? [...new Set(names)] : (builtIn.todo?.names.slice(0, 1) ?? []) };
 }
 
-function denyList(listing: Listing): JsonObject {
+function denyList(listing: ToolListing): JsonObject {
   const { draft, format, agent, denied, changes } = listing;
   const { builtIn, mcp } = format.tools;
   const deniedMcp = agent.deniedTools.flatMap((tool) => tool.mcp ?? []);
@@ -116,7 +116,7 @@ function denyList(listing: Listing): JsonObject {
 }
 
 /** The client's names for the tools. One name may cover several: never a denied one, and no other unreported. */
-function namesFor({ draft, format, denied, changes }: Listing, tools: readonly Tool[]): string[] {
+function namesFor({ draft, format, denied, changes }: ToolListing, tools: readonly Tool[]): string[] {
   const names = new Set(tools.flatMap((tool) => format.tools.builtIn[tool]?.names.slice(0, 1) ?? []));
   return [...names].filter((name) => {
     const extra = builtInTools(format.tools).flatMap(([tool, all]) =>

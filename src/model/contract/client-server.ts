@@ -2,13 +2,13 @@ import type { JsonObject } from '../../base/text/json.js';
 import type { Server } from '../server.js';
 import type { RemoteTransport } from '../standard.js';
 
-interface Named {
+interface ClientEntry {
   name: string;
   /** Fields that only this client knows. */
   fields: JsonObject;
 }
 
-export interface ClientStdio extends Named {
+export interface ClientStdio extends ClientEntry {
   transport: 'stdio';
   source: Server;
   command: string;
@@ -21,7 +21,7 @@ export interface ClientStdio extends Named {
   forwarded: string[];
 }
 
-export interface ClientRemote extends Named {
+export interface ClientRemote extends ClientEntry {
   transport: RemoteTransport;
   source: Server;
   url: string;
@@ -32,4 +32,4 @@ export interface ClientRemote extends Named {
 }
 
 /** A server with all its text in one client's syntax. An adapter only has to name the keys. */
-export type ClientServer = ClientStdio | ClientRemote | (Named & { transport: 'verbatim' });
+export type ClientServer = ClientStdio | ClientRemote | (ClientEntry & { transport: 'verbatim' });

@@ -157,10 +157,10 @@ export type Fact =
  * `rewrite` changes a tool's arguments, `halt` ends the turn, and `notice` is for the user.
  */
 export type Verb = 'deny' | 'ask' | 'allow' | 'rewrite' | 'context' | 'halt' | 'notice';
-export type Answers = Partial<Record<Verb, readonly Shape[]>>;
+export type Answers = Partial<Record<Verb, readonly AnswerShape[]>>;
 
 /** Output that has `marks` at their dotted paths, and its text or arguments at `value`. */
-export interface Shape {
+export interface AnswerShape {
   marks?: Readonly<Record<string, Json>>;
   value: string;
   /** A second place for the text. */

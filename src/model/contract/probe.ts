@@ -26,10 +26,10 @@ export interface ProbedPlugin {
   /** What to look for in a turn. With this, `folder` must be a scratch copy. */
   readonly parts?: TurnPlan;
   /** The marketplace that lists `folder`. Without it, a client that needs one gets a scratch one. */
-  readonly catalog?: Catalog;
+  readonly catalog?: ProbedCatalog;
 }
 
-export interface Catalog {
+export interface ProbedCatalog {
   readonly name: string;
   readonly folder: string;
 }

@@ -43,14 +43,14 @@ export interface ModelProtocol {
 /** What to look for in a turn. It crosses a process boundary, so it is plain data. */
 export interface TurnPlan {
   commands: { name: string; typed: string; mark: string }[];
-  hooks: PlannedHook[];
+  hooks: WatchedHook[];
   /** The rules that always apply. */
   rules: { name: string; mark: string }[];
 }
 
 export type TurnStep = 'start' | 'shell' | 'write' | 'end';
 
-export interface PlannedHook {
+export interface WatchedHook {
   name: string;
   /** The step of the turn that must fire it, if one does. */
   due?: TurnStep;

@@ -24,7 +24,7 @@ import type { Purpose } from './conversion.js';
 import { Conversion } from './conversion.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
 import { mendParts } from './mend-parts.js';
-import type { Claim } from './parts.js';
+import type { ClaimedPart } from './parts.js';
 import { claimParts, placeParts, shortenOwnLists } from './parts.js';
 import { convertServers } from './servers.js';
 import { convertSkills } from './skills.js';
@@ -53,7 +53,7 @@ export interface Converted {
   /** For each file that moved, its path in the source. */
   movedFrom: ReadonlyMap<string, string>;
   views: readonly View[];
-  claims: readonly Claim[];
+  claims: readonly ClaimedPart[];
   serverLists: ReadonlyMap<string, string | undefined>;
 }
 

@@ -11,7 +11,7 @@ import { isLegalPluginName } from '../standard/manifest.js';
 import type { Conversion } from './conversion.js';
 import { placeOf } from './views.js';
 
-type MetadataField = (typeof METADATA_FIELDS)[number];
+type LegacyMetadataField = (typeof METADATA_FIELDS)[number];
 
 const text = (value: Json) => (typeof value === 'string' || typeof value === 'number' ? String(value) : undefined);
 
@@ -24,7 +24,7 @@ function author(value: Json): Author | undefined {
   return unlessEmpty({ name: (name ?? text(value))?.trim() || undefined, email, url });
 }
 
-const PORTABLE_FORMS: Record<MetadataField, (value: Json) => Json | undefined> = {
+const PORTABLE_FORMS: Record<LegacyMetadataField, (value: Json) => Json | undefined> = {
   version: text,
   description: text,
   author,
@@ -70,7 +70,7 @@ function convertName(conversion: Conversion, folderName: string): string {
   return name;
 }
 
-function convertField(conversion: Conversion, field: MetadataField): Json | undefined {
+function convertField(conversion: Conversion, field: LegacyMetadataField): Json | undefined {
   const { views, portable, findings, purpose } = conversion.context;
   const inPortableForm = (value: Json | undefined) =>
     value === undefined || value === null ? undefined : PORTABLE_FORMS[field](value);

@@ -2,10 +2,10 @@ import { describeMend, isCutAtHash, mendFrontmatter } from '../../base/text/mend
 import { textFile, textOf } from '../../base/tree/file.js';
 import { translated } from '../../model/ledger.js';
 import type { Conversion } from './conversion.js';
-import type { Claim } from './parts.js';
+import type { ClaimedPart } from './parts.js';
 
 /** Quotes the description of each command, agent or rule that YAML would cut short at a `#`. */
-export function mendParts(conversion: Conversion, claims: readonly Claim[]): void {
+export function mendParts(conversion: Conversion, claims: readonly ClaimedPart[]): void {
   // A plugin that is only read keeps its text, so that its author is told.
   if (conversion.context.purpose === 'reading') return;
   for (const path of new Set(claims.flatMap((claim) => claim.path ?? []))) {

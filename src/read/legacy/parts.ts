@@ -13,18 +13,20 @@ import type { View } from './views.js';
 import { PART_FIELDS } from './views.js';
 
 /** A part that one view's client loads. */
-export interface Claim extends NativePart {
+export interface ClaimedPart extends NativePart {
   view: View;
 }
 
 /** What each client loads, by its own rules. A file in another client's dialect is not its own for lying where it looks. */
-export function claimParts(conversion: Conversion): Claim[] {
+export function claimParts(conversion: Conversion): ClaimedPart[] {
   const { views, source } = conversion.context;
   const claims = views.flatMap((view) => {
     if (view.shadowed || !view.adapter.dialect) return [];
     const fields = checkedPointers(conversion, view);
     const byConvention = view.generated ? new Map() : source;
-    const found = view.adapter.dialect.parts(byConvention, fields, source).map((part): Claim => ({ ...part, view }));
+    const found = view.adapter.dialect
+      .parts(byConvention, fields, source)
+      .map((part): ClaimedPart => ({ ...part, view }));
     return view.borrowedFrom ? stillLoadable(conversion, view, found) : found;
   });
 
@@ -33,13 +35,14 @@ export function claimParts(conversion: Conversion): Claim[] {
     const rivals = path === undefined ? [] : (byPath.get(path) ?? []);
     if (rivals.length < 2 || field) return true;
     const text = searchableText(source.get(path as string) as PluginFile);
-    const { adapter } = (rivals.find((rival) => rival.view.format.marks?.test(text)) ?? (rivals[0] as Claim)).view;
+    const { adapter } = (rivals.find((rival) => rival.view.format.marks?.test(text)) ?? (rivals[0] as ClaimedPart))
+      .view;
     return adapter === view.adapter || view.format.understands?.includes(adapter.id);
   });
 }
 
 /** Of another client's parts, a borrower keeps those that it can also load from a portable package. */
-function stillLoadable(conversion: Conversion, view: View, claims: readonly Claim[]): Claim[] {
+function stillLoadable(conversion: Conversion, view: View, claims: readonly ClaimedPart[]): ClaimedPart[] {
   const { id, dialect } = view.adapter;
   const kept = claims.filter((claim) =>
     dialect?.namespace?.pathOf({ ...claim, dialect: id, file: claim.path ?? MANIFEST_FILE }),
@@ -64,7 +67,7 @@ function checkedPointers(conversion: Conversion, view: View): JsonObject {
 }
 
 /** Moves each part to its client's folder, or lists it as that client's own where it has to stay. */
-export function placeParts(conversion: Conversion, claims: readonly Claim[]): void {
+export function placeParts(conversion: Conversion, claims: readonly ClaimedPart[]): void {
   const { purpose, views } = conversion.context;
   const byPath = groupBy(claims, ({ path }) => path);
   const named = purpose === 'package' ? namedByOtherFiles(conversion, claims) : undefined;
@@ -109,7 +112,7 @@ export function placeParts(conversion: Conversion, claims: readonly Claim[]): vo
   }
 }
 
-function namedByOtherFiles(conversion: Conversion, claims: readonly Claim[]): Set<string> {
+function namedByOtherFiles(conversion: Conversion, claims: readonly ClaimedPart[]): Set<string> {
   const paths = new Set(claims.flatMap(({ path }) => path ?? []));
   const named = new Set<string>();
   if (paths.size === 0) return named;
@@ -127,7 +130,7 @@ function namedByOtherFiles(conversion: Conversion, claims: readonly Claim[]): Se
 }
 
 /** The client's published namespace where it reads the part from there at its old path; otherwise its overlay. */
-function homeOf(claim: Claim, path: string): string {
+function homeOf(claim: ClaimedPart, path: string): string {
   const { id, dialect } = claim.view.adapter;
   const overlaid = `${overlayFolder(id)}/${path}`;
   const published = dialect?.namespace?.pathOf({ ...claim, dialect: id, file: overlaid });
@@ -135,7 +138,7 @@ function homeOf(claim: Claim, path: string): string {
 }
 
 /** What a client found by convention in its own layout, it must be pointed at in a portable package. */
-function addPointers(conversion: Conversion, view: View, claims: readonly Claim[]): void {
+function addPointers(conversion: Conversion, view: View, claims: readonly ClaimedPart[]): void {
   for (const [kind, field] of Object.entries(view.format.pointers ?? {})) {
     const paths = claims.flatMap((claim) =>
       claim.kind === kind && claim.path && !claim.field ? [`./${claim.path}`] : [],
@@ -164,7 +167,7 @@ function keepNeighbours(conversion: Conversion, view: View, claimed: ReadonlyMap
  * An author who wrote a client's manifest chose its hooks and rules, and its commands and agents where it has any.
  * In place, no client gains a part unasked.
  */
-function respectOwnManifest(conversion: Conversion, view: View, claims: readonly Claim[]): void {
+function respectOwnManifest(conversion: Conversion, view: View, claims: readonly ClaimedPart[]): void {
   const { purpose } = conversion.context;
   if (!(view.file ?? view.borrowedFrom) || view.managed) return;
   // What a borrower can no longer load is still worth translating for its bundles.
@@ -172,7 +175,7 @@ function respectOwnManifest(conversion: Conversion, view: View, claims: readonly
   const ownClaims = claims.filter((claim) => claim.view === view);
   const others = claims.filter((claim) => claim.view !== view && !ownClaims.some(({ path }) => path === claim.path));
   // Such a command only calls the skill, for a client that cannot.
-  const repeatsSkill = ({ kind, name }: Claim) =>
+  const repeatsSkill = ({ kind, name }: ClaimedPart) =>
     kind === 'command' && conversion.files.has(`${SKILLS_FOLDER}/${name}/${SKILL_FILE}`);
   const isChosen = (kind: PartKind) =>
     purpose === 'in-place' ||

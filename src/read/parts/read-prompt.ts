@@ -28,20 +28,20 @@ export function parsePrompt(text: string, reading: PromptReading): Prompt {
     [pattern(syntax.arguments && escapeRegExp(syntax.arguments)), () => ({ is: 'arguments' })],
     [root, () => ({ is: 'root' })],
   ];
-  return joinText(tokens.reduce<Piece[]>(split, [{ unread: text }]));
+  return joinText(tokens.reduce<ScannedPiece[]>(split, [{ unread: text }]));
 }
 
-type Piece = PromptPiece | { unread: string };
+type ScannedPiece = PromptPiece | { unread: string };
 
 const position = (index: number, written: string): PromptPiece => ({ is: 'position', index, written });
 
 /** Cuts one kind of token out of the text that no earlier kind has claimed. */
-function split(pieces: Piece[], [pattern, toPiece]: Token): Piece[] {
+function split(pieces: ScannedPiece[], [pattern, toPiece]: Token): ScannedPiece[] {
   if (!pattern) return pieces;
   const everywhere = new RegExp(pattern, 'g');
   return pieces.flatMap((piece) => {
     if (typeof piece === 'string' || !('unread' in piece)) return [piece];
-    const found: Piece[] = [];
+    const found: ScannedPiece[] = [];
     let end = 0;
     for (const match of piece.unread.matchAll(everywhere)) {
       const inner = match.slice(1).find((group) => group !== undefined) ?? '';
@@ -52,7 +52,7 @@ function split(pieces: Piece[], [pattern, toPiece]: Token): Piece[] {
   });
 }
 
-function joinText(pieces: readonly Piece[]): Prompt {
+function joinText(pieces: readonly ScannedPiece[]): Prompt {
   const joined: PromptPiece[] = [];
   for (const each of pieces) {
     const piece = typeof each === 'object' && 'unread' in each ? each.unread : each;

@@ -3,8 +3,8 @@ import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 /** What differs between two versions of one plugin. One side is missing for a plugin that is added or removed. */
 export interface PluginDiff {
   name: string;
-  old?: Identity;
-  new?: Identity;
+  old?: ComparedVersion;
+  new?: ComparedVersion;
   changes: PluginChange[];
   /** Whether any change does. */
   widens: boolean;
@@ -17,7 +17,7 @@ export interface PluginDiff {
   diagnostics: Diagnostic[];
 }
 
-export interface Identity {
+export interface ComparedVersion {
   version?: string;
   digest: string;
 }

@@ -2,7 +2,7 @@ import semver from 'semver';
 import { quote } from '../../base/text/words.js';
 import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../../model/diagnostics/diagnostic.js';
-import type { Bump, ChangeKind, Identity, PluginChange } from './model.js';
+import type { Bump, ChangeKind, ComparedVersion, PluginChange } from './model.js';
 
 /** What users call or rely on by name. */
 const COMPONENTS: readonly ChangeKind[] = ['server', 'input', 'hook', 'skill', 'command', 'agent', 'rule'];
@@ -25,7 +25,7 @@ export function bumped(version: string | undefined, bump: Bump): string | undefi
   return parsed.inc(parsed.major > 0 ? bump : bump === 'major' ? 'minor' : 'patch').version;
 }
 
-export function versionFaults(old: Identity, next: Identity, bump: Bump): Diagnostic[] {
+export function versionFaults(old: ComparedVersion, next: ComparedVersion, bump: Bump): Diagnostic[] {
   const recommended = bumped(old.version, bump);
   const details = { hint: recommended && `Set "version" to "${recommended}".` };
   if (old.digest === next.digest || old.version === undefined) return [];

@@ -11,18 +11,18 @@ import { inBundle } from '../paths.js';
 import { ClientSyntax, textsIn } from './client-syntax.js';
 import { hooksIn } from './hooks.js';
 import { canonicalJson, contentMark, isInert } from './inert.js';
-import type { Mention } from './inputs.js';
+import type { InputMention } from './inputs.js';
 import { destination } from './inputs.js';
 import type { Planned, PlannedExtension, PlannedHook, PlannedServer } from './model.js';
 import { reachOf } from './reach.js';
-import type { Launch } from './servers.js';
+import type { PlannedStart } from './servers.js';
 import { launchOfEntry, plannedServer } from './servers.js';
 
 const SERVER_FIELD = /^(mcp|lsp)[-_]?servers$/i;
 const LONGEST_SHOWN_VALUE = 100;
 
 /** Where a piece of configuration stands, and whom it is for. */
-export interface Scope extends Omit<Planned, 'name'> {
+export interface ConfigPlace extends Omit<Planned, 'name'> {
   target: string;
   /** Starts the names of the extensions found here. */
   prefix?: string;
@@ -39,7 +39,7 @@ export class ClientConfig {
   readonly hooks: PlannedHook[] = [];
   readonly extensions: PlannedExtension[] = [];
   /** What the extensions take from the user. */
-  readonly mentions: Mention[] = [];
+  readonly mentions: InputMention[] = [];
   readonly syntax: ClientSyntax;
   /** The files read here, which therefore need no other entry in the plan. */
   readonly read = new Set<string>();
@@ -53,7 +53,7 @@ export class ClientConfig {
   }
 
   /** The fields of a manifest, a namespace or a frontmatter block. */
-  addFields(fields: JsonObject, scope: Scope): void {
+  addFields(fields: JsonObject, scope: ConfigPlace): void {
     for (const [key, value] of Object.entries(fields)) {
       const inner = { ...scope, at: [...(scope.at ?? []), key] };
       const kind = key === 'hooks' ? 'hook' : SERVER_FIELD.exec(key)?.[1]?.toLowerCase();
@@ -72,8 +72,8 @@ export class ClientConfig {
   addServer(
     name: string,
     entry: JsonObject,
-    scope: Scope,
-    base?: Launch & { disabled?: boolean },
+    scope: ConfigPlace,
+    base?: PlannedStart & { disabled?: boolean },
     isLsp = false,
   ): void {
     const { launch, disabled = base?.disabled, rest } = launchOfEntry(entry, this.syntax, base);
@@ -118,7 +118,7 @@ export class ClientConfig {
     return found.length > 0;
   }
 
-  #addDocument(document: JsonObject, kind: string, scope: Scope): void {
+  #addDocument(document: JsonObject, kind: string, scope: ConfigPlace): void {
     const wrapper = Object.keys(document).find((key) => (kind === 'hook' ? key === 'hooks' : SERVER_FIELD.test(key)));
     const isWrapped = wrapper !== undefined && isObject(document[wrapper]);
     const entries = isWrapped ? asObject(document[wrapper]) : document;
@@ -143,14 +143,14 @@ export class ClientConfig {
     }
   }
 
-  #addRest(rest: JsonObject, scope: Scope, prefix: string): void {
+  #addRest(rest: JsonObject, scope: ConfigPlace, prefix: string): void {
     for (const [key, value] of Object.entries(rest)) {
       if (!isInert(key) || (isObject(value) && this.syntax.commandsIn(value).length > 0))
         this.#addExtension(key, value, { ...scope, prefix });
     }
   }
 
-  #addExtension(key: string, value: Json | undefined, { file, at, target, prefix = '', server }: Scope): void {
+  #addExtension(key: string, value: Json | undefined, { file, at, target, prefix = '', server }: ConfigPlace): void {
     const json = canonicalJson(value ?? null);
     const isShown = json.length <= LONGEST_SHOWN_VALUE && !hasTokenShape(json);
     const { syntax } = this;

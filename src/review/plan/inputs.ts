@@ -6,11 +6,11 @@ import type { Destination, Planned, PlannedInput, PlannedServer } from './model.
 import { hostsOf } from './reach.js';
 
 /** A place where a plugin names a variable or file of the user's. */
-export interface Mention extends Planned {
+export interface InputMention extends Planned {
   sentTo?: Destination;
 }
 
-export function mentionsIn(server: PlannedServer, syntax: ClientSyntax): Mention[] {
+export function mentionsIn(server: PlannedServer, syntax: ClientSyntax): InputMention[] {
   const { file, at } = server;
   return textsOf(server).flatMap(([as, text]) =>
     syntax.referencesIn(text).map((name) => ({ name, file, at, sentTo: destination(server, as) })),
@@ -22,7 +22,7 @@ export function destination({ name, url }: PlannedServer, as: string): Destinati
 }
 
 /** The declared inputs, and the variables that are named without being declared, each with where it goes. */
-export function plannedInputs(declared: readonly Input[], mentions: readonly Mention[]): PlannedInput[] {
+export function plannedInputs(declared: readonly Input[], mentions: readonly InputMention[]): PlannedInput[] {
   const inputs = new Map<string, PlannedInput>();
   for (const { name, origin, secret = false, required = false, default: fallback } of declared) {
     if (!inputs.has(name))

@@ -12,7 +12,7 @@ import { neutralParts } from '../../read/parts/read.js';
 import { listedItems } from '../../read/parts/tools.js';
 import { unique } from '../lists.js';
 import { inBundle, overlayPath } from '../paths.js';
-import type { ClientConfig, Scope } from './client-config.js';
+import type { ClientConfig, ConfigPlace } from './client-config.js';
 import { declaredSkillFolders } from './client-sources.js';
 import type { CapabilityPlan, PlannedAgent, PlannedPrompt, PlannedSkill } from './model.js';
 import { reachOf } from './reach.js';
@@ -106,7 +106,7 @@ function documentOf({ files }: Plugin, file: string): Pick<PartDocument, 'fields
   return document && 'fields' in document ? document : undefined;
 }
 
-function addGrantingFields(config: ClientConfig, fields: JsonObject, scope: Scope): void {
+function addGrantingFields(config: ClientConfig, fields: JsonObject, scope: ConfigPlace): void {
   config.addFields(
     filterEntries(fields, (key) => GRANTING_FIELD.test(key)),
     scope,

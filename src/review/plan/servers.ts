@@ -12,10 +12,10 @@ import { contentMark, sortedEntries } from './inert.js';
 import type { Planned, PlannedServer } from './model.js';
 import { commandLine, hostsOf, reachOf } from './reach.js';
 
-export type Launch = Pick<PlannedServer, 'transport' | 'command' | 'args' | 'cwd' | 'env' | 'url' | 'headers'>;
+export type PlannedStart = Pick<PlannedServer, 'transport' | 'command' | 'args' | 'cwd' | 'env' | 'url' | 'headers'>;
 
 /** A server's text as the standard spells it, with each input's default, since that decides what runs too. */
-export function launchOf(server: Server, inputs: ReadonlyMap<string, Input>): Launch {
+export function launchOf(server: Server, inputs: ReadonlyMap<string, Input>): PlannedStart {
   const input = (name: string) => {
     const fallback = inputs.get(name)?.default;
     return fallback ? `\${${name}:-${fallback}}` : `\${${name}}`;
@@ -36,7 +36,7 @@ export function launchOf(server: Server, inputs: ReadonlyMap<string, Input>): La
 }
 
 /** Reads an entry in any client's syntax, laid over `base`. `rest` is whatever else it says. */
-export function launchOfEntry(entry: JsonObject, syntax: ClientSyntax, base?: Launch) {
+export function launchOfEntry(entry: JsonObject, syntax: ClientSyntax, base?: PlannedStart) {
   const rest = new Map(Object.entries(entry));
   const take = <T>(keys: readonly string[], read: (value: Json | undefined) => T | undefined) => {
     const key = keys.find((candidate) => read(rest.get(candidate)) !== undefined);
@@ -54,7 +54,7 @@ export function launchOfEntry(entry: JsonObject, syntax: ClientSyntax, base?: La
   const type = take(syntax.namesOf('type'), text) ?? base?.transport;
   const isHttp = !type || /^(?:streamable.?)?http$/i.test(type) || syntax.httpTypes.includes(type);
   const remoteType = isHttp ? 'streamable-http' : type;
-  const launch: Launch = {
+  const launch: PlannedStart = {
     transport: command === undefined ? remoteType : 'stdio',
     command,
     args: [...leading, ...(take(['args'], list) ?? base?.args ?? [])],
@@ -70,7 +70,7 @@ export function launchOfEntry(entry: JsonObject, syntax: ClientSyntax, base?: La
   return { launch, disabled, rest: Object.fromEntries(rest) };
 }
 
-export function plannedServer(planned: Planned, launch: Launch, disabled = false): PlannedServer {
+export function plannedServer(planned: Planned, launch: PlannedStart, disabled = false): PlannedServer {
   const { env, headers, url } = launch;
   const { packages, hosts } = reachOf(commandsOf(launch), Object.values(env));
   return {
@@ -85,7 +85,7 @@ export function plannedServer(planned: Planned, launch: Launch, disabled = false
 }
 
 /** Its command line, if it has one. */
-export function commandsOf({ command, args }: Pick<Launch, 'command' | 'args'>): string[] {
+export function commandsOf({ command, args }: Pick<PlannedStart, 'command' | 'args'>): string[] {
   return command === undefined ? [] : [commandLine([command, ...args])];
 }
 

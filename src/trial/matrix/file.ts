@@ -42,7 +42,7 @@ export interface Conditions {
   plugport: string;
 }
 
-export interface Tool {
+export interface ListedTool {
   name: string;
   description?: string;
 }
@@ -55,7 +55,7 @@ export interface ServerRun {
   result: 'ran' | 'failed' | 'untested';
   detail: string;
   /** What it listed, when it ran. */
-  tools?: Tool[];
+  tools?: ListedTool[];
   conditions: Conditions;
 }
 
@@ -96,6 +96,6 @@ export function readMatrix(path: string): Matrix {
 }
 
 /** The tools that a server listed on its own, or nothing if it never ran. */
-export function listedTools({ servers }: MatrixPlugin, server: string): Tool[] | undefined {
+export function listedTools({ servers }: MatrixPlugin, server: string): ListedTool[] | undefined {
   return servers.find(({ name, tools }) => name === server && tools)?.tools;
 }

@@ -19,7 +19,7 @@ import { pool } from '../sandbox/pool.js';
 import { DEFAULT_START_LIMIT_MS, emptyEnvironment } from '../sandbox/sandbox.js';
 import type { Conditions } from './file.js';
 
-export interface RunOptions {
+export interface TrialOptions {
   /** The names of variables to pass on from the environment. Nothing else of it is seen. */
   env?: readonly string[];
   /** Allow the network. */
@@ -56,7 +56,7 @@ export class Laboratory {
   readonly #clients = new Map<string, Promise<ReadyClient | Absence>>();
   #weakness: string | undefined;
 
-  constructor(private readonly options: RunOptions) {
+  constructor(private readonly options: TrialOptions) {
     const { network = false, timeout, jobs = Math.min(MOST_JOBS, availableParallelism() + 1) } = options;
     const path = process.env.PATH ?? '';
     const env = passedVariables(options.env ?? []);

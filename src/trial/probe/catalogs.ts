@@ -1,7 +1,7 @@
 import { cp, mkdtemp, realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
-import type { Catalog, ProbedPlugin } from '../../model/contract/probe.js';
+import type { ProbedCatalog, ProbedPlugin } from '../../model/contract/probe.js';
 import type { Sandbox } from '../../model/contract/sandbox.js';
 
 /** How a client installs from a marketplace. */
@@ -28,7 +28,7 @@ export async function addThroughCatalogs(
 }
 
 /** A catalog can only list what is inside its folder, so this one gets a copy. */
-async function scratchCatalog(sandbox: Sandbox, plugin: ProbedPlugin, catalogFile: string): Promise<Catalog> {
+async function scratchCatalog(sandbox: Sandbox, plugin: ProbedPlugin, catalogFile: string): Promise<ProbedCatalog> {
   const folder = await mkdtemp(join(sandbox.temp, 'catalog-'));
   const name = basename(folder).toLowerCase();
   await cp(await realpath(plugin.folder), join(folder, 'plugin'), { recursive: true, verbatimSymlinks: true });

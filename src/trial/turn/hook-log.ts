@@ -4,7 +4,7 @@ import type { Json, JsonObject } from '../../base/text/json.js';
 import { formatJson, isObject } from '../../base/text/json.js';
 import { parseObject } from '../../base/text/json-output.js';
 import { shellWord } from '../../base/text/words.js';
-import type { PlannedHook } from '../../model/contract/turn.js';
+import type { WatchedHook } from '../../model/contract/turn.js';
 
 /** Where a bridge writes down each run of a script. */
 export const HOOK_LOG_VARIABLE = 'PLUGPORT_HOOK_LOG';
@@ -24,7 +24,7 @@ export const bridgeLog = (records: string) => join(records, 'bridge.log');
  * Few clients report a hook that fired, so each command of the scratch copy gets a wrapper that does.
  * Gives the names of the hooks that now report.
  */
-export function markOwnHooks(folder: string, hooks: readonly PlannedHook[], records: string): Set<string> {
+export function markOwnHooks(folder: string, hooks: readonly WatchedHook[], records: string): Set<string> {
   mkdirSync(records, { recursive: true });
   const marked = hooks.filter(({ own }, index) => {
     if (own?.command === undefined || process.platform === 'win32') return false;
@@ -48,7 +48,7 @@ function recording(command: string, record: string): string {
 }
 
 /** Goes by the command, since a bundle may hold a handler elsewhere than its source does. */
-function replaceCommand(file: string, { event, command }: NonNullable<PlannedHook['own']>, wrapped: string): boolean {
+function replaceCommand(file: string, { event, command }: NonNullable<WatchedHook['own']>, wrapped: string): boolean {
   const document = existsSync(file) && parseObject<JsonObject>(new TextDecoder().decode(readFileSync(file)));
   if (!document) return false;
   const entries = objectsIn(document).flatMap((each) => objectsIn(each[event]));
@@ -67,7 +67,7 @@ function objectsIn(value: Json | undefined): JsonObject[] {
   return Array.isArray(value) ? value.flatMap(objectsIn) : [];
 }
 
-export function readHookRuns(records: string, hooks: readonly PlannedHook[]): HookRun[] {
+export function readHookRuns(records: string, hooks: readonly WatchedHook[]): HookRun[] {
   const textOf = (file: string) => (existsSync(file) ? readFileSync(file, 'utf8') : '');
   const bridged = textOf(bridgeLog(records))
     .split('\n')

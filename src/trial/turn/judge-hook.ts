@@ -1,9 +1,9 @@
 import type { PartSighting } from '../../model/contract/probe.js';
-import type { PlannedHook } from '../../model/contract/turn.js';
+import type { WatchedHook } from '../../model/contract/turn.js';
 import { hasCrashed, lacksNetwork, lastWords } from '../probe/symptoms.js';
 import type { HookRun } from './hook-log.js';
 
-export type Verdict = Pick<PartSighting, 'result' | 'detail'>;
+export type HookVerdict = Pick<PartSighting, 'result' | 'detail'>;
 
 /** The exit code with which a hook objects on purpose, in every dialect. */
 const BLOCKS = 2;
@@ -11,16 +11,16 @@ const COULD_NOT_START = [126, 127];
 const WORST_FIRST = ['failed', 'untested', 'ran'];
 
 /** The worst of what came of a hook's runs, or nothing if it never fired. */
-export function judgeRuns(hook: PlannedHook, runs: readonly HookRun[], offline: boolean): Verdict | undefined {
+export function judgeRuns(hook: WatchedHook, runs: readonly HookRun[], offline: boolean): HookVerdict | undefined {
   return runs
     .filter((run) => run.hook === hook.name)
     .map((run) => judgeRun(hook, run, offline))
     .sort((a, b) => WORST_FIRST.indexOf(a.result) - WORST_FIRST.indexOf(b.result))[0];
 }
 
-function judgeRun({ own, isAwaited, isBackground }: PlannedHook, run: HookRun, offline: boolean): Verdict {
+function judgeRun({ own, isAwaited, isBackground }: WatchedHook, run: HookRun, offline: boolean): HookVerdict {
   const { status, failure, stderr = '' } = run;
-  const withStderr = (result: Verdict['result'], sentence: string) => ({
+  const withStderr = (result: HookVerdict['result'], sentence: string) => ({
     result,
     detail: stderr.trim() ? `${sentence} Its stderr:\n${lastWords(stderr.trim())}` : sentence,
   });

@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Observation, PartSighting, ProbedPlugin } from '../../model/contract/probe.js';
 import type { Sandbox } from '../../model/contract/sandbox.js';
-import type { PlannedHook, TurnDriver, TurnPlan, TurnStep } from '../../model/contract/turn.js';
+import type { TurnDriver, TurnPlan, TurnStep, WatchedHook } from '../../model/contract/turn.js';
 import { bridgeLog, HOOK_LOG_VARIABLE, markOwnHooks, readHookRuns } from './hook-log.js';
-import { judgeRuns, type Verdict } from './judge-hook.js';
+import { type HookVerdict, judgeRuns } from './judge-hook.js';
 import type { Turn } from './turn.js';
 import { takeTurn } from './turn.js';
 
 /** Each takes a start of the client. */
 const MOST_COMMANDS = 3;
-const UNWATCHED: Verdict = {
+const UNWATCHED: HookVerdict = {
   result: 'untested',
   detail: "In the client's own dialect, only a hook that is a POSIX shell command can be watched.",
 };
@@ -63,7 +63,7 @@ async function workTurn(driver: TurnDriver, sandbox: Sandbox, log: string) {
   return { turn, reached };
 }
 
-function unfired({ own }: PlannedHook, isDue: boolean, { error = '' }: Turn): Verdict {
+function unfired({ own }: WatchedHook, isDue: boolean, { error = '' }: Turn): HookVerdict {
   // A bridge that the client stops writes nothing down.
   const orLate = own ? '' : ', or did not finish within its time limit';
   if (isDue) return { result: 'failed', detail: `It did not fire in a turn that should have fired it${orLate}.` };

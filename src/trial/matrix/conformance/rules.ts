@@ -16,7 +16,7 @@ export interface Start {
 }
 
 /** What became of a rule's server, and of the rest of the plugin. */
-export interface Sighting {
+export interface RuleEvidence {
   start?: Start;
   headers?: Record<string, unknown>;
   skills: readonly string[];
@@ -28,7 +28,7 @@ export interface Sighting {
 export type Specimen = Partial<Omit<StdioEntry, 'type'>> &
   Partial<Pick<RemoteEntry, 'headers'>> & { type: Transport; unknown?: true };
 
-export interface Rule {
+export interface ConformanceRule {
   /** Also the name of its server. */
   id: string;
   /** Of Agent Plugins 1.0.0. */
@@ -39,7 +39,7 @@ export interface Rule {
   isFaulty?: boolean;
   optional?: boolean;
   /** How the client broke the rule, if it did. A server that is not faulty has listed its tools by then. */
-  breach?(sighting: Sighting): string | false | undefined;
+  breach?(sighting: RuleEvidence): string | false | undefined;
   /** Whether a portable loader with these traits keeps the rule, where traits have a say. */
   predict?(traits: Traits): boolean;
 }
@@ -67,7 +67,7 @@ const hasFolders = ({ root, data }: Traits) => root !== undefined && data !== un
 const honoursCwd = ({ cwd }: Traits) => cwd === 'standard';
 const hasHttp = ({ transports }: Traits) => transports['streamable-http'] !== false;
 
-export const RULES: readonly Rule[] = [
+export const RULES: readonly ConformanceRule[] = [
   {
     id: 'skills',
     section: '7.1',

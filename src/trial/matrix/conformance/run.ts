@@ -15,7 +15,7 @@ import { Evidence } from '../evidence.js';
 import type { Route } from '../file.js';
 import { ROUTES } from '../file.js';
 import type { Laboratory, ReadyClient } from '../laboratory.js';
-import { AMBIENT, RULES, type Rule, type Sighting, SKILLS } from './rules.js';
+import { AMBIENT, type ConformanceRule, RULES, type RuleEvidence, SKILLS } from './rules.js';
 import { readStart, SPECIMEN_NAME, specimenOf, writeScript } from './specimen.js';
 
 export interface RuleResult {
@@ -41,7 +41,7 @@ export async function runConformance(
   const client = await lab.client(choice);
   if ('why' in client) return { target, label, version: null, detail: client.why };
   // Clients give a server only seconds, which a busy machine can miss. So a surprise has to happen twice.
-  const attempt = async (route: Route, rules: readonly Rule[]) => {
+  const attempt = async (route: Route, rules: readonly ConformanceRule[]) => {
     const first = await tryRules(lab, adapters, client, route, rules);
     if (!first.results.some(isSurprise)) return first;
     const second = await tryRules(lab, adapters, client, route, rules);
@@ -73,7 +73,7 @@ export async function runConformance(
 }
 
 /** The optional rules get a plugin of their own where they call for another layout, which would colour the rest. */
-function ruleGroups(adapters: readonly Adapter[], adapter: Adapter): (readonly Rule[])[] {
+function ruleGroups(adapters: readonly Adapter[], adapter: Adapter): (readonly ConformanceRule[])[] {
   const groups = [RULES.filter(({ optional }) => !optional), RULES.filter(({ optional }) => optional)];
   const layouts = new Set(
     [RULES, ...groups].map((rules) => emit(specimenOf(adapters, rules).plugin, adapter, adapters).layout),
@@ -86,7 +86,7 @@ function tryRules(
   adapters: readonly Adapter[],
   { adapter, cell: options }: ReadyClient,
   route: Route,
-  rules: readonly Rule[],
+  rules: readonly ConformanceRule[],
 ) {
   const task = `${adapter.label}, ${route}${rules.every(({ optional }) => optional) ? ', optional rules' : ''}`;
   return lab.experiment(task, { ...options, env: AMBIENT }, async (cell) => {
@@ -122,10 +122,10 @@ function tryRules(
 }
 
 function sightingOf(
-  { id }: Rule,
+  { id }: ConformanceRule,
   { observation, headers }: Exclude<ClientTrial, { error: string }>,
   folder: string,
-): Sighting {
+): RuleEvidence {
   return {
     start: readStart(folder, id),
     headers: headers?.[id],
@@ -134,20 +134,23 @@ function sightingOf(
   };
 }
 
-function breachOf({ id, server, isFaulty, breach }: Rule, sighting: Sighting): string | false | undefined {
+function breachOf(
+  { id, server, isFaulty, breach }: ConformanceRule,
+  sighting: RuleEvidence,
+): string | false | undefined {
   if (server && !isFaulty && !sighting.working.includes(id))
     return sighting.working.length > 0 ? 'The server did not run.' : 'No server ran.';
   return breach?.(sighting);
 }
 
-function predictNative({ server, predict }: Rule, { layouts }: Adapter): boolean | undefined {
+function predictNative({ server, predict }: ConformanceRule, { layouts }: Adapter): boolean | undefined {
   const traits = layouts.find(({ portable }) => portable)?.traits;
   // Without a loader for the standard, a client may still find skills.
   return traits ? predict?.(traits) : server && false;
 }
 
 /** A bundle keeps every rule unless its ledger says otherwise. */
-function predictBundle({ id, server, isFaulty }: Rule, { ledger }: Bundle): boolean {
+function predictBundle({ id, server, isFaulty }: ConformanceRule, { ledger }: Bundle): boolean {
   return (
     !server ||
     isFaulty ||

@@ -4,7 +4,7 @@ import { textFile } from '../../../base/tree/file.js';
 import type { Adapter } from '../../../model/contract/adapter.js';
 import { memoryPlugin, skillFile } from '../memory-plugin.js';
 import serverSource from '../reporting-server.mjs?raw';
-import type { Rule, Specimen, Start } from './rules.js';
+import type { ConformanceRule, Specimen, Start } from './rules.js';
 import { SKILLS } from './rules.js';
 
 export const SPECIMEN_NAME = 'conformance';
@@ -14,7 +14,7 @@ const SCRIPT = 'server.mjs';
  * A plugin that tests the rules at once. Its servers start from a script in `folder`, outside the plugin,
  * so that a client which cannot find a plugin's files still shows how it treats the other rules.
  */
-export function specimenOf(adapters: readonly Adapter[], rules: readonly Rule[], folder = '', port = 1) {
+export function specimenOf(adapters: readonly Adapter[], rules: readonly ConformanceRule[], folder = '', port = 1) {
   const script = join(folder, SCRIPT);
   const entryOf = (id: string, server: Specimen) => {
     if (server.type !== 'stdio')

@@ -4,7 +4,7 @@ import { markdownTable, plain } from '../markdown-text.js';
 import { RULES } from './rules.js';
 import type { ConformanceRun, RuleResult } from './run.js';
 
-type Observed = Exclude<ConformanceRun, { version: null }>;
+type FinishedRun = Exclude<ConformanceRun, { version: null }>;
 
 const SIGNS: Record<RuleResult['result'], string> = { kept: '✓', broken: '✗', unsupported: '–' };
 const MOST_NAMED = 3;
@@ -13,19 +13,19 @@ const REQUIRED = RULES.filter(({ optional }) => !optional);
 export const CONFORMANCE_LEGEND =
   'Each cell is native, then through plugport. ✓ kept, ✗ broken, – optional and lacking.';
 
-const observed = (runs: readonly ConformanceRun[]) => runs.filter((run): run is Observed => run.version !== null);
-const brokenIn = (run: Observed, route: Route) =>
+const observed = (runs: readonly ConformanceRun[]) => runs.filter((run): run is FinishedRun => run.version !== null);
+const brokenIn = (run: FinishedRun, route: Route) =>
   run.routes[route].results.filter(({ result }) => result === 'broken').length;
 
 /** Rules down, clients across. Empty when no client was run. */
 export function conformanceTable(runs: readonly ConformanceRun[]): { header: string[]; rows: string[][] } | undefined {
   const clients = observed(runs);
   if (clients.length === 0) return undefined;
-  const row = (title: string, cell: (run: Observed, route: Route) => string | number) => [
+  const row = (title: string, cell: (run: FinishedRun, route: Route) => string | number) => [
     title,
     ...clients.map((run) => ROUTES.map((route) => cell(run, route)).join(' → ')),
   ];
-  const signOf = (id: string) => (run: Observed, route: Route) =>
+  const signOf = (id: string) => (run: FinishedRun, route: Route) =>
     SIGNS[run.routes[route].results.find(({ rule }) => rule === id)?.result ?? 'broken'];
   return {
     header: ['Rule', ...clients.map(({ label }) => label)],

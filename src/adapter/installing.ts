@@ -1,0 +1,21 @@
+// For installers: a client's folders and settings.
+
+export { realPathOf } from '../emit/output/output-folder.js';
+export {
+  catalogClaims,
+  catalogId,
+  catalogSighting,
+  folderInCatalog,
+  marketplaceFolder,
+  splitId,
+} from '../install/catalog-settings.js';
+export { entryTaken, notOurs } from '../install/claims.js';
+export { configHome, dataHome, findProgram, folderFrom } from '../install/machine.js';
+export { copiesIn, pluginFolders } from '../install/plugin-folders.js';
+export { discard, namesIn, writeAtomically } from '../install/safe-write.js';
+export { valueAt } from '../install/settings/edit.js';
+export { leftAlone, objectsIn, peekSettings, SettingsFile, settingsAt } from '../install/settings/file.js';
+export { sparing } from '../install/spared.js';
+export { usersServers, usersSkills } from '../install/users-own.js';
+export { firstByName, firstByPath, lastByName } from '../model/contract/installer.js';
+export { regularFile } from '../pack/find-release.js';

@@ -1,0 +1,14 @@
+// For probes and turns: running a client, and reading what it reports.
+
+export type { RunningProcess } from '../base/process/process.js';
+export { findCommand } from '../base/process/search-path.js';
+export type { Listed, ListedServer } from '../model/contract/probe.js';
+export type { Companion } from '../model/contract/program.js';
+export type { TurnDriver } from '../model/contract/turn.js';
+export { announcement } from '../trial/probe/announcement.js';
+export { addThroughCatalogs } from '../trial/probe/catalogs.js';
+export { type ChatRequest, endChatTurn, offeredTools } from '../trial/probe/chat-completions.js';
+export { connectJsonRpc, contentLengthFraming, lineFraming } from '../trial/probe/json-rpc.js';
+export { serverStatus, splitQualified, toolsUnder } from '../trial/probe/listing.js';
+export { type MockModel, withMockModel } from '../trial/probe/mock-model.js';
+export { chatCompletions, generateContent, messages, responses } from '../trial/turn/protocols.js';
