@@ -99,7 +99,7 @@ const COMMON = {
 async function bundleLibrary() {
   const { metafile } = await build({
     ...COMMON,
-    entryPoints: { index: 'src/index.ts', worker: 'src/cli/worker.ts' },
+    entryPoints: { index: 'src/index.ts', adapter: 'src/adapter/index.ts', worker: 'src/cli/worker.ts' },
     outdir: 'dist',
     splitting: true,
     format: 'esm',

@@ -1,6 +1,6 @@
-// The table in docs/components.md. component-shares.js writes it, and the corpus tests check that it is current.
+// The table in docs/parts.md. part-shares.js writes it, and the corpus tests check that it is current.
 const KINDS = ['command', 'agent', 'hook', 'rule'];
-export const PAGE = new URL('../docs/components.md', import.meta.url);
+export const PAGE = new URL('../docs/parts.md', import.meta.url);
 export const TABLE = /(?<=<!-- shares:start -->\n).*(?=<!-- shares:end -->)/s;
 
 const OUTCOMES = ['kept', 'translated', 'degraded', 'dropped'];
@@ -24,6 +24,6 @@ export function sharesTable(plugins) {
   const all = entriesOf('portable');
   const counts = KINDS.map((wanted) => `${all.filter(({ kind }) => kind === wanted).length} ${wanted}s`);
   const holders = plugins.filter(({ targets }) => partsIn(targets.portable).length > 0);
-  const summary = `${holders.length} of ${plugins.length} plugins hold ${all.length} components: ${counts.join(', ')}.\n\n`;
+  const summary = `${holders.length} of ${plugins.length} plugins hold ${all.length} parts: ${counts.join(', ')}.\n\n`;
   return [summary, row(header), row(header.map((_, column) => (column === 0 ? '---' : '--:'))), ...rows].join('');
 }

@@ -74,7 +74,7 @@ export const installer: Installer = {
     const plugins = await listing<{ name: string; marketplace: string; enabled: boolean }[]>(site, 'plugin');
     const plugin = plugins.find(({ name, marketplace }) => name === site.name && marketplace === site.catalog);
     if (!plugin?.enabled) return plugin && { enabled: false };
-    // A plugin that Copilot rejects is listed as enabled all the same, so only its components are evidence.
+    // A plugin that Copilot rejects is listed as enabled all the same, so only its parts are evidence.
     const skills = await listing<{ path: string }[]>(site, 'skill');
     const { mcpServers = {} } = await listing<{ mcpServers?: object }>(site, 'mcp');
     const ours = skills.filter(({ path }) => path && pathWithin(site.folder, path) !== undefined);

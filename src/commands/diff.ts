@@ -65,7 +65,7 @@ function compare([old, next]: Pair, adapters: readonly Adapter[]): { report: Com
 
   const { name: _name, changes, diagnostics, ...summary } = diffPlugins(old?.plugin, next?.plugin, adapters);
   const described = pluginReport<TargetReport>((next ?? old) as LoadedPlugin, {});
-  // A new error can take a component away, so it belongs to the comparison. The rest is for `check` to say.
+  // A new error can take a part away, so it belongs to the comparison. The rest is for `check` to say.
   const known = new Set(old?.findings.list().map(({ message }) => message));
   const errors = described.diagnostics.filter(({ severity, message }) => severity === 'error' && !known.has(message));
   return { report: { ...described, diagnostics: [...errors, ...diagnostics], diff: summary }, changes };

@@ -5,7 +5,7 @@ import type { PluginReport, Report, TargetReport } from '../emit/report.js';
 import { report } from '../emit/report.js';
 import type { Client } from '../install/client.js';
 import { loadClient } from '../install/client.js';
-import { componentNames } from '../install/components.js';
+import { partNames } from '../install/part-names.js';
 import type { Placement, Receipt } from '../install/receipt.js';
 import { copyIn, fullOrigin, sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
@@ -85,7 +85,7 @@ export async function describeReceipt(
     };
   }
   const root = installation.copyFolder(current.digest);
-  const names = existsSync(root) ? componentNames(new DiskTree(root)) : { skill: [], server: [] };
+  const names = existsSync(root) ? partNames(new DiskTree(root)) : { skill: [], server: [] };
   return {
     name,
     version: current.version,

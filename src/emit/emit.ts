@@ -13,7 +13,7 @@ import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
 import { bundleLedger } from './inventory.js';
 import { checkToolNames } from './limits.js';
-import { withOverlaidComponents } from './overlaid.js';
+import { withOverlaidParts } from './overlaid.js';
 import { emitParts } from './parts/emit-parts.js';
 import { emitServers } from './servers/servers.js';
 import { emitSkills } from './skills.js';
@@ -33,7 +33,7 @@ export function emit(
   launcher?: LauncherChoice,
 ): Bundle {
   const owner = adapters.find(({ id }) => id === adapter.aliasOf) ?? adapter;
-  const { plugin, diagnostics: faults } = withOverlaidComponents(source, owner, adapters);
+  const { plugin, diagnostics: faults } = withOverlaidParts(source, owner, adapters);
   const context: EmitContext = {
     plugin,
     adapter,

@@ -3,7 +3,7 @@ import type { Draft } from '../model/contract/draft.js';
 import { cosmeticLoss, dropped, translated } from '../model/ledger.js';
 import { NAMESPACE, overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
-import { isPortableComponent } from './overlaid.js';
+import { isPortablePart } from './overlaid.js';
 
 /** Starts the bundle from the package's files, less those that would mislead this client. */
 export function emitFiles(draft: Draft): void {
@@ -30,7 +30,7 @@ export function layOverlay(draft: Draft): void {
   const folder = overlayFolder(context.owner.id);
   const partFiles = new Set(plugin.parts.map(({ file }) => file));
   for (const [path, file] of filesUnder(plugin.files, folder)) {
-    if (isPortableComponent(path) || partFiles.has(`${folder}/${path}`)) continue;
+    if (isPortablePart(path) || partFiles.has(`${folder}/${path}`)) continue;
     if (draft.files.has(path) && !plugin.files.has(path)) {
       draft.record('file', path, [
         translated("The overlay's copy replaces the generated one, which this ledger describes."),

@@ -5,16 +5,16 @@ import { filesUnder, textOf } from '../base/tree/file.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Draft } from '../model/contract/draft.js';
 import type { LedgerEntry, PartId } from '../model/ledger.js';
-import { balanced, componentKey, cosmeticLoss, dropped, isComponent, ledgerEntry } from '../model/ledger.js';
+import { balanced, cosmeticLoss, dropped, isPart, ledgerEntry, partKey } from '../model/ledger.js';
 import type { NativePart, Part, Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { allParts, neutralParts } from '../read/parts/read.js';
 
-/** Marks a component that no step of a build has accounted for, which is a fault in plugport. */
+/** Marks a part that no step of a build has accounted for, which is a fault in plugport. */
 export const UNACCOUNTED = 'plugport cannot say what became of it, so it counts as lost. Please report this.';
 
-/** Every component and input that a plugin has loaded. */
+/** Every part and input that a plugin has loaded. */
 function inventory(plugin: Plugin, adapters: readonly Adapter[]): PartId[] {
   const ownServers = Object.values(plugin.settings.overrides ?? {}).flatMap(({ servers = {} }) =>
     Object.entries(servers).flatMap(([name, { entry }]) => (entry ? [{ name }] : [])),
@@ -63,7 +63,7 @@ function overlaidForOthers(source: Plugin, adapters: readonly Adapter[]): Ledger
 
 const stored = ({ kind, name, reason }: LedgerEntry): LedgerEntry => ({ kind, name, outcome: 'kept', reason });
 
-/** A bundle's ledger, with each component and input of `source` exactly once, whatever the steps have recorded. */
+/** A bundle's ledger, with each part and input of `source` exactly once, whatever the steps have recorded. */
 export function bundleLedger({ ledger, plugin, context, layout }: Draft, source: Plugin): LedgerEntry[] {
   const { adapters, owner } = context;
   const replaced = `The overlay in ${overlayFolder(owner.id)} replaces the file that has it.`;
@@ -90,19 +90,19 @@ export function conversionLedger(
   adapters: readonly Adapter[],
 ): LedgerEntry[] {
   // In place, only the manifests that stay say whose the parts are.
-  const known = new Set(plugin.parts.map((part) => `${part.dialect} ${componentKey(part)}`));
+  const known = new Set(plugin.parts.map((part) => `${part.dialect} ${partKey(part)}`));
   const staying = claims
     .map(({ view, ...part }): Part => ({ ...part, dialect: view.adapter.id, file: part.path ?? MANIFEST_FILE }))
-    .filter((part) => !known.has(`${part.dialect} ${componentKey(part)}`));
+    .filter((part) => !known.has(`${part.dialect} ${partKey(part)}`));
   const whole = staying.length > 0 ? { ...plugin, parts: [...plugin.parts, ...staying] } : plugin;
 
-  const held = groupBy(partsBySource(whole, adapters), ([source]) => componentKey(source));
+  const held = groupBy(partsBySource(whole, adapters), ([source]) => partKey(source));
   const byPart = ledger.flatMap((entry) => {
-    const parts = isComponent(entry) && held.get(componentKey(entry))?.flatMap(([, each]) => each);
+    const parts = isPart(entry) && held.get(partKey(entry))?.flatMap(([, each]) => each);
     return parts ? parts.map((part) => ({ ...entry, ...part })) : [entry];
   });
   return balanced(byPart, [
-    ...plugin.losses.filter(isComponent),
+    ...plugin.losses.filter(isPart),
     ...inventory(whole, adapters).map(({ kind, name }) => ledgerEntry(kind, name)),
     ...overlaidForOthers(plugin, adapters).map(stored),
   ]);

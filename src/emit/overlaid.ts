@@ -8,12 +8,12 @@ import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { readPortable } from '../read/portable.js';
 
-export function isPortableComponent(path: string): boolean {
+export function isPortablePart(path: string): boolean {
   return path === MANIFEST_FILE || path === SERVERS_FILE || path.startsWith(`${SKILLS_FOLDER}/`);
 }
 
 /** The plugin as one target has it. An overlay's skills, manifest and servers are read like the package's own. */
-export function withOverlaidComponents(
+export function withOverlaidParts(
   source: Plugin,
   owner: Adapter,
   adapters: readonly Adapter[],
@@ -24,7 +24,7 @@ export function withOverlaidComponents(
     ? source
     : { ...source, files: new Map([...source.files].filter(([path]) => !absorbed.has(path))) };
   const folder = overlayFolder(owner.id);
-  const overlay = new Map([...filesUnder(plugin.files, folder)].filter(([path]) => isPortableComponent(path)));
+  const overlay = new Map([...filesUnder(plugin.files, folder)].filter(([path]) => isPortablePart(path)));
   if (overlay.size === 0) return { plugin, diagnostics: [] };
 
   const tree = memoryTree(new Map([...plugin.files, ...overlay]));

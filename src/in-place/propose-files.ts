@@ -9,7 +9,7 @@ import { mentionsIn, searchableText } from '../read/legacy/mentions.js';
 
 const ALWAYS = /^(?:licen[cs]e|notice|readme)(?:\.\w+)?$/i;
 
-/** A `files` list for a plugin that is the lesser part of its folder: its components, and all that they name. */
+/** A `files` list for a plugin that is the lesser part of its folder: its parts, and all that they name. */
 export function proposeFiles(plugin: Plugin): string[] | undefined {
   const { files, parts, settings, manifest, servers } = plugin;
   if (settings.files) return undefined;

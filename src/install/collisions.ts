@@ -7,11 +7,11 @@ import type { Rival, Sighting, Site, UsersOwn } from '../model/contract/installe
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Client } from './client.js';
-import type { ComponentNames } from './components.js';
-import { bundleNames, componentNames } from './components.js';
+import type { PartNames } from './part-names.js';
+import { bundleNames, partNames } from './part-names.js';
 import type { TargetPlan } from './plan-target.js';
 
-type Contender = Rival & { names: ComponentNames };
+type Contender = Rival & { names: PartNames };
 
 /** The names that the user and other plugins have taken in the client, each with who wins there. */
 export function findCollisions(
@@ -79,9 +79,9 @@ function clashesOf({ adapter, installer }: Client, ours: Contender, theirs: Cont
   });
 }
 
-function namesOf({ folder }: Sighting, adapter: Adapter): ComponentNames {
+function namesOf({ folder }: Sighting, adapter: Adapter): PartNames {
   try {
-    return componentNames(folder === undefined ? memoryTree(new Map()) : new DiskTree(folder), adapter);
+    return partNames(folder === undefined ? memoryTree(new Map()) : new DiskTree(folder), adapter);
   } catch {
     // The client cannot load a folder that is gone or unreadable either.
     return { skill: [], server: [] };

@@ -10,8 +10,8 @@ import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { Client } from './client.js';
-import type { ComponentNames } from './components.js';
-import { bundleNames } from './components.js';
+import type { PartNames } from './part-names.js';
+import { bundleNames } from './part-names.js';
 import type { Placement } from './receipt.js';
 
 /** How a folder falls short of the files that it should hold. What a server has added to it does not count. */
@@ -58,10 +58,10 @@ export async function confirmPlacement(
   if (!listing.enabled) return { status: 'installed', diagnostics: keptOff };
 
   const names = bundleNames(bundle, adapter);
-  const check = (kind: keyof ComponentNames, listed: readonly string[] | undefined) =>
+  const check = (kind: keyof PartNames, listed: readonly string[] | undefined) =>
     listed ? names[kind].map((name) => ({ label: `${kind} ${quote(name)}`, isListed: listed.includes(name) })) : [];
   const checked = [...check('skill', listing.skills), ...check('server', listing.servers)];
-  const absent = checked.filter(({ isListed }) => !isListed).map((component) => component.label);
+  const absent = checked.filter(({ isListed }) => !isListed).map((part) => part.label);
   const message = `${label} lists the plugin without its ${sentenceList(absent)}.`;
   if (absent.length > 0 && absent.length === checked.length) throw refused(message);
   return { status: 'installed', diagnostics: absent.length > 0 ? [diagnostic('component-not-listed', message)] : [] };

@@ -5,7 +5,7 @@ import type { PartKind } from './plugin.js';
 export type LedgerKind = 'skill' | 'server' | 'input' | 'field' | 'file' | 'layout' | PartKind;
 export type Outcome = 'kept' | 'translated' | 'degraded' | 'dropped';
 
-/** What became of one component, field or file. */
+/** What became of one part, field or file. */
 export interface LedgerEntry {
   kind: LedgerKind;
   name: string;
@@ -17,7 +17,7 @@ export interface LedgerEntry {
   as?: { kind: LedgerKind; name: string };
 }
 
-/** One thing that happened to a component on its way into a bundle. */
+/** One thing that happened to a part on its way into a bundle. */
 export interface Change {
   outcome: Exclude<Outcome, 'kept'>;
   reason: string;
@@ -50,19 +50,19 @@ export function losesBehaviour({ outcome, cosmetic }: Pick<LedgerEntry, 'outcome
 /** A skill, server, input or part: what every ledger lists, as opposed to the fields and files that only some do. */
 export type PartId = Pick<LedgerEntry, 'kind' | 'name'>;
 
-export const isComponent = ({ kind }: PartId) => kind !== 'field' && kind !== 'file' && kind !== 'layout';
-export const componentKey = ({ kind, name }: PartId) => `${kind} ${name}`;
+export const isPart = ({ kind }: PartId) => kind !== 'field' && kind !== 'file' && kind !== 'layout';
+export const partKey = ({ kind, name }: PartId) => `${kind} ${name}`;
 
 /**
- * A ledger with one entry for each component. Those that were recorded for the same one become a single entry, and one
+ * A ledger with one entry for each part. Those that were recorded for the same one become a single entry, and one
  * with no record gets the first of the `fallbacks` that is about it.
  */
 export function balanced(recorded: readonly LedgerEntry[], fallbacks: readonly LedgerEntry[]): LedgerEntry[] {
-  const records = groupBy(recorded.filter(isComponent), componentKey);
+  const records = groupBy(recorded.filter(isPart), partKey);
   const listed = new Set<string>();
   return [...recorded, ...fallbacks].flatMap((entry) => {
-    if (!isComponent(entry)) return [entry];
-    const key = componentKey(entry);
+    if (!isPart(entry)) return [entry];
+    const key = partKey(entry);
     if (listed.has(key)) return [];
     listed.add(key);
     return [records.get(key)?.reduce(merged) ?? entry];

@@ -45,7 +45,7 @@ export interface Input extends Omit<InputSetting, 'fills'> {
 
 export type PartKind = 'command' | 'agent' | 'hook' | 'rule' | 'lsp' | 'app' | 'asset';
 
-/** A component outside the standard, as a client's own layout has it. */
+/** A part outside the standard, as a client's own layout has it. */
 export interface NativePart {
   kind: PartKind;
   name: string;

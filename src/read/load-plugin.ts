@@ -34,7 +34,7 @@ export async function loadPlugin(
   const [legacy] = legacyManifests(tree, adapters);
   const loaded = { path, root, findings, name: writtenName(located, adapters) };
 
-  if (!hasPortableManifest(tree, adapters) && (legacy || hasComponents(located))) {
+  if (!hasPortableManifest(tree, adapters) && (legacy || hasParts(located))) {
     if (portableOnly) {
       const kind = legacy ? `a ${legacy.adapter.label} plugin` : 'a folder with no manifest';
       const message = `This is ${kind}, not an Agent Plugins package; run \`plugport convert\`.`;
@@ -74,7 +74,7 @@ export function writtenName(located: Located, adapters: readonly Adapter[]): str
 }
 
 /** Whether a folder with no manifest is a plugin all the same. One whose manifest is only misnamed is not. */
-export function hasComponents({ tree, entries }: Located): boolean {
+export function hasParts({ tree, entries }: Located): boolean {
   const names = tree.list('');
   if (names.some(isMisnamedManifest) || isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema))
     return false;

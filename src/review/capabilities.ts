@@ -15,7 +15,7 @@ export interface Capability {
   value: string;
   /** Wider names that a rule may use for it, such as a hook's event. */
   within: string[];
-  /** The component that needs it, such as `server "db"`. */
+  /** The part that needs it, such as `server "db"`. */
   by: string;
   place: Place;
 }
@@ -23,7 +23,7 @@ export interface Capability {
 /** Marks a tool that an agent has, which unlike an allowed tool still needs the user's approval. */
 export const AGENT_TOOL = 'agent:';
 
-function componentsOf(plan: CapabilityPlan) {
+function partsOf(plan: CapabilityPlan) {
   const named = <T extends Planned>(noun: string, items: readonly T[]) =>
     items.map((item) => ({ item, by: `${noun} ${quote(item.name)}${item.target ? ` for ${item.target}` : ''}` }));
   return {
@@ -37,7 +37,7 @@ function componentsOf(plan: CapabilityPlan) {
 }
 
 export function capabilitiesOf(plan: CapabilityPlan): Capability[] {
-  const { servers, hooks, prompts, extensions, agents, inputs } = componentsOf(plan);
+  const { servers, hooks, prompts, extensions, agents, inputs } = partsOf(plan);
   const found: Capability[] = [];
   const add = (
     { item, by }: { item: Planned; by: string },
@@ -76,7 +76,7 @@ export function capabilitiesOf(plan: CapabilityPlan): Capability[] {
 }
 
 export function fetchedPackagesOf(plan: CapabilityPlan): { fetched: FetchedPackage; by: string; place: Place }[] {
-  const { servers, hooks, prompts, extensions } = componentsOf(plan);
+  const { servers, hooks, prompts, extensions } = partsOf(plan);
   return [...servers, ...hooks, ...prompts, ...extensions].flatMap(({ item: { packages, file, at }, by }) =>
     packages.map((fetched) => ({ fetched, by, place: { file, at } })),
   );

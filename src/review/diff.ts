@@ -3,17 +3,17 @@ import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import type { Components } from './diff/components.js';
-import { componentChanges } from './diff/components.js';
 import type { Side } from './diff/files.js';
 import { fieldChanges, fileChanges } from './diff/files.js';
 import type { PluginDiff } from './diff/model.js';
+import type { Parts } from './diff/parts.js';
+import { partChanges } from './diff/parts.js';
 import { reachChanges } from './diff/reach.js';
 import { contentChange } from './diff/text.js';
 import { bumped, bumpFor, versionFaults } from './diff/version.js';
 import { capabilityPlan } from './plan.js';
 
-const NOTHING: Components = {
+const NOTHING: Parts = {
   servers: [],
   inputs: [],
   hooks: [],
@@ -35,14 +35,10 @@ export function diffPlugins(
   );
   const fileOf = (side: Side | undefined, path: string | undefined) =>
     path === undefined ? undefined : side?.plugin.files.get(path);
-  const components = componentChanges(old?.plan ?? NOTHING, next?.plan ?? NOTHING, (before, after) =>
+  const parts = partChanges(old?.plan ?? NOTHING, next?.plan ?? NOTHING, (before, after) =>
     after === MANIFEST_FILE ? undefined : contentChange(fileOf(old, before), fileOf(next, after)),
   );
-  const told = [
-    ...components,
-    ...reachChanges(old, next),
-    ...(old && next ? fieldChanges(old.plugin, next.plugin) : []),
-  ];
+  const told = [...parts, ...reachChanges(old, next), ...(old && next ? fieldChanges(old.plugin, next.plugin) : [])];
   const changes = [...told, ...fileChanges(old, next, told)];
 
   const [from, to] = [old, next].map((side) => side && { version: side.plan.version, digest: side.plan.digest });

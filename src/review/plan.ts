@@ -4,7 +4,7 @@ import { filterEntries, own, unlessEmpty } from '../base/text/json.js';
 import type { Files } from '../base/tree/file.js';
 import { pathAndParents } from '../base/tree/file.js';
 import { pluginDigest } from '../emit/emit.js';
-import { withOverlaidComponents } from '../emit/overlaid.js';
+import { withOverlaidParts } from '../emit/overlaid.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
@@ -79,7 +79,7 @@ export function capabilityPlan(plugin: Plugin, adapters: readonly Adapter[], sou
 function overlaidPlugins(plugin: Plugin, adapters: readonly Adapter[]): [target: string, plugin: Plugin][] {
   return adapters
     .filter(({ id }) => [MANIFEST_FILE, SERVERS_FILE].some((file) => plugin.files.has(`${overlayFolder(id)}/${file}`)))
-    .map((adapter) => [adapter.id, withOverlaidComponents(plugin, adapter, adapters).plugin]);
+    .map((adapter) => [adapter.id, withOverlaidParts(plugin, adapter, adapters).plugin]);
 }
 
 function serversOf({ servers, inputs, settings }: Plugin, target?: string, files?: Files): PlannedServer[] {

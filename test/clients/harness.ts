@@ -41,7 +41,7 @@ export function inSandbox(use, env = {}) {
   return withSandbox({ path: process.env.PATH, env: { ...shared, ...env }, cache }, use);
 }
 
-/** Runs the built command line. Its document is the result, also when it exits 1 over a broken component. */
+/** Runs the built command line. Its document is the result, also when it exits 1 over a broken part. */
 export function plugport(...args) {
   return plugportWithin(300_000, ...args);
 }

@@ -8,7 +8,7 @@ import { entryOf } from '../support/plugins.js';
 import { describeShared } from '../support/shared.js';
 
 describeShared('the corpus', () => {
-  test('every portable plugin builds for every target, with each component in each ledger', async () => {
+  test('every portable plugin builds for every target, with each part in each ledger', async () => {
     const plugins = copyCorpus(({ formats }) => formats.includes('portable'));
     expect(plugins).toHaveLength(38);
     for (const { id, folder } of plugins) {

@@ -32,8 +32,8 @@ describeShared('the corpus', () => {
     }
   });
 
-  test('docs/components.md has the current shares', () => {
+  test('docs/parts.md has the current shares', () => {
     const [written] = TABLE.exec(readFileSync(PAGE, 'utf8'));
-    expect(written, 'Run `node scripts/component-shares.js`.').toBe(sharesTable(plugins));
+    expect(written, 'Run `node scripts/part-shares.js`.').toBe(sharesTable(plugins));
   });
 });

@@ -8,15 +8,15 @@ import { portableFiles, remote, skillText, stdio } from '../support/plugins.js';
 
 const TARGETS = ADAPTERS.map(({ id }) => id);
 
-test.each(TARGETS)('%s accounts for every component, valid or not', async (target) => {
+test.each(TARGETS)('%s accounts for every part, valid or not', async (target) => {
   const bundle = await built(target, {
     skills: ['good'],
     servers: { local: stdio({ cwd: './' }), events: remote({ type: 'sse' }), bad: {} },
     files: { 'skills/bad/SKILL.md': 'no frontmatter' },
   });
-  const components = bundle.ledger.filter(({ kind }) => kind === 'skill' || kind === 'server');
-  expect(components.map(({ name }) => name).sort()).toEqual(['bad', 'bad', 'events', 'good', 'local']);
-  expect(components.filter(({ outcome, reason }) => outcome !== 'kept' && !reason)).toEqual([]);
+  const parts = bundle.ledger.filter(({ kind }) => kind === 'skill' || kind === 'server');
+  expect(parts.map(({ name }) => name).sort()).toEqual(['bad', 'bad', 'events', 'good', 'local']);
+  expect(parts.filter(({ outcome, reason }) => outcome !== 'kept' && !reason)).toEqual([]);
   expect(bundle.paths).not.toContain('skills/bad/SKILL.md');
 });
 

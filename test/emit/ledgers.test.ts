@@ -11,9 +11,9 @@ import { FORMATS, generatedPlugins } from '../support/generated-plugins.js';
 import { built, converted } from '../support/library.js';
 import { claudeFiles, entryOf, portableFiles, remote, skillText, stdio } from '../support/plugins.js';
 
-const keysOf = (components) => components.map(({ kind, name }) => `${kind} ${name}`).sort();
+const keysOf = (parts) => parts.map(({ kind, name }) => `${kind} ${name}`).sort();
 
-/** The components that a ledger accounts for. A skill that stands in for a part is not one of the source's. */
+/** The parts that a ledger accounts for. A skill that stands in for a part is not one of the source's. */
 function listed(ledger) {
   const isListed = ({ kind, reason = '' }) =>
     !['file', 'field', 'layout'].includes(kind) && reason !== UNACCOUNTED && !reason.startsWith('It is made from the');
@@ -31,7 +31,7 @@ async function expectInEveryBundle(files, holds) {
   for (const { target, ledger } of bundles) expect(listed(ledger), target).toEqual(holds);
 }
 
-test.each(FORMATS)("every component and input of a %s plugin is in each target's ledger exactly once", (format) =>
+test.each(FORMATS)("every part and input of a %s plugin is in each target's ledger exactly once", (format) =>
   fc.assert(
     fc.asyncProperty(generatedPlugins([format]), ({ files, holds }) => expectInEveryBundle(files, keysOf(holds))),
     // One seed for all would give every format the same contents.
@@ -39,7 +39,7 @@ test.each(FORMATS)("every component and input of a %s plugin is in each target's
   ),
 );
 
-test("every component and input is in a conversion's ledger exactly once", () =>
+test("every part and input is in a conversion's ledger exactly once", () =>
   fc.assert(
     fc.asyncProperty(generatedPlugins(), fc.nat(4), async ({ format, files, holds }, roll) => {
       // In place, nothing moves to where the standard has it, and a skill is listed by its folder.
@@ -111,7 +111,7 @@ test.each([
   expect(listed((await converted(files)).ledger)).toEqual(holds);
 });
 
-test('a step of a build that forgets a component shows as a loss', async () => {
+test('a step of a build that forgets a part shows as a loss', async () => {
   const [original] = ADAPTERS;
   const layout = { ...original.layouts[0], write: (draft) => draft.ledger.splice(0) };
   const adapters = [{ ...original, id: 'forgetful', layouts: [layout] }];
@@ -122,7 +122,7 @@ test('a step of a build that forgets a component shows as a loss', async () => {
   ]);
 });
 
-test('two records of one component become the worse of them, with both reasons', () => {
+test('two records of one part become the worse of them, with both reasons', () => {
   const entry = (outcome, reason) => ({ kind: 'skill', name: 'a', outcome, reason });
   expect(balanced([entry('translated', 'One. Same.'), entry('degraded', 'Two. Same.')], [entry('kept')])).toEqual([
     entry('degraded', 'Two. Same. One.'),

@@ -188,7 +188,7 @@ describe('the plugin', () => {
     });
   });
 
-  test('goes in without its broken component, with a warning', async () => {
+  test('goes in without its broken part, with a warning', async () => {
     const source = writeEdition('first', undefined, { servers: { bad: { type: 'stdio' } } });
     const report = await newMachine().install(source, ['cursor']);
     expect(report).toMatchObject({ ok: true, plugins: [{ diagnostics: [{ severity: 'warning' }] }] });

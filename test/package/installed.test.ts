@@ -131,9 +131,9 @@ describe('installed from the packed tarball', () => {
     expect(succeed(project, [process.execPath, 'js/acme.js'])).toMatch(/^translated server /m);
     expect(textIn(project, 'plugport-out/acme/notes/mcp.json')).toContain('${PLUGIN_ROOT}/.plugport/acme/launch.mjs');
     succeed(project, [process.execPath, 'js/zephyr.js']);
-    expect(jsonIn(project, 'plugport-out/zephyr/notes/zephyr.json').servers).toMatchObject([
-      { command: 'node', args: expect.arrayContaining(['${extensionDir}/.plugport/zephyr/launch.mjs']) },
-    ]);
+    expect(jsonIn(project, 'plugport-out/zephyr/notes/zephyr.json').servers).toMatchObject({
+      notebook: { command: 'node', args: expect.arrayContaining(['${extensionDir}/.plugport/zephyr/launch.mjs']) },
+    });
   });
 });
 

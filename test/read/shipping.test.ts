@@ -19,7 +19,7 @@ test('secrets, version control, litter, output and ignored files stay behind', a
   ]);
 });
 
-test('`files` ships what it names, ignored or not, and the components', async () => {
+test('`files` ships what it names, ignored or not, and the parts', async () => {
   const files = { '.gitignore': 'dist\n', 'dist/a.js': '', 'dist/a.map': '', 'src/a.ts': '' };
   const settings = { files: ['dist'], exclude: ['*.map'] };
   expect(await shipped({ skills: ['a'], settings, files })).toEqual(['dist/a.js', 'skills/a/SKILL.md']);

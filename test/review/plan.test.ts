@@ -7,7 +7,7 @@ import { folderWith } from '../support/folders.js';
 import { codesOf, pluginFolder, remote, stdio } from '../support/plugins.js';
 import { broken, changed, compared, emittedFor, inspected, OVERLAY, planOf, policyFile } from './plugins.js';
 
-test('the plan has every component, and what each can do', async () => {
+test('the plan has every part, and what each can do', async () => {
   const folder = changed();
   expect(await planOf(folder)).toMatchObject({
     name: 'demo',

@@ -36,7 +36,7 @@ const document = (fields, body) => `---\n${fields}---\n\n${body}\n`;
 const unlessEmpty = (object) => (Object.keys(object).length > 0 ? object : undefined);
 const byName = (items, value) => unlessEmpty(Object.fromEntries(items.map((item) => [item.name, value(item)])));
 
-/** Several pieces of a plugin as one. The first to give a file or a component keeps it. */
+/** Several pieces of a plugin as one. The first to give a file or a part keeps it. */
 function joined(...pieces) {
   const files = pieces.toReversed().flatMap((piece) => Object.entries(piece.files ?? {}));
   const all = pieces.flatMap(({ holds = [] }) => holds);

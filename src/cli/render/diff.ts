@@ -26,7 +26,7 @@ export function wideningFirst(changes: readonly PluginChange[]): PluginChange[] 
 export function diffTitle({ name, old, new: next }: PluginDiff): string {
   const label = ({ version, digest }: ComparedVersion) => version ?? digest.slice(0, 15);
   if (old && next) return `${name} ${label(old)} → ${label(next)}`;
-  return `${name} ${label((next ?? old) as Identity)}, ${next ? 'added' : 'removed'}`;
+  return `${name} ${label((next ?? old) as ComparedVersion)}, ${next ? 'added' : 'removed'}`;
 }
 
 export function diffVerdict({ old, new: next, changes, bump, recommendedVersion }: PluginDiff): string {

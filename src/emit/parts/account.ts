@@ -52,18 +52,18 @@ export class PartAccount {
     return cause && `It ${cause}.`;
   }
 
-  isSettled(component: AccountedPart): boolean {
-    return this.#fates.has(keyOf(component));
+  isSettled(part: AccountedPart): boolean {
+    return this.#fates.has(keyOf(part));
   }
 
-  settle(component: AccountedPart, fate: Fate): void {
-    if (!this.isSettled(component)) this.#fates.set(keyOf(component), [component, fate]);
+  settle(part: AccountedPart, fate: Fate): void {
+    if (!this.isSettled(part)) this.#fates.set(keyOf(part), [part, fate]);
   }
 
   /** Whether the settings omit it, by its kind, its name or its file. */
-  isOmitted(component: AccountedPart): boolean {
-    const { kind, name } = component;
-    const names = 'source' in component ? [name, component.ownName ?? name, component.source.name] : [name];
+  isOmitted(part: AccountedPart): boolean {
+    const { kind, name } = part;
+    const names = 'source' in part ? [name, part.ownName ?? name, part.source.name] : [name];
     return [kind, ...names.map((each) => `${kind}:${each}`)].some((item) => this.draft.override.omit?.includes(item));
   }
 
@@ -73,11 +73,11 @@ export class PartAccount {
     const stored = new Set<string>();
     for (const source of plugin.parts) {
       const parts = this.partsIn(source);
-      for (const component of parts.length > 0 ? parts : [source]) {
-        const { kind, name, dialect } = component;
+      for (const part of parts.length > 0 ? parts : [source]) {
+        const { kind, name, dialect } = part;
         const reason = `Stored for ${labelOf(this.draft, dialect)}; not portable.`;
-        if (!stored.has(keyOf(component))) ledger.push({ kind, name, outcome: 'kept', reason });
-        stored.add(keyOf(component));
+        if (!stored.has(keyOf(part))) ledger.push({ kind, name, outcome: 'kept', reason });
+        stored.add(keyOf(part));
       }
     }
   }
@@ -86,16 +86,16 @@ export class PartAccount {
   close(): void {
     const { draft } = this;
     const guards: Hook[] = [];
-    for (const [component, fate] of this.#fates.values()) {
-      const { kind, name } = component;
-      const place = 'source' in component ? placeOf(component) : { file: component.file };
+    for (const [part, fate] of this.#fates.values()) {
+      const { kind, name } = part;
+      const place = 'source' in part ? placeOf(part) : { file: part.file };
       const changes = fate.changes.map((change) => ({ ...change, place: change.place ?? place }));
       const isRenamed = fate.as && (fate.as.kind !== kind || fate.as.name !== name);
       if (fate.accepted) draft.ledger.push({ ...ledgerEntry(kind, name, changes), cosmetic: true });
       else draft.record(kind, name, changes, isRenamed ? fate.as : undefined);
-      if ('source' in component && !isLost(fate)) draft.carried.push({ part: component, ownFiles: fate.ownFiles });
+      if ('source' in part && !isLost(fate)) draft.carried.push({ part, ownFiles: fate.ownFiles });
       const isGone = !fate.accepted && (fate.disarmed || isLost(fate));
-      if (isGone && 'canBlock' in component && component.canBlock) guards.push(component);
+      if (isGone && 'canBlock' in part && part.canBlock) guards.push(part);
     }
     const [first] = guards;
     if (!first) return;

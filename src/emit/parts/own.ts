@@ -5,7 +5,7 @@ import { pathAndParents, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Draft } from '../../model/contract/draft.js';
 import type { Change } from '../../model/ledger.js';
-import { componentKey, degraded, dropped, translated } from '../../model/ledger.js';
+import { degraded, dropped, partKey, translated } from '../../model/ledger.js';
 import type { Part } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
@@ -58,9 +58,8 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
       if (refusal) own.unloaded.set(part, refusal);
       else {
         const as = { kind: part.kind, name: part.ownName ?? part.name };
-        if (listed.has(componentKey(as)))
-          all.push(degraded(`Another ${part.kind} has its name, so one hides the other.`));
-        listed.add(componentKey(as));
+        if (listed.has(partKey(as))) all.push(degraded(`Another ${part.kind} has its name, so one hides the other.`));
+        listed.add(partKey(as));
         own.loaded.push(part);
         account.settle(fitted.part, { changes: all, as, ownFiles });
       }

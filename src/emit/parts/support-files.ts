@@ -7,7 +7,7 @@ import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import { overlayFolder } from '../../model/settings.js';
 import { SKILLS_FOLDER } from '../../model/standard.js';
 import type { Hook, NeutralPart } from '../../model/vocabulary.js';
-import { isPortableComponent } from '../overlaid.js';
+import { isPortablePart } from '../overlaid.js';
 
 /** The files of the package that a part names from the plugin's folder. */
 function mentionedPaths(draft: Draft, part: NeutralPart): string[] {
@@ -32,7 +32,7 @@ export function bringSupportFiles(draft: Draft, parts: readonly NeutralPart[]): 
 
   for (const folder of new Set(needy.map(({ dialect }) => overlayFolder(dialect)))) {
     for (const [path, file] of filesUnder(plugin.files, folder)) {
-      const isForClient = isPortableComponent(path) || manifests.includes(path) || traits.actsOn?.test(path);
+      const isForClient = isPortablePart(path) || manifests.includes(path) || traits.actsOn?.test(path);
       if (!isForClient && !partFiles.has(`${folder}/${path}`) && !files.has(path)) files.set(path, file);
     }
   }

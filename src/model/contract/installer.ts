@@ -147,7 +147,7 @@ export interface EntryClaim extends SettingEntry {
 /** `place` is its position in the survey, where a new plugin comes last. */
 export type Rival = Pick<Sighting, 'name' | 'folder'> & { place: number };
 
-/** Whether ours wins over another plugin's component of the same name. */
+/** Whether ours wins over another plugin's part of the same name. */
 export type Precedence = (ours: Rival, theirs: Rival) => boolean;
 
 export const firstByName: Precedence = (ours, theirs) => ours.name < theirs.name;

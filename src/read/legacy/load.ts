@@ -35,7 +35,7 @@ export function readConverted(
   findings.include(ownFindings.list().filter(({ file = '' }) => file.endsWith(SKILL_FILE) || !findings.mentions(file)));
   if (!read) return undefined;
 
-  // A bundle's own account of a component comes before these.
+  // A bundle's own account of a part comes before these.
   const losses = ledger.filter(({ outcome }) => outcome === 'dropped');
   const servers = read.servers.map((server) => ({ ...server, origin: origins.get(server.name) ?? server.origin }));
   const plugin = { ...read, servers, sourceFiles, leftOut, losses: [...read.losses, ...losses] };

@@ -33,6 +33,6 @@ export function reportUntaken(
   const found = [...lost.map(({ kind, name }) => `${kind} ${name}`), ...ofProject.map(({ file }) => file)];
   if (found.length === 0 || [plugin.skills, plugin.servers, plugin.parts].some((taken) => taken.length > 0)) return;
   if (fails(findings.list(), false)) return;
-  const message = `The package has no component: ${sentenceList(found)} could not be taken.`;
+  const message = `The package has no part: ${sentenceList(found)} could not be taken.`;
   findings.report('nothing-converted', { file: views[0]?.file ?? MANIFEST_FILE }, message);
 }

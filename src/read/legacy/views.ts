@@ -52,7 +52,7 @@ export const PART_FIELDS = [
   'apps',
   'contextFileName',
 ];
-const COMPONENT_FIELDS = ['skills', 'mcpServers', ...PART_FIELDS];
+const ALL_PART_FIELDS = ['skills', 'mcpServers', ...PART_FIELDS];
 
 /** What an entry says about its place in the catalog, not about the plugin. */
 const LISTING_FIELDS = ['source', 'strict', 'policy', 'category', 'tags'];
@@ -114,10 +114,10 @@ export function readViews(
     const entry = entries.find(({ adapter }) => adapter === client.adapter);
     if (!entry) continue;
     const listed = filterEntries(entry.fields, (key) => !LISTING_FIELDS.includes(key));
-    const components = filterEntries(listed, (key) => COMPONENT_FIELDS.includes(key));
+    const parts = filterEntries(listed, (key) => ALL_PART_FIELDS.includes(key));
     const view = views.find(({ adapter }) => adapter === client.adapter);
-    if (view) view.fields = { ...components, ...view.fields };
-    else if (!hasManifest || unlessEmpty(components)) views.push({ ...client, fields: listed });
+    if (view) view.fields = { ...parts, ...view.fields };
+    else if (!hasManifest || unlessEmpty(parts)) views.push({ ...client, fields: listed });
   }
   if (views.length > 0 || isPortable) return views.sort((a, b) => rank(clients, a) - rank(clients, b));
 

@@ -64,7 +64,7 @@ function partsAt({ kind, ending, nested }: PartRule, location: string, files: Fi
   return found;
 }
 
-/** The components outside the standard, found by each client's own rules among the files written for it. */
+/** The parts outside the standard, found by each client's own rules among the files written for it. */
 export function readParts(source: Package, adapters: readonly Adapter[]): Part[] {
   return adapters.flatMap((adapter) => {
     if (!adapter.dialect || adapter.aliasOf) return [];

@@ -44,7 +44,7 @@ export function isOutputFolder(tree: FileTree, path: string): boolean {
   return isDefault || tree.entry(childPath(path, OUTPUT_MARKER)).kind === 'file';
 }
 
-export function componentFoldersOf(adapters: readonly Adapter[], extensions: object = {}): string[] {
+export function partFoldersOf(adapters: readonly Adapter[], extensions: object = {}): string[] {
   const namespaces = adapters.flatMap(({ dialect }) => dialect?.namespace?.name ?? []);
   return [SKILLS_FOLDER, NAMESPACE, ...namespaces, ...Object.keys(extensions)];
 }
@@ -56,7 +56,7 @@ export function componentFoldersOf(adapters: readonly Adapter[], extensions: obj
 export class ShippingTree implements FileTree {
   readonly #allowed: AllowList | undefined;
   readonly #excluded: Ignore;
-  readonly #components: ReadonlySet<string>;
+  readonly #parts: ReadonlySet<string>;
   readonly #manifests: ReadonlySet<string>;
   readonly #catalogs: ReadonlySet<string>;
   readonly #ignores = new Map<string, GitIgnores>();
@@ -74,7 +74,7 @@ export class ShippingTree implements FileTree {
     const { files, exclude } = asObject(extensions[NAMESPACE]);
     this.#allowed = files === undefined ? undefined : new AllowList(asStrings(files));
     this.#excluded = patterns(asStrings(exclude).map((pattern) => pattern.replace(/^(!?)\.\//, '$1/')));
-    this.#components = new Set([MANIFEST_FILE, SERVERS_FILE, ...componentFoldersOf(adapters, extensions)]);
+    this.#parts = new Set([MANIFEST_FILE, SERVERS_FILE, ...partFoldersOf(adapters, extensions)]);
     this.#manifests = new Set(adapters.flatMap(({ dialect }) => dialect?.manifests ?? []));
     this.#catalogs = new Set(adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []));
   }
@@ -143,7 +143,7 @@ export class ShippingTree implements FileTree {
   }
 
   #isUnlisted(path: string, isFolder: boolean): boolean {
-    if (!this.#allowed || path === '' || this.#components.has(path.split('/', 1)[0] as string)) return false;
+    if (!this.#allowed || path === '' || this.#parts.has(path.split('/', 1)[0] as string)) return false;
     return [...pathAndParents(path)].some((each) => !this.#isNamed(each, isFolder || each !== path));
   }
 

@@ -4,7 +4,7 @@ import { cosmeticLoss, dropped, type LedgerEntry, ledgerEntry } from '../../mode
 import { LEFT_OUT } from '../../model/plugin.js';
 import { REFUSAL_CODES, type Reading } from '../document.js';
 import type { Selection } from './shipping.js';
-import { componentFoldersOf } from './shipping-tree.js';
+import { partFoldersOf } from './shipping-tree.js';
 
 /** Where the clients' own formats keep their parts. */
 const PART_FOLDERS = ['commands', 'agents', 'hooks', 'rules'];
@@ -17,10 +17,10 @@ export function reportUnshipped(
   losses: LedgerEntry[],
 ): void {
   const { findings, tree } = reading;
-  const holdsComponents = [...componentFoldersOf(adapters), ...PART_FOLDERS];
+  const holdsParts = [...partFoldersOf(adapters), ...PART_FOLDERS];
   for (const [file, refusal] of refused) {
     if (findings.mentions(file)) continue;
-    const mayBeUnneeded = refusal === 'unfetched' && !holdsComponents.includes(file.split('/', 1)[0] as string);
+    const mayBeUnneeded = refusal === 'unfetched' && !holdsParts.includes(file.split('/', 1)[0] as string);
     const code = mayBeUnneeded ? 'submodules-skipped' : (REFUSAL_CODES[refusal] ?? 'file-unshippable');
     findings.report(code, { file }, `${file} ${REFUSALS[refusal]}, so it cannot ship.`);
     losses.push(ledgerEntry('file', file, [dropped(`It ${REFUSALS[refusal]}.`)]));

@@ -37,7 +37,7 @@ export function fileChanges(
     const content = contentChange(before, after);
     if (!content) return [];
     const widens = isCode && (oldCode.get(path) !== newCode.get(path) || (after.executable && !before?.executable));
-    // These may hold a credential, and what they mean is told by component.
+    // These may hold a credential, and what they mean is told by part.
     const patch = isPortableJson ? undefined : content.patch;
     return [{ ...named, change: before ? 'changed' : 'added', widens, details: content.details, patch }];
   });

@@ -5,12 +5,12 @@ import { diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { Bump, ChangeKind, ComparedVersion, PluginChange } from './model.js';
 
 /** What users call or rely on by name. */
-const COMPONENTS: readonly ChangeKind[] = ['server', 'input', 'hook', 'skill', 'command', 'agent', 'rule'];
+const PARTS: readonly ChangeKind[] = ['server', 'input', 'hook', 'skill', 'command', 'agent', 'rule'];
 
-/** Widening is breaking, since it needs new consent. So is taking a component or the name away. */
+/** Widening is breaking, since it needs new consent. So is taking a part or the name away. */
 export function bumpFor(changes: readonly PluginChange[]): Bump {
   const has = (change: PluginChange['change']) =>
-    changes.some((each) => each.change === change && COMPONENTS.includes(each.kind));
+    changes.some((each) => each.change === change && PARTS.includes(each.kind));
   const isField = (name: string) => (change: PluginChange) => change.kind === 'field' && change.name === name;
   if (changes.some(({ widens }) => widens) || has('removed') || changes.some(isField('name'))) return 'major';
   if (has('added')) return 'minor';

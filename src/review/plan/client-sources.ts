@@ -3,7 +3,7 @@ import { asObject, asStrings, filterEntries } from '../../base/text/json.js';
 import { parseLooseJson } from '../../base/text/parse-json.js';
 import { textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
-import { isPortableComponent } from '../../emit/overlaid.js';
+import { isPortablePart } from '../../emit/overlaid.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { ownFields } from '../../model/contract/own-files.js';
 import { within } from '../../model/diagnostics/diagnostic.js';
@@ -52,7 +52,7 @@ export function readClientSources(config: ClientConfig, plugin: Plugin, adapters
 /** The client that would act on a file which is no known part. An overlay can replace any file of a bundle. */
 function targetOf(file: string, clients: readonly Adapter[]): string | undefined {
   const overlaid = overlayPath(file);
-  if (overlaid) return isPortableComponent(overlaid.path) ? undefined : overlaid.target;
+  if (overlaid) return isPortablePart(overlaid.path) ? undefined : overlaid.target;
   const owner = clients.find(({ dialect }) => dialect?.manifests.includes(file));
   return (owner ?? clients.find(({ layouts }) => layouts.some(({ traits }) => traits.actsOn?.test(file))))?.id;
 }

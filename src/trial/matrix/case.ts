@@ -7,7 +7,7 @@ import type { Plugin } from '../../model/plugin.js';
 import { listedFor } from '../probe/listing.js';
 import { planTurn } from '../turn/plan.js';
 import type { Evidence } from './evidence.js';
-import type { ComponentResult, Route } from './file.js';
+import type { PartResult, Route } from './file.js';
 import type { Standalone } from './standalone.js';
 
 /** One plugin in one client by one route: all that is known before the client runs. */
@@ -20,12 +20,12 @@ export interface Case {
   evidence: Evidence;
 }
 
-export type Verdict = Pick<ComponentResult, 'result' | 'detail' | 'limit'>;
+export type Verdict = Pick<PartResult, 'result' | 'detail' | 'limit'>;
 
 const TESTED_KINDS: readonly LedgerKind[] = ['skill', 'server', 'command', 'agent', 'hook', 'rule'];
 
-/** The ledger has every component, so it gives the rows of both routes. */
-export function componentsOf({ ledger }: Bundle): LedgerEntry[] {
+/** The ledger has every part, so it gives the rows of both routes. */
+export function partsOf({ ledger }: Bundle): LedgerEntry[] {
   return TESTED_KINDS.flatMap((kind) => ledger.filter((entry) => entry.kind === kind));
 }
 
@@ -70,9 +70,9 @@ export function isPortable({ skills, servers }: Plugin, { kind, name }: LedgerEn
     : kind === 'server' && servers.some((server) => server.name === name && server.portable);
 }
 
-export const NOT_PORTABLE: Verdict = { result: 'unsupported', detail: 'It is no portable component.' };
+export const NOT_PORTABLE: Verdict = { result: 'unsupported', detail: 'It is no portable part.' };
 
-/** The client's own entry for a component. */
+/** The client's own entry for a part. */
 export function listingOf<T extends Listed>(
   testCase: Case,
   entry: LedgerEntry,

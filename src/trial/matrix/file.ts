@@ -68,10 +68,10 @@ export interface ClientRun {
   harness?: string;
   mode: Mode;
   conditions: Conditions;
-  routes: Record<Route, { results: ComponentResult[] }>;
+  routes: Record<Route, { results: PartResult[] }>;
 }
 
-export interface ComponentResult {
+export interface PartResult {
   kind: string;
   name: string;
   result: Result;

@@ -1,4 +1,4 @@
-import type { ClientRun, ComponentResult, Conditions, MatrixPlugin, Result, Route, ServerRun } from './file.js';
+import type { ClientRun, Conditions, MatrixPlugin, PartResult, Result, Route, ServerRun } from './file.js';
 import { ROUTES } from './file.js';
 
 export interface Summary {
@@ -34,12 +34,12 @@ export function kindsOf({ clients }: MatrixPlugin): string[] {
 }
 
 /** A server that the client only listed is as much in doubt as one that it never saw. */
-export function isInDoubt({ kind, result }: ComponentResult): boolean {
+export function isInDoubt({ kind, result }: PartResult): boolean {
   return result === 'untested' || (kind === 'server' && result === 'loaded');
 }
 
 /** Several results in a few words, the worst first: `✓ ran`, or `✗ 1 failed, 2 ran`. */
-export function summarize(results: readonly ComponentResult[]): Summary {
+export function summarize(results: readonly PartResult[]): Summary {
   const amountOf = (wanted: Result) => results.filter(({ result }) => result === wanted).length;
   const present = WORST_FIRST.filter(amountOf);
   const [first] = present;

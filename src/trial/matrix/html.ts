@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/text/group-by.js';
 import { printable } from '../../base/text/printable.js';
-import type { ClientRun, ComponentResult, Matrix, MatrixPlugin, Result, Route, ServerRun } from './file.js';
+import type { ClientRun, Matrix, MatrixPlugin, PartResult, Result, Route, ServerRun } from './file.js';
 import { ROUTES } from './file.js';
 import {
   conditionsText,
@@ -125,7 +125,7 @@ function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {
 <tr><th scope="row">${client.label} <small>${wasRun(client) ? versionText(plugin, client) : ''}</small></th>${cells}</tr>`;
 }
 
-function kindCell(results: readonly ComponentResult[]): Content {
+function kindCell(results: readonly PartResult[]): Content {
   const { worst, text } = summarize(results);
   if (!worst) return '';
   const alike = groupBy(results, ({ result, detail, expected, limit }) => [result, detail, expected, limit].join('\0'));
@@ -133,8 +133,8 @@ function kindCell(results: readonly ComponentResult[]): Content {
   return html`<details><summary><span class="kind">${kindTitle(results[0]?.kind ?? '')}</span> ${pill(worst, text)}</summary><ul>${items}</ul></details>`;
 }
 
-/** Components that fared alike share their evidence. */
-function evidenceItem(entries: readonly [ComponentResult, ...ComponentResult[]], isOneOfMany: boolean): Markup {
+/** Parts that fared alike share their evidence. */
+function evidenceItem(entries: readonly [PartResult, ...PartResult[]], isOneOfMany: boolean): Markup {
   const [{ result, detail, limit }] = entries;
   const names = entries.map(({ name }) => name).join(', ');
   const { worst = result, text } = summarize(entries);

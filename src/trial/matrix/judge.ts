@@ -4,16 +4,16 @@ import type { Server } from '../../model/server.js';
 import { inputNamesOf } from '../../model/server.js';
 import type { ClientTrial } from '../job.js';
 import type { Case, Verdict } from './case.js';
-import { componentsOf, isPortable, listingOf, NOT_PORTABLE, standaloneOf, traitsOf } from './case.js';
+import { isPortable, listingOf, NOT_PORTABLE, partsOf, standaloneOf, traitsOf } from './case.js';
 import { breakdownText, ranOutOfTime } from './client-trial.js';
 import { expectation, nativeObstacle } from './expectation.js';
-import type { ComponentResult, Result } from './file.js';
+import type { PartResult, Result } from './file.js';
 import { judgePart } from './judge-part.js';
 import type { Standalone } from './standalone.js';
 import { dummyNote, toolsText } from './standalone.js';
 
-/** What each component came to, from what the client reported. */
-export function judge(testCase: Case, trial: ClientTrial): ComponentResult[] {
+/** What each part came to, from what the client reported. */
+export function judge(testCase: Case, trial: ClientTrial): PartResult[] {
   const { route, adapter, evidence } = testCase;
   return resultsBy(testCase, (entry) => {
     if ('error' in trial) {
@@ -31,7 +31,7 @@ export function judge(testCase: Case, trial: ClientTrial): ComponentResult[] {
 }
 
 /** For a client that was not run. What its traits predict is kept apart from the result. */
-export function untested(testCase: Case, why: string): ComponentResult[] {
+export function untested(testCase: Case, why: string): PartResult[] {
   return resultsBy(testCase, (entry) => {
     const server = entry.kind === 'server' ? standaloneOf(testCase, entry.name)?.server : undefined;
     const obstacle = server && testCase.route === 'native' && nativeObstacle(testCase, server);
@@ -40,11 +40,8 @@ export function untested(testCase: Case, why: string): ComponentResult[] {
   });
 }
 
-function resultsBy(
-  testCase: Case,
-  verdictOn: (entry: LedgerEntry) => Verdict & { expected?: Result },
-): ComponentResult[] {
-  return componentsOf(testCase.bundle).map((entry) => {
+function resultsBy(testCase: Case, verdictOn: (entry: LedgerEntry) => Verdict & { expected?: Result }): PartResult[] {
+  return partsOf(testCase.bundle).map((entry) => {
     const verdict = notOffered(testCase, entry) ?? verdictOn(entry);
     const isDegraded = testCase.route === 'plugport' && entry.outcome === 'degraded';
     const limit = [isDegraded && entry.reason, verdict.limit].filter(Boolean).join(' ') || undefined;

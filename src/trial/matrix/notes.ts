@@ -1,11 +1,11 @@
-import type { ComponentResult, MatrixPlugin, Result, Route } from './file.js';
+import type { MatrixPlugin, PartResult, Result, Route } from './file.js';
 import { ROUTES } from './file.js';
 import { resultsOf, versionText, wasRun } from './grid.js';
 
 export interface Note {
   /** The clients and routes that it holds for. */
   where: string;
-  /** The components, such as `server db`. */
+  /** The parts, such as `server db`. */
   subject: string;
   what: Result | 'limited';
   detail: string;
@@ -15,12 +15,12 @@ const MOST_NAMED = 3;
 
 /** What a reader needs beyond the table: each failure, gap and limit once. */
 export function notesOf(plugin: MatrixPlugin): Note[] {
-  const notes = new Map<string, Omit<Note, 'subject'> & { components: Set<string> }>();
-  const add = (where: string, what: Note['what'], { kind, name }: ComponentResult, detail: string) => {
+  const notes = new Map<string, Omit<Note, 'subject'> & { parts: Set<string> }>();
+  const add = (where: string, what: Note['what'], { kind, name }: PartResult, detail: string) => {
     const key = JSON.stringify([where, what, detail]);
-    const note = notes.get(key) ?? { where, what, detail, components: new Set() };
+    const note = notes.get(key) ?? { where, what, detail, parts: new Set() };
     notes.set(key, note);
-    note.components.add(`${kind} ${name}`);
+    note.parts.add(`${kind} ${name}`);
   };
   for (const client of plugin.clients.filter(wasRun)) {
     const isRepeated = plugin.clients.some((other) => other !== client && other.target === client.target);
@@ -32,17 +32,17 @@ export function notesOf(plugin: MatrixPlugin): Note[] {
       }
     }
   }
-  return [...notes.values()].map(({ components, ...note }) => {
-    const more = components.size - MOST_NAMED;
+  return [...notes.values()].map(({ parts, ...note }) => {
+    const more = parts.size - MOST_NAMED;
     return {
       ...note,
-      subject: [...components].slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : ''),
+      subject: [...parts].slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : ''),
     };
   });
 }
 
 /** What a server's own result already explains is not repeated for every client. */
-function isNews({ servers }: MatrixPlugin, route: Route, { kind, name, result }: ComponentResult): boolean {
+function isNews({ servers }: MatrixPlugin, route: Route, { kind, name, result }: PartResult): boolean {
   const hadAlone = (outcome: Result) =>
     kind === 'server' && servers.some((server) => server.name === name && server.result === outcome);
   if (result === 'failed') return !hadAlone('failed');

@@ -8,10 +8,10 @@ import type { Plugin } from '../../model/plugin.js';
 import type { ClientChoice } from '../clients/choice.js';
 import type { ClientTrial } from '../job.js';
 import type { Case } from './case.js';
-import { componentsOf, hookPrograms, probedPlugin } from './case.js';
+import { hookPrograms, partsOf, probedPlugin } from './case.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from './client-trial.js';
 import { Evidence } from './evidence.js';
-import type { ClientRun, ComponentResult, MatrixPlugin, Route } from './file.js';
+import type { ClientRun, MatrixPlugin, PartResult, Route } from './file.js';
 import { judge, untested } from './judge.js';
 import type { Laboratory, ReadyClient } from './laboratory.js';
 import { bareCommands, dummyValues, runStandalone } from './standalone.js';
@@ -71,11 +71,9 @@ async function runClient(
   caseOf: (route: Route) => Case,
 ): Promise<ClientRun> {
   const { adapter, bundle } = offer;
-  const resultsWith = (resultsFor: (route: Route) => ComponentResult[], identity = {}): ClientRun => {
+  const resultsWith = (resultsFor: (route: Route) => PartResult[], identity = {}): ClientRun => {
     const native = subject.isLegacy
-      ? componentsOf(bundle).map(
-          ({ kind, name }): ComponentResult => ({ kind, name, result: 'untested', detail: NO_PACKAGE }),
-        )
+      ? partsOf(bundle).map(({ kind, name }): PartResult => ({ kind, name, result: 'untested', detail: NO_PACKAGE }))
       : resultsFor('native');
     const routes = { native: { results: native }, plugport: { results: resultsFor('plugport') } };
     return {

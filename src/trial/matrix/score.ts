@@ -2,7 +2,7 @@
 
 import { groupBy } from '../../base/text/group-by.js';
 import { count } from '../../base/text/words.js';
-import type { ClientRun, ComponentResult, MatrixPlugin, Result, Route } from './file.js';
+import type { ClientRun, MatrixPlugin, PartResult, Result, Route } from './file.js';
 import { DISABLED } from './file.js';
 import { isInDoubt, resultsOf, wasRun } from './grid.js';
 
@@ -26,13 +26,13 @@ export function scoreOf(plugins: readonly MatrixPlugin[], route: Route): Score {
 }
 
 /** What the client was given, and was not seen to take. A server that its author disabled is not meant to run. */
-export function doubtsOf({ servers }: MatrixPlugin, client: ClientRun, route: Route): ComponentResult[] {
-  const isDisabled = ({ kind, name }: ComponentResult) =>
+export function doubtsOf({ servers }: MatrixPlugin, client: ClientRun, route: Route): PartResult[] {
+  const isDisabled = ({ kind, name }: PartResult) =>
     kind === 'server' && servers.some((server) => server.name === name && server.detail === DISABLED);
   return resultsOf(client, route).filter((result) => isInDoubt(result) && !isDisabled(result));
 }
 
-const isServer = ({ kind }: ComponentResult) => kind === 'server';
+const isServer = ({ kind }: PartResult) => kind === 'server';
 
 /** Each target in which something was observed, over all its versions and systems. */
 export function standingsOf(plugins: readonly MatrixPlugin[], route: Route): { label: string; standing: Standing }[] {
@@ -90,7 +90,7 @@ export function headline(plugins: readonly MatrixPlugin[]): string {
     broken > 0 && `${count(broken, 'server')} ${broken === 1 ? 'fails on its' : 'fail on their'} own.`,
     unproven > 0 && `${count(unproven, 'server')} ${wasNot(unproven)} seen to run.`,
     clientsText(plugins),
-    unseen > 0 && `${count(unseen, 'component')} ${wasNot(unseen)} observed in some client.`,
+    unseen > 0 && `${count(unseen, 'part')} ${wasNot(unseen)} observed in some client.`,
   ]
     .filter(Boolean)
     .join(' ');

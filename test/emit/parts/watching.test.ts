@@ -6,7 +6,7 @@ import { jsonFile, textFile } from '../../../src/base/tree/file.js';
 import { emit } from '../../../src/emit/emit.js';
 import { writeFiles } from '../../../src/emit/output/files.js';
 import { memoryPlugin } from '../../../src/trial/matrix/memory-plugin.js';
-import { markOwnHooks, readHookLog } from '../../../src/trial/turn/hook-log.js';
+import { markOwnHooks, readHookRuns } from '../../../src/trial/turn/hook-log.js';
 import { planTurn } from '../../../src/trial/turn/plan.js';
 import { jsonIn, newFolder } from '../../support/folders.js';
 import { portableFiles } from '../../support/plugins.js';
@@ -31,7 +31,7 @@ function stop(files, path) {
   const marked = [...markOwnHooks(folder, hooks, log)];
   const handlers = jsonIn(folder, path).hooks.Stop.flatMap((entry) => entry.hooks);
   const endings = handlers.map(({ command = 'true' }) => spawnSync('sh', ['-c', command], { encoding: 'utf8' }));
-  return { marked, endings, runs: readHookLog(log, hooks).filter(({ status }) => status !== undefined) };
+  return { marked, endings, runs: readHookRuns(log, hooks).filter(({ status }) => status !== undefined) };
 }
 
 test('a hook is due only where the scripted turn must fire it', () => {
@@ -61,7 +61,7 @@ test('the text to look for is a stretch that no client rewrites', () => {
 test.skipIf(process.platform === 'win32')('a watched hook keeps its output and exit code', () => {
   const { endings, runs } = stop(inFile({ Stop: [group(undefined, "echo 'said'; exit 2")] }), 'hooks/hooks.json');
   expect(endings).toMatchObject([{ stdout: 'said\n', status: 2 }]);
-  expect(runs).toEqual([{ hook: 'Stop', status: 2 }]);
+  expect(runs).toEqual([{ hook: 'Stop', status: 2, stderr: '' }]);
 });
 
 test.skipIf(process.platform === 'win32')('each hook is watched under its own name when another is omitted', () => {
@@ -79,6 +79,6 @@ test.skipIf(process.platform === 'win32')(
     ];
     const hooks = { Stop: [{ hooks: others }, group(undefined, 'true')] };
     const { marked, runs } = stop(withOverride({ fields: { hooks } }), '.claude-plugin/plugin.json');
-    expect([marked, runs]).toEqual([['Stop-3'], [{ hook: 'Stop-3', status: 0 }]]);
+    expect([marked, runs]).toEqual([['Stop-3'], [{ hook: 'Stop-3', status: 0, stderr: '' }]]);
   },
 );

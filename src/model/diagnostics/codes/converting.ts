@@ -18,7 +18,7 @@ export const CONVERTING_CODES = {
     "Move what belongs in the plugin to that client's place for it, such as commands/, agents/, hooks/hooks.json or .mcp.json.",
   ),
   'nothing-converted': error(
-    'A conversion found components, and the package has none of them.',
+    'A conversion found parts, and the package has none of them.',
     'Mend what the other findings name, and convert again.',
   ),
   'stand-in-value': warning(
@@ -43,7 +43,7 @@ export const CONVERTING_CODES = {
   ),
   'entry-only-plugin': info(
     'A catalog entry defines the whole plugin, which a manifest beside it would break. It is left as it is.',
-    "Move the entry's components into the plugin's folder to manage it here.",
+    "Move the entry's parts into the plugin's folder to manage it here.",
   ),
   'cannot-share-folder': warning(
     "A client does not get its whole bundle from the plugin's folder, and has no catalog to send it elsewhere.",

@@ -65,7 +65,7 @@ export const INSTALLING_CODES = {
   ),
   'name-collision': warning(
     "A skill or server has the same name as one in another plugin or one of the user's own, in a client that may keep only one of them.",
-    'Disable the plugin whose component you do not want, or ask an author to rename it.',
+    'Disable the plugin whose part you do not want, or ask an author to rename it.',
   ),
   'name-shared': info(
     'A skill or server has the same name as one in another plugin, in a client that keeps both.',

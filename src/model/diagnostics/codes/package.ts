@@ -114,7 +114,7 @@ export const PACKAGE_CODES = {
     'To hold it back, list the link under "exclude" in the plugport settings.',
   ),
   'submodule-missing': error(
-    'A plugin or one of its components is in a git submodule that was not fetched.',
+    'A plugin or one of its parts is in a git submodule that was not fetched.',
     'In a clone, run `git submodule update --init --recursive`, and name that folder as the source.',
   ),
   'file-unshippable': error(

@@ -18,7 +18,7 @@ export const PITFALL_CODES = {
     'Build or add it, or correct the path. A server should write under ${PLUGIN_DATA}.',
   ),
   'file-left-out': error(
-    'A component is, or refers to, a file that does not ship.',
+    'A part is, or refers to, a file that does not ship.',
     'List it under "files" in extensions["dev.plugport"] of plugin.json.',
   ),
   'foreign-placeholder': warning(

@@ -2,12 +2,12 @@ import { info, warning } from './define.js';
 
 export const TARGET_CODES = {
   'target-drops': warning(
-    "A component is left out of a named target's bundle.",
-    'Change the component, or leave this target out.',
+    "A part is left out of a named target's bundle.",
+    'Change the part, or leave this target out.',
   ),
   'target-degrades': warning(
-    "A component behaves differently in a named target's bundle.",
-    'Change the component, or tell the users of this client.',
+    "A part behaves differently in a named target's bundle.",
+    'Change the part, or tell the users of this client.',
   ),
   'target-needs-bundle': warning(
     "A named target's Agent Plugins loader would lose a remote server or its header; the bundle keeps it.",

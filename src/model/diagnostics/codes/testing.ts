@@ -6,7 +6,7 @@ export const TESTING_CODES = {
     'On Linux, install bubblewrap and allow it to create user namespaces.',
   ),
   'target-untested': error(
-    'A target named by `--require` has an untested component, or a server that never ran.',
+    'A target named by `--require` has an untested part, or a server that never ran.',
     'Install the client with `plugport clients install`, pass the flag that a server needs, or take it out of --require.',
   ),
   'trait-mismatch': error(

@@ -89,19 +89,19 @@ const compareExtensions: Compare<PlannedExtension> = (next, old) => [
 /** The name of a client's own setting that probably holds something back. */
 const RESTRICTS = /exclude|include|disab|den[yi]|disallow|tools$|polic|permission|sandbox|readonly/i;
 
-export type Components = Pick<
+export type Parts = Pick<
   CapabilityPlan,
   'servers' | 'inputs' | 'hooks' | 'skills' | 'commands' | 'agents' | 'rules' | 'extensions'
 >;
 
-/** The text diff between two versions of a component's file. */
+/** The text diff between two versions of a part's file. */
 export type TextChange = (
   old: string | undefined,
   next: string | undefined,
 ) => Pick<PluginChange, 'details' | 'patch'> | undefined;
 
-export function componentChanges(old: Components, next: Components, textChange: TextChange): PluginChange[] {
-  const components = [
+export function partChanges(old: Parts, next: Parts, textChange: TextChange): PluginChange[] {
+  const parts = [
     ...changesOf('server', old.servers, next.servers, compareServers),
     ...changesOf('input', old.inputs, next.inputs, compareInputs),
     ...changesOf('hook', old.hooks, next.hooks, compareHooks),
@@ -110,14 +110,14 @@ export function componentChanges(old: Components, next: Components, textChange: 
     ...changesOf('agent', old.agents, next.agents, compareAgents, textChange),
     ...changesOf('rule', old.rules, next.rules, compareRules, textChange),
   ];
-  const gone = components.filter(({ change }) => change === 'removed').map(({ kind, name }) => `${kind}s.${name}.`);
+  const gone = parts.filter(({ change }) => change === 'removed').map(({ kind, name }) => `${kind}s.${name}.`);
   const extensions = changesOf('extension', old.extensions, next.extensions, compareExtensions).map((found) => {
     const { change, name } = found;
     const liftsRestriction =
       change === 'removed' && RESTRICTS.test(name) && !gone.some((owner) => name.startsWith(owner));
     return liftsRestriction ? { ...found, widens: true, details: [widening('may have been a restriction')] } : found;
   });
-  return [...components, ...extensions];
+  return [...parts, ...extensions];
 }
 
 function changesOf<T extends Planned>(

@@ -1,4 +1,4 @@
-// Builds every corpus plugin for every target, and rewrites the table of shares in docs/components.md.
+// Builds every corpus plugin for every target, and rewrites the table of shares in docs/parts.md.
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';

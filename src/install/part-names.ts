@@ -6,10 +6,10 @@ import type { Bundle } from '../model/contract/bundle.js';
 import { SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { hasPortableManifest, peekJson } from '../read/formats.js';
 
-export type ComponentNames = Record<'skill' | 'server', string[]>;
+export type PartNames = Record<'skill' | 'server', string[]>;
 
 /** The skills and servers in a plugin's folder, whichever client's layout it has. */
-export function componentNames(tree: FileTree, { dialect }: Partial<Adapter> = {}): ComponentNames {
+export function partNames(tree: FileTree, { dialect }: Partial<Adapter> = {}): PartNames {
   const skill = tree.list(SKILLS_FOLDER).filter((name) => fileAt(tree, `${SKILLS_FOLDER}/${name}/${SKILL_FILE}`));
   const lists = hasPortableManifest(tree, []) ? [SERVERS_FILE] : ['.mcp.json'];
   const server = [...lists, ...(dialect?.manifests ?? [])].flatMap((file) =>
@@ -19,9 +19,9 @@ export function componentNames(tree: FileTree, { dialect }: Partial<Adapter> = {
 }
 
 /** What the client should show of a bundle. */
-export function bundleNames({ files, ledger }: Bundle, adapter: Adapter): ComponentNames {
-  const written = componentNames(memoryTree(files), adapter);
-  const carried = (kind: keyof ComponentNames) => {
+export function bundleNames({ files, ledger }: Bundle, adapter: Adapter): PartNames {
+  const written = partNames(memoryTree(files), adapter);
+  const carried = (kind: keyof PartNames) => {
     const names = new Set(written[kind]);
     return ledger
       .filter((entry) => entry.kind === kind && entry.outcome !== 'dropped')
