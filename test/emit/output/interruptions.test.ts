@@ -146,3 +146,21 @@ describe('a rename that the system refuses', () => {
     expect(contentsOf(options.out)).toEqual(before);
   });
 });
+
+test.each([
+  ['the work folder is made', 'mkdirSync', 'work'],
+  ['the last step is taken', 'rmSync', 'staging'],
+])('Ctrl-C as %s leaves no work folder', (_, call, name) => {
+  const script = `const fs = require('node:fs'), real = fs.${call};
+let left = ${name === 'work' ? 1 : 2};
+fs.${call} = (path, ...rest) => {
+  const result = real(path, ...rest);
+  if (path.endsWith('${name}') && --left === 0) process.kill(process.pid, 'SIGINT'), fs.writeSync(2, 'sent');
+  return result;
+};`;
+  const preload = join(folderWith({ 'interrupt.cjs': script }), 'interrupt.cjs');
+  const out = join(newFolder(), 'out');
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
+  expect(cli(['build', legacy(), '--out', out], { env }).stderr).toContain('sent');
+  expect(existsSync(join(out, '.plugport'))).toBe(false);
+});
