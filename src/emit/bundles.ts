@@ -3,6 +3,7 @@ import type { Bundle } from '../model/contract/bundle.js';
 import { selectTargets } from '../model/select-targets.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { MANIFEST_FILE } from '../model/standard.js';
+import type { CatalogEntry } from '../read/catalog.js';
 import type { LoadedPlugin } from '../read/load.js';
 import { emit } from './emit.js';
 
@@ -16,12 +17,14 @@ export interface BundleOptions {
 export interface TargetBundle {
   adapter: Adapter;
   bundle: Bundle;
+  /** The plugin's entries in the catalog that the source keeps for this client. */
+  entries?: CatalogEntry[];
 }
 
 /** Emits a plugin for each chosen target, and adds what their adapters remark to its findings. */
 export function emitBundles(
   adapters: readonly Adapter[],
-  { plugin, findings }: LoadedPlugin,
+  { plugin, findings, entries }: LoadedPlugin,
   options: BundleOptions,
   fallback: readonly string[] = ['all'],
 ): TargetBundle[] {
@@ -32,7 +35,7 @@ export function emitBundles(
     for (const { message, hint, place = { file: MANIFEST_FILE } } of adapter.review?.(plugin) ?? []) {
       findings.report('target-limit', place, message, { hint, target: adapter.id });
     }
-    return { adapter, bundle };
+    return { adapter, bundle, entries: entries?.filter((entry) => entry.adapter.catalog === adapter.catalog) };
   });
 }
 

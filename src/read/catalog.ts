@@ -27,16 +27,16 @@ export interface CatalogEntry {
 }
 
 export interface SourceCatalog {
+  /** The first catalog's. */
   name?: string;
-  owner?: string;
-  description?: string;
+  documents?: { adapter: Adapter; file: string; fields: JsonObject }[];
   entries: CatalogEntry[];
   /** Its entries are the source's plugins. */
   followed?: boolean;
   diagnostics: Diagnostic[];
 }
 
-/** The entries of every client's catalog at the root of a source. The first catalog names the whole. */
+/** The entries of every client's catalog at the root of a source. */
 export function readCatalogs(tree: DiskTree, adapters: readonly Adapter[]): SourceCatalog {
   const merged: SourceCatalog = { entries: [], diagnostics: [] };
   const shipping = new ShippingTree(tree, adapters, { outerIgnores: outerIgnoreFiles(tree.root, tree.root) });
@@ -47,10 +47,9 @@ export function readCatalogs(tree: DiskTree, adapters: readonly Adapter[]): Sour
     const document =
       file && readJsonDocument({ tree: shipping, findings }, file, 'Its entries are not read.', parseLooseJson);
     if (!file || document === undefined) continue;
-    const { name, owner, description, metadata, plugins } = asObject(document);
+    const { name, metadata, plugins } = asObject(document);
     merged.name ??= asString(name);
-    merged.owner ??= asString(asObject(owner).name);
-    merged.description ??= asString(description) ?? asString(asObject(metadata).description);
+    merged.documents = [...(merged.documents ?? []), { adapter, file, fields: asObject(document) }];
     if (!Array.isArray(plugins)) {
       merged.diagnostics.push(diagnostic('catalog-invalid', `${file} has no "plugins" list.`, { file }));
       continue;

@@ -21,7 +21,7 @@ import type { Reading } from './document.js';
 import { legacyManifests, peekJson } from './formats.js';
 import { loadPlugin } from './load-plugin.js';
 import { authoredTree } from './record.js';
-import { remoteEntries, sourceOfEntry, unfetched } from './remote-entries.js';
+import { misnamed, remoteEntries, sourceOfEntry, unfetched } from './remote-entries.js';
 import { outerIgnoreFiles } from './shipping/outer-ignores.js';
 import type { Surroundings } from './shipping/shipping-tree.js';
 import { assertNotHalfChanged } from './work-folder.js';
@@ -37,6 +37,8 @@ export interface LoadedPlugin {
   /** Missing when the plugin is rejected. */
   plugin?: Plugin;
   findings: Findings;
+  /** The catalog entries that point at it. */
+  entries?: CatalogEntry[];
 }
 
 export interface LoadedSource<P = LoadedPlugin> {
@@ -142,18 +144,17 @@ export async function readSource<P extends LoadedPlugin>(
       !exists(disk, MANIFEST_FILE) &&
       legacyManifests(disk, adapters).length === 0;
     const entries = standsAlone && origin.kind === 'folder' ? entriesFromAbove(disk.root, adapters) : root.entries;
-    loaded.push(
-      await read({
-        folder: root.folder,
-        entries,
-        path: shown(root.folder),
-        root: disk.root,
-        tree: authoredTree(disk),
-        disk,
-        findings: new Findings(disk),
-        surroundings,
-      }),
-    );
+    const plugin = await read({
+      folder: root.folder,
+      entries,
+      path: shown(root.folder),
+      root: disk.root,
+      tree: authoredTree(disk),
+      disk,
+      findings: new Findings(disk),
+      surroundings,
+    });
+    loaded.push(Object.assign(plugin, { entries }));
   }
   const picked = options.plugin ?? (loaded.length === 1 ? undefined : options.listedAs);
   const plugins = picked === undefined ? loaded : pick(loaded, picked, remoteEntries(catalog));
@@ -167,7 +168,11 @@ export async function readSource<P extends LoadedPlugin>(
     unpicked: loaded.filter((plugin) => !plugins.includes(plugin)),
     catalog: { ...catalog, diagnostics: faults },
     // A catalog that is not followed concerns only the commands that write one.
-    diagnostics: [...diagnostics, ...(catalog.followed ? [...faults, ...elsewhere] : [])],
+    diagnostics: [
+      ...diagnostics,
+      ...misnamed(plugins, options.listedAs),
+      ...(catalog.followed ? [...faults, ...elsewhere] : []),
+    ],
   };
 }
 

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { asObject, asString, type JsonObject } from '../../base/text/json.js';
 import { compareText, quote, sample, slug } from '../../base/text/words.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Catalog } from '../../model/contract/catalog.js';
@@ -11,14 +12,14 @@ export interface CatalogIdentity extends Omit<Catalog, 'entries'> {
   isAccidental: boolean;
 }
 
-/** Each client's catalog has the chosen name, else the one that it is published under, else the common one. */
+/** Each client's catalog has the chosen name, else the one that it is published under, else the source's. */
 export function catalogIdentities(source: LoadedSource, chosenName?: string): (adapter: Adapter) => CatalogIdentity {
   const plugins = everyPlugin(source);
-  const common = commonIdentity(source, plugins);
   return ({ id, aliasOf = id }) => {
+    const written = writtenIdentity(source, plugins, aliasOf);
     const published = plugins.map(({ settings }) => settings.published?.[aliasOf]?.catalog).find(Boolean);
     const name = chosenName === undefined ? published : legalName(chosenName);
-    return name === undefined ? common : { ...common, name, isAccidental: false };
+    return name === undefined ? written : { ...written, name, isAccidental: false };
   };
 }
 
@@ -33,19 +34,26 @@ function settingsOf(plugins: readonly Plugin[]) {
   );
 }
 
-function commonIdentity({ catalog, root, plugins: picked }: LoadedSource, all: readonly Plugin[]): CatalogIdentity {
+/** The settings come first, then the client's own catalog in the source, and then the other clients'. */
+function writtenIdentity(source: LoadedSource, all: readonly Plugin[], target: string): CatalogIdentity {
+  const { catalog, root, plugins: picked } = source;
+  const written = catalog.documents ?? [];
+  const documents = [...written.filter(({ adapter }) => adapter.id === target), ...written];
+  const first = (read: (fields: JsonObject) => unknown) =>
+    documents.map(({ fields }) => asString(read(fields))).find((text) => text !== undefined);
+  const description = first((fields) => asString(fields.description) ?? asObject(fields.metadata).description);
   const settings = settingsOf(all);
   const [chosen] = settings;
   const pinned = new Set(settings.flatMap(({ name }) => name ?? []));
   const plugins = picked.flatMap(({ plugin }) => plugin ?? []);
   const only = plugins.length === 1 ? plugins[0]?.manifest : undefined;
-  const given = [...pinned][0] ?? catalog.name;
+  const given = [...pinned][0] ?? first((fields) => fields.name);
   const name = legalName(given ?? only?.name ?? basename(root));
   const author = plugins.map(({ manifest }) => manifest.author?.name).find(Boolean);
   return {
     name,
-    owner: chosen?.owner || catalog.owner || author || name,
-    description: chosen?.description ?? catalog.description ?? only?.description,
+    owner: chosen?.owner || first(({ owner }) => asObject(owner).name) || author || name,
+    description: chosen?.description ?? description ?? only?.description,
     isAccidental: pinned.size > 1 || (given === undefined && all.length > 1),
   };
 }

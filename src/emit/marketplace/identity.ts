@@ -10,8 +10,8 @@ import { SETTINGS_PLACE } from '../../read/standard/settings.js';
 import type { TargetBundle } from '../bundles.js';
 
 /** The name that a client's users install the plugin by. */
-export function entryName({ settings }: Plugin, { adapter, bundle }: TargetBundle): string {
-  return settings.published?.[adapter.aliasOf ?? adapter.id]?.entry ?? bundle.name;
+export function entryName({ settings }: Plugin, { adapter, bundle, entries }: TargetBundle): string {
+  return settings.published?.[adapter.aliasOf ?? adapter.id]?.entry ?? (entries?.[0]?.name || bundle.name);
 }
 
 /** Reports a bundle that would strand installed copies, or their data. */

@@ -1,8 +1,8 @@
-import type { Json } from '../../base/text/json.js';
+import { groupBy } from '../../base/text/group-by.js';
+import type { JsonObject } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
 import { jsonFile, type PluginFile } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
-import type { Catalog } from '../../model/contract/catalog.js';
 import { asWarning, type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../../model/plugin.js';
 import { OUTPUT_MARKER } from '../../model/settings.js';
@@ -11,6 +11,7 @@ import { remoteEntries } from '../../read/remote-entries.js';
 import type { TargetBundle } from '../bundles.js';
 import { catalogIdentities, unpinnedName, unreadCatalogs } from './catalog-identity.js';
 import { checkIdentity, entryName } from './identity.js';
+import { withOwnEntry, withOwnFields } from './own-catalog.js';
 import { remoteListings } from './remote-listings.js';
 
 export interface BuiltPlugin extends LoadedPlugin {
@@ -41,24 +42,22 @@ export function assembleMarketplace(
   ]);
   const diagnostics: Diagnostic[] = [];
 
-  const listings = new Map<Adapter, (BuiltPlugin & { entry: Catalog['entries'][number] })[]>();
-  for (const loaded of built) {
-    for (const { adapter, bundle } of loaded.bundles) {
-      const path = bundlePath(adapter.id, loaded.name);
-      checkIdentity(loaded, { adapter, bundle }, catalogName(adapter));
+  const all = built.flatMap((loaded) =>
+    loaded.bundles.map((target) => {
       const plugin = loaded.plugin as Plugin;
-      for (const [inside, file] of bundle.files) files.set(`${path}/${inside}`, file);
-      if (!listings.has(adapter)) listings.set(adapter, []);
-      listings
-        .get(adapter)
-        ?.push({ ...loaded, entry: { name: entryName(plugin, { adapter, bundle }), path, manifest: plugin.manifest } });
-    }
-  }
+      const path = bundlePath(target.adapter.id, loaded.name);
+      checkIdentity(loaded, target, catalogName(target.adapter));
+      for (const [inside, file] of target.bundle.files) files.set(`${path}/${inside}`, file);
+      return { ...loaded, target, entry: { name: entryName(plugin, target), path, manifest: plugin.manifest } };
+    }),
+  );
+  const listings = groupBy(all, ({ target }) => target.adapter);
   // A catalog of one picked plugin is not the source's catalog.
-  const elsewhere =
-    source.unpicked.length > 0
-      ? []
-      : remoteEntries(source.catalog).filter(({ name }) => !built.some((plugin) => plugin.name === name));
+  const isWhole = source.unpicked.length === 0;
+  const elsewhere = remoteEntries(source.catalog).filter(
+    ({ name }) => isWhole && !built.some((plugin) => plugin.name === name),
+  );
+  const hasAll = isWhole && built.length === source.plugins.length;
   for (const [adapter, listed] of listings) {
     assertDistinct(listed, ({ entry }) => entry.name, ` in ${adapter.label}`);
     const { catalog, aliasOf } = adapter;
@@ -70,7 +69,14 @@ export function assembleMarketplace(
       adapter,
       elsewhere.filter(({ name }) => !entries.some((entry) => entry.name === name)),
     );
-    files.set(catalog.path, jsonFile({ ...document, plugins: [...(document.plugins as Json[]), ...remote.listings] }));
+    const local = listed.map(({ target, legacy }, index) =>
+      withOwnEntry((document.plugins as JsonObject[])[index] ?? {}, { ...target, legacy }, diagnostics),
+    );
+    const own = source.catalog.documents?.find((each) => hasAll && each.adapter.catalog === catalog)?.fields;
+    files.set(
+      catalog.path,
+      jsonFile(withOwnFields({ ...document, plugins: [...local, ...remote.listings] }, own ?? {})),
+    );
     diagnostics.push(...remote.diagnostics);
     if (catalog.reservedNames?.test(name)) {
       diagnostics.push(

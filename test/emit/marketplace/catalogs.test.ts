@@ -148,3 +148,68 @@ describe("the catalog's name", () => {
     ]);
   });
 });
+
+describe("the source's own catalog", () => {
+  const listing = { name: 'bee', description: 'Shop text', category: 'dev', tags: ['x'] };
+  const header = { name: 'acme', owner: { name: 'Acme', email: 'a@acme.example' }, renames: { old: 'bee' } };
+  const source = (entry, more) =>
+    folderWith({
+      ...filesBelow('plugins', plugin('b')),
+      [CLAUDE]: {
+        ...header,
+        metadata: { pluginRoot: './plugins' },
+        plugins: [{ ...listing, source: './b', ...entry }],
+      },
+      ...more,
+    });
+
+  test('keeps its ids and fields for its client, without those about the layout', async () => {
+    const built = await build(source({ strict: true }), { strict: true });
+    expect(built.ok).toBe(true);
+    expect(built.read(CLAUDE)).toEqual({ ...header, plugins: [{ ...listing, source: './claude-code/b' }] });
+    expect(built.plugins[0].targets['claude-code'].install).toContain('bee@acme');
+    expect(built.read(CODEX)).not.toHaveProperty('renames');
+  });
+
+  test("keeps its name and policy beside another client's", async () => {
+    const entry = {
+      name: 'buzz',
+      source: { source: 'local', path: './plugins/b' },
+      policy: { installation: 'NOT_AVAILABLE' },
+    };
+    const built = await build(source({}, { [CODEX]: { name: 'other', plugins: [entry] } }));
+    expect(built.read(CODEX)).toMatchObject({ name: 'other', plugins: [{ name: 'buzz', policy: entry.policy }] });
+  });
+
+  test('has what cannot be carried named', async () => {
+    const built = await build(source({ logo: './logo.png' }), { strict: true });
+    expect(built.ok).toBe(false);
+    expect(built.diagnostics).toMatchObject([
+      { code: 'catalog-field-dropped', message: expect.stringContaining('"logo"') },
+    ]);
+    expect(built.last(CLAUDE)).not.toHaveProperty('logo');
+  });
+});
+
+describe('a remote entry that is followed', () => {
+  const listingFar = () => {
+    const far = folderWith(portableFiles({ name: 'far' }));
+    commit(far, {});
+    const source = { source: 'url', url: pathToFileURL(far).href };
+    return folderWith(catalog({ name: 'far', source }, { name: 'other', source }));
+  };
+
+  test('warns when the plugin has another name', async () => {
+    const source = listingFar();
+    const codesFor = async (name) => (await build(source, { plugin: name })).diagnostics.map(({ code }) => code);
+    expect(await codesFor('other')).toContain('entry-name-differs');
+    expect(await codesFor('far')).not.toContain('entry-name-differs');
+  });
+
+  test('says why a fetched catalog may not point at this machine', async () => {
+    const folder = listingFar();
+    commit(folder, {});
+    const { diagnostic } = await build(pathToFileURL(folder).href, { plugin: 'far' }).catch((error) => error);
+    expect(diagnostic.hint).toContain('name it as the source');
+  });
+});
