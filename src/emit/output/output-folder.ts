@@ -79,23 +79,27 @@ export function replaceOutput(
   });
 }
 
+/** Whether a file that no record lists is a report all the same: the first release listed none, and reports get copied. */
+type IsReport = (path: string, file: PluginFile) => boolean;
+
 /** Writes reports beside whatever a folder holds. An empty folder is marked as output, and so never ships. */
-export function addReports(folder: string, files: Files): Promise<Diagnostic[]> {
-  return changeFolder(folder, (apply) => apply(reportChanges(folder, files)));
+export function addReports(folder: string, files: Files, isReport?: IsReport): Promise<Diagnostic[]> {
+  return changeFolder(folder, (apply) => apply(reportChanges(folder, files, isReport)));
 }
 
 /** Refuses ahead of a long run what `addReports` would refuse after it. */
-export function assertRoomForReports(folder: string, names: readonly string[]): void {
-  if (existsSync(folder)) reportChanges(folder, new Map(names.map((name) => [name, textFile('')])));
+export function assertRoomForReports(folder: string, names: readonly string[], isReport?: IsReport): void {
+  if (existsSync(folder)) reportChanges(folder, new Map(names.map((name) => [name, textFile('')])), isReport);
 }
 
-function reportChanges(folder: string, files: Files): PathChange[] {
+function reportChanges(folder: string, files: Files, isReport?: IsReport): PathChange[] {
   const [tree, contents] = [new DiskTree(folder), contentsOf(folder)];
   const record = contents.length === 0 || exists(tree, OUTPUT_MARKER) ? OUTPUT_MARKER : REPORTS_RECORD;
   const listed = listedIn(folder, tree, record);
-  // The first release listed nothing, and wrote every report at once.
-  const isRerun = [...files.keys()].every((path) => exists(tree, path));
-  const paths = [...files.keys()].filter((path) => isRerun || listed?.has(path));
+  const paths = [...files.keys()].filter((path) => {
+    const file = plainFileAt(tree, path);
+    return listed?.has(path) || (file && isReport?.(path, file));
+  });
   const changes = checkedChanges(tree, new Map(paths.map((path) => [path, listed?.get(path)])), files);
   // A list of only the reports would disown what that release built here.
   if (!listed && exists(tree, record) && contents.length > paths.length + 1) return changes;

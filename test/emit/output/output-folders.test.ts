@@ -176,7 +176,7 @@ describe('reports', () => {
   test('replace those of the first release, and are listed from then on', async () => {
     const marker = { formatVersion: 1, writtenBy: 'plugport test' };
     const out = folderWith({ [OUTPUT_MARKER]: marker, 'matrix.md': 'old', 'badge.svg': 'old' });
-    expect(await addReports(out, reports('one'))).toMatchObject([{ code: 'copy-kept' }]);
+    expect(await addReports(out, reports('one'), () => true)).toMatchObject([{ code: 'copy-kept' }]);
     expect([await addReports(out, reports('two')), textIn(out, 'matrix.md')]).toEqual([[], 'two']);
   });
 
