@@ -117,9 +117,8 @@ const QUICK_COMMANDS = ['check', 'build', 'convert', 'pack'];
 const onlyCommand = (name) => ({
   name: 'only-command',
   setup({ onResolve }) {
-    onResolve({ filter: /^\.\.\/commands\/|^\.\/(?:probe|installer)\.js$/ }, ({ path, kind, importer }) => {
-      const isOtherCommand = importer.includes(join('cli', 'specs')) && path !== `../commands/${name}.js`;
-      const isUnused = kind === 'dynamic-import' && (isOtherCommand || path.startsWith('./'));
+    onResolve({ filter: /^\.\/commands\/|^\.\/(?:probe|installer)\.js$/ }, ({ path, kind }) => {
+      const isUnused = kind === 'dynamic-import' && path !== `./commands/${name}.js`;
       return isUnused ? { path, external: true } : undefined;
     });
   },

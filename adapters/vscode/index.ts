@@ -14,6 +14,7 @@ export const vscode: Adapter = {
     effect: 'where a server that uses bundled files does not start in the Local harness',
   },
   installHint: ({ path }) => `add the full path of ${path} to the setting chat.pluginLocations`,
+  settingsFlag: 'Also register it in this settings.json of VS Code',
   ...testing,
   release: () => import('./release.js'),
   installer: () => import('./installer.js'),

@@ -1,18 +1,35 @@
-import { quote, sentenceList } from '../base/text/words.js';
 import type { Report } from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import { PlugportError } from '../model/diagnostics/error.js';
+import type { Flag } from './flag.js';
+import type { GLOBAL_FLAGS } from './flags.js';
+import type { specsFor } from './specs.js';
 
-/** One command's help, and how to load its code, which only a run of that command pays for. */
 export interface CommandSpec {
   /** In cac's syntax, such as `build [source]`. */
   usage: string;
   summary: string;
-  /** A flag such as `--out <dir>`, with its help. */
-  flags: Record<string, string>;
-  examples: string[];
-  load(): Promise<{ run: Run }>;
+  flags: Record<string, Flag>;
+  examples: readonly string[];
 }
+
+type Specs = ReturnType<typeof specsFor>;
+export type CommandName = keyof Specs;
+
+type FlagValues<Flags> = { [Key in keyof Flags]: Flags[Key] extends Flag<infer Value> ? Value : never };
+
+type Positionals<Usage> = Usage extends `${infer Word} ${infer Rest}`
+  ? Positionals<Word> & Positionals<Rest>
+  : Usage extends `[...${infer Name}]`
+    ? Record<Name, string[]>
+    : Usage extends `[${infer Name}]`
+      ? Partial<Record<Name, string>>
+      : Usage extends `<${infer Name}>`
+        ? Record<Name, string>
+        : unknown;
+
+/** All that a command can read of its command line. */
+export type OptionsOf<Name extends CommandName> = Positionals<Specs[Name]['usage']> &
+  FlagValues<Specs[Name]['flags'] & typeof GLOBAL_FLAGS>;
 
 export interface RunResult {
   report: Report<unknown>;
@@ -22,43 +39,7 @@ export interface RunResult {
   exitCode?: number;
 }
 
-export type Run = (adapters: readonly Adapter[], args: Arguments) => Promise<RunResult>;
-
-export class Arguments {
-  constructor(
-    readonly positionals: readonly string[],
-    private readonly values: Readonly<Record<string, unknown>>,
-  ) {}
-
-  has(flag: string): boolean {
-    return this.values[flag] === true;
-  }
-
-  /** Every value of a flag that may be repeated. */
-  all(flag: string): string[] {
-    return (this.values[flag] ?? []) as string[];
-  }
-
-  text(flag: string): string | undefined {
-    const [value, ...more] = this.all(flag);
-    if (more.length > 0) throw new PlugportError('usage', `--${flag} is given more than once.`);
-    if (value === '') throw new PlugportError('usage', `--${flag} needs a value.`);
-    return value;
-  }
-
-  /** The values of a flag that is comma-separated or repeated. */
-  list(flag: string): string[] | undefined {
-    if (this.all(flag).length === 0) return undefined;
-    const items = this.all(flag)
-      .flatMap((value) => value.split(',').map((item) => item.trim()))
-      .filter(Boolean);
-    if (items.length === 0) throw new PlugportError('usage', `--${flag} needs a value.`);
-    return items;
-  }
-
-  choice<T extends string>(flag: string, choices: readonly T[]): T | undefined {
-    const value = this.text(flag);
-    if (value === undefined || choices.includes(value as T)) return value as T | undefined;
-    throw new PlugportError('usage', `--${flag} takes ${sentenceList(choices, 'or')}, not ${quote(value)}.`);
-  }
-}
+export type Run<Name extends CommandName> = (
+  adapters: readonly Adapter[],
+  options: OptionsOf<Name>,
+) => Promise<RunResult>;

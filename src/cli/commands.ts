@@ -1,8 +1,22 @@
-import type { CommandSpec } from './command.js';
-import { AUTHORING } from './specs/authoring.js';
-import { INSTALLING } from './specs/installing.js';
-import { RELEASING } from './specs/releasing.js';
-import { REVIEWING } from './specs/reviewing.js';
-import { TESTING } from './specs/testing.js';
+import type { CommandName, Run } from './command.js';
 
-export const COMMANDS: readonly CommandSpec[] = [...AUTHORING, ...INSTALLING, ...TESTING, ...RELEASING, ...REVIEWING];
+/** Only a run of a command pays for loading its code. */
+export const COMMANDS: { [Name in CommandName]: () => Promise<{ run: Run<Name> }> } = {
+  init: () => import('./commands/init.js'),
+  check: () => import('./commands/check.js'),
+  build: () => import('./commands/build.js'),
+  convert: () => import('./commands/convert.js'),
+  targets: () => import('./commands/targets.js'),
+  install: () => import('./commands/install.js'),
+  list: () => import('./commands/list.js'),
+  update: () => import('./commands/update.js'),
+  rollback: () => import('./commands/rollback.js'),
+  uninstall: () => import('./commands/uninstall.js'),
+  doctor: () => import('./commands/doctor.js'),
+  test: () => import('./commands/test.js'),
+  clients: () => import('./commands/clients.js'),
+  pack: () => import('./commands/pack.js'),
+  verify: () => import('./commands/verify.js'),
+  inspect: () => import('./commands/inspect.js'),
+  diff: () => import('./commands/diff.js'),
+};

@@ -1,35 +1,19 @@
-import { printable } from '../base/text/printable.js';
 import { sentenceList } from '../base/text/words.js';
 import type { ConsentOptions, Question } from '../install/deploy.js';
 import type { InstallReport } from '../install/report.js';
 import { RELEASING_CODES } from '../model/diagnostics/codes/releasing.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import type { Arguments, RunResult } from './command.js';
+import type { OptionsOf, RunResult } from './command.js';
 import { renderConsent, renderDryRun, renderResult } from './render/install.js';
-import { color } from './render/terminal.js';
+import { canAsk, confirm, showProgress } from './render/terminal.js';
 
 // What the plan has put on this terminal, and the result need not repeat.
 const shownFindings = new Set<string>();
 
-export function showProgress(message: string): void {
-  process.stderr.write(`${color.dim(printable(message))}\n`);
-}
-
-/** The flags that every command on installed plugins shares. */
-export function installedOptions(args: Arguments) {
-  return { scope: args.choice('scope', ['user', 'project']), dryRun: args.has('dry-run'), onProgress: showProgress };
-}
-
 /** Shows the plan on stderr, and asks there when someone can answer. */
-export function consentOptions(args: Arguments): ConsentOptions {
-  const canAsk = process.stdin.isTTY && process.stderr.isTTY;
-  const isShown = !args.has('json') || (canAsk && !(args.has('yes') && args.has('allow-widening')));
-  return {
-    yes: args.has('yes'),
-    allowWidening: args.has('allow-widening'),
-    onPlan: isShown ? showPlan : undefined,
-    ask: canAsk ? ask : undefined,
-  };
+export function consentOptions(options: Pick<OptionsOf<'update'>, 'json' | 'yes' | 'allowWidening'>): ConsentOptions {
+  const isShown = !options.json || (canAsk() && !(options.yes && options.allowWidening));
+  return { onProgress: showProgress, onPlan: isShown ? showPlan : undefined, ask: canAsk() ? ask : undefined };
 }
 
 function showPlan(plan: InstallReport): void {
@@ -39,13 +23,12 @@ function showPlan(plan: InstallReport): void {
     if (severity !== 'error') shownFindings.add(message);
 }
 
-async function ask({ widening }: Question): Promise<boolean> {
-  const { confirm } = await import('@clack/prompts');
+function ask({ widening }: Question): Promise<boolean> {
   const message =
     widening.length > 0
       ? `${sentenceList(widening)} will be able to do more than before. Allow that, and go ahead?`
       : 'Go ahead?';
-  return (await confirm({ message, initialValue: false, output: process.stderr })) === true;
+  return confirm(message);
 }
 
 /** A rejected plugin, a policy and a damaged release are verdicts. Any other error left the job undone. */

@@ -1,35 +1,44 @@
-import type { BundleOptions } from '../emit/bundles.js';
-import type { SourceOptions } from '../source/open.js';
-import type { Arguments } from './command.js';
+// The flags that several commands take. One that is a function is explained by each command in its own words.
+
+import { choice, list, text, toggle } from './flag.js';
+
+export const catalog = (help: string) => text('--catalog <name>', help);
+export const dryRun = (help: string) => toggle('--dry-run', help);
+export const inPlace = (help: string) => toggle('--in-place', help);
+export const matrix = (help: string) => text('--matrix <file>', help);
+export const out = (help: string) => text('--out <dir>', help);
+export const ref = (help: string) => text('--ref <ref>', help);
+export const signers = (help: string) => text('--signers <file>', help);
+export const targets = (help = 'Targets, comma-separated or repeated, or "all"') => list('--target <ids>', help);
+export const format = <const T extends string>(others: T[], help: string) =>
+  choice('--format <format>', ['text', 'json', ...others], help);
+
+export const allowWidening = toggle(
+  '--allow-widening',
+  'Agree to a new version that can do more, which --yes does not',
+);
+export const launcher = choice(
+  '--launcher <kind>',
+  ['auto', 'node'],
+  'auto, or node for launchers that also run on Windows',
+);
+export const policy = text('--policy <file>', 'Enforce this policy; by default PLUGPORT_POLICY');
+export const strict = toggle('--strict', 'Also fail on a warning, or on behaviour that is degraded or dropped');
+
+export const GLOBAL_FLAGS = {
+  json: toggle('--json', 'Print one JSON document instead of text'),
+  yes: toggle('--yes', 'Answer yes to questions'),
+};
 
 export const SOURCE_FLAGS = {
-  '--all': 'Search the source for plugins, whatever its root holds',
-  '--plugin <name>': 'Take one plugin from a source that holds several',
-  '--ref <ref>': 'The branch, tag or commit of a git source',
-  '--subfolder <path>': 'The folder inside the source to read',
-  '--sha256 <hex>': 'What an archive must hash to; a URL needs it',
+  all: toggle('--all', 'Search the source for plugins, whatever its root holds'),
+  plugin: text('--plugin <name>', 'Take one plugin from a source that holds several'),
+  ref: ref('The branch, tag or commit of a git source'),
+  subfolder: text('--subfolder <path>', 'The folder inside the source to read'),
+  sha256: text('--sha256 <hex>', 'What an archive must hash to; a URL needs it'),
 };
 
-export const TARGET_FLAG = { '--target <ids>': 'Targets, comma-separated or repeated, or "all"' };
-
-export const BUNDLE_FLAGS = {
-  ...TARGET_FLAG,
-  '--launcher <kind>': 'auto, or node for launchers that also run on Windows',
+export const INSTALLED_FLAGS = {
+  scope: choice('--scope <scope>', ['user', 'project'], 'user, or project for the working folder alone'),
+  dryRun: dryRun('Show the plan, and change nothing'),
 };
-
-export const STRICT_FLAG = { '--strict': 'Also fail on a warning, or on behaviour that is degraded or dropped' };
-
-export function sourceOptions(args: Arguments, source = args.positionals[0]): SourceOptions {
-  return {
-    source,
-    ref: args.text('ref'),
-    subfolder: args.text('subfolder'),
-    sha256: args.text('sha256'),
-    all: args.has('all'),
-    plugin: args.text('plugin'),
-  };
-}
-
-export function bundleOptions(args: Arguments): BundleOptions {
-  return { targets: args.list('target'), launcher: args.choice('launcher', ['auto', 'node']) };
-}

@@ -7,7 +7,7 @@ import { report } from '../emit/report.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { explainError } from '../model/diagnostics/error.js';
 import { COMMANDS } from './commands.js';
-import { nameOf, parseCommandLine } from './parse.js';
+import { parseCommandLine } from './parse.js';
 import { renderDiagnostic } from './render/diagnostics.js';
 import { terminalJson } from './render/terminal.js';
 
@@ -17,10 +17,11 @@ async function main(argv: readonly string[]): Promise<number> {
       word === '--json' || /^--format[= ]json$/.test(word === '--format' ? `${word} ${argv[index + 1]}` : word),
   );
   try {
-    const invocation = parseCommandLine(argv);
+    const invocation = parseCommandLine(ADAPTERS, argv);
     if (!invocation) return 0;
-    const { run } = await invocation.spec.load();
-    const outcome = await run(ADAPTERS, invocation.args);
+    const { run } = await COMMANDS[invocation.name]();
+    // Both come from one spec, which the compiler cannot see of a name that is known only now.
+    const outcome = await run(ADAPTERS, invocation.options as never);
     await yieldToSignals();
     const text = wantsJson ? terminalJson(outcome.report) : outcome.render();
     if (text !== '') printResult(`${text}\n`);
@@ -28,7 +29,7 @@ async function main(argv: readonly string[]): Promise<number> {
   } catch (error) {
     if (process.env.PLUGPORT_DEBUG) console.error(error);
     const failure = explainError(error);
-    const command = argv.find((word) => COMMANDS.map(nameOf).includes(word)) ?? '';
+    const command = argv.find((word) => Object.hasOwn(COMMANDS, word)) ?? '';
     if (wantsJson) process.stdout.write(`${terminalJson(report(command, [], [failure]))}\n`);
     else printFailure(failure);
     return 2;

@@ -3,14 +3,12 @@ import { cac } from 'cac';
 import packageJson from '../../package.json' with { type: 'json' };
 import { own } from '../base/text/json.js';
 import { didYouMean, quote } from '../base/text/words.js';
+import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
-import { Arguments, type CommandSpec } from './command.js';
-import { COMMANDS } from './commands.js';
-
-const GLOBAL_FLAGS = {
-  '--json': 'Print one JSON document instead of text',
-  '--yes': 'Answer yes to questions',
-};
+import type { CommandName, CommandSpec } from './command.js';
+import { flagName, type GivenFlags, helpOf, valuesOf } from './flag.js';
+import { GLOBAL_FLAGS } from './flags.js';
+import { specsFor } from './specs.js';
 
 /** What other tools call our commands. */
 const NAMES_ELSEWHERE = {
@@ -26,23 +24,21 @@ const NAMES_ELSEWHERE = {
   validate: 'check',
 };
 
-export function nameOf({ usage }: CommandSpec): string {
-  return usage.split(' ', 1)[0] as string;
+/** The command to run, or `undefined` when help or the version was asked for and has been printed. */
+export function parseCommandLine(adapters: readonly Adapter[], argv: readonly string[]) {
+  const specs: Record<string, CommandSpec> = specsFor(adapters);
+  // The usual run has no need to describe every command to cac.
+  const isUsual = own(specs, argv[0] ?? '') && !argv.some((word) => /^-(?:\w|-help|-version)/.test(word));
+  const name = isUsual ? argv[0] : commandOrHelp(specs, argv);
+  return name && { name: name as CommandName, options: readOptions(name, specs[name] as CommandSpec, argv) };
 }
 
-/** The command to run, or `undefined` when help or the version was asked for and has been printed. */
-export function parseCommandLine(argv: readonly string[]): { spec: CommandSpec; args: Arguments } | undefined {
-  // The usual run has no need to describe every command to cac.
-  const named = COMMANDS.find((spec) => nameOf(spec) === argv[0]);
-  if (named && !argv.some((word) => /^-(?:\w|-help|-version)/.test(word))) {
-    return { spec: named, args: readArguments(named, argv) };
-  }
-
+function commandOrHelp(specs: Record<string, CommandSpec>, argv: readonly string[]): string | undefined {
   const cli = cac('plugport');
-  for (const [flag, help] of Object.entries(GLOBAL_FLAGS)) cli.option(flag, help);
-  for (const { usage, summary, flags, examples } of COMMANDS) {
+  for (const [flag, help] of Object.entries(helpOf(GLOBAL_FLAGS))) cli.option(flag, help);
+  for (const { usage, summary, flags, examples } of Object.values(specs)) {
     const command = cli.command(usage, summary);
-    for (const [flag, help] of Object.entries(flags)) command.option(flag, help);
+    for (const [flag, help] of Object.entries(helpOf(flags))) command.option(flag, help);
     for (const example of examples) command.example(`  $ ${example}`);
   }
   cli.option('-v, --version', 'Print the version');
@@ -52,46 +48,36 @@ export function parseCommandLine(argv: readonly string[]): { spec: CommandSpec; 
   });
   const words = argv[0] === 'help' || argv.length === 0 ? [...argv.slice(1), '--help'] : argv;
   // Before cac, which answers `--help` for any word with the list of commands.
-  if (words[0] && !words[0].startsWith('-')) assertCommand(words[0]);
+  if (words[0] && !words[0].startsWith('-')) assertCommand(words[0], Object.keys(specs));
   const { options, args } = cli.parse(['node', 'plugport', ...words], { run: false });
   if (options.help) return undefined;
   if (options.version) return void console.log(packageJson.version);
-
-  const spec = COMMANDS.find((candidate) => nameOf(candidate) === cli.matchedCommandName);
-  if (spec) return { spec, args: readArguments(spec, argv) };
-  if (args[0] !== undefined) assertCommand(String(args[0]));
+  if (cli.matchedCommandName) return cli.matchedCommandName;
+  if (args[0] !== undefined) assertCommand(String(args[0]), Object.keys(specs));
   throw new PlugportError('usage', 'Name a command.');
 }
 
-function assertCommand(word: string): void {
-  const names = COMMANDS.map(nameOf);
+function assertCommand(word: string, names: readonly string[]): void {
   if (names.includes(word)) return;
   const hint = didYouMean(own(NAMES_ELSEWHERE, word) ?? word, names);
   throw new PlugportError('usage', `There is no command named ${quote(word)}.`, { hint });
 }
 
 // cac would turn the folder `1.0` into the number 1, so Node's parser reads the values.
-function readArguments(spec: CommandSpec, argv: readonly string[]): Arguments {
-  const flags = Object.keys({ ...spec.flags, ...GLOBAL_FLAGS }).map((flag) => flag.slice(2).split(' '));
-  const options = Object.fromEntries(
-    flags.map(([name, value]) => [name, value ? { type: 'string', multiple: true } : { type: 'boolean' }] as const),
-  );
+function readOptions(command: string, spec: CommandSpec, argv: readonly string[]): Record<string, unknown> {
+  const flags: CommandSpec['flags'] = { ...spec.flags, ...GLOBAL_FLAGS };
+  const kindOf = (syntax: string) => ({ type: syntax.includes('<') ? 'string' : 'boolean', multiple: true }) as const;
+  const options = Object.fromEntries(Object.keys(helpOf(flags)).map((syntax) => [flagName(syntax), kindOf(syntax)]));
+  const known = Object.keys(options).map((name) => `--${name}`);
   const parsed = parseArgs({ args: [...argv], options, allowPositionals: true, strict: false, tokens: true });
   const wrong = (message: string, hint?: string) =>
-    new PlugportError('usage', message, { hint: hint ?? `Run \`plugport ${nameOf(spec)} --help\`.` });
+    new PlugportError('usage', message, { hint: hint ?? `Run \`plugport ${command} --help\`.` });
 
   for (const token of parsed.tokens) {
     if (token.kind !== 'option') continue;
     const { name, rawName, value, inlineValue } = token;
-    const type = Object.hasOwn(options, name) ? options[name].type : undefined;
-    if (!type)
-      throw wrong(
-        `${nameOf(spec)} has no flag ${rawName}.`,
-        didYouMean(
-          `--${name}`,
-          flags.map(([known]) => `--${known}`),
-        ),
-      );
+    const type = own(options, name)?.type;
+    if (!type) throw wrong(`${command} has no flag ${rawName}.`, didYouMean(`--${name}`, known));
     if (type === 'boolean' && value !== undefined) throw wrong(`${rawName} takes no value.`);
     if (type === 'string' && (value === undefined || (!inlineValue && value.startsWith('--'))))
       throw wrong(`${rawName} needs a value.`);
@@ -99,9 +85,13 @@ function readArguments(spec: CommandSpec, argv: readonly string[]): Arguments {
   const positionals = parsed.positionals.slice(1);
   const expected = spec.usage.split(' ').slice(1);
   const missing = expected[positionals.length];
-  if (missing?.startsWith('<')) throw wrong(`${nameOf(spec)} needs ${missing}.`);
+  if (missing?.startsWith('<')) throw wrong(`${command} needs ${missing}.`);
   if (positionals.length > expected.length && !spec.usage.includes('...')) {
     throw wrong(`${quote(positionals[expected.length] as string)} is one argument too many.`);
   }
-  return new Arguments(positionals, parsed.values);
+  const named = expected.map((word, index) => [
+    word.replace(/\W/g, ''),
+    word.includes('...') ? positionals.slice(index) : positionals[index],
+  ]);
+  return { ...Object.fromEntries(named), ...valuesOf(flags, parsed.values as GivenFlags) };
 }

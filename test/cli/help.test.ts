@@ -2,20 +2,21 @@ import { spawnSync } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { parse } from 'shell-quote';
 import { describe, expect, test, vi } from 'vitest';
-import { COMMANDS } from '../../src/cli/commands.js';
-import { nameOf, parseCommandLine } from '../../src/cli/parse.js';
+import { ADAPTERS } from '../../adapters/index.js';
+import { parseCommandLine } from '../../src/cli/parse.js';
+import { specsFor } from '../../src/cli/specs.js';
 import { BIN, cli } from '../support/cli.js';
 import { newFolder } from '../support/folders.js';
 
-test.each(COMMANDS.map((spec) => [nameOf(spec), spec]))('the help of %s has examples that parse', (name, spec) => {
+test.each(Object.entries(specsFor(ADAPTERS)))('the help of %s has examples that parse', (name, spec) => {
   const printed = vi.spyOn(console, 'info').mockImplementation(() => {});
-  parseCommandLine([name, '--help']);
+  parseCommandLine(ADAPTERS, [name, '--help']);
   const [[help]] = printed.mock.calls;
   printed.mockRestore();
   expect(help).toMatch(new RegExp(`Examples:\\n +\\$ .*plugport ${name}`));
   for (const example of spec.examples) {
     const words = parse(example.replace(/.*?plugport | [>|].*/g, '')).map((word) => word.pattern ?? word);
-    expect(parseCommandLine(words).spec).toBe(spec);
+    expect(parseCommandLine(ADAPTERS, words).name).toBe(name);
   }
 });
 
@@ -27,7 +28,28 @@ test.each([
   ['validate', 'check'],
 ])('`plugport %s` suggests %s', (line, command) => {
   const suggestion = { diagnostic: expect.objectContaining({ hint: `Did you mean "${command}"?` }) };
-  expect(() => parseCommandLine(line.split(' '))).toThrow(expect.objectContaining(suggestion));
+  expect(() => parseCommandLine(ADAPTERS, line.split(' '))).toThrow(expect.objectContaining(suggestion));
+});
+
+const optionsOf = (line, adapters = ADAPTERS) => parseCommandLine(adapters, line.split(' ')).options;
+
+test('a command gets its words and flags by name, each as its kind of value', () => {
+  expect(optionsOf('diff 1.0 2.0 --fail-on widening')).toMatchObject({ old: '1.0', new: '2.0', failOn: 'widening' });
+  expect(optionsOf('test a --target x,y --target z --jobs 2')).toMatchObject({
+    source: ['a'],
+    targets: ['x', 'y', 'z'],
+    jobs: 2,
+    network: false,
+  });
+});
+
+test('a flag for settings files comes from the adapter that declares it', () => {
+  const adapters = [{ id: 'acme', settingsFlag: 'Also this file' }];
+  expect(optionsOf('install . --acme-settings a,b --acme-settings c', adapters).settingsFiles).toEqual({
+    acme: ['a,b', 'c'],
+  });
+  expect(optionsOf('install .', adapters).settingsFiles).toEqual({});
+  expect(() => optionsOf('install . --vscode-settings a', adapters)).toThrow('install has no flag --vscode-settings.');
 });
 
 const isColoured = (text) => stripVTControlCharacters(text) !== text;

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../src/cli/commands.js';
+import { ADAPTERS } from '../../adapters/index.js';
+import { helpOf } from '../../src/cli/flag.js';
 import { SOURCE_FLAGS } from '../../src/cli/flags.js';
-import { nameOf } from '../../src/cli/parse.js';
 import { TRAITS_HEADER, traitRows } from '../../src/cli/render/traits.js';
+import { specsFor } from '../../src/cli/specs.js';
 import { targets } from '../../src/index.js';
 import { CODE_GROUPS } from '../../src/model/diagnostics/codes.js';
 import { projectRoot, textIn } from '../support/folders.js';
@@ -46,11 +47,11 @@ test('docs/diagnostics.md lists every code', async () => {
 });
 
 test('docs/commands.md lists every command and flag', async () => {
-  const sections = COMMANDS.map((spec) => {
+  const sections = Object.entries(specsFor(ADAPTERS)).map(([name, spec]) => {
     const takesSource = Object.keys(SOURCE_FLAGS).every((flag) => flag in spec.flags);
-    const flags = Object.entries(spec.flags).filter(([flag]) => !(takesSource && flag in SOURCE_FLAGS));
+    const flags = Object.entries(helpOf(spec.flags)).filter(([flag]) => !(takesSource && flag in helpOf(SOURCE_FLAGS)));
     return [
-      `### ${nameOf(spec)}`,
+      `### ${name}`,
       `${code(`plugport ${spec.usage}`)}: ${prose(spec.summary)}.${takesSource ? ' Takes the [source flags](#sources).' : ''}`,
       flags.length > 0 && flagTable(flags),
       `\`\`\`sh\n${spec.examples.join('\n')}\n\`\`\`\n`,
@@ -59,7 +60,7 @@ test('docs/commands.md lists every command and flag', async () => {
       .join('\n\n');
   });
   await expectBlocks('commands.md', {
-    'source flags': flagTable(Object.entries(SOURCE_FLAGS)),
+    'source flags': flagTable(Object.entries(helpOf(SOURCE_FLAGS))),
     commands: sections.join('\n'),
   });
 });

@@ -3,22 +3,13 @@ import { count } from '../../base/text/words.js';
 import { type BuildReport, type BuiltTarget, build } from '../../commands/build.js';
 import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
-import { bundleOptions, sourceOptions } from '../flags.js';
 import { renderFileChanges } from '../render/changes.js';
 import { allDiagnostics, renderDiagnostics, tally } from '../render/diagnostics.js';
 import { lossCell, lossDetails } from '../render/ledger.js';
 import { blocks, color, mark, shownPath, table } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const report = await build(adapters, {
-    ...sourceOptions(args),
-    ...bundleOptions(args),
-    out: args.text('out'),
-    inPlace: args.has('in-place'),
-    catalog: args.text('catalog'),
-    check: args.has('check'),
-    strict: args.has('strict'),
-  });
+export const run: Run<'build'> = async (adapters, options) => {
+  const report = await build(adapters, options);
   return {
     report,
     render: () =>

@@ -3,22 +3,16 @@ import { count } from '../../base/text/words.js';
 import { check } from '../../commands/check.js';
 import type { Report } from '../../emit/report.js';
 import type { Run } from '../command.js';
-import { sourceOptions } from '../flags.js';
 import { allDiagnostics, renderDiagnostics, tally } from '../render/diagnostics.js';
 import { renderAnnotations } from '../render/github.js';
 import { renderSarif } from '../render/sarif.js';
 import { blocks, mark } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const format = args.choice('format', ['text', 'json', 'sarif', 'github']);
-  const report = await check(adapters, {
-    ...sourceOptions(args),
-    targets: args.list('target'),
-    strict: args.has('strict'),
-  });
+export const run: Run<'check'> = async (adapters, options) => {
+  const report = await check(adapters, options);
   const render = () => {
-    if (format === 'sarif') return renderSarif(allDiagnostics(report));
-    if (format === 'github') return renderAnnotations(allDiagnostics(report));
+    if (options.format === 'sarif') return renderSarif(allDiagnostics(report));
+    if (options.format === 'github') return renderAnnotations(allDiagnostics(report));
     return blocks(renderDiagnostics(report), verdict(report));
   };
   return { report, render };

@@ -9,22 +9,13 @@ import type { Run } from '../command.js';
 import { Activity } from '../render/activity.js';
 import { blocks, color, table } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const [action = 'list', ...targets] = args.positionals;
-  if (action !== 'install' && (action !== 'list' || targets.length > 0)) {
-    throw new PlugportError(
-      'usage',
-      `clients takes "list", or "install" and ids, not ${quote(args.positionals.join(' '))}.`,
-      { hint: 'Run `plugport clients --help`.' },
-    );
+export const run: Run<'clients'> = async (adapters, { action = 'list', ids }) => {
+  if (action !== 'install' && (action !== 'list' || ids.length > 0)) {
+    const message = `clients takes "list", or "install" and ids, not ${quote([action, ...ids].join(' '))}.`;
+    throw new PlugportError('usage', message, { hint: 'Run `plugport clients --help`.' });
   }
-  const report =
-    action === 'list'
-      ? await listClients(adapters)
-      : await install(
-          adapters,
-          targets.flatMap((word) => word.split(',')),
-        );
+  const targets = ids.flatMap((word) => word.split(','));
+  const report = await (action === 'list' ? listClients(adapters) : install(adapters, targets));
   return { report, render: () => render(report) };
 };
 

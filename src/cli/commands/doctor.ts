@@ -4,13 +4,12 @@ import type { DoctorReport } from '../../commands/doctor.js';
 import { doctor } from '../../commands/doctor.js';
 import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
-import { showProgress } from '../consent.js';
 import { tally } from '../render/diagnostics.js';
 import { homely, renderFindings, statusCell, titleOf } from '../render/install.js';
-import { blocks, color, mark, table } from '../render/terminal.js';
+import { blocks, color, mark, showProgress, table } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const report = await doctor(adapters, { fix: args.has('fix'), onProgress: showProgress });
+export const run: Run<'doctor'> = async (adapters, options) => {
+  const report = await doctor(adapters, { ...options, onProgress: showProgress });
   return {
     report,
     render: () => blocks(clientTable(report), pluginTable(report), renderFindings(report), verdict(report)),

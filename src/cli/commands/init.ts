@@ -6,10 +6,8 @@ import { renderDiagnostics } from '../render/diagnostics.js';
 import { releaseName } from '../render/release.js';
 import { blocks, mark, shownPath } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const [folder] = args.positionals;
-  const ci = args.has('ci');
-  const report = await init(adapters, { folder, name: args.text('name'), ci });
+export const run: Run<'init'> = async (adapters, { dir: folder, name, ci }) => {
+  const report = await init(adapters, { folder, name, ci });
   const [first] = report.plugins;
   const tag = report.plugins.length > 1 ? `${first?.name}@${first?.version}` : `v${first?.version}`;
   const verdict = ci

@@ -4,20 +4,13 @@ import type { InspectedPlugin, InspectReport } from '../../commands/inspect.js';
 import { inspect } from '../../commands/inspect.js';
 import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
-import { sourceOptions } from '../flags.js';
 import { renderDiagnostics } from '../render/diagnostics.js';
 import { renderPlan } from '../render/plan.js';
 import { blocks, mark } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const report = await inspect(adapters, {
-    ...sourceOptions(args),
-    policy: args.text('policy'),
-    targets: args.list('target'),
-    matrix: args.text('matrix'),
-    emitPolicy: args.has('emit-policy'),
-  });
-  return { report, render: () => (args.has('emit-policy') ? policyAlone(report) : review(report)) };
+export const run: Run<'inspect'> = async (adapters, options) => {
+  const report = await inspect(adapters, options);
+  return { report, render: () => (options.emitPolicy ? policyAlone(report) : review(report)) };
 };
 
 /** Standard output is about to become a file, so everything else goes to standard error. */

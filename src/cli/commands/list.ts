@@ -3,11 +3,10 @@ import type { ListedPlugin } from '../../commands/list.js';
 import { list } from '../../commands/list.js';
 import { originText } from '../../source/open.js';
 import type { Run } from '../command.js';
-import { showProgress } from '../consent.js';
 import { homely, renderFindings, statusCell, titleOf } from '../render/install.js';
-import { blocks, color } from '../render/terminal.js';
+import { blocks, color, showProgress } from '../render/terminal.js';
 
-export const run: Run = async (adapters) => {
+export const run: Run<'list'> = async (adapters) => {
   const report = await list(adapters, { onProgress: showProgress });
   const empty =
     report.plugins.length === 0 && 'plugport has installed no plugins. Start with: plugport install <source>';

@@ -5,7 +5,6 @@ import { pack } from '../../commands/pack.js';
 import type { LedgerEntry } from '../../model/ledger.js';
 import { losesBehaviour } from '../../model/ledger.js';
 import type { Run } from '../command.js';
-import { bundleOptions, sourceOptions } from '../flags.js';
 import { formatBytes, withByteProgress } from '../render/byte-progress.js';
 import { allDiagnostics, renderDiagnostics, tally } from '../render/diagnostics.js';
 import { renderAnnotations } from '../render/github.js';
@@ -13,28 +12,12 @@ import { lossDetails } from '../render/ledger.js';
 import { releaseName } from '../render/release.js';
 import { blocks, color, mark, shownPath, table } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const format = args.choice('format', ['text', 'json', 'github']);
-  const report = await withByteProgress((onProgress) =>
-    pack(adapters, {
-      ...sourceOptions(args),
-      ...bundleOptions(args),
-      out: args.text('out'),
-      catalog: args.text('catalog'),
-      tag: args.text('tag'),
-      platform: args.text('platform'),
-      matrix: args.text('matrix'),
-      sign: args.text('sign'),
-      policy: args.text('policy'),
-      dryRun: args.has('dry-run'),
-      strict: args.has('strict'),
-      onProgress,
-    }),
-  );
+export const run: Run<'pack'> = async (adapters, options) => {
+  const report = await withByteProgress((onProgress) => pack(adapters, { ...options, onProgress }));
   const render = () =>
     blocks(
-      ...(args.has('dry-run') ? report.plugins.map(contents) : []),
-      format === 'github' ? renderAnnotations(allDiagnostics(report)) : renderDiagnostics(report),
+      ...(options.dryRun ? report.plugins.map(contents) : []),
+      options.format === 'github' ? renderAnnotations(allDiagnostics(report)) : renderDiagnostics(report),
       report.ok && archives(report),
       losses(report),
       verdict(report),

@@ -1,8 +1,7 @@
 import { rollback } from '../../commands/rollback.js';
 import type { Run } from '../command.js';
-import { installedOptions, installOutcome } from '../consent.js';
+import { installOutcome } from '../consent.js';
+import { showProgress } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const options = { ...installedOptions(args), name: args.positionals[0] as string, policy: args.text('policy') };
-  return installOutcome(await rollback(adapters, options), options);
-};
+export const run: Run<'rollback'> = async (adapters, options) =>
+  installOutcome(await rollback(adapters, { ...options, onProgress: showProgress }), options);

@@ -3,7 +3,7 @@ import type { Run } from '../command.js';
 import { blocks, color, table } from '../render/terminal.js';
 import { TRAITS_HEADER, traitRows } from '../render/traits.js';
 
-export const run: Run = async (adapters) => {
+export const run: Run<'targets'> = async (adapters) => {
   const report = await targets(adapters);
   const unmeasured = report.targets.flatMap(({ id, basis }) => (basis ? [color.dim(`${id}: from ${basis}`)] : []));
   return { report, render: () => blocks(table(TRAITS_HEADER, traitRows(report.targets)), unmeasured.join('\n')) };

@@ -1,14 +1,6 @@
 import { update } from '../../commands/update.js';
 import type { Run } from '../command.js';
-import { consentOptions, installedOptions, installOutcome } from '../consent.js';
+import { consentOptions, installOutcome } from '../consent.js';
 
-export const run: Run = async (adapters, args) => {
-  const options = {
-    ...installedOptions(args),
-    ...consentOptions(args),
-    name: args.positionals[0],
-    ref: args.text('ref'),
-    policy: args.text('policy'),
-  };
-  return installOutcome(await update(adapters, options), options);
-};
+export const run: Run<'update'> = async (adapters, options) =>
+  installOutcome(await update(adapters, { ...options, ...consentOptions(options) }), options);

@@ -8,9 +8,7 @@ import { renderDiagnostics, tally } from '../render/diagnostics.js';
 import { releaseName } from '../render/release.js';
 import { blocks, color, mark } from '../render/terminal.js';
 
-export const run: Run = async (adapters, args) => {
-  const [release] = args.positionals;
-  const options = { release, signers: args.text('signers'), source: args.text('source') };
+export const run: Run<'verify'> = async (adapters, options) => {
   const report = await withByteProgress((onProgress) => verify(adapters, { ...options, onProgress }));
   const findings = { ...report, plugins: [] };
   const verdict = report.ok ? success(report) : `${mark(false)} The release does not verify; ${tally(findings)}`;

@@ -44,3 +44,14 @@ export function mark(ok: boolean): string {
 export function shownPath(path: string): string {
   return printable(path.startsWith('../../') ? resolve(path) : path);
 }
+
+export function showProgress(message: string): void {
+  process.stderr.write(`${color.dim(printable(message))}\n`);
+}
+
+export const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
+
+export async function confirm(message: string): Promise<boolean> {
+  const prompts = await import('@clack/prompts');
+  return (await prompts.confirm({ message, initialValue: false, output: process.stderr })) === true;
+}

@@ -33,6 +33,9 @@ export interface Adapter extends AdapterJobs {
   /** For a client that would read another's catalog in the output folder: whose, and to what effect. */
   borrowsCatalog?: { from: string; effect: string };
 
+  /** The help of `install --ID-settings <file>`, whose files the installer finds in `settingsFiles`. */
+  settingsFlag?: string;
+
   program?: Program;
   probe?(): Promise<{ probe: Probe }>;
 }

@@ -1,0 +1,266 @@
+import type { Adapter } from '../model/contract/adapter.js';
+import { amount, choice, group, list, mode, repeated, text, toggle } from './flag.js';
+import {
+  allowWidening,
+  catalog,
+  dryRun,
+  format,
+  GLOBAL_FLAGS,
+  INSTALLED_FLAGS,
+  inPlace,
+  launcher,
+  matrix,
+  out,
+  policy,
+  ref,
+  SOURCE_FLAGS,
+  signers,
+  strict,
+  targets,
+} from './flags.js';
+
+const { ref: _ref, sha256: _sha256, ...FLAGS_FOR_BOTH_SOURCES } = SOURCE_FLAGS;
+
+const GATE_FLAGS = {
+  out: out('Write matrix.json, matrix.md, matrix.html and badge.svg'),
+  readme: text('--readme <file>', 'Refresh the marked matrix block in this file'),
+  require: list('--require <ids>', 'Also fail when one of these targets is untested, or never ran a server'),
+};
+
+const PACE_FLAGS = {
+  timeout: amount('--timeout <seconds>', 'How long a server may take to list its tools; by default 20'),
+  jobs: amount('--jobs <count>', 'How many clients run at once; by default one more than the cores'),
+};
+
+function settingsFlags(adapters: readonly Adapter[]) {
+  const flags = adapters.flatMap(({ id, settingsFlag: help }) =>
+    help ? [[id, repeated(`--${id}-settings <file>`, help)] as const] : [],
+  );
+  return group(Object.fromEntries(flags));
+}
+
+/** Every command, in the order of the help. A flag's key, and a word of `usage`, is the option that the command gets. */
+export function specsFor(adapters: readonly Adapter[]) {
+  return {
+    init: {
+      usage: 'init [dir]',
+      summary: 'Start a plugin with one skill and one server',
+      flags: {
+        name: text('--name <name>', "The plugin's name; by default the folder's"),
+        ci: toggle('--ci', 'Also write a GitHub workflow that tests and releases, and a .gitattributes'),
+      },
+      examples: ['plugport init my-plugin', 'plugport init --ci'],
+    },
+    check: {
+      usage: 'check [source]',
+      summary: 'Find what breaks the standard, and what is valid and will not work',
+      flags: {
+        targets: targets(),
+        strict,
+        format: format(['sarif', 'github'], 'text, json, sarif or github'),
+        ...SOURCE_FLAGS,
+      },
+      examples: ['plugport check', 'plugport check my-plugin --target codex,claude-code --strict'],
+    },
+    build: {
+      usage: 'build [source]',
+      summary: 'Write a bundle for each client, in one marketplace folder',
+      flags: {
+        targets: targets(),
+        launcher,
+        out: out('The output folder; by default plugport-out'),
+        inPlace: inPlace("Write each client's files beside the portable ones instead"),
+        catalog: catalog('The name of the catalogs'),
+        check: toggle('--check', 'Write nothing, and fail when the output is stale'),
+        strict,
+        ...SOURCE_FLAGS,
+      },
+      examples: [
+        'plugport build',
+        'plugport build plugins --target claude-code,codex --out marketplace',
+        'plugport build --in-place --check',
+      ],
+    },
+    convert: {
+      usage: 'convert <source>',
+      summary: "Turn a plugin in clients' own formats into a portable package",
+      flags: {
+        out: out('A new or empty folder for the result'),
+        inPlace: inPlace('Add the portable files beside the legacy ones instead'),
+        from: text('--from <format>', 'Read only this format, such as claude-code, open-plugin or skills'),
+        dryRun: dryRun('Write nothing, and show the whole ledger'),
+        strict,
+        ...SOURCE_FLAGS,
+      },
+      examples: ['plugport convert my-claude-plugin --out my-plugin', 'plugport convert . --in-place --dry-run'],
+    },
+    targets: {
+      usage: 'targets',
+      summary: "List the targets, and how each one's loader behaves",
+      flags: {},
+      examples: ['plugport targets --json'],
+    },
+    install: {
+      usage: 'install <source>',
+      summary: 'Put a plugin into the clients on this machine, and check that each took it',
+      flags: {
+        targets: targets('Targets, comma-separated or repeated; by default the clients that are found'),
+        launcher,
+        ...INSTALLED_FLAGS,
+        watch: toggle('--watch', 'Install the folder again on each change'),
+        settingsFiles: settingsFlags(adapters),
+        signers: signers('Require a release that one of these keys has signed'),
+        policy,
+        allowWidening,
+        ...SOURCE_FLAGS,
+      },
+      examples: [
+        'plugport install acme/plugins --plugin notes --ref v1.2.0',
+        'plugport install ./notes.zip --target claude-code,codex --dry-run',
+        'plugport install . --watch --allow-widening',
+      ],
+    },
+    list: {
+      usage: 'list',
+      summary: 'Show the plugins that plugport has installed',
+      flags: {},
+      examples: ['plugport list --json'],
+    },
+    update: {
+      usage: 'update [name]',
+      summary: 'Bring installed plugins to what their sources hold now',
+      flags: {
+        ref: ref('Move a plugin from git to this branch, tag or commit'),
+        ...INSTALLED_FLAGS,
+        policy,
+        allowWidening,
+      },
+      examples: ['plugport update', 'plugport update notes --ref v2.0.0 --yes --allow-widening'],
+    },
+    rollback: {
+      usage: 'rollback <name>',
+      summary: 'Return a plugin to the version before its last update',
+      flags: { ...INSTALLED_FLAGS, policy },
+      examples: ['plugport rollback notes'],
+    },
+    uninstall: {
+      usage: 'uninstall <name>',
+      summary: 'Take a plugin out of the clients, and keep its data',
+      flags: {
+        targets: targets('Only these targets, comma-separated or repeated'),
+        purge: toggle('--purge', 'Delete its data too'),
+        force: toggle('--force', 'Forget a client that is gone, or that fails'),
+        ...INSTALLED_FLAGS,
+      },
+      examples: ['plugport uninstall notes', 'plugport uninstall notes --target cursor --purge'],
+    },
+    doctor: {
+      usage: 'doctor',
+      summary: 'Show the clients, their versions, and what has drifted from the receipts',
+      flags: { fix: toggle('--fix', "Put back what has drifted, from plugport's own copies") },
+      examples: ['plugport doctor --fix'],
+    },
+    test: {
+      usage: 'test [...source]',
+      summary: 'Run the plugin in the real clients, and report what each one loaded',
+      flags: {
+        targets: targets('Targets, comma-separated or repeated, each as id or id@version, or "all"'),
+        launcher,
+        ...GATE_FLAGS,
+        env: list('--env <names>', 'Pass these variables on from your environment, for inputs'),
+        network: toggle('--network', 'Allow the network, for remote servers and those that download themselves'),
+        ...PACE_FLAGS,
+        merge: mode('--merge', 'Run nothing, and join the matrix.json files given in place of a source', {
+          ...GLOBAL_FLAGS,
+          ...GATE_FLAGS,
+        }),
+        conformance: mode('--conformance', "Test the clients against the standard, with plugport's own plugin", {
+          ...GLOBAL_FLAGS,
+          ...GATE_FLAGS,
+          ...PACE_FLAGS,
+          targets: targets(),
+        }),
+        ...SOURCE_FLAGS,
+      },
+      examples: [
+        'plugport test --out matrix --readme README.md',
+        'plugport test my-plugin --target codex,claude-code@2.1.358 --env API_KEY --network',
+        'plugport test --merge linux/matrix.json macos/matrix.json --out matrix',
+        'plugport test --conformance',
+      ],
+    },
+    clients: {
+      usage: 'clients [action] [...ids]',
+      summary: 'List the clients that test can run, or install them into a cache',
+      flags: {},
+      examples: ['plugport clients', 'plugport clients install', 'plugport clients install codex claude-code@latest'],
+    },
+    pack: {
+      usage: 'pack [source]',
+      summary: 'Write a release: reproducible archives, their sums and a manifest',
+      flags: {
+        targets: targets(),
+        launcher,
+        out: out('The output folder; by default plugport-release'),
+        tag: text('--tag <tag>', 'Refuse unless this is the version: v1.2.0, or name@1.2.0 to pick one plugin'),
+        matrix: matrix('Attach the matrix.json of a test of the same content'),
+        sign: text('--sign <key>', 'Sign the sums with this SSH key'),
+        platform: text('--platform <name>', 'Label a release with native binaries, such as linux-x64'),
+        policy,
+        catalog: catalog("The name of the marketplace's catalogs"),
+        dryRun: dryRun('Write nothing; list what ships and what is left out'),
+        format: format(['github'], 'text, json, or github for annotations'),
+        strict,
+        ...SOURCE_FLAGS,
+      },
+      examples: ['plugport pack --dry-run', 'plugport pack --tag v1.2.0 --sign ~/.ssh/id_ed25519'],
+    },
+    verify: {
+      usage: 'verify [release]',
+      summary: 'Check a release folder, or one of its archives, against its sums and manifest',
+      flags: {
+        signers: signers('Require a signature by a key in this allowed-signers or .pub file'),
+        source: text('--source <dir>', 'Also make the release again from this source, and compare'),
+      },
+      examples: [
+        'plugport verify plugport-release',
+        'plugport verify downloads/notes --signers author.pub --source notes',
+      ],
+    },
+    inspect: {
+      usage: 'inspect [source]',
+      summary: 'Show what a plugin can do, without running anything',
+      flags: {
+        policy,
+        emitPolicy: toggle('--emit-policy', 'Print the least policy that the plugin passes, instead of its plan'),
+        matrix: matrix('Add the tools that servers listed in this matrix.json'),
+        targets: targets('Targets to check against the policy'),
+        ...SOURCE_FLAGS,
+      },
+      examples: [
+        'plugport inspect acme/notes@v1.2.0',
+        'plugport inspect notes --emit-policy > policy.yaml',
+        'plugport inspect notes --policy policy.yaml',
+      ],
+    },
+    diff: {
+      usage: 'diff <old> <new>',
+      summary: 'Compare two versions, and tell whether the new one can do more',
+      flags: {
+        format: format(['markdown'], 'text, json, or markdown for a pull request'),
+        failOn: choice(
+          '--fail-on <what>',
+          ['widening'],
+          'With "widening", exit 1 when a change widens what the plugin can do',
+        ),
+        summary: toggle('--summary', 'Leave out the text diffs'),
+        ...FLAGS_FOR_BOTH_SOURCES,
+      },
+      examples: [
+        'plugport diff notes-1.0.0.zip notes',
+        "plugport diff '.#main' . --format markdown --fail-on widening",
+        'plugport diff installed:notes acme/notes',
+      ],
+    },
+  } as const;
+}
