@@ -1,48 +1,39 @@
 import { join } from 'node:path';
+import { askGit } from '../base/process/git.js';
 import { displayPath } from '../base/text/display-path.js';
-import { groupBy } from '../base/text/group-by.js';
 import { own } from '../base/text/json.js';
 import { count, sample } from '../base/text/words.js';
 import { DiskTree } from '../base/tree/disk.js';
 import { childPath } from '../base/tree/tree.js';
 import { emitBundles } from '../emit/bundles.js';
 import { catalogIdentities, unpinnedName } from '../emit/marketplace/catalog-identity.js';
-import { checkIdentity, entryName } from '../emit/marketplace/identity.js';
+import { checkIdentity } from '../emit/marketplace/identity.js';
 import { installHint } from '../emit/marketplace/install-hint.js';
-import type { Apply } from '../emit/output/change-folder.js';
 import { editWarning } from '../emit/output/change-folder.js';
 import { pluginReport, report, targetReport } from '../emit/report.js';
 import { reportWindowsGaps } from '../emit/servers/windows.js';
 import type { CatalogListing } from '../in-place/catalogs.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
-import type { Wanted } from '../in-place/changes.js';
+import type { PendingFileChange, Wanted } from '../in-place/changes.js';
 import { atRealPath, describeChanges } from '../in-place/changes.js';
-import { gitIgnored } from '../in-place/git-ignored.js';
 import type { ClientFolder } from '../in-place/plan.js';
 import { planInPlace } from '../in-place/plan.js';
-import type { JudgedChange, PlannedSite } from '../in-place/regenerate.js';
+import type { PlannedSite } from '../in-place/regenerate.js';
 import { changesOnlyDigests, checkServerLists, regenerate } from '../in-place/regenerate.js';
-import {
-  assertWritableInPlace,
-  catalogFaults,
-  EMPTY_RECORD,
-  hasErrors,
-  inPlace,
-  skipsEntryOnly,
-} from '../in-place/source.js';
+import type { InPlaceRun } from '../in-place/source.js';
+import { catalogFaults, EMPTY_RECORD, hasErrors, inPlace, skipsEntryOnly } from '../in-place/source.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { legacyManifests } from '../read/formats.js';
-import { legacyClients } from '../read/legacy/views.js';
 import type { LoadedPlugin, LoadedSource, Located } from '../read/load.js';
-import { readSource, withSource } from '../read/load.js';
+import { readSource } from '../read/load.js';
 import { loadPlugin, writtenName } from '../read/load-plugin.js';
 import type { InPlaceRecord } from '../read/record.js';
 import { readRecord } from '../read/record.js';
-import type { OpenSource } from '../source/open.js';
+import { repositoryTop } from '../source/repository-top.js';
 import type { BuildOptions, BuildReport, BuiltTarget } from './build.js';
 import { staleness } from './build.js';
 
@@ -54,26 +45,18 @@ interface LoadedSite extends LoadedPlugin {
 
 /** Regenerates each client's files beside the portable ones, and keeps the catalogs at the root in step. */
 export function buildInPlace(adapters: readonly Adapter[], options: BuildOptions): Promise<BuildReport> {
-  return withSource(options, async (opened) => {
-    assertWritableInPlace(opened, adapters, options.out);
-    return inPlace(opened.folder, Boolean(options.check), (apply) => buildOpened(adapters, opened, options, apply));
-  });
+  return inPlace(adapters, { ...options, isReadOnly: options.check }, (run) => buildOpened(run, options));
 }
 
-async function buildOpened(
-  adapters: readonly Adapter[],
-  opened: OpenSource,
-  options: BuildOptions,
-  apply: Apply | undefined,
-): Promise<BuildReport> {
-  const clients = await legacyClients(adapters);
+async function buildOpened(run: InPlaceRun, options: BuildOptions): Promise<BuildReport> {
+  const { adapters, clients, opened, apply } = run;
   const source = await readSource(adapters, opened, options, (located) => loadSite(adapters, located));
-  const catalogs = new RootCatalogs(source, adapters, clients);
+  const catalogs = new RootCatalogs(source, run);
   const identityOf = catalogIdentities(source, options.catalog);
   const catalogName = (adapter: Adapter, folder: string) =>
     options.catalog ?? catalogs.entryOf(adapter, folder)?.catalog ?? identityOf(adapter).name;
 
-  const planned: (PlannedSite & Pick<LoadedPlugin, 'findings'>)[] = [];
+  const planned: PlannedSite[] = [];
   const listings = source.plugins.flatMap((loaded): CatalogListing[] => {
     const { plugin, located } = loaded;
     if (!plugin) return [];
@@ -91,10 +74,10 @@ async function buildOpened(
       reportPlacement(loaded, placement);
       checkIdentity(loaded, placement, catalogName(placement.adapter, folder));
     }
-    return plan.placements.map((placement) => ({ loaded: { ...loaded, plugin }, folder, placement }));
+    return plan.placements.map((placement) => ({ plugin, folder, placement }));
   });
   const catalogFiles = catalogs.updated(listings, identityOf);
-  const { wanted, pending } = regenerate(new DiskTree(source.root), planned, catalogs, catalogFiles);
+  const { wanted, pending } = regenerate(planned, catalogs, catalogFiles);
 
   const unlisted = listings
     .map(({ placement }) => placement.adapter)
@@ -110,20 +93,18 @@ async function buildOpened(
   const due = isSound ? pending.filter((change) => apply || !changesOnlyDigests(change)) : [];
   diagnostics.push(...(apply ? await apply(due.map(atRealPath)) : drift(opened.folder, due)));
 
-  const byPlugin = groupBy(listings, ({ loaded }) => loaded.findings);
+  const describe = (listing: CatalogListing): [string, BuiltTarget] => {
+    const { folder, placement } = listing;
+    const { adapter, bundle } = placement;
+    const path = join(opened.folder, folder, placement.folder);
+    const isOutOfReach = placement.obstacles.length > 0 && placement.folder === '' && !adapter.legacy;
+    const install = isOutOfReach
+      ? 'not from this folder'
+      : installHint(adapter, catalogs.nameOf(listing), catalogName(adapter, folder), opened.folder, path);
+    return [adapter.id, { ...targetReport(bundle), path: displayPath(path), install }];
+  };
   const plugins = source.plugins.map((loaded) => {
-    const targets = (byPlugin.get(loaded.findings) ?? []).map(
-      ({ placement, folder, loaded: { plugin } }): [string, BuiltTarget] => {
-        const { adapter, bundle } = placement;
-        const path = join(opened.folder, folder, placement.folder);
-        const name = catalogs.entryOf(adapter, folder)?.name ?? entryName(plugin, placement);
-        const isOutOfReach = placement.obstacles.length > 0 && placement.folder === '' && !adapter.legacy;
-        const install = isOutOfReach
-          ? 'not from this folder'
-          : installHint(adapter, name, catalogName(adapter, folder), opened.folder, path);
-        return [adapter.id, { ...targetReport(bundle), path: displayPath(path), install }];
-      },
-    );
+    const targets = listings.filter(({ plugin }) => plugin === loaded.plugin).map(describe);
     return { ...pluginReport(loaded, Object.fromEntries(targets)), rejected: !loaded.plugin && !loaded.skipped };
   });
   const changes = await describeChanges(source.root, due);
@@ -135,7 +116,7 @@ async function buildOpened(
   };
 }
 
-function drift(folder: string, due: readonly JudgedChange[]): Diagnostic[] {
+function drift(folder: string, due: readonly PendingFileChange[]): Diagnostic[] {
   const states = { added: 'missing', changed: 'changed', removed: 'extra' } as const;
   const stale = staleness(
     folder,
@@ -178,6 +159,7 @@ function reportPlacement({ findings }: LoadedPlugin, { adapter, obstacles, folde
 }
 
 function ignoredByGit({ root, plugins }: LoadedSource<LoadedSite>, wanted: Wanted): Diagnostic[] {
+  if (!repositoryTop(root)) return [];
   const shipped = plugins.flatMap(({ plugin, located }) =>
     [...(plugin?.files.keys() ?? [])].map((path) => childPath(located.folder, path)),
   );
@@ -188,7 +170,8 @@ function ignoredByGit({ root, plugins }: LoadedSource<LoadedSite>, wanted: Wante
     const entry = tree.entry(path);
     return 'realPath' in entry ? entry.realPath : path;
   });
-  const ignored = gitIgnored(root, [...new Set(realPaths)]);
+  const answer = askGit(root, ['check-ignore', '--stdin', '-z'], [...new Set(realPaths)].join('\0'));
+  const ignored = answer?.split('\0').filter(Boolean) ?? [];
   if (ignored.length === 0) return [];
   const message = `Git ignores ${count(ignored.length, 'file')} that users need: ${sample(ignored, 5)}.`;
   return [diagnostic('needed-file-ignored', message, { path: displayPath(join(root, ignored[0] as string)) })];

@@ -1,58 +1,42 @@
 import { sentenceList } from '../base/text/words.js';
-import { DiskTree } from '../base/tree/disk.js';
 import { childPath } from '../base/tree/tree.js';
-import type { Apply } from '../emit/output/change-folder.js';
 import { adopt } from '../in-place/adopt.js';
 import { judgeValues } from '../in-place/authorship.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
 import type { PendingFileChange, Wanted } from '../in-place/changes.js';
 import { atRealPath, describeChanges, pendingChanges } from '../in-place/changes.js';
-import { assertWritableInPlace, catalogFaults, hasErrors, inPlace } from '../in-place/source.js';
+import type { InPlaceRun } from '../in-place/source.js';
+import { catalogFaults, hasErrors, inPlace } from '../in-place/source.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { legacyClients } from '../read/legacy/views.js';
 import type { LoadedPlugin } from '../read/load.js';
-import { withSource } from '../read/load.js';
-import type { OpenSource } from '../source/open.js';
 import type { ConvertCommandOptions, ConvertReport } from './convert.js';
 import { convertReport, convertSource } from './convert.js';
 
 /** Adds the portable files beside a source's legacy ones. Nothing is moved or deleted. */
 export function convertInPlace(adapters: readonly Adapter[], options: ConvertCommandOptions): Promise<ConvertReport> {
-  return withSource(options, async (opened) => {
-    assertWritableInPlace(opened, adapters, options.out);
-    if (options.from)
-      throw new PlugportError('usage', '--from would pass over manifests that stay in place.', {
-        hint: 'Use --out with --from.',
-      });
-    return inPlace(opened.folder, Boolean(options.dryRun), (apply) => convertOpened(adapters, opened, options, apply));
-  });
+  return inPlace(adapters, { ...options, isReadOnly: options.dryRun }, (run) => convertOpened(run, options));
 }
 
-async function convertOpened(
-  adapters: readonly Adapter[],
-  opened: OpenSource,
-  options: ConvertCommandOptions,
-  apply: Apply | undefined,
-): Promise<ConvertReport> {
-  const clients = await legacyClients(adapters);
+async function convertOpened(run: InPlaceRun, options: ConvertCommandOptions): Promise<ConvertReport> {
+  const { adapters, opened, apply } = run;
   const source = await convertSource(adapters, opened, options, 'in-place');
-  const catalogs = new RootCatalogs(source, adapters, clients);
+  const catalogs = new RootCatalogs(source, run);
 
   const wanted: Wanted = new Map();
   const proposals = new Map<LoadedPlugin, string[] | undefined>();
   for (const loaded of source.plugins) {
     const { located, converted, plugin, findings } = loaded;
     if (!plugin || !converted) continue;
-    const { files, proposedFiles } = await adopt({ located, converted, adapters, clients, catalogs });
+    const { files, proposedFiles } = await adopt({ ...run, located, converted, catalogs });
     for (const [path, file] of files) wanted.set(childPath(located.folder, path), file);
     proposals.set(loaded, proposedFiles);
     const message = `Most of this folder is not the plugin. This list would ship what it uses: "files": ${JSON.stringify(proposedFiles)}`;
     if (proposedFiles) findings.report('files-proposed', { file: MANIFEST_FILE }, message);
   }
 
-  const pending = pendingChanges(new DiskTree(source.root), wanted);
+  const pending = pendingChanges(catalogs.tree, wanted);
   const describe = (loaded: LoadedPlugin) => ({ path: loaded.path, proposedFiles: proposals.get(loaded) });
   const changes = await describeChanges(source.root, pending, options.dryRun);
   const result = {

@@ -13,18 +13,15 @@ import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
 import { bundleLedger } from './inventory.js';
 import { checkToolNames } from './limits.js';
+import { oncePer } from './once.js';
 import { withOverlaidParts } from './overlaid.js';
 import { emitParts } from './parts/emit-parts.js';
 import { emitServers } from './servers/servers.js';
 import { emitSkills } from './skills.js';
 
-const digests = new WeakMap<Files, string>();
+const digestOfFiles = oncePer((files: Files) => digestOf(files));
 
-export function pluginDigest({ files }: Pick<Plugin, 'files'>): string {
-  const digest = digests.get(files) ?? digestOf(files);
-  digests.set(files, digest);
-  return digest;
-}
+export const pluginDigest = ({ files }: Pick<Plugin, 'files'>) => digestOfFiles(files);
 
 export function emit(
   source: Plugin,

@@ -6,9 +6,10 @@ import type { Adapter } from '../model/contract/adapter.js';
 import type { Draft } from '../model/contract/draft.js';
 import type { LedgerEntry, PartId } from '../model/ledger.js';
 import { balanced, cosmeticLoss, dropped, isPart, ledgerEntry, partKey } from '../model/ledger.js';
-import type { NativePart, Part, Plugin } from '../model/plugin.js';
+import type { Part, Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import type { Converted } from '../read/legacy/convert.js';
 import { allParts, neutralParts } from '../read/parts/read.js';
 
 /** Marks a part that no step of a build has accounted for, which is a fault in plugport. */
@@ -82,10 +83,7 @@ export function bundleLedger({ ledger, plugin, context, layout }: Draft, source:
  * here each part has the name that it has in a bundle's ledger.
  */
 export function conversionLedger(
-  {
-    ledger,
-    claims,
-  }: { ledger: readonly LedgerEntry[]; claims: readonly (NativePart & { view: { adapter: Adapter } })[] },
+  { ledger, claims }: Pick<Converted, 'ledger' | 'claims'>,
   plugin: Plugin,
   adapters: readonly Adapter[],
 ): LedgerEntry[] {

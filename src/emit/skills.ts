@@ -1,11 +1,12 @@
 import { findFrontmatter } from '../base/text/frontmatter.js';
+import { groupBy } from '../base/text/group-by.js';
 import { hasByteOrderMark, textFile } from '../base/tree/file.js';
 import type { Draft } from '../model/contract/draft.js';
 import { type Change, degraded, dropped, translated } from '../model/ledger.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
 import type { Skill } from '../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
-import { fitFrontmatter } from './parts/own-files.js';
+import { fitFrontmatter } from './parts/mend-own-files.js';
 import { withStringFields } from './skill-fields.js';
 
 export function emitSkills(draft: Draft): void {
@@ -22,13 +23,8 @@ export function emitSkills(draft: Draft): void {
       continue;
     }
     const changes: Change[] = [];
-    const fitted = fitFrontmatter(
-      draft,
-      skill.file,
-      skill.frontmatter,
-      withStringFields(draft, skill, changes),
-      changes,
-    );
+    const withStrings = withStringFields(draft, skill, changes);
+    const fitted = fitFrontmatter(draft, skill.file, skill.frontmatter, withStrings, changes);
     const text = withClientRoot(draft, fitted, rootPlaceholder, changes);
     const file = draft.plugin.files.get(skill.file);
     if (text !== skill.text) draft.patched = true;
@@ -58,13 +54,9 @@ export function emitSkills(draft: Draft): void {
 }
 
 function deeperSkillFiles({ files, traits }: Draft): Map<string, string[]> {
-  const byFolder = new Map<string, string[]>();
-  for (const path of traits.skills.nested ? files.keys() : []) {
-    if (!path.endsWith(`/${SKILL_FILE}`)) continue;
-    const [top, folder = '', ...rest] = path.split('/');
-    if (top === SKILLS_FOLDER && rest.length > 1) byFolder.set(folder, [...(byFolder.get(folder) ?? []), path]);
-  }
-  return byFolder;
+  const isDeeper = (path: string) =>
+    path.startsWith(`${SKILLS_FOLDER}/`) && path.endsWith(`/${SKILL_FILE}`) && path.split('/').length > 3;
+  return groupBy(traits.skills.nested ? [...files.keys()].filter(isDeeper) : [], (path) => path.split('/')[1] ?? '');
 }
 
 /** Gives the body this client's placeholder for the plugin's folder, or else a path from the skill's own. */

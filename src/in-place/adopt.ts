@@ -4,9 +4,9 @@ import { compareText, unusedName } from '../base/text/words.js';
 import type { Files, PluginFile } from '../base/tree/file.js';
 import { jsonFile } from '../base/tree/file.js';
 import { exists, fileAt } from '../base/tree/tree.js';
+import type { TargetBundle } from '../emit/bundles.js';
 import { emit } from '../emit/emit.js';
 import { dataMoveMessage, mayStoreData } from '../emit/marketplace/identity.js';
-import type { Adapter } from '../model/contract/adapter.js';
 import { Findings } from '../model/diagnostics/findings.js';
 import { ledgerEntry, translated } from '../model/ledger.js';
 import type { Identity, Settings } from '../model/settings.js';
@@ -14,7 +14,7 @@ import { GENERATED_FOLDER, NAMESPACE } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SERVERS_SCHEMA } from '../model/standard.js';
 import { hasPortableManifest } from '../read/formats.js';
 import type { Converted } from '../read/legacy/convert.js';
-import type { LegacyClient, View } from '../read/legacy/views.js';
+import type { View } from '../read/legacy/views.js';
 import { displacedView, placeOf } from '../read/legacy/views.js';
 import type { Located } from '../read/load.js';
 import { loadPlugin } from '../read/load-plugin.js';
@@ -29,7 +29,8 @@ import type { ClientFolder } from './plan.js';
 import { planInPlace, recordFile } from './plan.js';
 import { proposeFiles } from './propose-files.js';
 import type { PluginFolder } from './shared-folder.js';
-import { emitIn, SharedFolder } from './shared-folder.js';
+import { emitIn, ownLayoutOf, SharedFolder } from './shared-folder.js';
+import type { InPlaceRun } from './source.js';
 import { EMPTY_RECORD } from './source.js';
 
 /** What adopting one plugin writes, and what it costs the clients that read it today. */
@@ -41,11 +42,9 @@ export interface Adoption {
 
 const KEPT_AS: Record<string, string> = { [MANIFEST_FILE]: 'plugin.legacy.json', [SERVERS_FILE]: 'mcp.legacy.json' };
 
-interface Adopting {
+interface Adopting extends InPlaceRun {
   located: Located;
   converted: Converted;
-  adapters: readonly Adapter[];
-  clients: readonly LegacyClient[];
   catalogs: RootCatalogs;
 }
 
@@ -68,8 +67,7 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
   const current = currentClients(adopting, site);
   const published = Object.fromEntries(current.map(({ adapter, identity }) => [adapter.id, identity]));
   const settled = { ...site, plugin: { ...plugin, settings: { ...plugin.settings, published } } };
-  const bundles = current.map(({ adapter }) => ({ adapter, bundle: emit(plugin, adapter, adapters) }));
-  const { placements } = planInPlace(settled, bundles, (adapter) =>
+  const { placements } = planInPlace(settled, current, (adapter) =>
     catalogs.canRedirect(adapter, located.folder, settled.plugin),
   );
 
@@ -78,7 +76,7 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
     const { adapter, identity, displaced } = current[index] as CurrentClient;
     identity.layout = placement.bundle.layout;
     if (displaced) for (const [path, file] of placement.generated) generated.set(path, file);
-    const before = adapter.layouts.find(({ portable }) => !portable)?.id;
+    const before = ownLayoutOf(adapter)?.id;
     const countHooks = clients.some((client) => client.adapter === adapter && client.format.ownHookData);
     if (displaced && before && before !== identity.layout && mayStoreData(plugin, placement.bundle, countHooks)) {
       const message = dataMoveMessage(adapter, before, identity.layout);
@@ -88,10 +86,10 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
       });
     }
   }
-  if (!hasPortableManifest(located.tree, adapters)) reportWorse(adopting, site, placements);
+  const wasPortable = hasPortableManifest(located.tree, adapters);
+  if (!wasPortable) reportWorse(adopting, site, placements);
 
   const manifest = withIdentities(converted.manifest, published);
-  const wasPortable = hasPortableManifest(located.tree, adapters);
   files.set(MANIFEST_FILE, editedJson(wasPortable ? fileAt(located.disk, MANIFEST_FILE) : undefined, manifest));
   const whole = [...generated.keys()].filter((path) => !path.startsWith(`${GENERATED_FOLDER}/`));
   const digests = digestsAfter(site, readRecord(located.disk), generated);
@@ -156,8 +154,7 @@ function recordFor({ located, converted, clients }: Adopting): InPlaceRecord {
   return record;
 }
 
-interface CurrentClient {
-  adapter: Adapter;
+interface CurrentClient extends TargetBundle {
   identity: Identity;
   /** The manifest that the portable one takes it away from. */
   displaced?: View;
@@ -179,13 +176,14 @@ function currentClients(
       view?.borrowedFrom && !client.format.pointers && converted.claims.some((claim) => claim.view === view);
     const isNew = !readRecord(located.disk) || (view?.file && !view.managed);
     if (!isNew || !(hasOwnFiles || needsCopies)) return [];
-    const { name } = emit(site.plugin, adapter, adapters);
+    const bundle = emit(site.plugin, adapter, adapters);
+    const { name } = bundle;
     const identity = {
       name,
       catalog: entry?.catalog || undefined,
       entry: entry?.name === name ? undefined : entry?.name,
     };
-    return [{ adapter, identity, displaced }];
+    return [{ adapter, bundle, identity, displaced }];
   });
 }
 
@@ -197,7 +195,7 @@ function reportWorse(
   for (const client of clients) {
     const { adapter } = client;
     const displaced = displacedView(client, converted.views);
-    const ownLayout = adapter.layouts.find(({ portable }) => !portable);
+    const ownLayout = ownLayoutOf(adapter);
     if (!displaced || !ownLayout) continue;
     const placement = placements.find((each) => each.adapter === adapter);
     const causes =

@@ -12,7 +12,7 @@ import { GENERATED_FOLDER } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
 import type { InPlaceRecord } from '../read/record.js';
 import { RECORD_FILE } from '../read/record.js';
-import type { PendingFileChange, Wanted } from './changes.js';
+import type { Wanted } from './changes.js';
 import { jsonObjectIn } from './edit-json.js';
 import { losesComment, lostValues, valueAt } from './lost-values.js';
 import type { PluginFolder } from './shared-folder.js';
@@ -60,7 +60,7 @@ export class Authorship {
   }
 
   /** Whether a change to one of this plugin's files replaces only what plugport wrote, and else which edit it undoes. */
-  judge({ path, before, after }: PendingFileChange): AuthorshipVerdict {
+  judge({ path, before, after }: PathChange): AuthorshipVerdict {
     if (!before || this.#label(path) === RECORD_FILE) return { isDispensable: true };
     if (this.#managed(path, before)) return judgeValues({ path, before, after }, [this]);
     const digest = this.#recorded(this.#label(path));
@@ -144,10 +144,7 @@ export class Authorship {
 }
 
 /** Judges a change to a JSON file of the author's, in which each of `owners` manages some values. */
-export function judgeValues(
-  { path, before, after }: Pick<PendingFileChange, 'path' | 'before' | 'after'>,
-  owners: readonly Authorship[],
-): AuthorshipVerdict {
+export function judgeValues({ path, before, after }: PathChange, owners: readonly Authorship[]): AuthorshipVerdict {
   if (!before) return { isDispensable: true };
   const [oldText, newText] = [textOf(before) ?? '', after ? (textOf(after) ?? '') : '{}'];
   const [old, now] = [parseLooseJson(oldText), parseLooseJson(newText)];

@@ -11,15 +11,15 @@ import type { Catalog } from '../model/contract/catalog.js';
 import type { Plugin } from '../model/plugin.js';
 import type { CatalogEntry } from '../read/catalog.js';
 import { localSource, withoutOwnFolder } from '../read/catalog.js';
-import type { LegacyClient } from '../read/legacy/views.js';
-import type { LoadedPlugin, LoadedSource } from '../read/load.js';
+import type { LoadedSource } from '../read/load.js';
 import type { Wanted } from './changes.js';
 import { editedJson, jsonObjectIn } from './edit-json.js';
 import type { ClientFolder } from './plan.js';
+import type { InPlaceRun } from './source.js';
 
 /** A plugin as one client's catalog should list it. */
 export interface CatalogListing {
-  loaded: LoadedPlugin & { plugin: Plugin };
+  plugin: Plugin;
   /** The plugin's folder, from the source's root. */
   folder: string;
   placement: ClientFolder;
@@ -27,24 +27,28 @@ export interface CatalogListing {
 
 /** The catalogs at the root of a source. Only the source and version of our own entries ever change. */
 export class RootCatalogs {
-  readonly #tree: FileTree;
+  readonly tree: FileTree;
 
   constructor(
     private readonly source: LoadedSource<unknown>,
-    private readonly adapters: readonly Adapter[],
-    private readonly clients: readonly LegacyClient[],
+    private readonly run: InPlaceRun,
   ) {
-    this.#tree = new DiskTree(source.root);
+    this.tree = new DiskTree(source.root);
   }
 
   /** The catalog that a client reads: its own, or else one that it borrows. */
   fileOf(adapter: Adapter): string | undefined {
-    const borrowed = this.clients.find((client) => client.adapter === adapter)?.format.borrowedCatalogs ?? [];
-    return [...(adapter.catalog?.readFrom ?? []), ...borrowed].find((path) => exists(this.#tree, path));
+    const borrowed = this.run.clients.find((client) => client.adapter === adapter)?.format.borrowedCatalogs ?? [];
+    return [...(adapter.catalog?.readFrom ?? []), ...borrowed].find((path) => exists(this.tree, path));
   }
 
   entryOf(adapter: Adapter, folder: string): CatalogEntry | undefined {
     return this.#entries(adapter).find((entry) => entry.folder === folder);
+  }
+
+  /** The name that the client's users install the plugin by. */
+  nameOf({ plugin, folder, placement }: CatalogListing): string {
+    return this.entryOf(placement.adapter, folder)?.name ?? entryName(plugin, placement);
   }
 
   canRedirect(adapter: Adapter, folder: string, plugin: Plugin): boolean {
@@ -66,17 +70,17 @@ export class RootCatalogs {
         continue;
       }
 
-      const document = jsonObjectIn(fileAt(this.#tree, file));
+      const document = jsonObjectIn(fileAt(this.tree, file));
       if (!Array.isArray(document.plugins)) continue;
       const newcomers = listed.filter(
-        ({ folder, loaded }) => !this.entryOf(adapter, folder) && this.#isNewcomer(adapter, loaded.plugin),
+        ({ folder, plugin }) => !this.entryOf(adapter, folder) && this.#isNewcomer(adapter, plugin),
       );
       const plugins = [...document.plugins];
       for (const listing of listed) {
         const entry = this.entryOf(adapter, listing.folder);
         if (entry) plugins[entry.index] = updatedEntry(entry.fields, listing);
       }
-      const edited = editedJson(fileAt(this.#tree, file), {
+      const edited = editedJson(fileAt(this.tree, file), {
         ...document,
         plugins: [...plugins, ...(fresh(newcomers).plugins as Json[])],
       });
@@ -99,11 +103,11 @@ export class RootCatalogs {
 
   #isLinkedWithAnother(adapter: Adapter): boolean {
     const realPathOf = ({ catalog }: Adapter) =>
-      catalog?.readFrom.map((path) => this.#tree.entry(path)).find((entry) => entry.kind === 'file')?.realPath;
+      catalog?.readFrom.map((path) => this.tree.entry(path)).find((entry) => entry.kind === 'file')?.realPath;
     const own = realPathOf(adapter);
     return (
       own !== undefined &&
-      this.adapters.some((other) => other !== adapter && !other.aliasOf && realPathOf(other) === own)
+      this.run.adapters.some((other) => other !== adapter && !other.aliasOf && realPathOf(other) === own)
     );
   }
 
@@ -113,9 +117,9 @@ export class RootCatalogs {
   }
 }
 
-function newEntry({ loaded, folder, placement }: CatalogListing): Catalog['entries'][number] {
+function newEntry({ plugin, folder, placement }: CatalogListing): Catalog['entries'][number] {
   const path = [folder, placement.folder].filter(Boolean).join('/');
-  return { name: entryName(loaded.plugin, placement), path, manifest: loaded.plugin.manifest };
+  return { name: entryName(plugin, placement), path, manifest: plugin.manifest };
 }
 
 function updatedEntry(fields: JsonObject, { placement }: CatalogListing): JsonObject {

@@ -5,6 +5,7 @@ import type { Files, PluginFile } from '../base/tree/file.js';
 import { textOf } from '../base/tree/file.js';
 import type { FileTree } from '../base/tree/tree.js';
 import { exists, memoryTree, REFUSALS } from '../base/tree/tree.js';
+import type { PathChange } from '../emit/output/change-folder.js';
 import { isSameFile } from '../emit/output/same-file.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 
@@ -18,11 +19,10 @@ export interface FileChange {
   patch?: string;
 }
 
-export interface PendingFileChange extends FileChange {
+export interface PendingFileChange extends PathChange {
+  change: FileChange['change'];
   /** Where a write goes once links are resolved. */
   realPath: string;
-  before?: PluginFile;
-  after?: PluginFile;
 }
 
 /** What has to be written. A file that is as it should be is not among them. */
@@ -47,7 +47,7 @@ export function pendingChanges(tree: FileTree, wanted: Wanted): PendingFileChang
 }
 
 /** The change as it is made: through a link, to the file that it leads to. */
-export function atRealPath<T extends PendingFileChange>(change: T): T {
+export function atRealPath(change: PendingFileChange): PathChange {
   return { ...change, path: change.realPath };
 }
 

@@ -3,7 +3,7 @@ import { lineBreakOf } from '../base/text/frontmatter.js';
 import type { Json, JsonObject, JsonPath } from '../base/text/json.js';
 import { asObject, isObject, isSameJson, own } from '../base/text/json.js';
 import { parseLooseJson } from '../base/text/parse-json.js';
-import type { PluginFile } from '../base/tree/file.js';
+import type { Files, PluginFile } from '../base/tree/file.js';
 import { hasByteOrderMark, jsonFile, textFile, textOf } from '../base/tree/file.js';
 
 /** A JSON file that holds `wanted`. Only what differs is rewritten, so comments, order and layout survive. */
@@ -43,4 +43,9 @@ function edit(
 export function jsonObjectIn(file: PluginFile | undefined): JsonObject {
   const parsed = parseLooseJson(textOf(file) ?? '');
   return asObject('value' in parsed && parsed.value);
+}
+
+/** The object in the first of these files that a bundle has. */
+export function firstJsonOf(files: Files, paths: readonly string[] = []): JsonObject {
+  return jsonObjectIn(paths.map((path) => files.get(path)).find(Boolean));
 }

@@ -11,7 +11,7 @@ import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE, METADATA_FIELDS, SERVERS_FILE } from '../model/standard.js';
 import type { LegacyClient } from '../read/legacy/views.js';
 import type { InPlaceRecord } from '../read/record.js';
-import { editedJson, jsonObjectIn } from './edit-json.js';
+import { editedJson, firstJsonOf, jsonObjectIn } from './edit-json.js';
 
 /** What a client's existing manifest and lists are, and will be. */
 export interface ManifestUpdate {
@@ -53,12 +53,13 @@ interface Updating {
 /** Brings the managed keys of a client's manifests, and its lists of servers, in step with a bundle. */
 export function updateManifests(updating: Updating, paths: readonly string[]): ManifestUpdate {
   const { client, plugin, disk, record, bundle, isRead } = updating;
-  const firstOf = (candidates: readonly string[] = []) =>
-    jsonObjectIn(candidates.map((path) => bundle.files.get(path)).find(Boolean));
-  const generated = firstOf(client.adapter.dialect?.manifests);
+  const generated = firstJsonOf(bundle.files, client.adapter.dialect?.manifests);
   const servers = isObject(generated.mcpServers)
     ? generated.mcpServers
-    : firstOf(client.format.servers.files.filter((path) => path !== SERVERS_FILE)).mcpServers;
+    : firstJsonOf(
+        bundle.files,
+        client.format.servers.files.filter((path) => path !== SERVERS_FILE),
+      ).mcpServers;
   const update: ManifestUpdate = { files: new Map(), record: {}, fields: {}, outgrown: [] };
 
   const lists = Object.keys(record.serverLists).filter((path) => record.serverLists[path] === client.adapter.id);

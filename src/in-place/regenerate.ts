@@ -1,10 +1,7 @@
 import { isSameJson } from '../base/text/json.js';
 import { parseLooseJson } from '../base/text/parse-json.js';
 import { textOf } from '../base/tree/file.js';
-import type { FileTree } from '../base/tree/tree.js';
 import { childPath, fileAt } from '../base/tree/tree.js';
-import { entryName } from '../emit/marketplace/identity.js';
-import type { PathChange } from '../emit/output/change-folder.js';
 import type { Findings } from '../model/diagnostics/findings.js';
 import { RECORD_FILE } from '../read/record.js';
 import { Authorship, judgeValues } from './authorship.js';
@@ -20,25 +17,21 @@ import type { PluginFolder } from './shared-folder.js';
 export interface PlannedSite {
   /** From the source's root. */
   folder: string;
+  findings: Findings;
   site: PluginFolder;
   plan: Plan;
 }
 
-export type JudgedChange = PendingFileChange & Pick<PathChange, 'isDispensable' | 'edit'>;
-
 /** Joins the plugins' files, their records and the catalogs, and says of each change whose work it replaces. */
 export function regenerate(
-  tree: FileTree,
   planned: readonly PlannedSite[],
   catalogs: RootCatalogs,
   catalogFiles: Wanted,
-): { wanted: Wanted; pending: JudgedChange[] } {
+): { wanted: Wanted; pending: PendingFileChange[] } {
   const wanted: Wanted = new Map();
   const ownerOf = new Map<string, Authorship>();
   const owners = planned.map(({ folder, site, plan }) => {
-    const names = plan.placements.map(
-      (placement) => catalogs.entryOf(placement.adapter, folder)?.name ?? entryName(site.plugin, placement),
-    );
+    const names = plan.placements.map((placement) => catalogs.nameOf({ plugin: site.plugin, folder, placement }));
     const owner = new Authorship(site, plan.record, folder, new Set(names));
     const files: Wanted = new Map([...plan.wanted].map(([path, file]) => [childPath(folder, path), file]));
     const digests = owner.digests(new Map([...files, ...catalogFiles]));
@@ -50,7 +43,7 @@ export function regenerate(
     return owner;
   });
   for (const [path, file] of catalogFiles) wanted.set(path, file);
-  const pending = pendingChanges(tree, wanted).map((change) => ({
+  const pending = pendingChanges(catalogs.tree, wanted).map((change) => ({
     ...change,
     ...(ownerOf.get(change.path)?.judge(change) ?? judgeValues(change, owners)),
   }));

@@ -6,7 +6,7 @@ import type { FileTree } from '../base/tree/tree.js';
 import { exists, fileAt } from '../base/tree/tree.js';
 import { emit } from '../emit/emit.js';
 import { isSameFile } from '../emit/output/same-file.js';
-import { differsOnlyInQuotes, withoutQuotes } from '../emit/parts/own-hooks.js';
+import { differsOnlyInQuotes, withoutQuotes } from '../emit/parts/quote-own-hooks.js';
 import type { Adapter, Layout } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import { PORTABLE } from '../model/contract/legacy-format.js';
@@ -17,7 +17,7 @@ import { GENERATED_FOLDER } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import type { LegacyClient } from '../read/legacy/views.js';
 import type { InPlaceRecord } from '../read/record.js';
-import { jsonObjectIn } from './edit-json.js';
+import { firstJsonOf } from './edit-json.js';
 import type { ManifestUpdate } from './manifests.js';
 import { jsonManifests, managedKeys, manifestFiles, updateManifests } from './manifests.js';
 
@@ -45,12 +45,14 @@ export interface Sharing {
   loads(files: Files): string[];
 }
 
+export const ownLayoutOf = ({ layouts }: Adapter) => layouts.find(({ portable }) => !portable);
+
 export function emitIn({ plugin, adapters, launcher }: PluginFolder, adapter: Adapter, layout: Layout): Bundle {
   return emit(plugin, { ...adapter, layouts: [layout] }, adapters, launcher);
 }
 
 /** The losses of `bundle` that `better` does not have, as clauses. */
-export function extraLosses(bundle: Bundle, better: Bundle): string[] {
+function extraLosses(bundle: Bundle, better: Bundle): string[] {
   const severity = ({ losses }: Bundle) =>
     new Map(losses.map(({ kind, name, outcome }) => [`${kind} ${name}`, outcome]));
   const known = severity(better);
@@ -131,7 +133,7 @@ export class SharedFolder {
     const candidates = jsonManifests(adapter);
     const existing = candidates.filter((path) => this.#has(path));
     const needed = candidates.filter((path) => bundle.files.has(path) && !existing.includes(path));
-    const ownLayout = adapter.layouts.find(({ portable }) => !portable);
+    const ownLayout = ownLayoutOf(adapter);
     const hasList = Object.values(this.site.record.serverLists).includes(adapter.id);
     if (!ownLayout || (existing.length + needed.length === 0 && !hasList)) return undefined;
     const inOwnLayout = layout.portable ? emitIn(this.site, adapter, ownLayout) : bundle;
@@ -170,11 +172,7 @@ export class SharedFolder {
 
 /** The author's fields that a bundle mends for the client. In place they stand as written. */
 function unmendedFields(client: LegacyClient, { files, ledger }: Bundle, { fields }: ManifestUpdate): string[] {
-  const mended = jsonObjectIn(
-    jsonManifests(client.adapter)
-      .map((path) => files.get(path))
-      .find(Boolean),
-  );
+  const mended = firstJsonOf(files, jsonManifests(client.adapter));
   const isAuthored = (name: string) => name in fields && !managedKeys(client).includes(name);
   return ledger
     .filter(({ kind, name }) => kind === 'field' && isAuthored(name) && !isSameJson(fields[name], mended[name]))

@@ -14,16 +14,43 @@ import { PlugportError } from '../model/diagnostics/error.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { entriesFromAbove } from '../read/catalog.js';
 import { legacyManifests } from '../read/formats.js';
+import type { LegacyClient } from '../read/legacy/views.js';
+import { legacyClients } from '../read/legacy/views.js';
 import type { LoadedSource, Located } from '../read/load.js';
+import { withSource } from '../read/load.js';
 import type { InPlaceRecord } from '../read/record.js';
-import type { OpenSource } from '../source/open.js';
+import type { OpenSource, SourceOptions } from '../source/open.js';
+
+/** What a command in place works with. */
+export interface InPlaceRun {
+  adapters: readonly Adapter[];
+  clients: readonly LegacyClient[];
+  opened: OpenSource;
+  /** Missing in a run that writes nothing. */
+  apply?: Apply;
+}
+
+/** Runs `work` on an open source, with the folder to itself unless the run writes nothing. */
+export function inPlace<T>(
+  adapters: readonly Adapter[],
+  options: SourceOptions & { out?: string; from?: string; isReadOnly?: boolean },
+  work: (run: InPlaceRun) => Promise<T>,
+): Promise<T> {
+  return withSource(options, async (opened) => {
+    assertWritable(opened, adapters, options.out);
+    if (options.from) {
+      throw new PlugportError('usage', '--from would pass over manifests that stay in place.', {
+        hint: 'Use --out with --from.',
+      });
+    }
+    assertNoLeftover(opened.folder);
+    const run = { adapters, clients: await legacyClients(adapters), opened };
+    return options.isReadOnly ? work(run) : changeFolder(opened.folder, (apply) => work({ ...run, apply }));
+  });
+}
 
 /** Refuses a source that cannot be written in place, or whose catalog lies above it. */
-export function assertWritableInPlace(
-  { origin, folder }: OpenSource,
-  adapters: readonly Adapter[],
-  out?: string,
-): void {
+function assertWritable({ origin, folder }: OpenSource, adapters: readonly Adapter[], out?: string): void {
   if (out !== undefined) throw new PlugportError('usage', '--in-place and --out exclude each other.');
   if (origin.kind !== 'folder') {
     throw new PlugportError('usage', '--in-place needs a folder.', { hint: 'Clone or unpack the source first.' });
@@ -39,11 +66,10 @@ export function assertWritableInPlace(
   );
 }
 
-/** Runs `work` with the folder to itself and the means to change it, unless the run writes nothing. */
-export function inPlace<T>(folder: string, isReadOnly: boolean, work: (apply?: Apply) => Promise<T>): Promise<T> {
-  // The first release left no journal, and moved the author's files in there.
+/** The first release left no journal, and moved the author's files into a staging folder. */
+function assertNoLeftover(folder: string): void {
   const leftover = readdirSync(folder).find((name) => /^\.plugport-staging-\w{6}$/.test(name));
-  if (!leftover) return isReadOnly ? work() : changeFolder(folder, work);
+  if (!leftover) return;
   const path = displayPath(join(folder, leftover));
   throw new PlugportError('run-unfinished', `${path} is left from a run that was killed.`, {
     path,

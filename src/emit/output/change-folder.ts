@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, rmSync } from 'node:fs';
+import { lstatSync, rmSync } from 'node:fs';
 import { dirname, join, normalize } from 'node:path';
 import { yieldToSignals } from '../../base/process/signals.js';
 import { displayPath } from '../../base/text/display-path.js';
@@ -9,9 +9,9 @@ import { diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import { GENERATED_FOLDER } from '../../model/settings.js';
 import { KEPT_FOLDER, STAGING_FOLDER, WORK_FOLDER } from '../../read/work-folder.js';
-import { makeFolder, realPathOf, removeEmptyFolders, writeFiles } from './files.js';
+import { isFile, makeFolder, realPathOf, removeEmptyFolders, writeFiles } from './files.js';
 import { mayChange, stagedName, takeSteps, undo } from './journal.js';
-import { keepCopies } from './keep.js';
+import { keepCopies } from './keep-copies.js';
 import { withLock } from './lock.js';
 import { digestOfFile } from './same-file.js';
 
@@ -20,6 +20,8 @@ const FILES_BETWEEN_SIGNALS = 500;
 export interface PathChange {
   /** From the folder. */
   path: string;
+  /** The file that is there. */
+  before?: PluginFile;
   /** None to remove the file. */
   after?: PluginFile;
   /** Nothing of the user's goes with the file that is there. Any other is copied first, unless git holds it. */
@@ -105,8 +107,6 @@ async function apply(root: string, unordered: readonly PathChange[]): Promise<Di
   );
   return describeReplaced(root, changes, copies);
 }
-
-const isFile = (path: string) => existsSync(path) && lstatSync(path).isFile();
 
 /** Warns that a hand edit is not in the source. `fate` is a sentence on what becomes of it. */
 export function editWarning(root: string, { path, edit }: PathChange, fate: string): Diagnostic[] {

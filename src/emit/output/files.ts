@@ -3,6 +3,7 @@ import {
   constants,
   copyFileSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   realpathSync,
   rmdirSync,
@@ -22,6 +23,8 @@ export function realPathOf(path: string): string {
   const parent = dirname(absolute);
   return parent === absolute ? absolute : join(realPathOf(parent), basename(absolute));
 }
+
+export const isFile = (path: string) => existsSync(path) && lstatSync(path).isFile();
 
 /** Gives the outermost folder that it made. Node's recursive `mkdir` would report a full or read-only disk as ENOENT. */
 export function makeFolder(path: string): string | undefined {

@@ -9,7 +9,7 @@ import { jsonFile } from '../../base/tree/file.js';
 import { renamePatiently } from '../../base/tree/rename.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import { JOURNAL_FILE, STAGING_FOLDER } from '../../read/work-folder.js';
-import { makeFolder, realPathOf, removeEmptyFolders, writeFiles } from './files.js';
+import { isFile, makeFolder, realPathOf, removeEmptyFolders, writeFiles } from './files.js';
 
 /** One file that is removed, or written from the staged file with the step's index. */
 export interface Step {
@@ -57,7 +57,8 @@ export function undo(root: string): void {
     // A repository can hold a journal like any other file, so its paths are not trusted.
     if (!mayChange(root, step.path)) throw damaged(root);
     // What the user has written since the kill stays.
-    const isAsLeft = step.sha256 === undefined ? !existsSync(file) : isFileWith(file, step.sha256);
+    const isAsLeft =
+      step.sha256 === undefined ? !existsSync(file) : isFile(file) && sha256(new DiskFile(file)) === step.sha256;
     if (!isAsLeft || existsSync(join(root, STAGING_FOLDER, stagedName(index)))) continue;
     if (existsSync(old)) {
       makeFolder(dirname(file));
@@ -76,10 +77,6 @@ export function mayChange(root: string, path: string): boolean {
   const file = join(root, path);
   const inside = pathWithin(root, join(realPathOf(dirname(file)), basename(file)));
   return Boolean(inside) && !/(?:^|\/)\.git(?:\/|$)/i.test(inside ?? '');
-}
-
-function isFileWith(path: string, digest: string): boolean {
-  return existsSync(path) && lstatSync(path).isFile() && sha256(new DiskFile(path)) === digest;
 }
 
 function readSteps(root: string): Step[] {

@@ -40,12 +40,13 @@ export function outputChanges(tree: FileTree, written: WrittenDigests, wanted: F
     if (after && isSameFile(before, after)) return [];
     const isDispensable = isAsWritten(before, digest);
     const isEdited = !isDispensable && digest !== undefined;
-    return [{ path, after, isDispensable, edit: isEdited ? { subject: path, hint: EDIT_HINT } : undefined }];
+    return [{ path, before, after, isDispensable, edit: isEdited ? { subject: path, hint: EDIT_HINT } : undefined }];
   });
 }
 
-/** Refuses changes for which something of the user's would have to go. */
-export function assertRoomFor(changes: readonly PathChange[], tree: DiskTree, written: WrittenDigests): void {
+/** Likewise, but refuses changes for which something of the user's would have to go. */
+export function checkedChanges(tree: DiskTree, written: WrittenDigests, wanted: Files): PathChange[] {
+  const changes = outputChanges(tree, written, wanted);
   const isForeign = (path: string) => exists(tree, path) && !(written.has(path) && plainFileAt(tree, path));
   for (const { path } of changes) {
     const parents = [...pathAndParents(path)].slice(1).filter((parent) => !isPlainFolder(tree, parent));
@@ -57,4 +58,5 @@ export function assertRoomFor(changes: readonly PathChange[], tree: DiskTree, wr
       hint: 'Move it, or choose another folder.',
     });
   }
+  return changes;
 }

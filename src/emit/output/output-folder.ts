@@ -18,7 +18,7 @@ import type { PathChange } from './change-folder.js';
 import { changeFolder } from './change-folder.js';
 import { realPathOf } from './files.js';
 import type { WrittenDigests } from './output-changes.js';
-import { assertRoomFor, leavesBelow, outputChanges, plainFileAt } from './output-changes.js';
+import { checkedChanges, leavesBelow, outputChanges, plainFileAt } from './output-changes.js';
 import { digestOfFile } from './same-file.js';
 
 export { realPathOf } from './files.js';
@@ -155,17 +155,9 @@ function writtenIn(folder: string, tree: FileTree, { files, unlisted }: FolderCo
   return listedIn(folder, tree, OUTPUT_MARKER) ?? new Map([...inTheWay, ...unlisted(tree)]);
 }
 
-function checkedChanges(tree: DiskTree, written: WrittenDigests, files: Files): PathChange[] {
-  const changes = outputChanges(tree, written, files);
-  assertRoomFor(changes, tree, written);
-  return changes;
-}
-
 function recordChange(tree: DiskTree, path: string, after: PluginFile): PathChange[] {
-  return checkedChanges(tree, new Map([[path, undefined]]), new Map([[path, after]])).map((change) => ({
-    ...change,
-    isDispensable: true,
-  }));
+  const changes = checkedChanges(tree, new Map([[path, undefined]]), new Map([[path, after]]));
+  return changes.map((change) => ({ ...change, isDispensable: true }));
 }
 
 function digestsOf(files: Files): Map<string, string> {

@@ -1,15 +1,10 @@
 import { LIMITS } from '../../base/limits.js';
 import { sha256 } from '../../base/tree/digest.js';
 import type { PluginFile } from '../../base/tree/file.js';
-
-const digests = new WeakMap<PluginFile, string>();
+import { oncePer } from '../once.js';
 
 /** A file's SHA-256, worked out once however many bundles hold the file. */
-export function digestOfFile(file: PluginFile): string {
-  const digest = digests.get(file) ?? sha256(file);
-  digests.set(file, digest);
-  return digest;
-}
+export const digestOfFile = oncePer((file: PluginFile) => sha256(file));
 
 export function isSameFile(a: PluginFile, b: PluginFile): boolean {
   const sameRunBit = a.executable === b.executable || process.platform === 'win32';

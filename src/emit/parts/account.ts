@@ -1,8 +1,9 @@
+import { groupBy } from '../../base/text/group-by.js';
 import { quote, sentenceList } from '../../base/text/words.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Draft } from '../../model/contract/draft.js';
 import type { Change, LedgerKind } from '../../model/ledger.js';
-import { dropped, ledgerEntry } from '../../model/ledger.js';
+import { dropped, ledgerEntry, partKey } from '../../model/ledger.js';
 import type { Part } from '../../model/plugin.js';
 import type { Hook, NeutralPart, NeutralParts } from '../../model/vocabulary.js';
 import { allParts, placeOf } from '../../read/parts/read.js';
@@ -25,12 +26,10 @@ export const lost = (reason: string): Fate => ({ changes: [dropped(reason)] });
 export const waived = (reason: string): Fate => ({ ...lost(reason), accepted: true });
 export const isLost = ({ changes }: Fate) => changes.some(({ outcome }) => outcome === 'dropped');
 
-const keyOf = ({ kind, name }: AccountedPart) => `${kind} ${name}`;
-
 /** One ledger entry for each name: the version that is settled first stands for those in other dialects. */
 export class PartAccount {
   readonly parts: readonly NeutralPart[];
-  readonly #bySource = new Map<Part, NeutralPart[]>();
+  readonly #bySource: ReadonlyMap<Part, NeutralPart[]>;
   readonly #fates = new Map<string, [AccountedPart, Fate]>();
 
   constructor(
@@ -38,8 +37,7 @@ export class PartAccount {
     private readonly read: NeutralParts,
   ) {
     this.parts = allParts(read);
-    for (const source of draft.plugin.parts) this.#bySource.set(source, []);
-    for (const part of this.parts) this.#bySource.get(part.source)?.push(part);
+    this.#bySource = groupBy(this.parts, ({ source }) => source);
   }
 
   /** What one file, or one field of a manifest, holds. */
@@ -53,11 +51,11 @@ export class PartAccount {
   }
 
   isSettled(part: AccountedPart): boolean {
-    return this.#fates.has(keyOf(part));
+    return this.#fates.has(partKey(part));
   }
 
   settle(part: AccountedPart, fate: Fate): void {
-    if (!this.isSettled(part)) this.#fates.set(keyOf(part), [part, fate]);
+    if (!this.isSettled(part)) this.#fates.set(partKey(part), [part, fate]);
   }
 
   /** Whether the settings omit it, by its kind, its name or its file. */
@@ -76,8 +74,8 @@ export class PartAccount {
       for (const part of parts.length > 0 ? parts : [source]) {
         const { kind, name, dialect } = part;
         const reason = `Stored for ${labelOf(this.draft, dialect)}; not portable.`;
-        if (!stored.has(keyOf(part))) ledger.push({ kind, name, outcome: 'kept', reason });
-        stored.add(keyOf(part));
+        if (!stored.has(partKey(part))) ledger.push({ kind, name, outcome: 'kept', reason });
+        stored.add(partKey(part));
       }
     }
   }
@@ -112,6 +110,8 @@ export class PartAccount {
 export function adapterOf({ context }: Draft, dialect: string): Adapter {
   return context.adapters.find(({ id }) => id === dialect) as Adapter;
 }
+
+export const formatsOf = (draft: Draft, dialect: string) => adapterOf(draft, dialect).dialect?.formats;
 
 export const labelOf = (draft: Draft, dialect: string) => adapterOf(draft, dialect).label;
 

@@ -16,7 +16,7 @@ import { neutralParts } from '../../read/parts/read.js';
 import type { DeclaredHook } from './hook-file.js';
 import { declareHooks } from './hook-file.js';
 import { scriptOf } from './hook-script.js';
-import type { PartOutput } from './output.js';
+import type { PartOutput } from './part-output.js';
 import { formatProtocols } from './protocols.js';
 
 const RUNTIME = {

@@ -1,9 +1,22 @@
+import { quote, sentenceList } from '../../base/text/words.js';
 import type { Draft } from '../../model/contract/draft.js';
+import type { Change } from '../../model/ledger.js';
+import { degraded, translated } from '../../model/ledger.js';
+import type { NeutralPart } from '../../model/vocabulary.js';
 import { neutralParts } from '../../read/parts/read.js';
-import { PartAccount } from './account.js';
-import { placeOwnParts } from './own.js';
+import type { Fate } from './account.js';
+import { isLost, PartAccount } from './account.js';
+import { Bridge } from './bridge.js';
 import { fitOwnFields } from './own-fields.js';
-import { translateParts } from './translate.js';
+import { PartOutput } from './part-output.js';
+import type { OwnParts } from './place-own-parts.js';
+import { placeOwnParts } from './place-own-parts.js';
+import { selectParts } from './select.js';
+import { bringSupportFiles, supportFileGaps } from './support-files.js';
+import { writeAgent } from './write-agent.js';
+import { writeCommand } from './write-command.js';
+import { writeHook } from './write-hook.js';
+import { writeRule } from './write-rule.js';
 
 /** Gives a client the fields and parts that are written for it, and translates the others. */
 export function emitParts(draft: Draft): void {
@@ -16,4 +29,44 @@ export function emitParts(draft: Draft): void {
   if (layout.whole) account.storeAll();
   else translateParts(draft, account, placeOwnParts(draft, account));
   account.close();
+}
+
+/** Writes the parts of other dialects in the client's own. */
+function translateParts(draft: Draft, account: PartAccount, own: OwnParts): void {
+  const chosen = selectParts(draft, account, own);
+  if (chosen.length === 0) return;
+  const output = new PartOutput(draft, own);
+  const bridge = new Bridge(output);
+
+  const write = (part: NeutralPart): Fate => {
+    if (part.kind === 'command') return writeCommand(output, part);
+    if (part.kind === 'agent') return writeAgent(output, part);
+    return part.kind === 'hook' ? writeHook(output, bridge, part) : writeRule(output, bridge, part);
+  };
+  const fates = chosen.map((part) => [part, write(part)] as const);
+  bridge.write();
+  output.close();
+
+  const carried = fates.filter(([, fate]) => !isLost(fate));
+  bringSupportFiles(
+    draft,
+    carried.map(([part]) => part),
+  );
+  for (const [part, { changes }] of carried) {
+    const refusal = own.unloaded.get(part);
+    if (refusal) changes.unshift(translated(`${refusal.reason} A version that loads is added.`));
+    changes.push(...unreadFieldChanges(draft, part), ...supportFileGaps(draft, part));
+    if (changes.length === 0) changes.push(translated(`Written in ${draft.label}'s own format.`));
+    draft.patched = true;
+  }
+  for (const [part, fate] of fates) account.settle(part, fate);
+}
+
+function unreadFieldChanges({ label }: Draft, { otherFields, activeFields }: NeutralPart): Change[] {
+  const inertFields = otherFields.filter((field) => !activeFields.includes(field));
+  const list = (fields: readonly string[]) => sentenceList(fields.map(quote));
+  return [
+    ...(activeFields.length > 0 ? [degraded(`Its ${list(activeFields)} cannot be carried to ${label}.`)] : []),
+    ...(inertFields.length > 0 ? [translated(`It goes without its ${list(inertFields)}.`)] : []),
+  ];
 }

@@ -3,7 +3,7 @@ import { asObject, filterEntries, formatJson, isObject } from '../../base/text/j
 import { parseJson } from '../../base/text/parse-json.js';
 import { textOf } from '../../base/tree/file.js';
 import type { HookDocument, HookFormat, NativeEvent } from '../../model/contract/hook-format.js';
-import type { PartOutput } from './output.js';
+import type { PartOutput } from './part-output.js';
 
 /** One command for the client to run, on the event with this name. */
 export interface DeclaredHook {

@@ -5,7 +5,7 @@ import type { AnswerShape, Answers, HookFormat } from '../../model/contract/hook
 import type { Hook, HookEvent } from '../../model/vocabulary.js';
 import { serverNameIn, watchedTools } from '../../read/parts/tools.js';
 import { fallbackDataPath } from '../servers/launchers.js';
-import { adapterOf } from './account.js';
+import { formatsOf } from './account.js';
 import { serversNamedIn } from './matcher.js';
 
 const LINE_WIDTH = 120;
@@ -18,7 +18,7 @@ export function formatProtocols(
   hooks: readonly Hook[],
 ): string {
   const { plugin, traits, context } = draft;
-  const guest = hooks[0] && adapterOf(draft, hooks[0].dialect).dialect?.formats?.hook;
+  const guest = hooks[0] && formatsOf(draft, hooks[0].dialect)?.hook;
   const usesTools = hooks.some(({ event }) => event?.endsWith('-tool'));
   const side = ({ events, tools, variables }: HookFormat, names: readonly string[]) => ({
     variables,

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import type { Draft } from '../../model/contract/draft.js';
+import { partKey } from '../../model/ledger.js';
 import type { Part } from '../../model/plugin.js';
 import { overlayFolder } from '../../model/settings.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
 import { placeOf } from '../../read/parts/read.js';
 import { labelOf, lost, OMITTED, type PartAccount, waived } from './account.js';
-import type { OwnParts } from './own.js';
+import type { OwnParts } from './place-own-parts.js';
 
 const SETTING = { command: 'commands', agent: 'agents', hook: 'hooks', rule: 'rules' } as const;
 
@@ -33,9 +34,9 @@ export function selectParts(draft: Draft, account: PartAccount, own: OwnParts): 
   const wanted = candidates.filter(({ kind }) => !refusals.get(SETTING[kind]));
   const chosen = oneVersionOfEach(wanted);
   const standing = [...own.loaded, ...chosen];
-  const chosenNames = new Set(chosen.map(({ kind, name }) => `${kind} ${name}`));
+  const chosenNames = new Set(chosen.map(partKey));
 
-  for (const part of candidates.filter((each) => isForeign(each) && !chosenNames.has(`${each.kind} ${each.name}`))) {
+  for (const part of candidates.filter((each) => isForeign(each) && !chosenNames.has(partKey(each)))) {
     const refusal = refusals.get(SETTING[part.kind]);
     const standIn = standing.find((other) => doesSameJob(other, part));
     const isUnguarded = part.kind === 'hook' && part.canBlock && !standIn;
@@ -45,7 +46,7 @@ export function selectParts(draft: Draft, account: PartAccount, own: OwnParts): 
     account.settle(part, (refusal || standIn) && !isUnguarded ? waived(reason) : lost(reason));
   }
   for (const [part, refusal] of own.unloaded) {
-    if (!chosenNames.has(`${part.kind} ${part.name}`)) account.settle(part, { changes: [refusal] });
+    if (!chosenNames.has(partKey(part))) account.settle(part, { changes: [refusal] });
   }
   return chosen;
 }
@@ -63,11 +64,9 @@ function canMend(draft: Draft, part: NeutralPart): boolean {
   return path === undefined || posix.basename(path) !== posix.basename(part.file);
 }
 
-function whyNotTranslated(
-  draft: Draft,
-  own: OwnParts,
-  setting: (typeof SETTING)[keyof typeof SETTING],
-): string | undefined {
+type TranslateKey = (typeof SETTING)[keyof typeof SETTING];
+
+function whyNotTranslated(draft: Draft, own: OwnParts, setting: TranslateKey): string | undefined {
   const { plugin, context, override, label } = draft;
   const choice = override.translate?.[setting];
   const how = `overrides.${context.owner.id}.translate.${setting}`;
@@ -106,8 +105,7 @@ function oneVersionOfEach(parts: readonly NeutralPart[]): NeutralPart[] {
       if (!firstDialect.has(part.scope)) firstDialect.set(part.scope, part.dialect);
       if (firstDialect.get(part.scope) !== part.dialect) return false;
     }
-    const key = `${part.kind} ${part.name}`;
-    return !names.has(key) && names.add(key);
+    return !names.has(partKey(part)) && names.add(partKey(part));
   });
 }
 

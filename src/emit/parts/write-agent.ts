@@ -6,7 +6,7 @@ import type { Agent } from '../../model/vocabulary.js';
 import { formatPartDocument } from '../../read/parts/document.js';
 import type { Fate } from './account.js';
 import { lost } from './account.js';
-import { type PartOutput, renaming } from './output.js';
+import { type PartOutput, renaming } from './part-output.js';
 import { isRestricted, restrict } from './restrict.js';
 import { summaryOf, writePrompt } from './write-prompt.js';
 import { writeSkill } from './write-skill.js';

@@ -5,8 +5,8 @@ import { degraded, translated } from '../../model/ledger.js';
 import type { Command } from '../../model/vocabulary.js';
 import { formatPartDocument } from '../../read/parts/document.js';
 import type { Fate } from './account.js';
-import { adapterOf } from './account.js';
-import { type PartOutput, renaming } from './output.js';
+import { formatsOf } from './account.js';
+import { type PartOutput, renaming } from './part-output.js';
 import { summaryOf, writePrompt } from './write-prompt.js';
 import { hasSkill, reportClash, writeSkill } from './write-skill.js';
 
@@ -28,7 +28,7 @@ function asCommand(output: PartOutput, format: CommandFormat, command: Command):
   const name = output.claim('command', clashes ? `${wanted}-command` : wanted, format.file);
   const path = output.path(format.file(name));
 
-  const from = adapterOf(draft, command.dialect).dialect?.formats?.command?.syntax;
+  const from = formatsOf(draft, command.dialect)?.command?.syntax;
   const { text, changes } = writePrompt(command.prompt, { draft, syntax, path, from });
   const fields: JsonObject = { description: summaryOf(command) };
   if (keys.argumentHint) fields[keys.argumentHint] = command.argumentHint;

@@ -6,18 +6,18 @@ import { degraded, translated } from '../../model/ledger.js';
 import type { Hook } from '../../model/vocabulary.js';
 import { canBlock } from '../../read/parts/read-hooks.js';
 import type { Fate } from './account.js';
-import { adapterOf, isLost, lost } from './account.js';
+import { formatsOf, isLost, lost } from './account.js';
 import { type Bridge, eventFor } from './bridge.js';
 import { answerGaps, withImports } from './hook-answers.js';
 import { translateMatcher } from './matcher.js';
-import type { PartOutput } from './output.js';
+import type { PartOutput } from './part-output.js';
 import { scriptText } from './support-files.js';
 
 export function writeHook({ draft, formats }: PartOutput, bridge: Bridge, hook: Hook): Fate {
   const { label } = draft;
   const host = formats.hook;
   if (!host) return lost(`${label} runs no hooks of a plugin here.`);
-  const guest = adapterOf(draft, hook.dialect).dialect?.formats?.hook as HookFormat;
+  const guest = formatsOf(draft, hook.dialect)?.hook as HookFormat;
   const guestEvent = own(guest.events, hook.nativeEvent);
   const [eventName, hostEvent] = (hook.event && eventFor(host, hook.event)) ?? [];
   if (!guestEvent || !eventName || !hostEvent)

@@ -9,7 +9,7 @@ import { outsideCode } from '../../read/parts/imports.js';
 import type { Fate } from './account.js';
 import { waived } from './account.js';
 import type { Bridge } from './bridge.js';
-import type { PartOutput } from './output.js';
+import type { PartOutput } from './part-output.js';
 import { summaryOf, writePrompt } from './write-prompt.js';
 import { writeSkill } from './write-skill.js';
 

@@ -11,7 +11,7 @@ import { placeOf } from '../../read/parts/read.js';
 import { MAX_DESCRIPTION } from '../../read/standard/skill-rules.js';
 import { limitsOf } from '../skills.js';
 import type { Fate } from './account.js';
-import type { PartOutput } from './output.js';
+import type { PartOutput } from './part-output.js';
 import { writePrompt } from './write-prompt.js';
 
 export interface SkillWriting {

@@ -4,6 +4,7 @@ import { type Files, foldersOf } from '../../base/tree/file.js';
 import { referencesOf } from '../../model/references.js';
 import { type StdioServer, valuesOf } from '../../model/server.js';
 import { isFolder, literalsOf, pathBelow, renderTemplate } from '../../model/template.js';
+import { oncePer } from '../once.js';
 
 /** Programs that look for a project in their working folder, with the file that they look for. */
 const PROJECT_RUNNERS: [command: RegExp, projectFile: RegExp][] = [
@@ -17,7 +18,7 @@ const PROJECT_RUNNERS: [command: RegExp, projectFile: RegExp][] = [
   [/^(?:make|just|bundle|mvn|gradle)$/, /^(?:Makefile|justfile|Gemfile|pom\.xml|build\.gradle.*)$/],
 ];
 
-const folderCache = new WeakMap<Files, Set<string>>();
+const foldersIn = oncePer(foldersOf);
 
 /** Whether the server needs the plugin's folders. One that does not, such as `npx -y some-server`, starts anywhere. */
 export function touchesPackage(server: StdioServer, files: Files): boolean {
@@ -26,8 +27,7 @@ export function touchesPackage(server: StdioServer, files: Files): boolean {
   const literals = templates.flatMap(literalsOf);
   if (literals.some((text) => /PLUGIN_(?:ROOT|DATA)\b|(?:^|[\s=])\.(?:\/|$)/.test(text))) return true;
 
-  const folders = folderCache.get(files) ?? foldersOf(files);
-  folderCache.set(files, folders);
+  const folders = foldersIn(files);
   const isShipped = (path: string) => files.has(path) || folders.has(path);
   const command = renderTemplate(server.command);
   const asPythonModule = (path: string) =>

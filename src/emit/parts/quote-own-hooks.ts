@@ -10,7 +10,7 @@ import type { Part } from '../../model/plugin.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
 import { describeFault } from '../../read/parts/hook-faults.js';
 import { quotePaths } from '../../read/parts/shell.js';
-import { adapterOf } from './account.js';
+import { formatsOf } from './account.js';
 
 const QUOTED = "The plugin's folder is put in quotes in its command, since the path may hold a space.";
 const UNQUOTED = "Its command fails where the plugin's path holds a space. Put the path in double quotes.";
@@ -28,7 +28,7 @@ export function fitOwnHooks(
   placedAt: string | undefined,
   parts: readonly NeutralPart[],
 ): (part: NeutralPart) => Fitted {
-  const format = adapterOf(draft, source.dialect).dialect?.formats?.hook;
+  const format = formatsOf(draft, source.dialect)?.hook;
   const spellings = format ? folderSpellings(format) : [];
   const quoted = new Map<Json | undefined, string>();
   for (const part of parts) {

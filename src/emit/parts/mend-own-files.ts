@@ -11,7 +11,7 @@ import type { Part } from '../../model/plugin.js';
 import type { Agent, NeutralPart } from '../../model/vocabulary.js';
 import { parseToml, TEXT_KEYS } from '../../read/parts/document.js';
 import { ignoredRestrictions } from '../../read/parts/read-documents.js';
-import { adapterOf } from './account.js';
+import { adapterOf, formatsOf } from './account.js';
 import { fitted, warnOfRefusals } from './own-fields.js';
 import { cannotChangeFiles } from './restrict.js';
 
@@ -36,7 +36,7 @@ export function mendOwnFile(draft: Draft, source: Part, placedAt: string, [part]
 }
 
 function mendDocument(draft: Draft, part: Exclude<NeutralPart, { kind: 'hook' }>, written: string): Mended {
-  const { frontmatter, rule } = adapterOf(draft, part.dialect).dialect?.formats ?? {};
+  const { frontmatter, rule } = formatsOf(draft, part.dialect) ?? {};
   const hasNoFrontmatter = part.file.endsWith('.toml') || (part.kind === 'rule' && !rule?.read);
   if (hasNoFrontmatter) return { text: written, changes: [] };
 

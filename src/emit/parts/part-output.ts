@@ -8,7 +8,7 @@ import type { CommandFormat, PartFormats } from '../../model/contract/part-forma
 import type { Change } from '../../model/ledger.js';
 import { translated } from '../../model/ledger.js';
 import type { PartKind } from '../../model/plugin.js';
-import type { OwnParts } from './own.js';
+import type { OwnParts } from './place-own-parts.js';
 
 type Declaration = NonNullable<CommandFormat['declaredBy']>;
 

@@ -14,12 +14,11 @@ export async function keepCopies(root: string, paths: readonly string[]): Promis
   if (paths.length === 0) return new Map();
   const { isObjectOf, readCheckout } = await import('../../source/repository.js');
   const committed = readCheckout(root)?.committed;
-  const atRisk = paths
-    .map((path): [string, DiskFile] => [path, new DiskFile(join(root, path))])
-    .filter(([path, file]) => {
-      const entry = committed?.get(path);
-      return !entry || !isObjectOf(entry, file);
-    });
+  const files = paths.map((path): [string, DiskFile] => [path, new DiskFile(join(root, path))]);
+  const atRisk = files.filter(([path, file]) => {
+    const entry = committed?.get(path);
+    return !entry || !isObjectOf(entry, file);
+  });
   if (atRisk.length === 0) return new Map();
 
   const [kept, staged] = [join(root, KEPT_FOLDER), join(root, STAGING_FOLDER, 'kept')];

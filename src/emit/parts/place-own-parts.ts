@@ -10,8 +10,8 @@ import type { Part } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
 import { adapterOf, lost, OMITTED, type PartAccount } from './account.js';
-import { mendOwnFile } from './own-files.js';
-import { fitOwnHooks } from './own-hooks.js';
+import { mendOwnFile } from './mend-own-files.js';
+import { fitOwnHooks } from './quote-own-hooks.js';
 
 /** What a client has in its own dialect. */
 export interface OwnParts {
