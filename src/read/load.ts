@@ -69,8 +69,6 @@ export interface Located extends Reading, PluginRoot, Pick<LoadedPlugin, 'path' 
   disk: FileTree;
 }
 
-export type PluginReader<P> = (located: Located) => P | Promise<P>;
-
 /** Opens a source, reads and checks its plugins, and keeps their files readable while `use` runs. */
 export function withPlugins<T>(
   adapters: readonly Adapter[],
@@ -80,7 +78,9 @@ export function withPlugins<T>(
   return withSource(options, (opened) => {
     const remote = pickedRemoteEntry(adapters, opened, options);
     const picking = remote && { plugin: undefined, listedAs: options.plugin };
-    const load = async (source: OpenSource) => use(await loadSource(adapters, source, { ...options, ...picking }));
+    const read = (located: Located) => loadPlugin(adapters, located, options);
+    const load = async (source: OpenSource) =>
+      use(await readSource(adapters, source, { ...options, ...picking }, read));
     return remote ? withSource(remote, load) : load(opened);
   });
 }
@@ -110,20 +110,12 @@ export async function withSource<T>(options: SourceOptions, use: (opened: OpenSo
   }
 }
 
-export function loadSource(
-  adapters: readonly Adapter[],
-  opened: OpenSource,
-  options: LoadOptions,
-): Promise<LoadedSource> {
-  return readSource(adapters, opened, options, (located) => loadPlugin(adapters, located, options));
-}
-
 /** Finds a source's plugins, and has `read` read each. */
 export async function readSource<P extends LoadedPlugin>(
   adapters: readonly Adapter[],
   { folder, origin, diagnostics }: OpenSource,
   options: LoadOptions,
-  read: PluginReader<P>,
+  read: (located: Located) => P | Promise<P>,
 ): Promise<LoadedSource<P>> {
   const source = new DiskTree(folder);
   assertNotHalfChanged(source, folder);
