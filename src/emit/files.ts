@@ -15,7 +15,7 @@ export function emitFiles(draft: Draft): void {
     if (!layout.whole && path.startsWith(`${NAMESPACE}/`)) continue;
     if (!traits.actsOn?.test(path) || (ownFiles.has(path) && !layout.portable)) draft.files.set(path, file);
     else if (!partFiles.has(path)) {
-      const reason = `${draft.label} would act on it, and it is no part of the portable package. To ship it there, move it to ${overlayFolder(context.owner.id)}/${path}.`;
+      const reason = `${draft.label} would act on it, and it is no part of the portable package. If it is written for this client, move it to ${overlayFolder(context.owner.id)}/${path}.`;
       const isManifest = context.adapters.some(({ dialect }) => dialect?.manifests.includes(path));
       if (isManifest)
         draft.ledger.push(cosmeticLoss('file', path, `${draft.label} would read it instead of its own manifest.`));
