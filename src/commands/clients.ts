@@ -1,16 +1,12 @@
 import { findCommand } from '../base/process/search-path.js';
-import type { Report } from '../emit/report.js';
-import { report } from '../emit/report.js';
+import { type Report, report } from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Program } from '../model/contract/program.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { defaultCache } from '../trial/clients/cache.js';
-import type { ClientChoice } from '../trial/clients/choice.js';
-import { packageVersion } from '../trial/clients/choice.js';
-import type { InstallProgress } from '../trial/clients/install.js';
-import { installClients, resolveVersion } from '../trial/clients/install.js';
-import type { LocatedClient } from '../trial/clients/locate.js';
-import { locateClient, missingCompanion } from '../trial/clients/locate.js';
+import { type ClientChoice, packageVersion } from '../trial/clients/choice.js';
+import { type InstallProgress, installClients, resolveVersion } from '../trial/clients/install.js';
+import { type LocatedClient, locateClient, missingCompanion } from '../trial/clients/locate.js';
 import { selectClients } from '../trial/clients/select.js';
 
 export interface ClientInfo {

@@ -7,23 +7,26 @@ import type { PluginFile } from '../base/tree/file.js';
 import { childPath } from '../base/tree/tree.js';
 import { conversionLedger } from '../emit/inventory.js';
 import { assertApart, fillNewFolder, realPathOf } from '../emit/output/output-folder.js';
-import type { PluginReport, Report, TargetReport } from '../emit/report.js';
-import { pluginReport, report } from '../emit/report.js';
+import { type PluginReport, pluginReport, type Report, report, type TargetReport } from '../emit/report.js';
 import type { FileChange } from '../in-place/changes.js';
 import { skipsEntryOnly } from '../in-place/source.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { hasPortableManifest } from '../read/formats.js';
-import type { Converted, ConvertOptions } from '../read/legacy/convert.js';
-import { convertPlugin } from '../read/legacy/convert.js';
+import { type Converted, type ConvertOptions, convertPlugin } from '../read/legacy/convert.js';
 import { readConverted } from '../read/legacy/load.js';
 import { reportUntaken } from '../read/legacy/untaken.js';
 import { formatNames, legacyClients } from '../read/legacy/views.js';
-import type { LoadedPlugin, LoadedSource, LoadOptions, Located } from '../read/load.js';
-import { readSource, withSource } from '../read/load.js';
+import {
+  type LoadedPlugin,
+  type LoadedSource,
+  type LoadOptions,
+  type Located,
+  readSource,
+  withSource,
+} from '../read/load.js';
 import { asItShips, writtenName } from '../read/load-plugin.js';
 import type { OpenSource, SourceOptions } from '../source/open.js';
 

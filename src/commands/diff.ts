@@ -1,7 +1,6 @@
 import { groupBy } from '../base/text/group-by.js';
 import { count } from '../base/text/words.js';
-import type { PluginReport, Report, TargetReport } from '../emit/report.js';
-import { pluginReport, report } from '../emit/report.js';
+import { type PluginReport, pluginReport, type Report, report, type TargetReport } from '../emit/report.js';
 import { withPluginsOrInstalled } from '../install/installed-copy.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';

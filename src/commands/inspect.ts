@@ -1,5 +1,4 @@
-import type { PluginReport, Report } from '../emit/report.js';
-import { pluginReport, report } from '../emit/report.js';
+import { type PluginReport, pluginReport, type Report, report } from '../emit/report.js';
 import { withPluginsOrInstalled } from '../install/installed-copy.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -15,8 +14,7 @@ import { loadPolicy } from '../review/policy/load.js';
 import type { PolicyVerdict } from '../review/policy/model.js';
 import { originOf } from '../review/sources.js';
 import type { SourceOptions, SourceOrigin } from '../source/open.js';
-import type { Matrix } from '../trial/matrix/file.js';
-import { listedTools, readMatrix } from '../trial/matrix/file.js';
+import { listedTools, type Matrix, readMatrix } from '../trial/matrix/file.js';
 
 export interface InspectOptions extends SourceOptions {
   /** A policy file to enforce. Defaults to `PLUGPORT_POLICY`. */

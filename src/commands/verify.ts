@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
-import type { Report } from '../emit/report.js';
-import { report } from '../emit/report.js';
+import { type Report, report } from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { DEFAULT_RELEASE_FOLDER } from '../model/settings.js';

@@ -5,6 +5,7 @@ import type { Report } from '../../emit/report.js';
 import type { Run } from '../command.js';
 import { allDiagnostics, renderDiagnostics, tally } from '../render/diagnostics.js';
 import { renderAnnotations } from '../render/github.js';
+import { subjectOf } from '../render/names.js';
 import { renderSarif } from '../render/sarif.js';
 import { blocks, mark } from '../render/terminal.js';
 
@@ -21,8 +22,7 @@ export const run: Run<'check'> = async (adapters, options) => {
 function verdict(report: Report): string {
   const { plugins, ok } = report;
   const total = (kind: 'skills' | 'servers') => plugins.reduce((sum, plugin) => sum + plugin[kind].length, 0);
-  const [only] = plugins;
-  const subject = only && plugins.length === 1 ? printable(only.name) : count(plugins.length, 'plugin');
+  const subject = subjectOf(plugins, ({ name }) => printable(name));
   const contents = plugins.every(({ rejected }) => rejected)
     ? 'rejected'
     : `${count(total('skills'), 'skill')}, ${count(total('servers'), 'server')}`;

@@ -1,7 +1,6 @@
 import { printable } from '../../base/text/printable.js';
 import { quote } from '../../base/text/words.js';
-import type { ClientsReport } from '../../commands/clients.js';
-import { fetchClients, listClients } from '../../commands/clients.js';
+import { type ClientsReport, fetchClients, listClients } from '../../commands/clients.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import type { InstallProgress } from '../../trial/clients/install.js';

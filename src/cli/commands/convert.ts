@@ -1,5 +1,4 @@
-import type { ConvertReport } from '../../commands/convert.js';
-import { convert } from '../../commands/convert.js';
+import { type ConvertReport, convert } from '../../commands/convert.js';
 import type { Run } from '../command.js';
 import { renderConversion } from '../render/conversion.js';
 import { renderDiagnostics } from '../render/diagnostics.js';

@@ -1,11 +1,11 @@
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
-import type { DoctorReport } from '../../commands/doctor.js';
-import { doctor } from '../../commands/doctor.js';
+import { type DoctorReport, doctor } from '../../commands/doctor.js';
 import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
 import { tally } from '../render/diagnostics.js';
-import { homely, renderFindings, statusCell, titleOf } from '../render/install.js';
+import { homely, renderFindings, statusCell } from '../render/install.js';
+import { titleOf } from '../render/names.js';
 import { blocks, color, mark, showProgress, table } from '../render/terminal.js';
 
 export const run: Run<'doctor'> = async (adapters, options) => {

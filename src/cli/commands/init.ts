@@ -3,7 +3,7 @@ import { shellWord } from '../../base/text/words.js';
 import { init } from '../../commands/init.js';
 import type { Run } from '../command.js';
 import { renderDiagnostics } from '../render/diagnostics.js';
-import { releaseName } from '../render/release.js';
+import { subjectOf } from '../render/names.js';
 import { blocks, mark, shownPath } from '../render/terminal.js';
 
 export const run: Run<'init'> = async (adapters, { dir: folder, name, ci }) => {
@@ -11,7 +11,7 @@ export const run: Run<'init'> = async (adapters, { dir: folder, name, ci }) => {
   const [first] = report.plugins;
   const tag = report.plugins.length > 1 ? `${first?.name}@${first?.version}` : `v${first?.version}`;
   const verdict = ci
-    ? `Set up CI for ${releaseName(report.plugins)}. Next: ${report.ok ? 'commit and push' : 'mend the errors above'}; to release, push a tag such as ${first?.version ? printable(tag) : 'v1.0.0'}`
+    ? `Set up CI for ${subjectOf(report.plugins)}. Next: ${report.ok ? 'commit and push' : 'mend the errors above'}; to release, push a tag such as ${first?.version ? printable(tag) : 'v1.0.0'}`
     : `Started ${first?.name}. Next: plugport build${folder ? ` ${printable(shellWord(folder))}` : ''}`;
   const files = report.files.map((path) => `  ${shownPath(path)}`).join('\n');
   return { report, render: () => blocks(renderDiagnostics(report), files, `${mark(report.ok)} ${verdict}`) };

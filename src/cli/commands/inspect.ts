@@ -1,7 +1,6 @@
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
-import type { InspectedPlugin, InspectReport } from '../../commands/inspect.js';
-import { inspect } from '../../commands/inspect.js';
+import { type InspectedPlugin, type InspectReport, inspect } from '../../commands/inspect.js';
 import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
 import { renderDiagnostics } from '../render/diagnostics.js';

@@ -1,9 +1,9 @@
 import { printable } from '../../base/text/printable.js';
-import type { ListedPlugin } from '../../commands/list.js';
-import { list } from '../../commands/list.js';
+import { type ListedPlugin, list } from '../../commands/list.js';
 import { originText } from '../../source/open.js';
 import type { Run } from '../command.js';
-import { homely, renderFindings, statusCell, titleOf } from '../render/install.js';
+import { homely, renderFindings, statusCell } from '../render/install.js';
+import { titleOf } from '../render/names.js';
 import { blocks, color, showProgress } from '../render/terminal.js';
 
 export const run: Run<'list'> = async (adapters) => {

@@ -1,8 +1,6 @@
 import { quote } from '../../base/text/words.js';
-import type { ConformanceReport } from '../../commands/conformance.js';
-import { conformance } from '../../commands/conformance.js';
-import type { TestReport } from '../../commands/test.js';
-import { mergeTests, test } from '../../commands/test.js';
+import { type ConformanceReport, conformance } from '../../commands/conformance.js';
+import { mergeTests, type TestReport, test } from '../../commands/test.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import { conformanceHeadline } from '../../trial/matrix/conformance/table.js';
 import type { TestProgress } from '../../trial/matrix/laboratory.js';

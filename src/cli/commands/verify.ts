@@ -1,11 +1,10 @@
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
-import type { VerifyReport } from '../../commands/verify.js';
-import { verify } from '../../commands/verify.js';
+import { type VerifyReport, verify } from '../../commands/verify.js';
 import type { Run } from '../command.js';
 import { withByteProgress } from '../render/byte-progress.js';
 import { renderDiagnostics, tally } from '../render/diagnostics.js';
-import { releaseName } from '../render/release.js';
+import { subjectOf } from '../render/names.js';
 import { blocks, color, mark } from '../render/terminal.js';
 
 export const run: Run<'verify'> = async (adapters, options) => {
@@ -24,5 +23,5 @@ function success({ plugins, verified, signer, reproduced, source }: VerifyReport
   const { repository, commit, subfolder = '.' } = source ?? {};
   const origin = [repository, commit && `commit ${commit}`, subfolder !== '.' && `folder ${subfolder}`].filter(Boolean);
   const claim = origin.length > 0 ? color.dim(`\n  Its manifest names ${printable(origin.join(', '))}`) : '';
-  return `${mark(true)} ${releaseName(plugins)}: ${facts.join('; ')}${claim}`;
+  return `${mark(true)} ${subjectOf(plugins)}: ${facts.join('; ')}${claim}`;
 }

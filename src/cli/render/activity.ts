@@ -1,5 +1,5 @@
 import { printable } from '../../base/text/printable.js';
-import { color } from './terminal.js';
+import { color, isLive } from './terminal.js';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const CLEAR_LINE = '\r\x1b[2K';
@@ -7,8 +7,7 @@ const CLEAR_LINE = '\r\x1b[2K';
 /** Progress on stderr: a line for each finished task, and on a terminal a live line for those that run. */
 export class Activity {
   readonly #running = new Map<string, number>();
-  readonly #isLive = process.stderr.isTTY === true && process.env.TERM !== 'dumb';
-  readonly #timer = this.#isLive ? setInterval(() => this.#draw(), 100).unref() : undefined;
+  readonly #timer = isLive ? setInterval(() => this.#draw(), 100).unref() : undefined;
   #frame = 0;
 
   start(task: string): void {
@@ -23,12 +22,12 @@ export class Activity {
 
   /** The text must be printable already. */
   say(text: string): void {
-    process.stderr.write(`${this.#isLive ? CLEAR_LINE : ''}${text}\n`);
+    process.stderr.write(`${isLive ? CLEAR_LINE : ''}${text}\n`);
   }
 
   end(): void {
     clearInterval(this.#timer);
-    if (this.#isLive) process.stderr.write(`${CLEAR_LINE}\n`);
+    if (isLive) process.stderr.write(`${CLEAR_LINE}\n`);
   }
 
   #draw(): void {

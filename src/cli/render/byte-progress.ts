@@ -1,4 +1,5 @@
 import type { PackProgress } from '../../pack/write-archives.js';
+import { isLive } from './terminal.js';
 
 const QUIET_MS = 1500;
 const LABELS = { scanning: 'Scanning for secrets', archiving: 'Archiving' };
@@ -18,7 +19,7 @@ export async function withByteProgress<T>(
     return await run(({ step, done, total }) => {
       if (Date.now() < due) return;
       const line = `${LABELS[step]}: ${Math.floor((100 * done) / (total || 1))}% of ${formatBytes(total)}`;
-      hasOpenLine = process.stderr.isTTY === true && process.env.TERM !== 'dumb';
+      hasOpenLine = isLive;
       process.stderr.write(hasOpenLine ? `\r${line}\x1b[K` : `${line}\n`);
       due = Date.now() + (hasOpenLine ? 100 : 5000);
     });

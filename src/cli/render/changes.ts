@@ -3,7 +3,7 @@ import type { FileChange } from '../../in-place/changes.js';
 import { color, shownPath } from './terminal.js';
 
 const MOST_LISTED = 20;
-const SIGNS = { added: color.green('+'), changed: color.yellow('~'), removed: color.red('-') };
+export const SIGNS = { added: color.green('+'), changed: color.yellow('~'), removed: color.red('-') };
 
 /** A line for each file, followed by its diff where the report has one. */
 export function renderFileChanges(changes: readonly FileChange[] = []): string {

@@ -4,9 +4,10 @@ import { count } from '../../base/text/words.js';
 import type { ConvertReport } from '../../commands/convert.js';
 import type { LedgerEntry } from '../../model/ledger.js';
 import { renderFileChanges } from './changes.js';
-import { renderDiagnostics, tally } from './diagnostics.js';
+import { renderDiagnostics, verdictLine } from './diagnostics.js';
 import { groupedEntries, lossCell, lossDetails } from './ledger.js';
-import { blocks, mark, shownPath, table } from './terminal.js';
+import { subjectOf } from './names.js';
+import { blocks, shownPath, table } from './terminal.js';
 
 /** One plugin gets its whole ledger. Many get a row each, and what they lose. */
 export function renderConversion(report: ConvertReport, dryRun: boolean): string {
@@ -30,23 +31,23 @@ export function renderConversion(report: ConvertReport, dryRun: boolean): string
           lossDetails(new Map(converted.map(({ name, ledger }) => [printable(name), ledger]))),
         );
 
-  const subject =
-    only && converted.length === 1
-      ? `${printable(only.name)} (${count(only.skills.length, 'skill')}, ${count(only.servers.length, 'server')})`
-      : count(converted.length, 'plugin');
+  const subject = subjectOf(
+    converted,
+    ({ name, skills, servers }) =>
+      `${printable(name)} (${count(skills.length, 'skill')}, ${count(servers.length, 'server')})`,
+  );
   const folder = only?.path && shownPath(converted.length === 1 ? only.path : posix.dirname(only.path));
-  const next = report.changes ? ' Next: plugport build --in-place' : '';
+  const next = report.written && report.changes ? '. Next: plugport build --in-place' : '';
   const isSettled = report.changes?.length === 0;
   const unwritten = only
     ? `Nothing ${isSettled ? 'is left to change' : 'was written'} for ${subject}`
     : 'Nothing was converted';
   const result = report.written ? `Converted ${subject} in ${report.changes ? 'place' : folder}` : unwritten;
-  const problems = tally(report) || (report.ok ? '' : '--strict allows no lost behaviour');
   return blocks(
     renderDiagnostics(report),
     details,
     renderFileChanges(report.changes),
-    `${mark(report.ok)} ${result}${problems && `; ${problems}`}${(report.written && next && `.${next}`) || ''}`,
+    verdictLine(report, result) + next,
   );
 }
 

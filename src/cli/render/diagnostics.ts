@@ -3,7 +3,7 @@ import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
 import type { PluginReport, Report } from '../../emit/report.js';
 import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
-import { color, shownPath } from './terminal.js';
+import { color, mark, shownPath } from './terminal.js';
 
 type WithDiagnostics = Report<Pick<PluginReport, 'path' | 'diagnostics'>>;
 
@@ -43,4 +43,10 @@ export function tally(report: WithDiagnostics): string {
     .filter(([amount]) => amount > 0)
     .map(([amount, severity]) => count(amount, severity))
     .join(', ');
+}
+
+/** The last line of a command that writes, and that `--strict` can fail without a diagnostic. */
+export function verdictLine(report: WithDiagnostics, result: string): string {
+  const problems = tally(report) || (report.ok ? '' : '--strict allows no lost behaviour');
+  return `${mark(report.ok)} ${result}${problems && `; ${problems}`}`;
 }

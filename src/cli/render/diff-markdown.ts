@@ -12,7 +12,7 @@ const PATCH_BUDGET = 60_000;
 export function renderDiffsAsMarkdown(
   diffs: readonly PluginDiff[],
   problems: readonly Diagnostic[],
-  { patches = true } = {},
+  { patches }: { patches: boolean },
 ): string {
   const summary = blocks(...diffs.map(summaryOf), problems.map(problemLine).join('\n'));
   const texts = patches

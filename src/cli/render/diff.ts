@@ -1,14 +1,14 @@
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
 import type { ComparedVersion, PluginChange, PluginDiff } from '../../review/diff/model.js';
+import { SIGNS } from './changes.js';
 import { findingEntry } from './plan.js';
 import { blocks, color } from './terminal.js';
 
 const MOST_PATCH_LINES = 200;
-const SIGNS = { added: color.green('+'), removed: color.red('-'), changed: color.yellow('~') };
 
 /** One plugin's changes for the terminal, those that widen first. */
-export function renderDiff(diff: PluginDiff, { patches = true } = {}): string {
+export function renderDiff(diff: PluginDiff, { patches }: { patches: boolean }): string {
   const entries = wideningFirst(diff.changes).map((change) => changeEntry(change, patches));
   const findings = diff.findings.map(findingEntry);
   return blocks(

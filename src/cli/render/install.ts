@@ -4,11 +4,11 @@ import { printable } from '../../base/text/printable.js';
 import { count, escapeRegExp } from '../../base/text/words.js';
 import type { PluginReport, Report } from '../../emit/report.js';
 import type { InstalledPlugin, InstalledTarget, InstallReport } from '../../install/report.js';
-import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
-import { fails } from '../../model/diagnostics/diagnostic.js';
+import { type Diagnostic, fails } from '../../model/diagnostics/diagnostic.js';
 import { renderDiagnostic } from './diagnostics.js';
 import { renderDiff } from './diff.js';
 import { lossDetails } from './ledger.js';
+import { titleOf } from './names.js';
 import { renderPlan } from './plan.js';
 import { blocks, color, mark, table } from './terminal.js';
 
@@ -37,10 +37,6 @@ export function homely(text: string): string {
 
 export function statusCell({ status, enabled }: { status: InstalledTarget['status']; enabled?: boolean }): string {
   return STATUS_COLORS[status](status) + (enabled === false && status !== 'removed' ? color.dim(', disabled') : '');
-}
-
-export function titleOf({ name, version }: { name: string; version?: string }): string {
-  return printable([name, version].filter(Boolean).join(' '));
 }
 
 /** A finding about a client has no place in the plugin's folder. */

@@ -1,11 +1,13 @@
+import { groupBy } from '../../base/text/group-by.js';
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
+import type { PluginReport } from '../../emit/report.js';
 import { type LedgerEntry, losesBehaviour } from '../../model/ledger.js';
 import { color } from './terminal.js';
 
 const MOST_NAMED = 3;
 
-export const OUTCOME_COLORS = { kept: color.green, translated: color.cyan, degraded: color.yellow, dropped: color.red };
+const OUTCOME_COLORS = { kept: color.green, translated: color.cyan, degraded: color.yellow, dropped: color.red };
 
 /** A table cell such as `1 degraded, 2 dropped`. */
 export function lossCell(ledger: readonly LedgerEntry[]): string {
@@ -18,14 +20,9 @@ export function lossCell(ledger: readonly LedgerEntry[]): string {
 
 /** One line for each reason, naming what it applies to. */
 export function groupedEntries(entries: readonly LedgerEntry[]): string[] {
-  const groups = new Map<string, LedgerEntry[]>();
-  for (const entry of entries) {
-    const key = `${entry.outcome} ${entry.kind} ${entry.reason}`;
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)?.push(entry);
-  }
+  const groups = groupBy(entries, ({ outcome, kind, reason }) => `${outcome} ${kind} ${reason}`);
   return [...groups.values()].map((group) => {
-    const { outcome, kind, reason } = group[0] as LedgerEntry;
+    const { outcome, kind, reason } = group[0];
     const names = group
       .slice(0, MOST_NAMED)
       .map(({ name }) => name)
@@ -36,6 +33,20 @@ export function groupedEntries(entries: readonly LedgerEntry[]): string[] {
         : `${count(group.length, kind)} (${names}${group.length > MOST_NAMED ? ', …' : ''})`;
     return `${OUTCOME_COLORS[outcome](outcome)} ${printable(subject)}${reason ? color.dim(`: ${printable(reason)}`) : ''}`;
   });
+}
+
+/** Each target's ledgers as one. Among several plugins, an entry's name begins with its plugin's. */
+export function ledgersByTarget(plugins: readonly PluginReport[]): Map<string, LedgerEntry[]> {
+  const ledgers = new Map<string, LedgerEntry[]>();
+  for (const { name, targets } of plugins) {
+    const qualified = (entry: LedgerEntry) =>
+      plugins.length > 1 ? { ...entry, name: `${name}/${entry.name}` } : entry;
+    for (const [id, { ledger }] of Object.entries(targets)) {
+      if (!ledgers.has(id)) ledgers.set(id, []);
+      for (const entry of ledger) ledgers.get(id)?.push(qualified(entry));
+    }
+  }
+  return ledgers;
 }
 
 /** Each lost behaviour once, after the targets that lose it. */

@@ -2,13 +2,12 @@ import { printable } from '../../base/text/printable.js';
 import type { ConformanceRun } from '../../trial/matrix/conformance/run.js';
 import { breaches, CONFORMANCE_LEGEND, conformanceTable } from '../../trial/matrix/conformance/table.js';
 import type { MatrixPlugin } from '../../trial/matrix/file.js';
-import type { Summary } from '../../trial/matrix/grid.js';
-import { conditionsText, serverTitle, shortDigest, tablesOf } from '../../trial/matrix/grid.js';
-import type { Note } from '../../trial/matrix/notes.js';
-import { absences, notesOf } from '../../trial/matrix/notes.js';
+import { conditionsText, type Summary, serverTitle, shortDigest, tablesOf } from '../../trial/matrix/grid.js';
+import { absences, type Note, notesOf } from '../../trial/matrix/notes.js';
+import { titleOf } from './names.js';
 import { blocks, color, table } from './terminal.js';
 
-export const RESULT_COLORS = {
+const RESULT_COLORS = {
   ran: color.green,
   loaded: color.green,
   failed: color.red,
@@ -20,12 +19,12 @@ export const RESULT_COLORS = {
 const indented = (text: string) => text.split('\n').map(printable).join('\n    ');
 
 export function renderMatrix(plugin: MatrixPlugin): string {
-  const { name, version, digest, servers } = plugin;
+  const { digest, servers } = plugin;
   const cell = ({ worst, text }: Summary) => (worst ? RESULT_COLORS[worst](printable(text)) : printable(text));
   const line = (where: string, subject: string, what: Note['what'], detail: string) =>
     `${printable(where)}: ${printable(subject)} ${RESULT_COLORS[what](what)}. ${color.dim(indented(detail))}`;
   return blocks(
-    `${color.bold(printable([name, version].join(' ').trim()))} ${color.dim(shortDigest(digest))}`,
+    `${color.bold(titleOf(plugin))} ${color.dim(shortDigest(digest))}`,
     servers.map((run) => line('On its own', `server ${serverTitle(plugin, run)}`, run.result, run.detail)).join('\n'),
     ...tablesOf(plugin).map(({ header, rows }) =>
       table(

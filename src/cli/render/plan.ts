@@ -17,6 +17,7 @@ import type {
 } from '../../review/plan/model.js';
 import { packageName } from '../../review/plan/reach.js';
 import { commandsOf } from '../../review/plan/servers.js';
+import { titleOf } from './names.js';
 import { blocks, color } from './terminal.js';
 
 const MOST_LISTED = 12;
@@ -68,7 +69,7 @@ function heading({ name, version, license, digest, source }: CapabilityPlan): st
     ['digest', digest],
     ['licence', license ?? 'none stated'],
   ];
-  const title = color.bold(printable([name, version].filter(Boolean).join(' ')));
+  const title = color.bold(titleOf({ name, version }));
   return [title, ...facts.filter(([, text]) => text).map((fact) => factLine(fact, '  '))].join('\n');
 }
 

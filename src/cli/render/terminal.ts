@@ -5,8 +5,11 @@ import { printable } from '../../base/text/printable.js';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
+/** Whether a line of progress can be drawn over. */
+export const isLive = process.stderr.isTTY === true && TERM !== 'dumb';
+
 // Coloured text goes to both streams, so a redirect of either turns it off.
-const isTerminal = process.stdout.isTTY === true && process.stderr.isTTY === true && TERM !== 'dumb';
+const isTerminal = process.stdout.isTTY === true && isLive;
 
 export const color = picocolors.createColors(
   !NO_COLOR && (FORCE_COLOR ? !/^(?:0|false)$/.test(FORCE_COLOR) : isTerminal),
