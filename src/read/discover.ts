@@ -32,20 +32,18 @@ export function discover(tree: DiskTree, adapters: readonly Adapter[], all = fal
   const manifests = manifestFiles(adapters);
   const isPlugin = (folder: string) => manifests.some((file) => exists(tree, childPath(folder, file)));
   const catalog = readCatalogs(tree, adapters);
-  const listed = new Map<string, CatalogEntry[]>();
-  for (const entry of catalog.entries) {
-    if (entry.folder !== undefined) listed.set(entry.folder, [...(listed.get(entry.folder) ?? []), entry]);
-  }
+  const listed = groupBy(catalog.entries, ({ folder }) => folder);
   const rootAt = (folder: string): PluginRoot => ({ folder, entries: listed.get(folder) ?? [] });
 
   if (!all && isPlugin('')) return { roots: [rootAt('')], catalog };
   if (!all && (catalog.entries.length > 0 || catalog.diagnostics.length > 0)) {
+    const folders = [...listed.keys()].filter((folder) => folder !== undefined);
     // Entries that share a folder with no manifest are each a plugin of their own.
     const pluginsAt = (folder: string): PluginRoot[] =>
       isPlugin(folder)
         ? [rootAt(folder)]
         : [...groupBy(listed.get(folder) ?? [], ({ name }) => name).values()].map((entries) => ({ folder, entries }));
-    return { roots: [...listed.keys()].flatMap(pluginsAt), catalog: { ...catalog, followed: true } };
+    return { roots: folders.flatMap(pluginsAt), catalog: { ...catalog, followed: true } };
   }
   const found = [...search(tree, '', GitIgnores.above([]), (folder) => isPlugin(folder) || listed.has(folder))];
   return { roots: (isPlugin('') || found.length === 0 ? ['', ...found] : found).map(rootAt), catalog };

@@ -1,5 +1,5 @@
 import type { Json } from '../base/text/json.js';
-import { parseJson } from '../base/text/parse-json.js';
+import { type ParsedJson, parseJson } from '../base/text/parse-json.js';
 import { quote } from '../base/text/words.js';
 import { type PluginFile, readText } from '../base/tree/file.js';
 import { type Entry, type FileTree, REFUSALS, type Refusal } from '../base/tree/tree.js';
@@ -61,11 +61,15 @@ export function readJsonDocument(
     reading.findings.report('json-syntax', { file, offset }, `${file} is not valid JSON: ${cause}. ${consequence}`);
     return undefined;
   }
-  for (const { key, offset } of parsed.duplicates) {
-    const message = `${file} has a duplicate key ${quote(key)}; only the last value counts.`;
-    reading.findings.report('json-duplicate-key', { file, offset }, message);
-  }
+  reportDuplicateKeys(reading, file, parsed);
   return parsed.value;
+}
+
+export function reportDuplicateKeys({ findings }: Reading, file: string, parsed: ParsedJson): void {
+  for (const { key, offset } of 'duplicates' in parsed ? parsed.duplicates : []) {
+    const message = `${file} has a duplicate key ${quote(key)}; only the last value counts.`;
+    findings.report('json-duplicate-key', { file, offset }, message);
+  }
 }
 
 /** Warns that a client's manifest or list of servers is passed over because it does not ship, unless `exclude` asks so. */

@@ -74,7 +74,7 @@ export function writtenName(located: Located, adapters: readonly Adapter[]): str
 }
 
 /** Whether a folder with no manifest is a plugin all the same. One whose manifest is only misnamed is not. */
-export function hasParts({ tree, entries }: Located): boolean {
+function hasParts({ tree, entries }: Located): boolean {
   const names = tree.list('');
   if (names.some(isMisnamedManifest) || isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema))
     return false;

@@ -23,15 +23,10 @@ export function readPortable(reading: Reading, adapters: readonly Adapter[]): Pl
   const losses: LedgerEntry[] = [];
   const manifest = readManifest(reading, losses);
   if (!manifest) return undefined;
-  const written = readSettings(
-    reading,
-    manifest,
-    adapters.map(({ id }) => id),
-  );
-
+  const targets = adapters.map(({ id }) => id);
   const selection = selectFiles(reading.tree);
   const { files, leftOut } = selection;
-  const settings = withOwnFoldersListed(written, files);
+  const settings = withOwnFoldersListed(readSettings(reading, manifest, targets), files);
 
   const skills = readShippingSkills(reading, selection, losses);
   const portableServers = leftOut.get(SERVERS_FILE) === 'excluded' ? [] : readServers(reading, losses);
@@ -39,17 +34,8 @@ export function readPortable(reading: Reading, adapters: readonly Adapter[]): Pl
   keepWorkingFolders(reading, selection, servers);
   reportUnshipped(reading, adapters, selection, losses);
 
-  return {
-    manifest,
-    settings,
-    skills,
-    servers,
-    inputs,
-    parts: readParts({ manifest, settings, files }, adapters),
-    files,
-    leftOut,
-    losses,
-  };
+  const parts = readParts({ manifest, settings, files }, adapters);
+  return { manifest, settings, skills, servers, inputs, parts, files, leftOut, losses };
 }
 
 export function reasonLeftOut({ leftOut }: Pick<Plugin, 'leftOut'>, path: string) {

@@ -1,7 +1,7 @@
 import { validateRecord } from '../../schemas/validators.js';
-import type { FileTree } from '../base/tree/tree.js';
-import { childPath, insidePath } from '../base/tree/tree.js';
+import { childPath, type FileTree, insidePath } from '../base/tree/tree.js';
 import { PlugportError } from '../model/diagnostics/error.js';
+import { laterVersion, UPGRADE_HINT } from '../model/format-version.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import { peekJson } from './formats.js';
 import { schemaFaults } from './schema-faults.js';
@@ -26,17 +26,17 @@ export type InPlaceRecord = {
 };
 
 export function readRecord(tree: FileTree): InPlaceRecord | undefined {
-  const entry = tree.entry(RECORD_FILE);
+  const file = RECORD_FILE;
+  const entry = tree.entry(file);
   if (entry.kind === 'missing' || (entry.kind === 'refused' && entry.refusal === 'unfetched')) return undefined;
   // A link could lead to any file, and a fault quotes keys.
-  const record = 'realPath' in entry && entry.realPath === RECORD_FILE ? peekJson(tree, RECORD_FILE) : undefined;
+  const record = 'realPath' in entry && entry.realPath === file ? peekJson(tree, file) : undefined;
   const [fault] = schemaFaults(validateRecord, record);
   if (!fault) return record as InPlaceRecord;
-  const isNewer = fault.at[0] === 'formatVersion';
-  const message = `${RECORD_FILE} ${isNewer ? 'is from a later plugport' : `is damaged: ${record ? fault.cause : 'it is no JSON file'}`}.`;
-  throw new PlugportError('record-invalid', message, {
-    file: RECORD_FILE,
-    hint: isNewer ? 'Upgrade plugport.' : undefined,
+  if (laterVersion(record))
+    throw new PlugportError('record-invalid', `${file} is from a later plugport.`, { file, hint: UPGRADE_HINT });
+  throw new PlugportError('record-invalid', `${file} is damaged: ${record ? fault.cause : 'it is no JSON file'}.`, {
+    file,
   });
 }
 

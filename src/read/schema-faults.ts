@@ -28,15 +28,8 @@ export function schemaFaults(validate: Validator, value: unknown): SchemaFault[]
   return (validate.errors ?? []).filter(({ keyword }) => keyword !== 'if' && keyword !== 'propertyNames').map(explain);
 }
 
-function explain({
-  instancePath,
-  keyword,
-  params,
-  parentSchema,
-  propertyName,
-  data,
-  message,
-}: ErrorObject): SchemaFault {
+function explain(error: ErrorObject): SchemaFault {
+  const { instancePath, keyword, params, parentSchema, propertyName, data, message } = error;
   const at = instancePath
     .split('/')
     .slice(1)

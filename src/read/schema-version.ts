@@ -1,5 +1,6 @@
-import type { Json } from '../base/text/json.js';
+import type { Json, JsonObject } from '../base/text/json.js';
 import { quote } from '../base/text/words.js';
+import type { Reading } from './document.js';
 
 const IDENTIFIER = /^https:\/\/agent-plugins\.org\/schemas\/([^/]+)\/(plugin|mcp)\.schema\.json$/;
 
@@ -7,9 +8,21 @@ export function isStandardIdentifier(schema: unknown): boolean {
   return typeof schema === 'string' && /agent-plugins\.org\//.test(schema);
 }
 
-/** Why `$schema` does not select Agent Plugins 1.0.0. Nothing is ever fetched. */
-export function schemaVersionFault(schema: Json | undefined, expected: string): string | undefined {
-  if (schema === expected) return undefined;
+/** Whether `$schema` selects Agent Plugins 1.0.0. Any other is reported, and nothing is ever fetched. */
+export function hasSchema(
+  { findings }: Reading,
+  file: string,
+  { $schema }: JsonObject,
+  expected: string,
+  loss: string,
+) {
+  if ($schema === expected) return true;
+  const hint = `Set "$schema" to "${expected}".`;
+  findings.report('schema-unsupported', { file, at: ['$schema'] }, `${file} ${faultOf($schema)}. ${loss}`, { hint });
+  return false;
+}
+
+function faultOf(schema: Json | undefined): string {
   if (schema === undefined) return 'has no "$schema"';
   const version = typeof schema === 'string' ? IDENTIFIER.exec(schema)?.[1] : undefined;
   if (version === undefined) return 'has a "$schema" that is not an Agent Plugins identifier';

@@ -1,5 +1,4 @@
-import type { FileTree } from '../base/tree/tree.js';
-import { exists } from '../base/tree/tree.js';
+import { exists, type FileTree } from '../base/tree/tree.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 

@@ -6,14 +6,20 @@ import { neutralParts } from '../parts/read.js';
 import { ignoredRestrictions } from '../parts/read-documents.js';
 import type { Check } from './check.js';
 
+/** A part that cannot be parsed reaches no client. */
+export const checkReadable: Check = ({ plugin, adapters, findings }) => {
+  const byFile = new Map(neutralParts(plugin, adapters).unreadable.map((part) => [part.source.file, part]));
+  for (const [file, { source, cause, offset }] of byFile)
+    findings.report(
+      source.kind === 'agent' ? 'agent-unreadable' : 'part-unreadable',
+      { file, offset },
+      `${file} ${cause}.`,
+    );
+};
+
 /** Finds frontmatter that says less to a client than its author typed. */
 export const checkDocuments: Check = ({ plugin, adapters, findings }) => {
-  const { commands, agents, rules, unreadable } = neutralParts(plugin, adapters);
-  const lostAgents = unreadable.filter(({ source }) => source.kind === 'agent');
-  for (const [file, cause] of new Map(lostAgents.map(({ source, cause }) => [source.file, cause]))) {
-    findings.report('agent-unreadable', { file }, `${file} ${cause}.`);
-  }
-
+  const { commands, agents, rules } = neutralParts(plugin, adapters);
   const described = [...commands, ...agents, ...rules].filter(({ description }) => description?.includes('#'));
   const texts = new Map([
     ...plugin.skills.map(({ file, text }) => [file, text] as const),

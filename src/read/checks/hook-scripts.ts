@@ -3,8 +3,7 @@ import { shellWord } from '../../base/text/words.js';
 import { firstLine } from '../../base/tree/chunks.js';
 import { pathAndParents } from '../../base/tree/file.js';
 import { exists, insidePath } from '../../base/tree/tree.js';
-import type { HookFormat } from '../../model/contract/hook-format.js';
-import { folderSpellings } from '../../model/contract/hook-format.js';
+import { folderSpellings, type HookFormat } from '../../model/contract/hook-format.js';
 import { placeholdersFor } from '../../model/placeholders.js';
 import { overlayFolder } from '../../model/settings.js';
 import type { Hook } from '../../model/vocabulary.js';
@@ -38,10 +37,8 @@ export function scriptFaults(checking: Checking, hook: Hook, format: HookFormat)
   if (programs.some((program) => program === 'test' || program?.startsWith('['))) return [];
   const staysPut = hook.cwd === undefined && !programs.includes('cd');
 
-  const faults = commands.flatMap((words) => {
-    const script = scriptIn(words);
-    return (script && faultOf(checking, hook, format, script, staysPut)) || [];
-  });
+  const scripts = commands.flatMap((words) => scriptIn(words) ?? []);
+  const faults = scripts.flatMap((script) => faultOf(checking, hook, format, script, staysPut) ?? []);
   return [...new Map(faults.map((fault) => [fault.cause, fault])).values()];
 }
 

@@ -1,6 +1,5 @@
-import { isObject, type JsonObject, own } from '../../base/text/json.js';
+import { isObject, own } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
-import { quote } from '../../base/text/words.js';
 import { textOf } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { HookFormat } from '../../model/contract/hook-format.js';
@@ -9,6 +8,8 @@ import type { Place } from '../../model/diagnostics/diagnostic.js';
 import type { Part } from '../../model/plugin.js';
 import { overlayFolder } from '../../model/settings.js';
 import type { Hook } from '../../model/vocabulary.js';
+import { reportDuplicateKeys } from '../document.js';
+import { peekJson } from '../formats.js';
 import { describeFault, hookFaults } from '../parts/hook-faults.js';
 import { neutralParts, placeOf } from '../parts/read.js';
 import { builtInTools } from '../parts/tools.js';
@@ -27,22 +28,24 @@ export const checkHooks: Check = (checking) => {
 
     for (const hook of hooks.filter(({ dialect, faults }) => dialect === adapter.id && faults.length === 0)) {
       const name = `The hook ${hook.name}`;
+      const place = placeOf(hook);
       if (namesOnlyForeignTools(hook, format, adapters))
-        findings.report('hook-misread', placeOf(hook), `${name} never fires: ${adapter.label} has no such tool.`);
+        findings.report('hook-misread', place, `${name} never fires: ${adapter.label} has no such tool.`);
       for (const { cause, hint } of scriptFaults(checking, hook, format))
-        findings.report('hook-script-unreachable', placeOf(hook), `${name} fails in ${adapter.label}: ${cause}.`, {
-          hint,
-        });
+        findings.report('hook-script-unreachable', place, `${name} fails in ${adapter.label}: ${cause}.`, { hint });
     }
   }
 };
 
-function checkDocuments({ plugin, findings }: Checking, adapter: Adapter, format: HookFormat, source: Part): void {
+function checkDocuments(
+  { plugin, tree, findings }: Checking,
+  adapter: Adapter,
+  format: HookFormat,
+  source: Part,
+): void {
   const { file, path, field = '' } = source;
   const isInline = path === undefined;
-  const parsed = isInline ? undefined : parseJson(textOf(plugin.files.get(file)) ?? '');
-  const written = parsed ? 'value' in parsed && parsed.value : ownFields(plugin, adapter)[field];
-  const documents: JsonObject[] = (isInline ? [written].flat() : [written]).filter(isObject);
+  const documents = (isInline ? [ownFields(plugin, adapter)[field]].flat() : [peekJson(tree, file)]).filter(isObject);
   for (const fault of documents.flatMap((document) => hookFaults(document, format, isInline))) {
     const place: Place = isInline ? { file } : { file, at: fault.at };
     const code = fault.effect === 'misread' ? 'hook-misread' : 'hook-invalid';
@@ -64,16 +67,12 @@ function namesOnlyForeignTools(hook: Hook, format: HookFormat, adapters: readonl
 }
 
 /** Of a key that stands twice in a client's own JSON file, every client takes only the last. */
-export const checkDuplicateKeys: Check = ({ plugin, adapters, findings }) => {
+export const checkDuplicateKeys: Check = (checking) => {
+  const { plugin, adapters } = checking;
   const parts = plugin.parts.flatMap(({ file, path }) => (path === undefined ? [] : [file]));
   const manifests = adapters.flatMap(
     ({ id, dialect }) => dialect?.manifests.map((path) => `${overlayFolder(id)}/${path}`) ?? [],
   );
-  for (const file of new Set([...parts, ...manifests].filter((path) => path.endsWith('.json')))) {
-    const parsed = parseJson(textOf(plugin.files.get(file)) ?? '');
-    for (const { key, offset } of 'duplicates' in parsed ? parsed.duplicates : []) {
-      const message = `${file} has a duplicate key ${quote(key)}; only the last value counts.`;
-      findings.report('json-duplicate-key', { file, offset }, message);
-    }
-  }
+  for (const file of new Set([...parts, ...manifests].filter((path) => path.endsWith('.json'))))
+    reportDuplicateKeys(checking, file, parseJson(textOf(plugin.files.get(file)) ?? ''));
 };

@@ -1,9 +1,9 @@
 import type { Checking } from './check.js';
 import { checkCommands } from './commands.js';
 import { checkCredentials } from './credentials.js';
-import { checkDocuments } from './documents.js';
+import { checkDocuments, checkReadable } from './documents.js';
 import { checkFileNames } from './file-names.js';
-import { checkParts } from './parts.js';
+import { checkDuplicateKeys, checkHooks } from './hooks.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkServerPaths } from './server-paths.js';
 import { checkSkillFields } from './skill-fields.js';
@@ -19,7 +19,9 @@ const CHECKS = [
   checkSkillLinks,
   checkStraySkills,
   checkFileNames,
-  checkParts,
+  checkReadable,
+  checkDuplicateKeys,
+  checkHooks,
   checkDocuments,
 ];
 

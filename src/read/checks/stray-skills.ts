@@ -8,12 +8,9 @@ export const checkStraySkills: Check = ({ plugin, findings }) => {
     if (!/^skills\/(?:.*\/)?skills?\.md(?:\.txt|\.md)?$/i.test(file)) continue;
     const [, folder = '', ...rest] = file.split('/');
     if (folders.has(folder)) continue;
-    if (rest.length === 1 && file.startsWith(SKILLS_FOLDER)) {
-      const message = `${file} is not loaded: the name must be exactly ${SKILL_FILE}.`;
-      findings.report('skill-not-discovered', { file }, message, { hint: `Rename it to ${SKILL_FILE}.` });
-    } else {
-      const message = `${file} is not loaded: clients look only at ${SKILLS_FOLDER}/<name>/${SKILL_FILE}.`;
-      findings.report('skill-not-discovered', { file }, message);
-    }
+    const isMisnamed = rest.length === 1 && file.startsWith(SKILLS_FOLDER);
+    const rule = isMisnamed ? 'the name must be exactly ' : `clients look only at ${SKILLS_FOLDER}/<name>/`;
+    const hint = isMisnamed ? `Rename it to ${SKILL_FILE}.` : undefined;
+    findings.report('skill-not-discovered', { file }, `${file} is not loaded: ${rule}${SKILL_FILE}.`, { hint });
   }
 };

@@ -2,8 +2,7 @@ import { asStrings, isObject, type JsonObject } from '../../base/text/json.js';
 import type { Files, PluginFile } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
-import type { Package } from '../../model/contract/own-files.js';
-import { ownFields, ownPaths } from '../../model/contract/own-files.js';
+import { ownFields, ownPaths, type Package } from '../../model/contract/own-files.js';
 import type { NativePart, Part, PartKind } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 

@@ -1,5 +1,4 @@
-import type { Json, JsonObject, JsonPath } from '../../base/text/json.js';
-import { asObject, isObject, own } from '../../base/text/json.js';
+import { asObject, isObject, type Json, type JsonObject, type JsonPath, own } from '../../base/text/json.js';
 import { didYouMean, quote, sentenceList } from '../../base/text/words.js';
 import type { FaultLevel, HookFormat, HookLoading, ValueRule } from '../../model/contract/hook-format.js';
 import type { HookFault } from '../../model/vocabulary.js';

@@ -60,7 +60,7 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
   }
   const document =
     source.kind === 'rule' && !rule?.read
-      ? plainDocument(content.text)
+      ? { fields: {}, body: content.text.replaceAll('\r\n', '\n') }
       : parsePartDocument(source.file, content.text, [command?.keys?.argumentHint ?? []].flat());
   if ('cause' in document) return [{ source, cause: document.cause }];
   const reading = { plugin, source, document, root };
@@ -76,10 +76,6 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
 function hasStrayRestriction({ fields, body }: PartDocument): boolean {
   const [start = ''] = body.replace(/^\s*```/, '').split('```', 1);
   return !unlessEmpty(fields) && /^(?:name|description):/m.test(start) && /^(?:disallowedT|t)ools:/m.test(start);
-}
-
-function plainDocument(text: string): PartDocument {
-  return { fields: {}, body: text.replaceAll('\r\n', '\n') };
 }
 
 /** A manifest may hold a hook document, or commands by name. */

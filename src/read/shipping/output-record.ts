@@ -1,6 +1,6 @@
 import { asObject, isObject } from '../../base/text/json.js';
-import type { PluginFile } from '../../base/tree/file.js';
-import { jsonFile } from '../../base/tree/file.js';
+import { jsonFile, type PluginFile } from '../../base/tree/file.js';
+import { FORMAT_VERSION, laterVersion } from '../../model/format-version.js';
 
 /** What an output folder's marker says. */
 export interface OutputRecord {
@@ -13,8 +13,9 @@ export interface OutputRecord {
 export function readOutputRecord(marker: PluginFile): OutputRecord {
   const text = marker.read().toString();
   try {
-    const { formatVersion, files } = asObject(JSON.parse(text));
-    if (typeof formatVersion === 'number' && formatVersion > 1) return { isFromLaterRelease: true };
+    const record = JSON.parse(text);
+    if (laterVersion(record)) return { isFromLaterRelease: true };
+    const { files } = asObject(record);
     return isObject(files) ? { files: new Map(Object.entries(files).map(([path, sum]) => [path, String(sum)])) } : {};
   } catch {
     return {};
@@ -23,5 +24,9 @@ export function readOutputRecord(marker: PluginFile): OutputRecord {
 
 export function outputRecordFile(command: string, files: ReadonlyMap<string, string>): PluginFile {
   const sorted = [...files.keys()].sort().map((path) => [path, files.get(path)]);
-  return jsonFile({ formatVersion: 1, writtenBy: `plugport ${command}`, files: Object.fromEntries(sorted) });
+  return jsonFile({
+    formatVersion: FORMAT_VERSION,
+    writtenBy: `plugport ${command}`,
+    files: Object.fromEntries(sorted),
+  });
 }

@@ -1,7 +1,6 @@
 import { LIMITS } from '../../base/limits.js';
 import type { PluginFile } from '../../base/tree/file.js';
-import type { LeftOutReason } from '../../base/tree/tree.js';
-import { childPath, type FileTree, type Refusal } from '../../base/tree/tree.js';
+import { childPath, type FileTree, type LeftOutReason, type Refusal } from '../../base/tree/tree.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import { addedToOutput } from './added-to-output.js';
 
@@ -16,26 +15,17 @@ export interface Selection {
 
 /** Gathers the files that the tree does not mark as left out. Links inside the root become the files they lead to. */
 export function selectFiles(tree: FileTree): Selection {
-  const walk = new Walk(tree);
-  walk.visit('', ['']);
-  return walk.selection;
-}
-
-class Walk {
-  readonly selection: Selection = { files: new Map(), leftOut: new Map(), refused: new Map(), linkedIn: new Map() };
-  #visited = 0;
-  #bytes = 0;
-
-  constructor(private readonly tree: FileTree) {}
+  const selection: Selection = { files: new Map(), leftOut: new Map(), refused: new Map(), linkedIn: new Map() };
+  let visited = 0;
+  let bytes = 0;
 
   /** `ancestors` holds the real path of each folder on the way here, to notice a link back up. */
-  visit(folder: string, ancestors: readonly string[]): void {
-    const { tree, selection } = this;
+  function visit(folder: string, ancestors: readonly string[]): void {
     if (ancestors.length - 1 > LIMITS.folderDepth)
       throw tooBig(`${folder} is more than ${LIMITS.folderDepth} folders deep`);
 
     for (const name of tree.list(folder)) {
-      if (++this.#visited > LIMITS.filesPerPlugin)
+      if (++visited > LIMITS.filesPerPlugin)
         throw tooBig(`It has over ${LIMITS.filesPerPlugin.toLocaleString('en')} files and folders`);
       const path = childPath(folder, name);
       const entry = tree.entry(path);
@@ -46,21 +36,24 @@ class Walk {
         for (const added of addedToOutput(tree, path)) selection.leftOut.set(added, 'among-output');
 
       if (entry.leftOut) selection.leftOut.set(path, entry.leftOut);
-      else if (entry.kind === 'file') this.#ship(path, entry.file);
+      else if (entry.kind === 'file') ship(path, entry.file);
       else if (entry.kind === 'refused') selection.refused.set(path, entry.refusal);
       else if (ancestors.some((above) => `${above}/`.startsWith(`${realPath}/`) || realPath === ''))
         selection.refused.set(path, 'loop');
-      else this.visit(path, [...ancestors, realPath]);
+      else visit(path, [...ancestors, realPath]);
     }
   }
 
-  #ship(path: string, file: PluginFile): void {
-    this.#bytes += file.size;
-    this.selection.files.set(path, file);
-    if (this.#bytes <= LIMITS.bytesPerPlugin) return;
-    const [largest] = [...this.selection.files].reduce((most, each) => (each[1].size > most[1].size ? each : most));
+  function ship(path: string, file: PluginFile): void {
+    bytes += file.size;
+    selection.files.set(path, file);
+    if (bytes <= LIMITS.bytesPerPlugin) return;
+    const [largest] = [...selection.files].reduce((most, each) => (each[1].size > most[1].size ? each : most));
     throw tooBig(`Its files hold over ${LIMITS.bytesPerPlugin / 2 ** 30} GB, and the largest is ${largest}`);
   }
+
+  visit('', ['']);
+  return selection;
 }
 
 function tooBig(cause: string): PlugportError {

@@ -26,11 +26,8 @@ export function reportUnshipped(
     losses.push(ledgerEntry('file', file, [dropped(`It ${REFUSALS[refusal]}.`)]));
   }
   for (const [file, target] of linkedIn) {
-    findings.report(
-      'link-target-ships',
-      { file },
-      `${file} ships as a copy of ${target}, which "files" does not name.`,
-    );
+    const message = `${file} ships as a copy of ${target}, which "files" does not name.`;
+    findings.report('link-target-ships', { file }, message);
   }
   for (const [file, reason] of leftOut) {
     // These depend on the state of the checkout, and a ledger must not.
@@ -41,13 +38,9 @@ export function reportUnshipped(
     const entry = tree.entry(file);
     if (reason !== 'linked' || !('realPath' in entry) || findings.mentions(file)) continue;
     const cause = LEFT_OUT[tree.entry(entry.realPath).leftOut ?? reason];
-    findings.report(
-      'file-withheld',
-      { file },
-      `${file} is a link to ${entry.realPath}, which does not ship: ${cause}.`,
-      {
-        hint: 'Make its target ship, put a copy in its place, or list the link under "exclude" in the plugport settings.',
-      },
-    );
+    const message = `${file} is a link to ${entry.realPath}, which does not ship: ${cause}.`;
+    const hint =
+      'Make its target ship, put a copy in its place, or list the link under "exclude" in the plugport settings.';
+    findings.report('file-withheld', { file }, message, { hint });
   }
 }

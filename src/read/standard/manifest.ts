@@ -6,7 +6,7 @@ import { cosmeticLoss, type LedgerEntry } from '../../model/ledger.js';
 import { MANIFEST_FIELDS, MANIFEST_FILE, MANIFEST_SCHEMA, type Manifest } from '../../model/standard.js';
 import { type Reading, readJsonDocument } from '../document.js';
 import { type SchemaFault, schemaFaults } from '../schema-faults.js';
-import { schemaVersionFault } from '../schema-version.js';
+import { hasSchema } from '../schema-version.js';
 
 const REJECTED = 'Clients reject the plugin.';
 const file = MANIFEST_FILE;
@@ -42,12 +42,7 @@ export function readManifest(reading: Reading, losses: LedgerEntry[]): Manifest 
     findings.report('manifest-invalid', { file }, `${file} must hold a JSON object. ${REJECTED}`);
     return undefined;
   }
-  const versionFault = schemaVersionFault(document.$schema, MANIFEST_SCHEMA);
-  if (versionFault) {
-    const hint = `Set "$schema" to "${MANIFEST_SCHEMA}".`;
-    findings.report('schema-unsupported', { file, at: ['$schema'] }, `${file} ${versionFault}. ${REJECTED}`, { hint });
-    return undefined;
-  }
+  if (!hasSchema(reading, file, document, MANIFEST_SCHEMA, REJECTED)) return undefined;
   const manifest = withoutIgnoredFields(reading, document, losses);
   const faults = schemaFaults(validatePlugin, manifest);
   for (const fault of faults) reportFault(reading, fault, manifest);
@@ -62,11 +57,8 @@ function withoutIgnoredFields({ findings }: Reading, document: JsonObject, losse
       const hint = didYouMean(key, MANIFEST_FIELDS);
       findings.report('manifest-unknown-field', { file, at: [key], onKey: true }, message, { hint });
     } else if (key === 'extensions' && !isObject(value)) {
-      findings.report(
-        'extensions-not-object',
-        { file, at: [key] },
-        '"extensions" is not an object; clients ignore it.',
-      );
+      const message = '"extensions" is not an object; clients ignore it.';
+      findings.report('extensions-not-object', { file, at: [key] }, message);
     } else {
       return true;
     }

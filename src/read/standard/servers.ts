@@ -8,7 +8,7 @@ import { type Server, serverFromEntry } from '../../model/server.js';
 import { SERVERS_FILE, SERVERS_SCHEMA, type ServerEntry } from '../../model/standard.js';
 import { type Reading, readJsonDocument } from '../document.js';
 import { schemaFaults } from '../schema-faults.js';
-import { schemaVersionFault } from '../schema-version.js';
+import { hasSchema } from '../schema-version.js';
 import { type ServerFault, serverFaults } from './server-rules.js';
 
 const DISABLED = 'Clients load none of its servers.';
@@ -49,20 +49,14 @@ function typeHint({ type, command, url }: JsonObject): string | undefined {
   return type === 'http' || (type === undefined && url !== undefined) ? 'Set "type": "streamable-http".' : undefined;
 }
 
-function hasValidTopLevel({ findings }: Reading, document: Json): boolean {
+function hasValidTopLevel(reading: Reading, document: Json): boolean {
   const invalid = (cause: string, key?: string, hint?: string) => {
-    findings.report('mcp-invalid', { file, at: key ? [key] : [], onKey: true }, `${file} ${cause}. ${DISABLED}`, {
-      hint,
-    });
+    const place = { file, at: key ? [key] : [], onKey: true };
+    reading.findings.report('mcp-invalid', place, `${file} ${cause}. ${DISABLED}`, { hint });
     return false;
   };
   if (!isObject(document)) return invalid('must hold a JSON object');
-  const versionFault = schemaVersionFault(document.$schema, SERVERS_SCHEMA);
-  if (versionFault) {
-    const hint = `Set "$schema" to "${SERVERS_SCHEMA}".`;
-    findings.report('schema-unsupported', { file, at: ['$schema'] }, `${file} ${versionFault}. ${DISABLED}`, { hint });
-    return false;
-  }
+  if (!hasSchema(reading, file, document, SERVERS_SCHEMA, DISABLED)) return false;
   const unknown = Object.keys(document).find((key) => key !== '$schema' && key !== 'mcpServers');
   if (unknown !== undefined) {
     return invalid(`has an unknown field ${quote(unknown)}`, unknown, didYouMean(unknown, ['mcpServers']));

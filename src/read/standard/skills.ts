@@ -1,7 +1,6 @@
 import { parseFrontmatter } from '../../base/text/frontmatter.js';
 import { quote } from '../../base/text/words.js';
-import type { PluginFile } from '../../base/tree/file.js';
-import { readText } from '../../base/tree/file.js';
+import { type PluginFile, readText } from '../../base/tree/file.js';
 import type { Code } from '../../model/diagnostics/codes.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { dropped, type LedgerEntry, ledgerEntry } from '../../model/ledger.js';
@@ -10,7 +9,7 @@ import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import { type Reading, reportWrongKind } from '../document.js';
 import { descriptionFault, nameFault } from './skill-rules.js';
 
-export interface ReadSkills {
+interface ReadSkills {
   skills: Skill[];
   /** The folders of the skills that a conforming client skips. */
   skipped: string[];
