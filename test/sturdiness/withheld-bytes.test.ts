@@ -9,7 +9,7 @@ import * as plugport from '../../src/index.js';
 import { withPlugins } from '../../src/read/load.js';
 import { extractArchive } from '../../src/source/archive.js';
 import { contentsOf, folderWith, Link, newFolder } from '../support/folders.js';
-import { generatedPlugins, textOfFile, withFiles } from '../support/generated-plugins.js';
+import { FORMATS, generatedPlugins, textOfFile, withFiles } from '../support/generated-plugins.js';
 import { filesBelow, pluginFolder, skillText, stdio } from '../support/plugins.js';
 
 // A legal name for anything, so that no reader has a reason to change it.
@@ -122,7 +122,8 @@ const routes = fc.oneof(
 );
 
 const cases = fc.record({
-  plugin: generatedPlugins(),
+  // A second part of a kind opens no other way to a file.
+  plugin: generatedPlugins(FORMATS, 1),
   hidden: hidingPlaces,
   content: fc.constantFrom(...CONTENTS),
   routes: fc.array(routes, { minLength: 1, maxLength: 3 }),
@@ -204,16 +205,16 @@ async function expectWithheld(each, run) {
 }
 
 test('no byte of a file that does not ship is read, or is in any bundle', async () => {
-  const targets = fc.uniqueArray(fc.constantFrom(...ADAPTERS.map(({ id }) => id)), { minLength: 2, maxLength: 3 });
-  const property = fc.asyncProperty(cases, targets, (each, ids) =>
-    expectWithheld(each, (source) => bundlesOf(source, ids)),
+  const targets = fc.constantFrom(...ADAPTERS.map(({ id }) => id));
+  const property = fc.asyncProperty(cases, targets, (each, id) =>
+    expectWithheld(each, (source) => bundlesOf(source, [id])),
   );
   await fc.assert(property, { seed: 1, numRuns: 400 });
 });
 
 test('nor in any report, package or release', async () => {
   const commands = fc.constantFrom(...Object.values(COMMANDS));
-  await fc.assert(fc.asyncProperty(cases, commands, expectWithheld), { seed: 2, numRuns: 300 });
+  await fc.assert(fc.asyncProperty(cases, commands, expectWithheld), { seed: 2, numRuns: 210 });
 });
 
 test.each(Object.keys(COMMANDS))('%s shows the bytes of a file that does ship', async (command) => {

@@ -18,18 +18,21 @@ const each = (names, maxLength, fields) =>
     selector: ({ name }) => name,
   });
 
-/** What a plugin holds, in no format yet. A format leaves out what it cannot say. */
-const contents = fc.record({
-  name: fc.constantFrom('demo', 'db', 'acme.tools'),
-  skills: some([...SKILLS, ...Object.keys(ODD_SKILLS)], 3),
-  servers: each(SERVERS, 3, { runs: fc.constantFrom('node', 'python', 'npx', 'remote') }),
-  // An input whose `server` is past the last one is only declared.
-  inputs: each(INPUTS, 3, { server: fc.nat(2), secret: fc.boolean() }),
-  commands: some(COMMANDS, 3),
-  agents: each(AGENTS, 2, { readOnly: fc.boolean() }),
-  hooks: fc.array(fc.constantFrom('start', 'guard'), { maxLength: 3 }),
-  rules: some(RULES, 2),
-});
+/** What a plugin holds, in no format yet, with up to `most` parts of a kind. A format leaves out what it cannot say. */
+function contents(most) {
+  const fewer = Math.min(most, 2);
+  return fc.record({
+    name: fc.constantFrom('demo', 'db', 'acme.tools'),
+    skills: some([...SKILLS, ...Object.keys(ODD_SKILLS)], most),
+    servers: each(SERVERS, most, { runs: fc.constantFrom('node', 'python', 'npx', 'remote') }),
+    // An input whose `server` is past the last one is only declared.
+    inputs: each(INPUTS, most, { server: fc.nat(most - 1), secret: fc.boolean() }),
+    commands: some(COMMANDS, most),
+    agents: each(AGENTS, fewer, { readOnly: fc.boolean() }),
+    hooks: fc.array(fc.constantFrom('start', 'guard'), { maxLength: most }),
+    rules: some(RULES, fewer),
+  });
+}
 
 const held = (kind, name, file, more = {}) => ({ kind, name, file, ...more });
 const document = (fields, body) => `---\n${fields}---\n\n${body}\n`;
@@ -281,8 +284,8 @@ export const FORMATS = [...Object.keys(WRITERS), ...HYBRIDS];
  * server, input, command, agent, hook and rule as `{ kind, name, file }`, under the name that a ledger must give it.
  * An agent also has `readOnly`, and a hook `guards`.
  */
-export function generatedPlugins(formats = FORMATS) {
-  return fc.tuple(fc.constantFrom(...formats), contents).map(([format, plugin]) => ({
+export function generatedPlugins(formats = FORMATS, most = 3) {
+  return fc.tuple(fc.constantFrom(...formats), contents(most)).map(([format, plugin]) => ({
     format,
     name: plugin.name,
     ...(WRITERS[format] ?? hybrid(format))(plugin),
