@@ -3,6 +3,7 @@ import { asObject, asString } from '../base/text/json.js';
 import { childPath, exists } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { CODES } from '../model/diagnostics/codes.js';
+import { LEFT_OUT } from '../model/plugin.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { unfetchedSubmodules } from '../source/submodules.js';
 import { runChecks } from './checks/index.js';
@@ -58,12 +59,23 @@ export async function loadPlugin(
 
   const plugin = readPortable(located, adapters);
   if (!plugin) return loaded;
+  reportExcludedManifests(located, adapters);
   const converter = legacy && (await import('./legacy/index.js'));
   const whole = converter
     ? converter.withClientExtras(located, adapters, await converter.legacyClients(adapters), plugin)
     : plugin;
   runChecks({ plugin: whole, tree, findings, adapters });
   return { ...loaded, plugin: whole };
+}
+
+/** Such a manifest may hold a guard, and since it is not read, nothing else would tell of the loss. */
+function reportExcludedManifests({ tree, findings }: Located, adapters: readonly Adapter[]): void {
+  for (const { adapter, file } of legacyManifests(tree, adapters)) {
+    if (tree.entry(file).leftOut !== 'excluded') continue;
+    const message = `${file} does not ship: ${LEFT_OUT.excluded}. What it says for ${adapter.label} is not read.`;
+    const hint = 'Take it out of "exclude" to keep its hooks and servers, or delete it.';
+    findings.report('file-withheld', { file }, message, { hint });
+  }
 }
 
 /** The name to report a plugin by, even when it is rejected. */
