@@ -1,8 +1,8 @@
 import { quote } from '../../base/text/words.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
-import { valuesOf } from '../../model/server.js';
+import { type Server, valuesOf } from '../../model/server.js';
 import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
-import { literalsOf } from '../../model/template.js';
+import { literalsOf, renderTemplate, type Template } from '../../model/template.js';
 import type { Check } from './check.js';
 
 /** Placeholders that the author expects to expand, and the standard leaves as text. */
@@ -19,6 +19,7 @@ export const checkPlaceholders: Check = ({ plugin, findings, adapters }) => {
         const standard = roots.includes(placeholder)
           ? ROOT_PLACEHOLDER
           : datas.includes(placeholder) && DATA_PLACEHOLDER;
+        if (!standard && isScriptOf(server, template)) continue;
         if (!standard) findings.report('unexpanded-variable', place, message);
         else if (['args', 'env', 'cwd'].includes(field)) {
           findings.report('foreign-placeholder', place, message, { hint: `Write ${standard} instead.` });
@@ -41,3 +42,10 @@ export const checkPlaceholders: Check = ({ plugin, findings, adapters }) => {
     findings.report('foreign-placeholder', { file, offset: match.index }, message, { hint });
   }
 };
+
+/** A shell expands its script's variables itself. */
+function isScriptOf(server: Server, template: Template): boolean {
+  if (server.transport !== 'stdio') return false;
+  const flag = server.args[server.args.indexOf(template) - 1] ?? [];
+  return /(?:^|\/)(?:ba|z|da)?sh$/.test(renderTemplate(server.command)) && /^-\w*c$/.test(renderTemplate(flag));
+}

@@ -26,6 +26,12 @@ test.each([
   ]);
 });
 
+test("a shell script's variables are the shell's to expand, and its arguments are not", async () => {
+  const shell = (...args) => checked(server(stdio({ command: 'sh', args: ['-c', ...args] })));
+  expect(codesOf(await shell('exec run "${TOKEN}"'))).toEqual([]);
+  expect(codesOf(await shell('exec run "$0"', '${TOKEN}'))).toEqual(['unexpanded-variable']);
+});
+
 test('a literal credential is reported and never repeated', async () => {
   const plugin = await checked(server(stdio({ env: { API_TOKEN: 'q8Zr2mVx91LkPw', TOKEN_FILE: 'tokens.json' } })));
   expect(codesOf(plugin)).toEqual(['literal-credential']);
