@@ -33,6 +33,10 @@ export const PITFALL_CODES = {
     "A server's `env` or `headers` holds what looks like a real credential.",
     'Revoke it, remove it, and declare a secret under "inputs" in extensions["dev.plugport"].',
   ),
+  'env-file-ships': warning(
+    'A file such as `prod.env` ships, and such files often hold secrets.',
+    'List it under "exclude" in the plugport settings. If it holds no secret, put "example" or "defaults" in its name.',
+  ),
   'description-cut': warning(
     'A description has a `#` after a space, so YAML reads the rest as a comment and the model never sees it.',
     'Put the description in double quotes.',
