@@ -159,6 +159,7 @@ export const hook = {
       shell: VALUE.oneOf('bash', 'powershell'),
     },
     argsBeside: 'command',
+    conditionKey: 'if',
     voidsAll: (name) => name === 'PreToolUse' || name === 'PermissionRequest',
   },
   matching: 'names',

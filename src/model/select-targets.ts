@@ -2,13 +2,17 @@ import { didYouMean, quote } from '../base/text/words.js';
 import type { Adapter } from './contract/adapter.js';
 import { PlugportError } from './diagnostics/error.js';
 
+/** A "Did you mean" for a target's id that is misspelt or cut short. */
+export function suggestTarget(written: string, known: readonly string[]): string | undefined {
+  return didYouMean((written && known.find((id) => id.startsWith(written))) || written, known);
+}
+
 /** The adapters that `ids` name, in their listed order. `all` names every one that is not an alias. */
 export function selectTargets(adapters: readonly Adapter[], ids: readonly string[]): Adapter[] {
   const known = adapters.map(({ id }) => id);
   const unknown = ids.find((id) => id !== 'all' && !known.includes(id));
   if (unknown !== undefined) {
-    const longer = unknown && known.find((id) => id.startsWith(unknown));
-    const suggestion = didYouMean(longer || unknown, known);
+    const suggestion = suggestTarget(unknown, known);
     const hint = `${suggestion ? `${suggestion} ` : ''}The targets are: ${known.join(', ')}.`;
     throw new PlugportError('unknown-target', `There is no target named ${quote(unknown)}.`, { hint });
   }

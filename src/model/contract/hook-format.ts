@@ -47,6 +47,8 @@ export interface HookLoading {
   values?: Readonly<Record<string, ValueRule>>;
   /** The key beside which `args` count. */
   argsBeside?: string;
+  /** The key of a handler that takes a permission rule. */
+  conditionKey?: string;
   /** A file needs no `hooks` around its events. */
   takesBareEvents?: boolean;
   /** A handler needs no matcher group around it. */

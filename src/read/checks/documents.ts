@@ -2,19 +2,20 @@ import { groupBy } from '../../base/text/group-by.js';
 import { isCutAtHash } from '../../base/text/mend-frontmatter.js';
 import { quote } from '../../base/text/words.js';
 import { textOf } from '../../base/tree/file.js';
+import type { Code } from '../../model/diagnostics/codes.js';
+import type { PartKind } from '../../model/plugin.js';
 import { neutralParts } from '../parts/read.js';
 import { ignoredRestrictions } from '../parts/read-documents.js';
 import type { Check } from './check.js';
+
+/** These may hold a guard or a restriction, so losing one is an error. */
+const LIMITING_PARTS: Partial<Record<PartKind, Code>> = { agent: 'agent-unreadable', hook: 'hook-invalid' };
 
 /** A part that cannot be parsed reaches no client. */
 export const checkReadable: Check = ({ plugin, adapters, findings }) => {
   const byFile = new Map(neutralParts(plugin, adapters).unreadable.map((part) => [part.source.file, part]));
   for (const [file, { source, cause, offset }] of byFile)
-    findings.report(
-      source.kind === 'agent' ? 'agent-unreadable' : 'part-unreadable',
-      { file, offset },
-      `${file} ${cause}.`,
-    );
+    findings.report(LIMITING_PARTS[source.kind] ?? 'part-unreadable', { file, offset }, `${file} ${cause}.`);
 };
 
 /** Finds frontmatter that says less to a client than its author typed. */

@@ -8,7 +8,7 @@ import { checkPlaceholders } from './placeholders.js';
 import { checkServerPaths } from './server-paths.js';
 import { checkSkillFields } from './skill-fields.js';
 import { checkSkillLinks } from './skill-links.js';
-import { checkStraySkills } from './stray-skills.js';
+import { checkOverlays, checkStrayParts, checkStraySkills } from './strays.js';
 
 const CHECKS = [
   checkCommands,
@@ -18,6 +18,8 @@ const CHECKS = [
   checkSkillFields,
   checkSkillLinks,
   checkStraySkills,
+  checkOverlays,
+  checkStrayParts,
   checkFileNames,
   checkReadable,
   checkDuplicateKeys,

@@ -1,7 +1,9 @@
-import { asObject, isObject, type Json, type JsonObject, type JsonPath, own } from '../../base/text/json.js';
+import { asObject, asString, isObject, type Json, type JsonObject, type JsonPath, own } from '../../base/text/json.js';
 import { didYouMean, quote, sentenceList } from '../../base/text/words.js';
 import type { FaultLevel, HookFormat, HookLoading, ValueRule } from '../../model/contract/hook-format.js';
 import type { HookFault } from '../../model/vocabulary.js';
+import { quickPattern } from './quick-pattern.js';
+import { builtInTools, watchedTools } from './tools.js';
 
 const rule = (wanted: string, accepts: ValueRule['accepts']): ValueRule => ({ wanted, accepts });
 
@@ -30,7 +32,7 @@ export function hookFaults(document: JsonObject, format: HookFormat, isInline: b
 
   const faults = Object.entries(isWrapped ? asObject(document.hooks) : document).flatMap(([event, entries]) => {
     const at = isWrapped ? ['hooks', event] : [event];
-    if (known.includes(event)) return eventFaults(loading, event, entries, at);
+    if (known.includes(event)) return eventFaults(format, loading, event, entries, at);
     if (![entries].flat().some(isObject)) return [];
     const cause = [`There is no event ${quote(event)}.`, didYouMean(event, known)].filter(Boolean).join(' ');
     return [{ at, cause, effect: loading.voidsAll(event, 'event') ? 'voids' : 'misread' } as const];
@@ -38,7 +40,13 @@ export function hookFaults(document: JsonObject, format: HookFormat, isInline: b
   return refusal ? [...voids(refusal), ...faults] : faults;
 }
 
-function eventFaults(loading: HookLoading, event: string, entries: Json | undefined, eventAt: JsonPath): HookFault[] {
+function eventFaults(
+  format: HookFormat,
+  loading: HookLoading,
+  event: string,
+  entries: Json | undefined,
+  eventAt: JsonPath,
+): HookFault[] {
   const refused = (level: FaultLevel, at: JsonPath, cause: string): HookFault[] => [
     { at, cause, effect: loading.voidsAll(event, level) ? 'voids' : 'skipped' },
   ];
@@ -46,7 +54,8 @@ function eventFaults(loading: HookLoading, event: string, entries: Json | undefi
     if (!isObject(handler)) return refused('handler', at, `A handler of ${event} must be an object.`);
     const refusal = typeFault(loading, handler) ?? valueFault(loading, { ...handler, matcher });
     if (refusal) return refused('handler', at, refusal);
-    const cause = misreading(loading, event, handler, typeof matcher === 'string' ? matcher : '');
+    const written = asString(matcher) ?? '';
+    const cause = permissionRuleFault(format, written) ?? misreading(loading, event, handler, written);
     return cause ? [{ at, cause, effect: 'misread' }] : [];
   };
 
@@ -83,6 +92,16 @@ function misreading(loading: HookLoading, event: string, handler: JsonObject, ma
   if (!/^\**$/.test(matcher) && !isExpression(matcher))
     return `The matcher ${quote(matcher)} is no regular expression, so it matches nothing.`;
   return misreads?.(event, handler, matcher);
+}
+
+/** `Bash(rm *)` reads as an expression for a tool named "Bashrm". `Bash(Output)` and `Bash(.*)` are meant as one. */
+function permissionRuleFault(format: HookFormat, matcher: string): string | undefined {
+  const [, written = '', tool = ''] = /(?:^|\|) *((\w+)\((?![A-Z_][\w|]*\))[^()]+\))(?= *(?:$|\|))/.exec(matcher) ?? [];
+  if (!tool || !builtInTools(watchedTools(format)).some(([, names]) => names.includes(tool))) return undefined;
+  if (isExpression(matcher) && (quickPattern(matcher)?.test(tool) ?? true)) return undefined;
+  const key = format.loading?.conditionKey;
+  const rest = key ? `give the handler "${key}": ${quote(written)}` : 'let the script test the arguments';
+  return `A matcher tests only the tool's name, so ${quote(written)} never fires. Match "${tool}", and ${rest}.`;
 }
 
 export function isExpression(text: string): boolean {

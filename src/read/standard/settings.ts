@@ -1,8 +1,9 @@
 import { validateSettings } from '../../../schemas/validators.js';
 import { filterEntries, mapValues } from '../../base/text/json.js';
-import { didYouMean, quote } from '../../base/text/words.js';
+import { quote } from '../../base/text/words.js';
 import type { Files } from '../../base/tree/file.js';
 import { type Place, within } from '../../model/diagnostics/diagnostic.js';
+import { suggestTarget } from '../../model/select-targets.js';
 import { NAMESPACE, type Settings } from '../../model/settings.js';
 import { MANIFEST_FILE, type Manifest } from '../../model/standard.js';
 import type { Reading } from '../document.js';
@@ -23,7 +24,7 @@ export function readSettings({ findings }: Reading, manifest: Manifest, targets:
 
   const isTarget = (id: string, ...at: (string | number)[]) => {
     if (targets.includes(id)) return true;
-    const hint = didYouMean(id, targets) ?? 'Run `plugport targets` to list them.';
+    const hint = suggestTarget(id, targets) ?? 'Run `plugport targets` to list them.';
     const message = `The plugport settings name an unknown target ${quote(id)}.`;
     findings.report('settings-invalid', within(SETTINGS_PLACE, ...at), message, { hint });
     return false;

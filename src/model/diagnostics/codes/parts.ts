@@ -6,7 +6,7 @@ export const PART_CODES = {
     'Tell the users of this client, or accept the loss by listing the hook under "omit" in the target\'s overrides.',
   ),
   'hook-invalid': error(
-    'The client that a hook is written for refuses it, or the whole file that it stands in.',
+    'The client that a hook is written for refuses it or the whole file that it stands in, or that file cannot be parsed.',
     'Correct the hook as the message says.',
   ),
   'hook-misread': warning(
@@ -21,8 +21,16 @@ export const PART_CODES = {
     'A command has the name of a skill, and a client keeps both in one list. The command is renamed there.',
     'Rename one of them, or list the command under "omit" in the target\'s overrides.',
   ),
+  'part-misplaced': warning(
+    'Hooks, servers, commands or agents lie where the plugin does not read them from, so no bundle loads them.',
+    'Move them into the overlay of the client that they are written for.',
+  ),
+  'overlay-unknown': warning(
+    'A folder in `dev.plugport/` has the name of no target, so no client gets what it holds.',
+    'Name the folder after a target. `plugport targets` lists them.',
+  ),
   'part-unreadable': warning(
-    'A command, hook file or rule cannot be parsed, so no client gets it.',
+    'A command or rule cannot be parsed, so no client gets it.',
     'Correct the file, and save it as UTF-8.',
   ),
 };
