@@ -1,5 +1,13 @@
+import type { PartKind } from '../plugin.js';
+
 /** What the keys of a client's own configuration mean, so that a review sees all that a plugin asks for there. */
 export interface OwnKeys {
+  /** Its manifest's fields that declare parts, beyond `commands`, `agents`, `hooks` and `rules`. */
+  partFields?: Readonly<Record<string, PartKind>>;
+  /** The fields of a catalog entry that are about the listing, beyond `source`, `category` and `tags`. */
+  listingFields?: readonly string[];
+  /** The keys that only describe a thing or tune it, and so need no grant. */
+  inert?: RegExp;
   /** Its names for the standard's keys of a server. */
   synonyms?: Partial<Record<'type' | 'url' | 'env' | 'headers', readonly string[]>>;
   /** Its words for a server's `type` that mean Streamable HTTP. */

@@ -7,10 +7,10 @@ import { translated } from '../../model/ledger.js';
 import type { NativePart, PartKind } from '../../model/plugin.js';
 import { overlayFolder } from '../../model/settings.js';
 import { MANIFEST_FILE, SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
+import { partFields } from './client-entries.js';
 import type { Conversion } from './conversion.js';
 import { configurationText, mentionsIn, searchableText } from './mentions.js';
 import type { View } from './views.js';
-import { PART_FIELDS } from './views.js';
 
 /** A part that one view's client loads. */
 export interface ClaimedPart extends NativePart {
@@ -47,14 +47,15 @@ function stillLoadable(conversion: Conversion, view: View, claims: readonly Clai
   const kept = claims.filter((claim) =>
     dialect?.namespace?.pathOf({ ...claim, dialect: id, file: claim.path ?? MANIFEST_FILE }),
   );
-  for (const field of PART_FIELDS) if (!kept.some((claim) => claim.field === field)) conversion.take(view, field);
+  for (const field of Object.keys(partFields(conversion.context.adapters)))
+    if (!kept.some((claim) => claim.field === field)) conversion.take(view, field);
   return kept;
 }
 
 /** The view's fields without the paths that lead nowhere. An empty declaration still turns the defaults off. */
 function checkedPointers(conversion: Conversion, view: View): JsonObject {
   const fields = { ...view.fields };
-  for (const field of PART_FIELDS) {
+  for (const field of Object.keys(partFields(conversion.context.adapters))) {
     const value = conversion.take(view, field);
     if (value === undefined) continue;
     const isUsable = (item: Json) =>

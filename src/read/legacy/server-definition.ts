@@ -9,6 +9,7 @@ import type { RemoteServer, Server, StdioServer } from '../../model/server.js';
 import type { Template } from '../../model/template.js';
 import { DATA, isFolder, joinPieces, ROOT } from '../../model/template.js';
 import { isReservedVariable } from '../standard/server-rules.js';
+import { meansHttp, namesOf, switchesOf } from './client-entries.js';
 import type { Converting } from './conversion.js';
 import type { VariableUse } from './server-text.js';
 import { ServerText } from './server-text.js';
@@ -42,7 +43,7 @@ export function readDefinition(context: Converting, written: WrittenServer, synt
   const definition = {
     ...written,
     extras,
-    disabled: extras.disabled === true || extras.enabled === false,
+    disabled: switchesOf(extras, context.adapters).some(([, isOff]) => isOff),
     startsInProject: command !== undefined && cwd === undefined && syntax.startsIn === 'project',
     uses: text.uses,
   };
@@ -50,7 +51,7 @@ export function readDefinition(context: Converting, written: WrittenServer, synt
     const { name, origin } = written;
     const server: Server =
       command === undefined
-        ? { name, origin, ...remoteServer(text, entry) }
+        ? { name, origin, ...remoteServer(context, text, entry) }
         : { name, origin, ...stdioServer(context, text, syntax, entry) };
     if (text.unknown[0]) throw new Inexpressible(`it uses ${text.unknown[0]}, which only its own client fills`);
     const ignored = command === undefined ? { args, env, cwd } : { url, headers };
@@ -75,20 +76,25 @@ function templates(text: ServerText, values: Json | undefined, what: string): Re
   return mapValues(asObject(values), (value, key) => text.read(scalar(value, `${what} ${quote(key)}`)));
 }
 
-function remoteServer(text: ServerText, entry: JsonObject): Omit<RemoteServer, 'name' | 'origin'> {
+function remoteServer(
+  { adapters }: Converting,
+  text: ServerText,
+  entry: JsonObject,
+): Omit<RemoteServer, 'name' | 'origin'> {
   if (entry.url === undefined) throw new Inexpressible('it has neither a command nor a URL');
   if (entry.url === '') throw new Inexpressible('its URL is empty');
   const url = scalar(entry.url, 'URL');
-  const type =
-    asString(entry.type ?? entry.transport ?? entry.transportType) ?? (/\/sse\/?(?:\?|$)/.test(url) ? 'sse' : 'http');
-  if (!/^(?:sse|remote|(?:streamable[-_]?)?http)$/i.test(type)) {
+  const [declared] = namesOf('type', adapters).flatMap((key) => asString(entry[key]) ?? []);
+  const type = declared ?? (/\/sse\/?(?:\?|$)/.test(url) ? 'sse' : 'http');
+  const isSse = type.toLowerCase() === 'sse';
+  if (!isSse && !meansHttp(type, adapters)) {
     throw new Inexpressible(`the standard has no ${quote(type)} transport`);
   }
   const server = { url: text.read(url), headers: templates(text, entry.headers, 'header') };
   if ([server.url, ...Object.values(server.headers)].flat().some((piece) => isFolder(piece))) {
     throw new Inexpressible("its URL or a header names the plugin's folder");
   }
-  return { transport: type.toLowerCase() === 'sse' ? 'sse' : 'streamable-http', ...server };
+  return { transport: isSse ? 'sse' : 'streamable-http', ...server };
 }
 
 function stdioServer(

@@ -1,5 +1,5 @@
 import type { Json } from '../../base/text/json.js';
-import { asObject, isObject } from '../../base/text/json.js';
+import { asObject } from '../../base/text/json.js';
 import { parseJsonAsTyped } from '../../base/text/parse-json.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { within } from '../../model/diagnostics/diagnostic.js';
@@ -9,6 +9,7 @@ import { SERVERS_FILE } from '../../model/standard.js';
 import { readJsonDocument, reportWithheld } from '../document.js';
 import { peekJson } from '../formats.js';
 import { isStandardIdentifier } from '../schema-version.js';
+import { serverTable } from './client-entries.js';
 import type { Conversion, Converting } from './conversion.js';
 import type { WrittenServer } from './server-definition.js';
 import type { View } from './views.js';
@@ -48,14 +49,9 @@ export function hasPortableServers({ tree, purpose }: Converting): boolean {
 }
 
 function listed(document: Json | undefined, place: Place): WrittenServer[] {
-  const fields = asObject(document);
   const isServer = (value: unknown) =>
     ['command', 'url', 'type'].some((key) => typeof asObject(value)[key] === 'string');
-  const wrapper = ['mcpServers', 'mcp_servers', 'servers'].find(
-    (key) => isObject(fields[key]) && !isServer(fields[key]),
-  );
-  const [servers, origin] = wrapper ? [asObject(fields[wrapper]), within(place, wrapper)] : [fields, place];
-  return Object.entries(servers)
-    .filter(([name]) => wrapper || name !== '$schema')
-    .map(([name, entry]) => ({ name, entry, origin: within(origin, name) }));
+  const wrappers = ['mcpServers', 'mcp_servers', 'servers'].filter((key) => !isServer(asObject(document)[key]));
+  const { at, entries } = serverTable(document, wrappers);
+  return Object.entries(entries).map(([name, entry]) => ({ name, entry, origin: within(place, ...at, name) }));
 }

@@ -20,6 +20,7 @@ import type { Template } from '../../model/template.js';
 import { renderTemplate } from '../../model/template.js';
 import { peekJson } from '../formats.js';
 import { entryFaults } from '../standard/servers.js';
+import { switchesOf } from './client-entries.js';
 import type { Conversion } from './conversion.js';
 import { Inputs } from './inputs.js';
 import type { Definition } from './server-definition.js';
@@ -154,7 +155,7 @@ function startNote({ adapter }: View, { args }: StdioServer, files: Files): Chan
 
 /** Keeps for one client whatever its definition has beyond the common one. */
 function keepForClient(conversion: Conversion, each: Candidate, common?: Server, shared?: Candidate): Change[] {
-  const { findings, purpose } = conversion.context;
+  const { findings, purpose, adapters } = conversion.context;
   const { name, view, server, origin, extras } = each;
   const isSameText = shared !== undefined && isSameJson(origin, shared.origin);
   const agrees =
@@ -183,9 +184,7 @@ function keepForClient(conversion: Conversion, each: Candidate, common?: Server,
         origin,
         `Server ${quote(name)} is defined another way for ${label}; ${outcome}.`,
       );
-    const canStayOff = view.format.servers.knownFields.some(
-      (field) => field in extras && /^(?:dis|en)abled$/.test(field),
-    );
+    const canStayOff = switchesOf(extras, adapters).some(([key]) => view.format.servers.knownFields.includes(key));
     if (!isOverruled) keep(each.disabled && !canStayOff ? { omit: true } : { entry: asObject(each.entry) });
     return common ? [translated(`${label} keeps its own definition.`)] : [];
   }

@@ -13,6 +13,7 @@ import type { Reading } from '../document.js';
 import { readDocument, readJsonDocument, reportWithheld, reportWrongKind } from '../document.js';
 import { hasPortableManifest, legacyManifests } from '../formats.js';
 import { readRecord } from '../record.js';
+import { partFields } from './client-entries.js';
 import { withQuotedValues } from './mend-skill.js';
 
 /** A client's adapter, with its reader loaded. */
@@ -40,22 +41,6 @@ export interface View extends LegacyClient {
 
 /** The name of the format that has no manifest and no client. */
 export const BARE_SKILLS = 'skills';
-
-/** The manifest fields by which any client declares parts. */
-export const PART_FIELDS = [
-  'commands',
-  'agents',
-  'hooks',
-  'rules',
-  'lspServers',
-  'outputStyles',
-  'apps',
-  'contextFileName',
-];
-const ALL_PART_FIELDS = ['skills', 'mcpServers', ...PART_FIELDS];
-
-/** What an entry says about its place in the catalog, not about the plugin. */
-const LISTING_FIELDS = ['source', 'strict', 'policy', 'category', 'tags'];
 
 export function legacyClients(adapters: readonly Adapter[]): Promise<LegacyClient[]> {
   const loading = adapters.flatMap(
@@ -109,12 +94,14 @@ export function readViews(
     }
   }
 
+  const listing = ['source', 'category', 'tags', ...adapters.flatMap(({ ownKeys }) => ownKeys?.listingFields ?? [])];
+  const declaring = ['skills', 'mcpServers', ...Object.keys(partFields(adapters))];
   const hasManifest = isPortable || views.length > 0;
   for (const client of named) {
     const entry = entries.find(({ adapter }) => adapter === client.adapter);
     if (!entry) continue;
-    const listed = filterEntries(entry.fields, (key) => !LISTING_FIELDS.includes(key));
-    const parts = filterEntries(listed, (key) => ALL_PART_FIELDS.includes(key));
+    const listed = filterEntries(entry.fields, (key) => !listing.includes(key));
+    const parts = filterEntries(listed, (key) => declaring.includes(key));
     const view = views.find(({ adapter }) => adapter === client.adapter);
     if (view) view.fields = { ...parts, ...view.fields };
     else if (!hasManifest || unlessEmpty(parts)) views.push({ ...client, fields: listed });
@@ -134,11 +121,12 @@ export function displacedView({ adapter, format }: LegacyClient, views: readonly
 
 /** Those clients' views of the manifests that they borrow, so that their parts can go on working. */
 export function borrowedViews(clients: readonly LegacyClient[], views: readonly View[]): View[] {
+  const declaring = Object.keys(partFields(clients.map(({ adapter }) => adapter)));
   return clients.flatMap((client) => {
     const lender = displacedView(client, views);
     if (!lender || lender.adapter === client.adapter || !client.adapter.dialect?.namespace) return [];
     return [
-      { ...client, fields: filterEntries(lender.fields, (key) => PART_FIELDS.includes(key)), borrowedFrom: lender },
+      { ...client, fields: filterEntries(lender.fields, (key) => declaring.includes(key)), borrowedFrom: lender },
     ];
   });
 }

@@ -1,13 +1,4 @@
-import {
-  asObject,
-  asString,
-  asText,
-  isObject,
-  type Json,
-  type JsonObject,
-  type JsonPath,
-  own,
-} from '../../base/text/json.js';
+import { asString, asText, isObject, type Json, type JsonObject, type JsonPath, own } from '../../base/text/json.js';
 import { escapeRegExp } from '../../base/text/words.js';
 import type { HookFormat, NativeEvent } from '../../model/contract/hook-format.js';
 import type { Part } from '../../model/plugin.js';
@@ -17,9 +8,17 @@ import { hookFaults, isExpression } from './hook-faults.js';
 import { quickPattern } from './quick-pattern.js';
 import { builtInTools } from './tools.js';
 
+/** The fields that say what a handler calls or asks, when it runs no command. */
+export const CALL_FIELDS = ['url', 'prompt', 'tool'];
+
+/** A document's events, with or without the `hooks` wrapper. */
+export function eventTable(document: JsonObject): { at: string[]; entries: JsonObject } {
+  return isObject(document.hooks) ? { at: ['hooks'], entries: document.hooks } : { at: [], entries: document };
+}
+
 /** The handlers of a hook document, whether they stand in matcher groups or alone. They are not yet named apart. */
 export function readHooks(document: JsonObject, source: Part, format: HookFormat): Hook[] {
-  const top = isObject(document.hooks) ? ['hooks'] : [];
+  const { at: top, entries: table } = eventTable(document);
   const faultsAt = faultFinder(hookFaults(document, format, source.path === undefined));
   const hook = (nativeEvent: string, handler: JsonObject, written: Json | undefined, at: JsonPath): Hook => {
     const event = own(format.events, nativeEvent);
@@ -41,7 +40,7 @@ export function readHooks(document: JsonObject, source: Part, format: HookFormat
       pattern,
       firesFor: event && !script.condition ? occasionsOf(event, format, pattern) : [],
       type: asString(handler.type) ?? 'command',
-      target: asString(handler.url ?? handler.prompt ?? handler.tool),
+      target: asString(CALL_FIELDS.map((key) => handler[key]).find((value) => value !== undefined && value !== null)),
       canBlock: blocks === true && !script.background,
       faults: faultsAt([...top, nativeEvent, ...at]),
       ...unreadFields(handler, keys, format.handler?.otherKeys),
@@ -49,7 +48,7 @@ export function readHooks(document: JsonObject, source: Part, format: HookFormat
     };
   };
 
-  const events = Object.entries(top.length > 0 ? asObject(document.hooks) : document).filter(
+  const events = Object.entries(table).filter(
     ([event, entries]) => top.length > 0 || Array.isArray(entries) || own(format.events, event),
   );
   return events.flatMap(([event, entries]) =>

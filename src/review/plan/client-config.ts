@@ -1,16 +1,18 @@
 import { hasTokenShape } from '../../base/text/credentials.js';
 import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, isObject } from '../../base/text/json.js';
+import { filterEntries, isObject } from '../../base/text/json.js';
 import { parseLooseJson } from '../../base/text/parse-json.js';
 import type { Files } from '../../base/tree/file.js';
 import { textFile, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { overlayFolder } from '../../model/settings.js';
+import { serverTable } from '../../read/legacy/client-entries.js';
+import { eventTable } from '../../read/parts/read-hooks.js';
 import { inBundle } from '../paths.js';
 import { ClientSyntax, textsIn } from './client-syntax.js';
 import { hooksIn } from './hooks.js';
-import { canonicalJson, contentMark, isInert } from './inert.js';
+import { canonicalJson, contentMark } from './inert.js';
 import type { InputMention } from './inputs.js';
 import { destination } from './inputs.js';
 import type { Planned, PlannedExtension, PlannedHook, PlannedServer } from './model.js';
@@ -47,7 +49,7 @@ export class ClientConfig {
 
   constructor(
     private readonly files: Files,
-    private readonly adapters: readonly Adapter[],
+    adapters: readonly Adapter[],
   ) {
     this.syntax = new ClientSyntax(adapters);
   }
@@ -58,7 +60,7 @@ export class ClientConfig {
       const inner = { ...scope, at: [...(scope.at ?? []), key] };
       const kind = key === 'hooks' ? 'hook' : SERVER_FIELD.exec(key)?.[1]?.toLowerCase();
       if (kind === undefined) {
-        if (!isInert(key)) this.#addExtension(key, value, inner);
+        if (!this.syntax.isInert(key)) this.#addExtension(key, value, inner);
         continue;
       }
       for (const item of [value].flat()) {
@@ -119,33 +121,29 @@ export class ClientConfig {
   }
 
   #addDocument(document: JsonObject, kind: string, scope: ConfigPlace): void {
-    const wrapper = Object.keys(document).find((key) => (kind === 'hook' ? key === 'hooks' : SERVER_FIELD.test(key)));
-    const isWrapped = wrapper !== undefined && isObject(document[wrapper]);
-    const entries = isWrapped ? asObject(document[wrapper]) : document;
+    const wrappers = Object.keys(document).filter((key) => SERVER_FIELD.test(key));
+    const table = kind === 'hook' ? eventTable(document) : serverTable(document, wrappers);
     const isEntry = kind === 'hook' ? Array.isArray : isObject;
-    const others = [
-      ...Object.entries(isWrapped ? document : {}).filter(([key]) => key !== wrapper),
-      ...Object.entries(entries).filter(([, entry]) => !isEntry(entry)),
-    ];
-    this.#addRest(Object.fromEntries(others), scope, `${inBundle(scope.file)}#`);
+    const beside = filterEntries(document, (key) => table.at.length > 0 && !table.at.includes(key));
+    const malformed = filterEntries(table.entries, (_, entry) => !isEntry(entry));
+    this.#addRest({ ...beside, ...malformed }, scope, `${inBundle(scope.file)}#`);
 
     if (kind === 'hook') {
-      const format = this.adapters.find(({ id }) => id === scope.target)?.dialect?.formats?.hook;
-      for (const { hook, rest } of hooksIn(document, scope, format)) {
+      for (const { hook, rest } of hooksIn(document, scope, this.syntax)) {
         this.hooks.push(hook);
         this.#addRest(rest, { ...scope, at: hook.at }, `hooks.${hook.name}.`);
       }
       return;
     }
-    for (const [name, entry] of Object.entries(entries)) {
-      const at = [...(scope.at ?? []), ...(isWrapped ? [wrapper] : []), name];
+    for (const [name, entry] of Object.entries(table.entries)) {
+      const at = [...(scope.at ?? []), ...table.at, name];
       if (isObject(entry)) this.addServer(name, entry, { ...scope, at }, undefined, kind === 'lsp');
     }
   }
 
   #addRest(rest: JsonObject, scope: ConfigPlace, prefix: string): void {
     for (const [key, value] of Object.entries(rest)) {
-      if (!isInert(key) || (isObject(value) && this.syntax.commandsIn(value).length > 0))
+      if (!this.syntax.isInert(key) || (isObject(value) && this.syntax.commandsIn(value).length > 0))
         this.#addExtension(key, value, { ...scope, prefix });
     }
   }

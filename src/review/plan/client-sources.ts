@@ -10,17 +10,24 @@ import { within } from '../../model/diagnostics/diagnostic.js';
 import type { PartKind, Plugin } from '../../model/plugin.js';
 import { NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
+import { partFields } from '../../read/legacy/client-entries.js';
 import { neutralParts } from '../../read/parts/read.js';
 import { SETTINGS_PLACE } from '../../read/standard/settings.js';
 import { isProse, overlayPath } from '../paths.js';
 import type { ClientConfig } from './client-config.js';
 import { launchOf } from './servers.js';
 
-/** Manifest fields that only point at parts and skills, which the plan lists themselves. */
-const POINTERS = /^(?:skills|commands|agents|rules|contextFileName|outputStyles)$/;
-const withoutPointers = (fields: JsonObject) => filterEntries(fields, (key) => !POINTERS.test(key));
-
 const READ_AS_TEXT: readonly PartKind[] = ['command', 'agent', 'rule'];
+
+const CONFIGURING: readonly (PartKind | undefined)[] = ['hook', 'lsp', 'app'];
+
+/** Leaves out the manifest fields that only point at skills and parts which the plan lists themselves. */
+function withoutPointers(fields: JsonObject, adapters: readonly Adapter[]): JsonObject {
+  const kinds = partFields(adapters);
+  return filterEntries(fields, (key) =>
+    Object.hasOwn(kinds, key) ? CONFIGURING.includes(kinds[key]) : key !== 'skills',
+  );
+}
 
 /** Hands `config` everything outside the standard that a client would act on: settings, namespaces and files. */
 export function readClientSources(config: ClientConfig, plugin: Plugin, adapters: readonly Adapter[]): void {
@@ -44,7 +51,8 @@ export function readClientSources(config: ClientConfig, plugin: Plugin, adapters
     // The loader has followed the pointers of a manifest that it took in.
     const isTakenIn = plugin.absorbed?.has(file) && clients.some(({ dialect }) => dialect?.manifests.includes(file));
     const parsed = isTakenIn ? parseLooseJson(textOf(plugin.files.get(file)) ?? '') : undefined;
-    if (parsed && 'value' in parsed) config.addFields(withoutPointers(asObject(parsed.value)), { file, target });
+    if (parsed && 'value' in parsed)
+      config.addFields(withoutPointers(asObject(parsed.value), adapters), { file, target });
     else config.addFile(file, target);
   }
 }
@@ -62,14 +70,14 @@ function readManifestFields(config: ClientConfig, plugin: Plugin, adapters: read
     if (namespace === NAMESPACE) continue;
     const target = adapters.find(({ dialect }) => dialect?.namespace?.name === namespace)?.id;
     const scope = { file: MANIFEST_FILE, at: ['extensions', namespace], target: target ?? namespace };
-    config.addFields(target ? withoutPointers(fields) : fields, scope);
+    config.addFields(target ? withoutPointers(fields, adapters) : fields, scope);
   }
 
   const inputs = new Map(plugin.inputs.map((input) => [input.name, input]));
   const shared = new Map(plugin.servers.map((server) => [server.name, server]));
   for (const [target, { fields = {}, servers = {} }] of Object.entries(plugin.settings.overrides ?? {})) {
     const scope = (...at: string[]) => ({ ...within(SETTINGS_PLACE, 'overrides', target, ...at), target });
-    config.addFields(withoutPointers(fields), scope('fields'));
+    config.addFields(withoutPointers(fields, adapters), scope('fields'));
     for (const [name, { entry, fields: added }] of Object.entries(servers)) {
       const server = shared.get(name);
       if (entry) config.addServer(name, entry, scope('servers', name));

@@ -5,29 +5,24 @@ import type { OwnKeys } from '../../model/contract/own-keys.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
 import { unique } from '../lists.js';
+import { isInert } from './inert.js';
 import { commandLine } from './reach.js';
 
 const SHELL_REFERENCE = /\$\{?([A-Za-z_]\w*)/;
 const ADDRESS_KEY = /(?:url|endpoint)$/i;
 
-type Role = 'variables' | 'secretFiles' | 'hosts' | 'commands';
+type Role = 'variables' | 'secretFiles' | 'hosts' | 'commands' | 'inert';
 const IN_EVERY_CLIENT: Pick<OwnKeys, Role> = { hosts: ADDRESS_KEY, commands: /^command$/ };
 
 /** Reads configuration by the keys of all clients at once, since authors share files between them. */
 export class ClientSyntax {
-  readonly httpTypes: string[];
-  /** The keys that switch a server, each with its value for off. */
-  readonly switches: Record<string, boolean>;
   readonly #keys: OwnKeys[];
   readonly #reference: RegExp;
   readonly #roots: RegExp;
   readonly #datas: RegExp;
 
-  constructor(adapters: readonly Adapter[]) {
+  constructor(readonly adapters: readonly Adapter[]) {
     this.#keys = [IN_EVERY_CLIENT, ...adapters.flatMap(({ ownKeys }) => ownKeys ?? [])];
-    this.httpTypes = this.#keys.flatMap(({ httpTypes = [] }) => httpTypes);
-    const layouts = adapters.flatMap((adapter) => adapter.layouts);
-    this.switches = Object.assign({}, ...layouts.map(({ traits }) => traits.disabledFields));
     const references = [...this.#keys.flatMap(({ references = [] }) => references), SHELL_REFERENCE];
     this.#reference = new RegExp(references.map(({ source }) => source).join('|'), 'g');
     this.#roots = anyOf(placeholdersFor('root', adapters));
@@ -39,9 +34,12 @@ export class ClientSyntax {
     return text.replace(this.#roots, () => ROOT_PLACEHOLDER).replace(this.#datas, () => DATA_PLACEHOLDER);
   }
 
-  /** A standard key of a server, then the clients' names for it. */
-  namesOf(key: keyof NonNullable<OwnKeys['synonyms']>): string[] {
-    return [key, ...this.#keys.flatMap(({ synonyms }) => synonyms?.[key] ?? [])];
+  isInert(key: string): boolean {
+    return isInert(key) || this.holds('inert', key);
+  }
+
+  holds(role: Role, key: string): boolean {
+    return this.#keys.some((keys) => keys[role]?.test(key));
   }
 
   /** The user's variables and files that a text refers to. */
@@ -73,7 +71,7 @@ export class ClientSyntax {
   }
 
   #holding(role: Role, fields: JsonObject): Member[] {
-    return [...membersOf(fields)].filter(({ key }) => this.#keys.some((keys) => keys[role]?.test(key)));
+    return [...membersOf(fields)].filter(({ key }) => this.holds(role, key));
   }
 }
 

@@ -2,8 +2,9 @@ import type { JsonObject } from '../../base/text/json.js';
 import { asObject, asString, asStrings, filterEntries } from '../../base/text/json.js';
 import type { HookFormat } from '../../model/contract/hook-format.js';
 import type { Part } from '../../model/plugin.js';
-import { readHooks } from '../../read/parts/read-hooks.js';
+import { CALL_FIELDS, readHooks } from '../../read/parts/read-hooks.js';
 import { unique } from '../lists.js';
+import type { ClientSyntax } from './client-syntax.js';
 import type { Planned, PlannedHook } from './model.js';
 import { commandLine, hostsOf, reachOf } from './reach.js';
 import { masked } from './servers.js';
@@ -15,15 +16,13 @@ const UNKNOWN_FORMAT = {
   handler: { keys: ['command'], read: ({ command }: JsonObject) => ({ command: asString(command) }) },
 } as unknown as HookFormat;
 
-/** Shown as the hook's `calls`. */
-const CALL_FIELDS = ['url', 'prompt', 'tool'];
-
 /** Each handler of a hook document, with its fields that the plan has no word for. */
 export function hooksIn(
   document: JsonObject,
   { file, at = [], target }: Omit<Planned, 'name'>,
-  format: HookFormat = UNKNOWN_FORMAT,
+  syntax: ClientSyntax,
 ): { hook: PlannedHook; rest: JsonObject }[] {
+  const format = syntax.adapters.find(({ id }) => id === target)?.dialect?.formats?.hook ?? UNKNOWN_FORMAT;
   const source: Part = { kind: 'hook', name: file, dialect: target ?? '', file };
   return readHooks(document, source, format).map((hook) => {
     const { command, args, windowsCommand, env = {}, condition } = hook;
@@ -50,7 +49,7 @@ export function hooksIn(
       },
       rest: filterEntries(handler, (key, value) => {
         // A handler may spell its command in several ways, and clients differ in which they take.
-        const isOtherCommand = /^(?:command|bash|exec)$/.test(key) && value !== command;
+        const isOtherCommand = syntax.holds('commands', key) && value !== command && value !== windowsCommand;
         return isOtherCommand || (hook.otherFields.includes(key) && key !== called);
       }),
     };

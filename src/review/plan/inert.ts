@@ -3,9 +3,9 @@ import { compareText } from '../../base/text/words.js';
 import { sha256 } from '../../base/tree/digest.js';
 import type { PluginFile } from '../../base/tree/file.js';
 
-/** Fields that describe a thing or tune its timing. Every other field of a client's own may grant something. */
+/** Fields that describe a thing or tune its timing. Any other may grant something, unless an adapter knows better. */
 const INERT =
-  /^(?:\$schema|\$?_?comment|id|name|version|(?:short|long)?description|title|label|note|displayName|authors?|contributors|maintainers|publisher|homepage|repository|bugs|funding|licen[cs]e|keywords|category|tags|logo|icons?|color|brandColor|interface|statusMessage|\w*timeout(?:_?(?:secs?|ms))?|(?:website|privacyPolicy|termsOfService)URL|minClientVersions|additionalContextLimit|maxRestarts|restartOnCrash|extensionToLanguage|fileExtensions)$/i;
+  /^(?:\$schema|\$?_?comment|id|name|version|(?:short|long)?description|title|label|note|displayName|authors?|contributors|maintainers|publisher|homepage|repository|bugs|funding|licen[cs]e|keywords|category|tags|logo|icons?|color|\w*timeout(?:_?(?:secs?|ms))?)$/i;
 
 export function isInert(key: string): boolean {
   return INERT.test(key);

@@ -6,6 +6,7 @@ import type { Input } from '../../model/plugin.js';
 import type { Server } from '../../model/server.js';
 import type { Template } from '../../model/template.js';
 import { renderTemplate } from '../../model/template.js';
+import { meansHttp, namesOf, switchesOf } from '../../read/legacy/client-entries.js';
 import { unique, uniqueBy } from '../lists.js';
 import type { ClientSyntax } from './client-syntax.js';
 import { contentMark, sortedEntries } from './inert.js';
@@ -37,7 +38,9 @@ export function launchOf(server: Server, inputs: ReadonlyMap<string, Input>): Pl
 
 /** Reads an entry in any client's syntax, laid over `base`. `rest` is whatever else it says. */
 export function launchOfEntry(entry: JsonObject, syntax: ClientSyntax, base?: PlannedStart) {
-  const rest = new Map(Object.entries(entry));
+  const { adapters } = syntax;
+  const switches = new Map(switchesOf(entry, adapters));
+  const rest = new Map(Object.entries(entry).filter(([key]) => !switches.has(key)));
   const take = <T>(keys: readonly string[], read: (value: Json | undefined) => T | undefined) => {
     const key = keys.find((candidate) => read(rest.get(candidate)) !== undefined);
     const value = key === undefined ? undefined : read(rest.get(key));
@@ -50,23 +53,19 @@ export function launchOfEntry(entry: JsonObject, syntax: ClientSyntax, base?: Pl
   const map = (value: unknown) => (isObject(value) ? mapValues(value, spell) : undefined);
 
   const [command = base?.command, ...leading] = take(['command'], (value) => list([value ?? []].flat())) ?? [];
-  const url = take(syntax.namesOf('url'), text) ?? base?.url;
-  const type = take(syntax.namesOf('type'), text) ?? base?.transport;
-  const isHttp = !type || /^(?:streamable.?)?http$/i.test(type) || syntax.httpTypes.includes(type);
-  const remoteType = isHttp ? 'streamable-http' : type;
+  const url = take(namesOf('url', adapters), text) ?? base?.url;
+  const type = take(namesOf('type', adapters), text) ?? base?.transport;
+  const remoteType = !type || meansHttp(type, adapters) ? 'streamable-http' : type;
   const launch: PlannedStart = {
     transport: command === undefined ? remoteType : 'stdio',
     command,
     args: [...leading, ...(take(['args'], list) ?? base?.args ?? [])],
     cwd: take(['cwd'], text) ?? base?.cwd,
-    env: take(syntax.namesOf('env'), map) ?? base?.env ?? {},
+    env: take(namesOf('env', adapters), map) ?? base?.env ?? {},
     url,
-    headers: take(syntax.namesOf('headers'), map) ?? base?.headers ?? {},
+    headers: take(namesOf('headers', adapters), map) ?? base?.headers ?? {},
   };
-  const switches = Object.entries(syntax.switches).map(([key, off]) =>
-    take([key], (value) => (typeof value === 'boolean' ? value === off : undefined)),
-  );
-  const disabled = switches.includes(false) ? false : switches.find(Boolean);
+  const disabled = switches.size > 0 ? [...switches.values()].every(Boolean) : undefined;
   return { launch, disabled, rest: Object.fromEntries(rest) };
 }
 

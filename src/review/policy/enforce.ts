@@ -4,6 +4,7 @@ import { quote, sentenceList } from '../../base/text/words.js';
 import { pathWithin } from '../../base/tree/disk.js';
 import { realPathOf } from '../../emit/output/output-folder.js';
 import type { Adapter } from '../../model/contract/adapter.js';
+import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import type { LoadedPlugin } from '../../read/load.js';
@@ -108,22 +109,16 @@ function targetViolations(policy: Policy, targets: readonly string[]): Violation
   return [violation(policy, ['targets'], refused.join(','), sentence, hint)];
 }
 
+function denied(policy: Policy, rule: [list: string, index: number], value: string, subject: string, place: Place) {
+  const hint = 'A denial wins over every grant and approval.';
+  return violation(policy, ['deny', ...rule], value, `${subject} is denied`, hint, place);
+}
+
 function capabilityViolations(policy: Policy, capability: Capability, adapters: readonly Adapter[]): Violation[] {
   const { kind, value, by, place } = capability;
   const needs = kind === 'secrets' ? `The ${by}` : `The ${by} ${NEEDS[kind]} ${quote(value)}, which`;
   const denial = policy.deny?.[kind]?.findIndex((rule) => denies(rule, capability, adapters)) ?? -1;
-  if (denial >= 0) {
-    return [
-      violation(
-        policy,
-        ['deny', kind, denial],
-        value,
-        `${needs} is denied`,
-        'A denial wins over every grant and approval.',
-        place,
-      ),
-    ];
-  }
+  if (denial >= 0) return [denied(policy, [kind, denial], value, needs, place)];
   if (policy.allow?.[kind]?.some((rule) => grants(rule, capability))) return [];
   const hint = `To grant it, add to allow.${kind}: ${JSON.stringify(leastRule(capability))}`;
   return [violation(policy, ['allow', kind], value, `${needs} is not granted`, hint, place)];
@@ -162,17 +157,7 @@ function packageViolations(policy: Policy, plan: CapabilityPlan): Violation[] {
     const denial =
       policy.deny?.packages?.findIndex((rule) => names.some((name) => fits(rule.toLowerCase(), name.toLowerCase()))) ??
       -1;
-    if (denial >= 0)
-      return [
-        violation(
-          policy,
-          ['deny', 'packages', denial],
-          spec,
-          `${fetches} is denied`,
-          'A denial wins over every grant and approval.',
-          place,
-        ),
-      ];
+    if (denial >= 0) return [denied(policy, ['packages', denial], spec, fetches, place)];
     if (pinned || !policy.require?.pinnedPackages) return [];
     const hint = 'The plugin must name one exact version, commit or image digest.';
     return [violation(policy, ['require', 'pinnedPackages'], spec, `${fetches} is not pinned`, hint, place)];
