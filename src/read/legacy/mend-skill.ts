@@ -10,7 +10,8 @@ import { descriptionFault, isLegalSkillName, lengthOf, MAX_DESCRIPTION, nameFaul
 /** A manifest's frontmatter as its author meant it, where that is clear. */
 export function withQuotedValues(text: string): string {
   const mended = mendFrontmatter(text, ['name', 'displayName', 'version', 'description']);
-  return 'text' in mended ? mended.text : text;
+  // Of a repeated key's values, one would be lost.
+  return 'text' in mended && !mended.mends.some(({ flaw }) => flaw === 'repeat') ? mended.text : text;
 }
 
 /** Mends what would make a conforming client skip the skill, and says what it did in `changes`. */
