@@ -75,6 +75,16 @@ export function capabilitiesOf(plan: CapabilityPlan): Capability[] {
   return found;
 }
 
+/** Each part's command lines and the values of its variables, with the hosts that the plan found in it. */
+export function launchTextsOf(plan: CapabilityPlan): { texts: string[]; hosts: string[]; by: string; place: Place }[] {
+  const { servers, hooks, prompts, extensions } = partsOf(plan);
+  return [...servers, ...hooks, ...prompts, ...extensions].map(({ item, by }) => {
+    const lines = 'transport' in item ? commandsOf(item) : 'shellCommands' in item ? item.shellCommands : item.commands;
+    const texts = [...lines, ...Object.values('env' in item ? item.env : {})];
+    return { texts, hosts: item.hosts, by, place: { file: item.file, at: item.at } };
+  });
+}
+
 export function fetchedPackagesOf(plan: CapabilityPlan): { fetched: FetchedPackage; by: string; place: Place }[] {
   const { servers, hooks, prompts, extensions } = partsOf(plan);
   return [...servers, ...hooks, ...prompts, ...extensions].flatMap(({ item: { packages, file, at }, by }) =>

@@ -11,7 +11,7 @@ import type { LoadedPlugin } from '../../read/load.js';
 import type { SourceOrigin } from '../../source/open.js';
 import { originText } from '../../source/open.js';
 import type { Capability, Grant } from '../capabilities.js';
-import { capabilitiesOf, fetchedPackagesOf } from '../capabilities.js';
+import { capabilitiesOf, fetchedPackagesOf, launchTextsOf } from '../capabilities.js';
 import { missingFrom, uniqueBy } from '../lists.js';
 import { ClientSyntax } from '../plan/client-syntax.js';
 import type { CapabilityPlan } from '../plan/model.js';
@@ -21,6 +21,7 @@ import { fits } from '../wildcards.js';
 import type { Undone } from './approvals.js';
 import { checkApprovals } from './approvals.js';
 import { leastRule } from './emit.js';
+import { deniedWord, hostFits } from './hosts.js';
 import { denies, grants } from './matching.js';
 import type { Policy, PolicyVerdict, Violation } from './model.js';
 import { sourceFits } from './sources.js';
@@ -81,6 +82,7 @@ export function judge(policy: Policy, loaded: LoadedPlugin, enforcing: Enforcing
     ...targetViolations(policy, targets),
     ...capabilities.flatMap((capability) => capabilityViolations(policy, capability, adapters)),
     ...deniedReferences(policy, plan, capabilities, adapters),
+    ...deniedHostWords(policy, plan),
     ...packageViolations(policy, plan),
     ...(unapproved ? [unapproved] : []),
   ];
@@ -148,6 +150,17 @@ function deniedReferences(
     .filter(({ value }) => !inputs.some(({ name }) => name === value));
   const granting = { ...policy, allow: { secrets: ['*'] } };
   return uniqueBy(references, ({ by }) => by).flatMap((each) => capabilityViolations(granting, each, adapters));
+}
+
+/** Likewise a host that stands outside a URL. */
+function deniedHostWords(policy: Policy, plan: CapabilityPlan): Violation[] {
+  return launchTextsOf(plan).flatMap(({ texts, hosts, by, place }) =>
+    (policy.deny?.hosts ?? []).flatMap((rule, index) => {
+      const isReported = hosts.some((host) => hostFits(rule, host));
+      const word = isReported ? undefined : deniedWord(rule, texts.join('\n'));
+      return word ? [denied(policy, ['hosts', index], word, `The ${by} names ${quote(word)}, which`, place)] : [];
+    }),
+  );
 }
 
 function packageViolations(policy: Policy, plan: CapabilityPlan): Violation[] {

@@ -15,6 +15,19 @@ function isUnresolved(text: string): boolean {
   return /[${]/.test(text);
 }
 
+/** A host and port, unless it is a later step of a path. */
+const HOST_WORD = /(?<![\p{L}\d_.-]|(?<!\/)\/)(?:[\p{L}\d_.-]+|\[[\da-f:.]+\])(?::\d+)?/giu;
+
+/** The word of a command line or value that a denial hits. Programs take hosts without a scheme, so any word may be one. */
+export function deniedWord(rule: string, line: string): string | undefined {
+  const text = line.replace(/["']/g, '').replaceAll(':-', ' ');
+  const isAddress = ({ index }: RegExpExecArray) =>
+    text.endsWith('://', index) || (text[index - 1] === '@' && /^[\w-]+\.[\w.-]+:/.test(text.slice(index)));
+  // `*` would hit every word, and a URL takes a small number for an IP address.
+  const couldBeHost = (word: RegExpExecArray) => (rule === '*' ? isAddress(word) : !/^\d{1,5}$/.test(word[0]));
+  return [...text.matchAll(HOST_WORD)].find((word) => couldBeHost(word) && hostFits(rule, word[0]))?.[0];
+}
+
 export function isHostRule(rule: string): boolean {
   return rule === '*' || isUnresolved(rule) || parseHost(rule.replace(/^\*\./, '')) !== undefined;
 }
