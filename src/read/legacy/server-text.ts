@@ -48,17 +48,19 @@ export class ServerText {
     return { template: joinPieces(pieces), variables };
   }
 
+  /** The plugin's folders are always known, so a fallback for one never applies. */
   #folder(placeholder: string): Piece | undefined {
     const { adapters } = this.context;
-    if (placeholdersFor('root', adapters).includes(placeholder)) return ROOT;
-    return placeholdersFor('data', adapters).includes(placeholder) ? DATA : undefined;
+    const plain = placeholder.replace(/:-.*\}$/s, '}');
+    if (placeholdersFor('root', adapters).includes(plain)) return ROOT;
+    return placeholdersFor('data', adapters).includes(plain) ? DATA : undefined;
   }
 
   #placeholder(written: string): Piece {
     const placeholder = written.startsWith('${') ? written : `\${${written.slice(1)}}`;
     const [, inner = '', fallback] = /^\$\{(.*?)(?::-(.*))?\}$/s.exec(placeholder) ?? [];
     const known =
-      this.#folder(`\${${inner}}`) ?? this.#syntaxes.map(({ spellings }) => own(spellings, placeholder)).find(Boolean);
+      this.#folder(placeholder) ?? this.#syntaxes.map(({ spellings }) => own(spellings, placeholder)).find(Boolean);
     if (known) return known;
 
     const prefix = this.#syntaxes.map((syntax) => syntax.variablePrefix).find((each) => each && inner.startsWith(each));

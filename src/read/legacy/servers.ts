@@ -3,20 +3,17 @@ import { groupBy } from '../../base/text/group-by.js';
 import type { JsonObject } from '../../base/text/json.js';
 import { asObject, filterEntries, isSameJson, own, unlessEmpty } from '../../base/text/json.js';
 import { quote, sentenceList } from '../../base/text/words.js';
-import type { Files } from '../../base/tree/file.js';
 import { jsonFile } from '../../base/tree/file.js';
-import { insidePath } from '../../base/tree/tree.js';
 import type { ServerSyntax } from '../../model/contract/legacy-format.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import type { Change } from '../../model/ledger.js';
 import { degraded, dropped, translated } from '../../model/ledger.js';
-import type { Server, StdioServer } from '../../model/server.js';
+import type { Server } from '../../model/server.js';
 import { inputNamesOf, serverFromEntry, valuesOf } from '../../model/server.js';
 import type { ServerOverride } from '../../model/settings.js';
 import { restrictingFields } from '../../model/settings.js';
 import type { ServerEntry } from '../../model/standard.js';
 import { SERVERS_FILE, SERVERS_SCHEMA } from '../../model/standard.js';
-import type { Template } from '../../model/template.js';
 import { renderTemplate } from '../../model/template.js';
 import { peekJson } from '../formats.js';
 import { entryFaults } from '../standard/servers.js';
@@ -27,6 +24,7 @@ import type { Definition } from './server-definition.js';
 import { readDefinition } from './server-definition.js';
 import { behaviourOf, onlyAddsInputs, portableEntry, standardEntry, whyNotPortable } from './server-entry.js';
 import { hasPortableServers, serversInFile, serversOfView } from './server-lists.js';
+import { startNote, unreachablePaths } from './server-start.js';
 import type { View } from './views.js';
 
 /** One server's definitions. The portable one has no view, and neither has one in a file that no client reads. */
@@ -56,6 +54,9 @@ export function convertServers(conversion: Conversion, loaded: readonly Server[]
     }
     const common = loadedByName.get(name) ?? shared?.server;
     for (const each of all) changes.push(...keepForClient(conversion, each, common, shared));
+    for (const { view, server, startsInProject } of isSettled ? [] : all)
+      if (view && startsInProject && server?.transport === 'stdio')
+        changes.push(...unreachablePaths(context, view, server));
     if (!common && !all[0]?.isPortable) changes.push(...unshared(conversion, all));
     if (context.purpose !== 'extras') conversion.record('server', name, changes);
   }
@@ -144,13 +145,6 @@ function share(conversion: Conversion, shared: Candidate, inputs: Inputs, change
   if (asRead && isSameJson(behaviourOf(server), behaviourOf(asRead))) return shared.entry;
   if (changes.length === 0) changes.push(translated(`It is written in ${SERVERS_FILE} as the standard says.`));
   return entry;
-}
-
-function startNote({ adapter }: View, { args }: StdioServer, files: Files): Change {
-  const note = `${adapter.label} starts it in the user's project, as its bundle still does; other clients start it in the plugin's folder.`;
-  const isProjectPath = ([first]: Template) =>
-    typeof first === 'string' && /^\.{1,2}(?:\/|$)/.test(first) && !files.has(insidePath(first) ?? '');
-  return args.some(isProjectPath) ? degraded(`${note} It has a relative path as an argument.`) : translated(note);
 }
 
 /** Keeps for one client whatever its definition has beyond the common one. */

@@ -13,6 +13,10 @@ export const CONVERTING_CODES = {
     'A server has no form that `mcp.json` allows. The plugport settings keep it for the clients that can express it.',
     'Give it a fixed URL or command, and pass values through variables or headers.',
   ),
+  'path-from-project': warning(
+    "A server names one of the plugin's files by a relative path, and its client starts it in the user's project.",
+    "Start the path with the client's placeholder for the plugin's folder.",
+  ),
   'project-part': warning(
     'A folder with no manifest has commands, agents, hooks, rules or servers where a client reads them only in a project.',
     "Move what belongs in the plugin to that client's place for it, such as commands/, agents/, hooks/hooks.json or .mcp.json.",
