@@ -6,23 +6,11 @@ import { MANIFEST_FILE } from '../model/standard.js';
 import type { Side } from './diff/files.js';
 import { fieldChanges, fileChanges } from './diff/files.js';
 import type { PluginDiff } from './diff/model.js';
-import type { Parts } from './diff/parts.js';
 import { partChanges } from './diff/parts.js';
 import { reachChanges } from './diff/reach.js';
 import { contentChange } from './diff/text.js';
 import { bumped, bumpFor, versionFaults } from './diff/version.js';
 import { capabilityPlan } from './plan.js';
-
-const NOTHING: Parts = {
-  servers: [],
-  inputs: [],
-  hooks: [],
-  skills: [],
-  commands: [],
-  agents: [],
-  rules: [],
-  extensions: [],
-};
 
 /** What changes between two versions of a plugin, and whether that widens what it can do. One of them may be missing. */
 export function diffPlugins(
@@ -35,7 +23,7 @@ export function diffPlugins(
   );
   const fileOf = (side: Side | undefined, path: string | undefined) =>
     path === undefined ? undefined : side?.plugin.files.get(path);
-  const parts = partChanges(old?.plan ?? NOTHING, next?.plan ?? NOTHING, (before, after) =>
+  const parts = partChanges(old?.plan, next?.plan, (before, after) =>
     after === MANIFEST_FILE ? undefined : contentChange(fileOf(old, before), fileOf(next, after)),
   );
   const told = [...parts, ...reachChanges(old, next), ...(old && next ? fieldChanges(old.plugin, next.plugin) : [])];

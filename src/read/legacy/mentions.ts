@@ -9,7 +9,7 @@ import { SERVERS_FILE } from '../../model/standard.js';
 import type { Conversion } from './conversion.js';
 
 /** A path in the source that some text names. */
-export interface Mentioned extends Mention {
+interface Mentioned extends Mention {
   target: string;
   /** It is written from the plugin's root, not from the folder of its own file. */
   fromRoot: boolean;

@@ -89,29 +89,28 @@ const compareExtensions: Compare<PlannedExtension> = (next, old) => [
 /** The name of a client's own setting that probably holds something back. */
 const RESTRICTS = /exclude|include|disab|den[yi]|disallow|tools$|polic|permission|sandbox|readonly/i;
 
-export type Parts = Pick<
-  CapabilityPlan,
-  'servers' | 'inputs' | 'hooks' | 'skills' | 'commands' | 'agents' | 'rules' | 'extensions'
->;
-
 /** The text diff between two versions of a part's file. */
-export type TextChange = (
+type TextChange = (
   old: string | undefined,
   next: string | undefined,
 ) => Pick<PluginChange, 'details' | 'patch'> | undefined;
 
-export function partChanges(old: Parts, next: Parts, textChange: TextChange): PluginChange[] {
+export function partChanges(
+  old: CapabilityPlan | undefined,
+  next: CapabilityPlan | undefined,
+  textChange: TextChange,
+): PluginChange[] {
   const parts = [
-    ...changesOf('server', old.servers, next.servers, compareServers),
-    ...changesOf('input', old.inputs, next.inputs, compareInputs),
-    ...changesOf('hook', old.hooks, next.hooks, compareHooks),
-    ...changesOf('skill', old.skills, next.skills, comparePrompts, textChange),
-    ...changesOf('command', old.commands, next.commands, comparePrompts, textChange),
-    ...changesOf('agent', old.agents, next.agents, compareAgents, textChange),
-    ...changesOf('rule', old.rules, next.rules, compareRules, textChange),
+    ...changesOf('server', old?.servers, next?.servers, compareServers),
+    ...changesOf('input', old?.inputs, next?.inputs, compareInputs),
+    ...changesOf('hook', old?.hooks, next?.hooks, compareHooks),
+    ...changesOf('skill', old?.skills, next?.skills, comparePrompts, textChange),
+    ...changesOf('command', old?.commands, next?.commands, comparePrompts, textChange),
+    ...changesOf('agent', old?.agents, next?.agents, compareAgents, textChange),
+    ...changesOf('rule', old?.rules, next?.rules, compareRules, textChange),
   ];
   const gone = parts.filter(({ change }) => change === 'removed').map(({ kind, name }) => `${kind}s.${name}.`);
-  const extensions = changesOf('extension', old.extensions, next.extensions, compareExtensions).map((found) => {
+  const extensions = changesOf('extension', old?.extensions, next?.extensions, compareExtensions).map((found) => {
     const { change, name } = found;
     const liftsRestriction =
       change === 'removed' && RESTRICTS.test(name) && !gone.some((owner) => name.startsWith(owner));
@@ -122,8 +121,8 @@ export function partChanges(old: Parts, next: Parts, textChange: TextChange): Pl
 
 function changesOf<T extends Planned>(
   kind: ChangeKind,
-  olds: readonly T[],
-  nexts: readonly T[],
+  olds: readonly T[] = [],
+  nexts: readonly T[] = [],
   compare: Compare<T>,
   textChange?: TextChange,
 ): PluginChange[] {

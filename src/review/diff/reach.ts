@@ -12,10 +12,8 @@ import type { ChangeKind, PluginChange } from './model.js';
 /** Endpoints, dependencies and namespaces, over the whole plugin. */
 export function reachChanges(old: Side | undefined, next: Side | undefined): PluginChange[] {
   const compare = (kind: ChangeKind, read: (side: Side) => Map<string, string>, widens = true) => {
-    const [before, after] = [old, next].map((side) => (side ? read(side) : new Map<string, string>())) as [
-      Map<string, string>,
-      Map<string, string>,
-    ];
+    const itemsOf = (side?: Side) => (side ? read(side) : new Map<string, string>());
+    const [before, after] = [itemsOf(old), itemsOf(next)];
     return [
       ...[...after].flatMap(([name, note]): PluginChange[] =>
         before.has(name)

@@ -40,14 +40,8 @@ function undeclared({ name, file, at }: Planned): PlannedInput {
   return { name, file, at, declared: false, secret: isSecretName(name), required: false, sentTo: [] };
 }
 
-function textsOf({
-  command = '',
-  args,
-  cwd = '',
-  env,
-  url = '',
-  headers,
-}: PlannedServer): [as: string, text: string][] {
+function textsOf(server: PlannedServer): [as: string, text: string][] {
+  const { command = '', args, cwd = '', env, url = '', headers } = server;
   const named = (noun: string, values: Record<string, string>) =>
     Object.entries(values).map(([name, text]): [string, string] => [`${noun} ${name}`, text]);
   return [

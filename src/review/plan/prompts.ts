@@ -29,14 +29,9 @@ export function plannedParts(plugin: Plugin, adapters: readonly Adapter[], confi
   const written = (tools: readonly ToolReference[]) => tools.map((tool) => tool.written);
 
   const commands = parts.commands.map((command): PlannedPrompt => {
-    const { allowedTools, shellInclusions: shellCommands, userOnly } = command;
-    return {
-      ...planned(command),
-      allowedTools: written(allowedTools),
-      shellCommands,
-      userOnly,
-      ...reachOf(shellCommands),
-    };
+    const { shellInclusions: shellCommands, userOnly } = command;
+    const allowedTools = written(command.allowedTools);
+    return { ...planned(command), allowedTools, shellCommands, userOnly, ...reachOf(shellCommands) };
   });
   const agents = parts.agents.map((agent): PlannedAgent => {
     const { tools, deniedTools, readOnly } = agent;

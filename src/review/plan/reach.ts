@@ -6,7 +6,7 @@ import { packagesIn } from './packages.js';
 const URL_IN_TEXT = /\b(?:https?|wss?):\/\/[^\s"'`<>|;,)]+/gi;
 
 /** A URL's host and any port that is not the default. Where a placeholder could decide it, the text as written; where it is no host, that text in braces. */
-export function hostOf(url: string): string {
+function hostOf(url: string): string {
   const authority = /^(?:[a-z+]+:\/\/)?((?:\$\{[^}]*\}|[^/?#])*)/i.exec(url)?.[1] ?? url;
   const parsed = /[${]/.test(authority) ? null : URL.parse(url);
   if (parsed?.host && !parsed.host.includes('*')) return parsed.host.replace(/\.(?=:\d+$|$)/, '');

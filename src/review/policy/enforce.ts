@@ -11,7 +11,7 @@ import type { LoadedPlugin } from '../../read/load.js';
 import type { SourceOrigin } from '../../source/open.js';
 import { originText } from '../../source/open.js';
 import type { Capability, Grant } from '../capabilities.js';
-import { capabilitiesOf, fetchedPackagesOf, launchTextsOf } from '../capabilities.js';
+import { capabilitiesOf, commandLinesOf, fetchedPackagesOf, runnersOf } from '../capabilities.js';
 import { missingFrom, uniqueBy } from '../lists.js';
 import { ClientSyntax } from '../plan/client-syntax.js';
 import type { CapabilityPlan } from '../plan/model.js';
@@ -136,27 +136,21 @@ function deniedReferences(
   const syntax = new ClientSyntax(adapters);
   const references = capabilities
     .filter(({ kind }) => kind === 'commands')
-    .flatMap(({ value, by, place }) =>
-      syntax.referencesIn(value).map(
-        (name): Capability => ({
-          kind: 'secrets',
-          value: name,
-          within: [],
-          by: `variable ${quote(name)} of ${by}`,
-          place,
-        }),
-      ),
-    )
-    .filter(({ value }) => !inputs.some(({ name }) => name === value));
+    .flatMap(({ value, by, place }) => syntax.referencesIn(value).map((name) => ({ name, by, place })))
+    .filter(({ name }) => !inputs.some((input) => input.name === name))
+    .map(({ name, by, place }): Capability => {
+      return { kind: 'secrets', value: name, within: [], by: `variable ${quote(name)} of ${by}`, place };
+    });
   const granting = { ...policy, allow: { secrets: ['*'] } };
   return uniqueBy(references, ({ by }) => by).flatMap((each) => capabilityViolations(granting, each, adapters));
 }
 
 /** Likewise a host that stands outside a URL. */
 function deniedHostWords(policy: Policy, plan: CapabilityPlan): Violation[] {
-  return launchTextsOf(plan).flatMap(({ texts, hosts, by, place }) =>
+  return runnersOf(plan).flatMap(({ item, by, place }) =>
     (policy.deny?.hosts ?? []).flatMap((rule, index) => {
-      const isReported = hosts.some((host) => hostFits(rule, host));
+      const isReported = item.hosts.some((host) => hostFits(rule, host));
+      const texts = [...commandLinesOf(item), ...Object.values('env' in item ? item.env : {})];
       const word = isReported ? undefined : deniedWord(rule, texts.join('\n'));
       return word ? [denied(policy, ['hosts', index], word, `The ${by} names ${quote(word)}, which`, place)] : [];
     }),

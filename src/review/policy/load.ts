@@ -10,6 +10,7 @@ import { DiskFile } from '../../base/tree/disk.js';
 import { readText } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
+import { laterVersion } from '../../model/format-version.js';
 import type { SchemaFault } from '../../read/schema-faults.js';
 import { schemaFaults } from '../../read/schema-faults.js';
 import { isHostRule } from './hosts.js';
@@ -48,9 +49,8 @@ export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUG
     throw invalid('is empty, or is not "key: value" lines', 'Start from `plugport inspect --emit-policy`.');
 
   const lineOf = (at: JsonPath) => lines.linePos(offsetOf(parsed.contents, at)).line;
-  if (typeof document.formatVersion === 'number' && document.formatVersion > 1) {
-    throw invalid(`has format ${document.formatVersion}`, 'It is for a later plugport; upgrade it.');
-  }
+  const later = laterVersion(document);
+  if (later) throw invalid(`has format ${later}`, 'It is for a later plugport; upgrade it.');
   const policy = document as unknown as PolicyDocument;
   const shapeFaults = schemaFaults(validatePolicy, document);
   // A misspelt key also leaves the right one missing, and the first is the better clue.
