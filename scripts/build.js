@@ -25,6 +25,7 @@ const BUNDLED = [
   'fs-extra',
   'ignore',
   'jsonc-parser',
+  'p-limit',
   'picocolors',
   'proper-lockfile',
   'yaml',
