@@ -2,15 +2,9 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
 import type { Listed, ListedServer } from '../../src/adapter/probing.js';
-import {
-  addThroughCatalogs,
-  connectJsonRpc,
-  contentLengthFraming,
-  serverStatus,
-  splitQualified,
-} from '../../src/adapter/probing.js';
+import { addThroughCatalogs, serverStatus, splitQualified } from '../../src/adapter/probing.js';
 import { program } from './program.js';
-import { turn } from './turn.js';
+import { environment, type SessionCall, turn, withSession } from './turn.js';
 
 interface SessionSkill {
   name: string;
@@ -25,21 +19,11 @@ interface SessionServer {
   error?: string;
 }
 
-type SessionCall = <Result>(method: string, params?: object) => Promise<Result>;
-
-// Naming a provider of one's own replaces the login. No listing calls it.
-const provider = { type: 'openai', baseUrl: 'http://127.0.0.1:9/v1' };
-
-const environment = (sandbox: Sandbox) => ({
-  COPILOT_OFFLINE: 'true',
-  COPILOT_AUTO_UPDATE: 'false',
-  COPILOT_MODEL: 'mock',
-  COPILOT_PROVIDER_BASE_URL: provider.baseUrl,
-  XDG_CACHE_HOME: sandbox.cache,
-});
+// No listing calls the model.
+const NO_MODEL = 'http://127.0.0.1:9';
 
 const copilot = (sandbox: Sandbox, ...args: string[]) =>
-  sandbox.run([program.command, ...args], { env: environment(sandbox) });
+  sandbox.run([program.command, ...args], { env: environment(sandbox, NO_MODEL) });
 
 export const probe: Probe = {
   turn,
@@ -50,14 +34,8 @@ export const probe: Probe = {
       install: (id) => copilot(sandbox, 'plugin', 'install', id),
     }),
 
-  async observe(sandbox, plugins) {
-    const headless = sandbox.start([program.command, '--headless', '--stdio'], { env: environment(sandbox) });
-    try {
-      const rpc = connectJsonRpc(headless, contentLengthFraming);
-      const session = { model: 'mock', provider, workingDirectory: sandbox.project, enableConfigDiscovery: true };
-      const { sessionId } = await rpc.request<{ sessionId: string }>('session.create', session);
-      const call: SessionCall = (method, params) => rpc.request(`session.${method}`, { sessionId, ...params });
-
+  observe: (sandbox, plugins) =>
+    withSession(sandbox, NO_MODEL, async (call) => {
       const isOurs = ({ plugin }: Listed) => plugins.some(({ name }) => name === plugin);
       const { skills } = await call<{ skills: SessionSkill[] }>('skills.list');
       const { agents } = await call<{ agents: { id: string }[] }>('agent.list');
@@ -70,10 +48,7 @@ export const probe: Probe = {
         agents: agents.flatMap(({ id }) => splitQualified(id, plugins)),
         servers: (await listServers(call, sandbox.startLimitMs)).filter(isOurs),
       };
-    } finally {
-      await headless.stop();
-    }
-  },
+    }),
 };
 
 /** Copilot lists commands among the skills. */

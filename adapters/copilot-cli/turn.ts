@@ -3,7 +3,7 @@ import type { TurnDriver } from '../../src/adapter/probing.js';
 import { chatCompletions, connectJsonRpc, contentLengthFraming } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
-const environment = (sandbox: Sandbox, origin: string) => ({
+export const environment = (sandbox: Sandbox, origin: string) => ({
   COPILOT_OFFLINE: 'true',
   COPILOT_AUTO_UPDATE: 'false',
   COPILOT_MODEL: 'mock',
@@ -11,21 +11,33 @@ const environment = (sandbox: Sandbox, origin: string) => ({
   XDG_CACHE_HOME: sandbox.cache,
 });
 
-/** `-p` sends a slash command as it is, so the client is asked to expand it as its terminal interface does. */
-async function expand(sandbox: Sandbox, origin: string, typed: string): Promise<string> {
-  const [name = '', ...words] = typed.slice(1).split(' ');
+export type SessionCall = <Result>(method: string, params?: object) => Promise<Result>;
+
+/** Lends a session of the headless client. Naming a provider of one's own replaces the login. */
+export async function withSession<T>(
+  sandbox: Sandbox,
+  origin: string,
+  use: (call: SessionCall) => Promise<T>,
+): Promise<T> {
   const headless = sandbox.start([program.command, '--headless', '--stdio'], { env: environment(sandbox, origin) });
   try {
     const rpc = connectJsonRpc(headless, contentLengthFraming);
     const provider = { type: 'openai', baseUrl: `${origin}/v1` };
     const session = { model: 'mock', provider, workingDirectory: sandbox.project, enableConfigDiscovery: true };
     const { sessionId } = await rpc.request<{ sessionId: string }>('session.create', session);
-    await rpc.request('session.skills.list', { sessionId });
-    const invocation = { sessionId, name, input: words.join(' ') };
-    return (await rpc.request<{ prompt: string }>('session.commands.invoke', invocation)).prompt;
+    return await use((method, params) => rpc.request(`session.${method}`, { sessionId, ...params }));
   } finally {
     await headless.stop();
   }
+}
+
+/** `-p` sends a slash command as it is, so the client is asked to expand it as its terminal interface does. */
+function expand(sandbox: Sandbox, origin: string, typed: string): Promise<string> {
+  const [name = '', ...words] = typed.slice(1).split(' ');
+  return withSession(sandbox, origin, async (call) => {
+    await call('skills.list');
+    return (await call<{ prompt: string }>('commands.invoke', { name, input: words.join(' ') })).prompt;
+  });
 }
 
 export const turn: TurnDriver = {

@@ -3,9 +3,9 @@ import { outputJson } from 'fs-extra/esm';
 import { trailingDocument } from '../../src/adapter/data.js';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
 import type { Listed, ListedServer } from '../../src/adapter/probing.js';
-import { serverStatus, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
+import { generateContent, serverStatus, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
 import { program } from './program.js';
-import { turn } from './turn.js';
+import { env, runWithModel, turn } from './turn.js';
 
 interface ActiveExtension {
   name: string;
@@ -15,16 +15,8 @@ interface ActiveExtension {
   mcpServers?: Record<string, unknown>;
 }
 
-interface ModelRequest {
-  tools?: { functionDeclarations?: { name: string }[] }[];
-}
-
-const env = { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' };
 const settings = { security: { auth: { selectedType: 'gemini-api-key' } }, privacy: { usageStatisticsEnabled: false } };
 
-const endTurn = (_request: ModelRequest) => [
-  { candidates: [{ content: { role: 'model', parts: [{ text: 'ok' }] }, finishReason: 'STOP' }] },
-];
 const toolPrefix = (server: string) => `mcp_${server.replace(/[^\w.:-]/g, '_')}_`;
 const writeSettings = (sandbox: Sandbox) => outputJson(join(sandbox.home, '.gemini', 'settings.json'), settings);
 
@@ -92,13 +84,9 @@ async function startServers(
 /** No listing has tools, so they are read from what the client sends to its model. */
 function offeredTools(sandbox: Sandbox, servers: readonly Listed[]): Promise<string[]> {
   const allowed = servers.map(({ name }) => `--allowed-mcp-server-names=${name}`);
-  return withMockModel(endTurn, async ({ origin, requests }) => {
-    // Without a named model, the client first asks a routing model, and retries for long.
-    await sandbox.run([program.command, '-m', 'gemini-2.5-flash', ...allowed, '-p', 'hi'], {
-      env: { ...env, GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: origin },
-    });
-    const declarations = requests[0]?.tools?.flatMap((tool) => tool.functionDeclarations ?? []) ?? [];
-    return declarations.map(({ name }) => name);
+  return withMockModel(generateContent.end, async ({ origin, requests }) => {
+    await runWithModel(sandbox, origin, ...allowed, '-p', 'hi');
+    return generateContent.tools(requests[0] ?? {});
   });
 }
 

@@ -1,8 +1,17 @@
 import { join } from 'node:path';
 import { readJson, writeJson } from 'fs-extra/esm';
+import type { Sandbox } from '../../src/adapter/index.js';
 import type { TurnDriver } from '../../src/adapter/probing.js';
 import { generateContent } from '../../src/adapter/probing.js';
 import { program } from './program.js';
+
+export const env = { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' };
+
+/** Without a named model, the client first asks a routing model, and retries for long. */
+export const runWithModel = (sandbox: Sandbox, origin: string, ...args: string[]) =>
+  sandbox.run([program.command, '-m', 'gemini-2.5-flash', ...args], {
+    env: { ...env, GEMINI_API_KEY: 'dummy', GOOGLE_GEMINI_BASE_URL: origin },
+  });
 
 export const turn: TurnDriver = {
   protocol: generateContent,
@@ -14,13 +23,6 @@ export const turn: TurnDriver = {
     const settings = join(sandbox.home, '.gemini', 'settings.json');
     await writeJson(settings, { ...(await readJson(settings)), hooksConfig: { enabled: !prompt.startsWith('/') } });
     const servers = needsServers ? [] : ['--allowed-mcp-server-names=plugport-none'];
-    return sandbox.run([program.command, '-m', 'gemini-2.5-flash', ...servers, '--yolo', '-p', prompt], {
-      env: {
-        GEMINI_CLI_TRUST_WORKSPACE: 'true',
-        GEMINI_CLI_NO_RELAUNCH: 'true',
-        GEMINI_API_KEY: 'dummy',
-        GOOGLE_GEMINI_BASE_URL: origin,
-      },
-    });
+    return runWithModel(sandbox, origin, ...servers, '--yolo', '-p', prompt);
   },
 };

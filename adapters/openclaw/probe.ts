@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
 import { trailingDocument } from '../../src/adapter/data.js';
 import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
-import type { ChatRequest, ListedServer, MockModel } from '../../src/adapter/probing.js';
-import { endChatTurn, offeredTools, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
+import type { ListedServer, MockModel } from '../../src/adapter/probing.js';
+import { chatCompletions, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 interface SkillReport {
@@ -29,7 +29,7 @@ export const probe: Probe = {
   },
 
   observe: (sandbox, plugins) =>
-    withMockModel(endChatTurn, async (model) => {
+    withMockModel(chatCompletions.end, async (model) => {
       await configure(sandbox, plugins, model.origin);
       const { skills } = trailingDocument<SkillReport>((await openclaw(sandbox, 'skills', 'list', '--json')).stdout);
       const servers = plugins.flatMap((plugin) => plugin.servers);
@@ -42,11 +42,12 @@ export const probe: Probe = {
 };
 
 /** Only a turn of the agent starts a plugin's servers. One that offers no tool and logs no failure goes unseen. */
-async function startServers(sandbox: Sandbox, servers: string[], model: MockModel<ChatRequest>) {
+async function startServers(sandbox: Sandbox, servers: string[], model: MockModel) {
   const { stderr } = await openclaw(sandbox, 'agent', '--local', '--agent', 'main', '-m', 'hi', '--json');
   const prefixes = servers.map(toolPrefix);
+  const offered = [...new Set(model.requests.flatMap(chatCompletions.tools))];
   return servers.flatMap((name): ListedServer[] => {
-    const tools = toolsUnder(toolPrefix(name), prefixes, offeredTools(model.requests));
+    const tools = toolsUnder(toolPrefix(name), prefixes, offered);
     if (tools.length > 0) return [{ name, status: 'connected', tools }];
     const error = stderr.split('\n').find((line) => line.includes(`failed to start server "${name}"`));
     return error ? [{ name, status: 'failed', tools, error }] : [];

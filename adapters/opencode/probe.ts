@@ -5,19 +5,17 @@ import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
 import type { Listed, RunningProcess } from '../../src/adapter/probing.js';
 import {
   announcement,
-  endChatTurn,
-  offeredTools,
+  chatCompletions,
   serverStatus,
   splitQualified,
   toolsUnder,
   withMockModel,
 } from '../../src/adapter/probing.js';
 import { program } from './program.js';
-import { turn } from './turn.js';
+import { env, envWithModel, turn } from './turn.js';
 
 type Api = <Result>(path: string, body?: object) => Promise<Result>;
 
-const env = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true' };
 const BUILT_IN_COMMANDS = ['init', 'review'];
 
 const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
@@ -30,9 +28,9 @@ export const probe: Probe = {
   },
 
   observe: (sandbox, plugins) =>
-    withMockModel(endChatTurn, async ({ origin, requests }) => {
+    withMockModel(chatCompletions.end, async ({ origin, requests }) => {
       const server = sandbox.start([program.command, 'serve', '--hostname', '127.0.0.1', '--port', '0'], {
-        env: { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify(mockProvider(origin)) },
+        env: envWithModel(origin),
       });
       try {
         const api = await connect(server);
@@ -45,6 +43,7 @@ export const probe: Probe = {
         const session = await api<{ id: string }>('/session', { title: 'probe' });
         await api(`/session/${session.id}/message`, { parts: [{ type: 'text', text: 'hi' }] });
         const prefixes = Object.keys(servers).map(toolPrefix);
+        const offered = [...new Set(requests.flatMap(chatCompletions.tools))];
 
         const unqualified = ({ name }: Listed) => splitQualified(name, plugins)[0] ?? { name };
         return {
@@ -56,7 +55,7 @@ export const probe: Probe = {
           servers: Object.entries(servers).map(([key, { status, error }]) => ({
             ...(splitQualified(key, plugins, '-')[0] ?? { name: key }),
             status: serverStatus(status),
-            tools: toolsUnder(toolPrefix(key), prefixes, offeredTools(requests)),
+            tools: toolsUnder(toolPrefix(key), prefixes, offered),
             error,
           })),
         };
@@ -72,11 +71,6 @@ async function markDependenciesInstalled(sandbox: Sandbox): Promise<void> {
   await ensureDir(join(config, 'node_modules'));
   const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
   await outputJson(join(config, 'package-lock.json'), lock);
-}
-
-function mockProvider(origin: string) {
-  const options = { baseURL: `${origin}/v1`, apiKey: 'dummy' };
-  return { model: 'mock/m', provider: { mock: { npm: '@ai-sdk/openai-compatible', options, models: { m: {} } } } };
 }
 
 function owners(file: string, plugins: readonly ProbedPlugin[]): string[] {

@@ -4,21 +4,15 @@ import type { Listed, ListedServer } from '../../src/adapter/probing.js';
 import { serverStatus, toolsUnder } from '../../src/adapter/probing.js';
 import { parseExtensionList } from './extension-list.js';
 import { program } from './program.js';
-import { turn } from './turn.js';
+import { envWithModel, turn } from './turn.js';
 
 interface SessionStartEvent {
   tools: string[];
   mcp_servers: { name: string; status: string }[];
 }
 
-const env = {
-  QWEN_CODE_NO_RELAUNCH: 'true',
-  QWEN_USAGE_STATISTICS_ENABLED: 'false',
-  // A session needs a provider, though a built-in command never calls it.
-  OPENAI_API_KEY: 'dummy',
-  OPENAI_BASE_URL: 'http://127.0.0.1:9/v1',
-  OPENAI_MODEL: 'mock',
-};
+// A session needs a provider, though a built-in command never calls it.
+const env = envWithModel('http://127.0.0.1:9');
 
 const qwen = (sandbox: Sandbox, ...args: string[]) => sandbox.run([program.command, ...args], { env });
 const toolPrefix = (server: string) => `mcp__${server.replace(/[^\w-]/g, '_')}__`;

@@ -7,7 +7,6 @@ export type { Companion } from '../model/contract/program.js';
 export type { TurnDriver } from '../model/contract/turn.js';
 export { announcement } from '../trial/probe/announcement.js';
 export { addThroughCatalogs } from '../trial/probe/catalogs.js';
-export { type ChatRequest, endChatTurn, offeredTools } from '../trial/probe/chat-completions.js';
 export { connectJsonRpc, contentLengthFraming, lineFraming } from '../trial/probe/json-rpc.js';
 export { serverStatus, splitQualified, toolsUnder } from '../trial/probe/listing.js';
 export { type MockModel, withMockModel } from '../trial/probe/mock-model.js';

@@ -39,8 +39,8 @@ export async function conformance(
   const required = selectRequired(adapters, options.require);
   const choices = withRequired(selectRequired(adapters, options.targets ?? ['all']), required);
   assertWritable(options, [JSON_REPORT, MARKDOWN_REPORT]);
-  const lab = new Laboratory(options);
-  const clients = await Promise.all(choices.map((choice) => runConformance(lab, adapters, choice)));
+  const lab = new Laboratory(adapters, options);
+  const clients = await Promise.all(choices.map((choice) => runConformance(lab, choice)));
 
   const unmet = required
     .filter((choice) => !clients.some(({ target, version }) => version !== null && covers(choice, target, version)))

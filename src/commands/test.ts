@@ -29,7 +29,7 @@ import { assertWritable, writeMatrix } from '../trial/matrix/reports.js';
 import { unmetOnTheirOwn, unmetRequirements, withRequired } from '../trial/matrix/require.js';
 import type { Subject } from '../trial/matrix/run.js';
 import { runMatrix } from '../trial/matrix/run.js';
-import { standingOf } from '../trial/matrix/score.js';
+import { namesOf, standingOf } from '../trial/matrix/score.js';
 
 export interface GateOptions extends ReportOptions {
   /** Targets for which `untested` fails too. */
@@ -61,14 +61,14 @@ export async function test(adapters: readonly Adapter[], options: TestOptions): 
   const required = selectRequired(adapters, options.require);
   selectClients(adapters, options.targets ?? []);
   assertWritable(options);
-  const lab = new Laboratory(options);
+  const lab = new Laboratory(adapters, options);
 
   return withPlugins(adapters, options, async (source) => {
     const subjects = source.plugins.map((loaded) => {
       const chosen = selectClients(adapters, options.targets ?? loaded.plugin?.settings.targets ?? ['all']);
       return subjectOf(adapters, source, loaded, withRequired(chosen, required), options);
     });
-    const tested = await Promise.all(subjects.map((subject) => subject && runMatrix(lab, adapters, subject)));
+    const tested = await Promise.all(subjects.map((subject) => subject && runMatrix(lab, subject)));
     const plugins = source.plugins.map((loaded, index) => {
       const offers = subjects[index]?.offers ?? [];
       const bundleOf = ({ target }: ClientRun) => offers.find(({ adapter }) => adapter.id === target)?.bundle;
@@ -84,13 +84,8 @@ export async function test(adapters: readonly Adapter[], options: TestOptions): 
     const entries = tested.flatMap((entry, index) =>
       entry ? [{ ...entry, errors: errorsIn(plugins[index]?.diagnostics) }] : [],
     );
-    return conclude(
-      adapters,
-      { formatVersion: 1, plugins: entries },
-      plugins,
-      [...source.diagnostics, ...lab.diagnostics],
-      options,
-    );
+    const diagnostics = [...source.diagnostics, ...lab.diagnostics];
+    return conclude(adapters, { formatVersion: 1, plugins: entries }, plugins, diagnostics, options);
   });
 }
 
@@ -104,14 +99,13 @@ export async function mergeTests(adapters: readonly Adapter[], options: MergeOpt
   );
   const plugins = matrix.plugins.map(({ name, version, servers, clients }) => {
     const skills = clients.flatMap((client) => resultsOf(client, 'plugport')).filter(({ kind }) => kind === 'skill');
-    const names = (items: readonly { name: string }[]) => [...new Set(items.map((item) => item.name))];
     return {
       name,
       version,
       path: '.',
       rejected: false,
-      skills: names(skills),
-      servers: names(servers),
+      skills: namesOf(skills),
+      servers: namesOf(servers),
       diagnostics: [],
       targets: testedTargets(clients),
     };

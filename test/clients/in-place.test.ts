@@ -44,7 +44,7 @@ const LEGACY = {
   },
   'skills/write/SKILL.md': skillText('write'),
   'note.mjs': NOTE,
-  'reporting.mjs': textIn(projectRoot, 'test/clients/fixtures/reporting-server.mjs'),
+  'reporting.mjs': textIn(projectRoot, 'src/trial/matrix/reporting-server.mjs'),
   ...code('old'),
 };
 

@@ -33,7 +33,7 @@ export function claudePlugin() {
       'note-db': stdio({ args: ['${PLUGIN_ROOT}/server.mjs'], env: { REPORT_FILE: join(newFolder(), 'report') } }),
     },
     files: {
-      'server.mjs': readFileSync(new URL('fixtures/reporting-server.mjs', import.meta.url)),
+      'server.mjs': readFileSync(new URL('../../src/trial/matrix/reporting-server.mjs', import.meta.url)),
       'dev.plugport/cursor/rules/tone.mdc': '---\ndescription: Tone\nalwaysApply: true\n---\nALWAYS-ON-RULE\n',
       ...filesBelow('dev.plugport/claude-code', {
         'commands/greet.md':

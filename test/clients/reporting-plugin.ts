@@ -14,7 +14,7 @@ export async function writeReportingPlugin(folder, { name, skill, servers }) {
     `---\nname: ${skill}\ndescription: Greets the user.\n---\n\nSay hello.\n`,
   );
   await outputFile(join(folder, 'work dir', 'note.txt'), 'A folder to start in.\n');
-  await copyFile(new URL('fixtures/reporting-server.mjs', import.meta.url), join(folder, 'server.mjs'));
+  await copyFile(new URL('../../src/trial/matrix/reporting-server.mjs', import.meta.url), join(folder, 'server.mjs'));
   const script = '#!/bin/sh\nexec node "$(dirname "$0")/../server.mjs" "$@"\n';
   await outputFile(join(folder, 'bin', 'serve'), script, { mode: 0o755 });
 }

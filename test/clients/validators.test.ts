@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import fc from 'fast-check';
+import pLimit from 'p-limit';
 import { expect, test } from 'vitest';
 import { ProcessError } from '../../src/base/process/process.js';
 import { build } from '../../src/index.js';
-import { pool } from '../../src/trial/sandbox/pool.js';
 import { markdown } from '../emit/parts/support.js';
 import { copyCorpus } from '../support/corpus.js';
 import { folderWith, newFolder } from '../support/folders.js';
@@ -60,7 +60,7 @@ for (const [id, { validate, sampled, hard, broken, complaint }] of Object.entrie
   const refusals = (folders) =>
     inSandbox(
       async (sandbox) => {
-        const inTurn = pool(availableParallelism());
+        const inTurn = pLimit(availableParallelism());
         const refusal = (folder) =>
           sandbox.run([...validate, folder]).then(
             () => [],

@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import semver from 'semver';
@@ -46,7 +46,7 @@ export async function installClients(
 
 /** The version that a tag such as `latest` stands for. */
 export async function resolveVersion({ package: name }: Program, wanted: string): Promise<string> {
-  if (/^\d+\.\d+\.\d+/.test(wanted)) return wanted;
+  if (semver.valid(wanted) === wanted) return wanted;
   const view: CommandLine = ['npm', 'view', `${name}@${wanted}`, 'version', '--json'];
   const { stdout } = await run(view, { cwd: tmpdir(), env: process.env, timeLimitMs }).catch((error) => {
     throw npmFailure(`find ${name}@${wanted}`, error);
@@ -71,11 +71,11 @@ function npmFailure(task: string, { what, output }: ProcessError): PlugportError
  * Those of its dependencies do not run: they compile optional add-ons.
  */
 async function runInstallScripts(client: Program, project: string, PATH: string): Promise<void> {
-  const home = await mkdtemp(join(project, 'home-'));
   const rebuild: CommandLine = ['npm', 'rebuild', '--offline', client.package];
-  const env = { PATH, HOME: home, USERPROFILE: home };
-  await run(canRunLoopbackOnly() ? loopbackOnly(rebuild) : rebuild, { cwd: project, env, timeLimitMs });
-  await rm(home, { recursive: true });
+  const confined = canRunLoopbackOnly() ? loopbackOnly(rebuild) : rebuild;
+  await withScratch((home) =>
+    run(confined, { cwd: project, env: { PATH, HOME: home, USERPROFILE: home }, timeLimitMs }),
+  );
 }
 
 async function installAtomically(cache: string, program: Program, fill: (project: string) => Promise<unknown>) {

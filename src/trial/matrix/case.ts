@@ -30,7 +30,7 @@ export function partsOf({ ledger }: Bundle): LedgerEntry[] {
 }
 
 /** The traits of the loader that the route goes through. Natively, a client may have none. */
-export function traitsOf({ route, adapter, bundle }: Pick<Case, 'route' | 'adapter' | 'bundle'>): Traits | undefined {
+export function traitsOf({ route, adapter, bundle }: Case): Traits | undefined {
   return adapter.layouts.find(({ id, portable }) => (route === 'native' ? portable : id === bundle.layout))?.traits;
 }
 
@@ -56,8 +56,7 @@ export function probedPlugin(testCase: Case, folder: string): ProbedPlugin {
   };
 }
 
-export const pluginName = ({ route, plugin, bundle }: Case) =>
-  route === 'native' ? plugin.manifest.name : bundle.name;
+const pluginName = ({ route, plugin, bundle }: Case) => (route === 'native' ? plugin.manifest.name : bundle.name);
 
 function nameInClient({ route }: Case, { name, as }: LedgerEntry): string {
   return (route === 'plugport' && as?.name) || name;

@@ -2,13 +2,10 @@ import { join } from 'node:path';
 import { textFile } from '../../base/tree/file.js';
 import { emit } from '../../emit/emit.js';
 import { writeFiles } from '../../emit/output/files.js';
-import type { Adapter } from '../../model/contract/adapter.js';
 import type { ClientTrial, Job } from '../job.js';
 import type { Cell } from '../sandbox/cell.js';
-import { Evidence } from './evidence.js';
 import type { Route } from './file.js';
-import type { ReadyClient } from './laboratory.js';
-import { failureOf, type Laboratory } from './laboratory.js';
+import { failureOf, type Laboratory, type ReadyClient } from './laboratory.js';
 import { memoryPlugin, skillFile } from './memory-plugin.js';
 import serverSource from './reporting-server.mjs?raw';
 
@@ -34,24 +31,23 @@ export const ranOutOfTime = (trial: ClientTrial) => 'error' in trial && trial.fa
  */
 export async function controlFault(
   lab: Laboratory,
-  adapters: readonly Adapter[],
   { adapter, version, cell: options }: ReadyClient,
 ): Promise<string | undefined> {
   const trial = await lab.experiment(`${adapter.label}, control`, options, (cell) => {
     const server = { type: 'stdio', command: 'node', args: ['${PLUGIN_ROOT}/server.mjs', join(cell.folder, 'report')] };
     const { plugin } = memoryPlugin(
-      adapters,
+      lab.adapters,
       'control',
       { control: server },
       { 'skills/control/SKILL.md': skillFile('control'), 'server.mjs': textFile(serverSource) },
     );
-    const { name, files } = emit(plugin, adapter, adapters);
+    const { name, files } = emit(plugin, adapter, lab.adapters);
     const folder = join(cell.folder, name);
     writeFiles(folder, files);
     return trialIn(cell, { target: adapter.id, plugin: { name, folder, servers: ['control'], skills: ['control'] } });
   });
   if (!('error' in trial)) return undefined;
-  return `${adapter.label} ${version} does not work here even with a trivial plugin:\n${new Evidence(lab.cell.env).excerpt(trial.error)}`;
+  return `${adapter.label} ${version} does not work here even with a trivial plugin:\n${lab.evidence.excerpt(trial.error)}`;
 }
 
 /** The client's version and harness, which only a hosted client's own report can give. */

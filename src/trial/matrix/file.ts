@@ -3,6 +3,7 @@ import { validateMatrix } from '../../../schemas/validators.js';
 import { parseObject } from '../../base/text/json-output.js';
 import type { Mode } from '../../model/contract/bundle.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
+import { laterVersion } from '../../model/format-version.js';
 import { schemaFaults } from '../../read/schema-faults.js';
 
 export type Result = 'ran' | 'loaded' | 'failed' | 'unsupported' | 'untested';
@@ -89,7 +90,7 @@ export function readMatrix(path: string): Matrix {
   if (statSync(path).isDirectory()) throw invalid('it is a folder', 'Name the matrix.json in it.');
   const document = parseObject<Partial<Matrix>>(new TextDecoder().decode(readFileSync(path)));
   if (!document) throw invalid('it is not a JSON object');
-  if (Number(document.formatVersion) > 1) throw invalid(`it has format ${document.formatVersion}`, 'Update plugport.');
+  if (laterVersion(document)) throw invalid(`it has format ${document.formatVersion}`, 'Update plugport.');
   const [fault] = schemaFaults(validateMatrix, document);
   if (fault) throw invalid(fault.cause);
   return document as Matrix;

@@ -100,9 +100,11 @@ export function conditionsText({ servers, clients }: MatrixPlugin): string[] {
     const tested = `Tested by plugport ${conditions.plugport} on ${conditions.date.slice(0, 10)}`;
     return `${tested}, ${systemOf(conditions)}, ${isolationText(conditions)}.`;
   });
-  const harnesses = clients.flatMap(({ label, harness }) => (harness ? [`${label}: ${harness}.`] : []));
-  return [...new Set([...sentences, ...harnesses])];
+  return [...new Set([...sentences, ...harnessesOf(clients)])];
 }
+
+export const harnessesOf = (clients: readonly Pick<ClientRun, 'label' | 'harness'>[]) =>
+  clients.flatMap(({ label, harness }) => (harness ? [`${label}: ${harness}.`] : []));
 
 function isolationText({ isolation, network }: Conditions): string {
   if (isolation !== 'bubblewrap') return 'in a scratch home only';

@@ -25,6 +25,8 @@ const ROUTE_MEANINGS: Record<Route, string> = {
   plugport: 'The bundle built for the client',
 };
 
+const ONLY_EXPECTED = 'What is known of these clients gives an expectation, which is no result.';
+
 const SHOWN_AS: Record<Standing, Result> = { passed: 'ran', unproven: 'untested', failed: 'failed' };
 
 /** Markup that is known to be ours. Everything else is escaped on its way into `html`. */
@@ -67,38 +69,29 @@ export function renderHtml({ plugins }: Matrix): string {
 }
 
 function pluginSection(plugin: MatrixPlugin): Markup {
-  const { name, version, digest, servers, clients } = plugin;
+  const { name, version, digest, clients } = plugin;
   const [tested, absent] = [clients.filter(wasRun), clients.filter((client) => !wasRun(client))];
-  const standalone = servers.map(
-    (run) =>
-      html`<details><summary>${pill(run.result)} ${serverTitle(plugin, run)}</summary>${serverEvidence(run)}</details>`,
-  );
-  const parts = [
-    tested.length > 0 && part('In the clients', 'Open a result to see its evidence.', clientTable(plugin, tested)),
-    servers.length > 0 &&
-      part(
-        'Servers on their own',
-        'Started as the standard says, with no client.',
-        html`<div class="standalone">${standalone}</div>`,
-      ),
-    absent.length > 0 &&
-      part(
-        'Not run',
-        'What is known of these clients gives an expectation, which is no result.',
-        clientTable(plugin, absent),
-      ),
-  ];
   return html`<section>
 <h1>${name} <small>${version}</small></h1>
 <p class="headline">${headline([plugin])}</p>
 <p class="aside">${conditionsText(plugin).join(' ')}<br>Digest <code>${digest}</code></p>
 <div class="scores">${ROUTES.map((route) => scoreCard(plugin, route))}</div>
-${parts.map((each) => each || '')}
+${clientTable('In the clients', 'Open a result to see its evidence.', plugin, tested)}${serverList(plugin)}${clientTable('Not run', ONLY_EXPECTED, plugin, absent)}
 </section>`;
 }
 
 function part(title: string, aside: string, content: Markup): Markup {
   return html`<h2>${title}</h2><p class="aside">${aside}</p>${content}\n`;
+}
+
+function serverList(plugin: MatrixPlugin): Content {
+  if (plugin.servers.length === 0) return '';
+  const items = plugin.servers.map(
+    (run) =>
+      html`<details><summary>${pill(run.result)} ${serverTitle(plugin, run)}</summary>${serverEvidence(run)}</details>`,
+  );
+  const list = html`<div class="standalone">${items}</div>`;
+  return part('Servers on their own', 'Started as the standard says, with no client.', list);
 }
 
 function scoreCard(plugin: MatrixPlugin, route: Route): Content {
@@ -111,9 +104,11 @@ function scoreCard(plugin: MatrixPlugin, route: Route): Content {
   return html`<div class="score"><p class="tally"><b>${ROUTE_TITLES[route]}</b> <strong>${`${passed} of ${tested}`}</strong></p><small>${ROUTE_MEANINGS[route]}</small><div class="verdicts">${clients}</div></div>`;
 }
 
-function clientTable(plugin: MatrixPlugin, clients: readonly ClientRun[]): Markup {
-  const columns = ['Client', ...Object.values(ROUTE_TITLES)].map((title) => html`<th scope="col">${title}</th>`);
-  return html`<table><thead><tr>${columns}</tr></thead><tbody>${clients.map((client) => clientRow(plugin, client))}</tbody></table>`;
+function clientTable(title: string, aside: string, plugin: MatrixPlugin, clients: readonly ClientRun[]): Content {
+  if (clients.length === 0) return '';
+  const columns = ['Client', ...Object.values(ROUTE_TITLES)].map((name) => html`<th scope="col">${name}</th>`);
+  const rows = clients.map((client) => clientRow(plugin, client));
+  return part(title, aside, html`<table><thead><tr>${columns}</tr></thead><tbody>${rows}</tbody></table>`);
 }
 
 function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {

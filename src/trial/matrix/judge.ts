@@ -1,5 +1,5 @@
-import type { Observation } from '../../model/contract/probe.js';
-import type { LedgerEntry } from '../../model/ledger.js';
+import type { Listed, Observation } from '../../model/contract/probe.js';
+import type { LedgerEntry, LedgerKind } from '../../model/ledger.js';
 import type { Server } from '../../model/server.js';
 import { inputNamesOf } from '../../model/server.js';
 import type { ClientTrial } from '../job.js';
@@ -8,7 +8,6 @@ import { isPortable, listingOf, NOT_PORTABLE, partsOf, standaloneOf, traitsOf } 
 import { breakdownText, ranOutOfTime } from './client-trial.js';
 import { expectation, nativeObstacle } from './expectation.js';
 import type { PartResult, Result } from './file.js';
-import { judgePart } from './judge-part.js';
 import type { Standalone } from './standalone.js';
 import { dummyNote, toolsText } from './standalone.js';
 
@@ -22,11 +21,7 @@ export function judge(testCase: Case, trial: ClientTrial): PartResult[] {
       // Only the bundle's breakdowns have been checked against a trivial plugin.
       return { result: route === 'native' && ranOutOfTime(trial) ? 'untested' : 'failed', detail };
     }
-    const { observation } = trial;
-    if (entry.kind === 'skill') return judgeSkill(testCase, entry, observation);
-    return entry.kind === 'server'
-      ? judgeServer(testCase, entry, observation)
-      : judgePart(testCase, entry, observation);
+    return (entry.kind === 'server' ? judgeServer : judgePart)(testCase, entry, trial.observation);
   });
 }
 
@@ -57,11 +52,26 @@ function notOffered({ route, plugin }: Case, entry: LedgerEntry): Verdict | unde
   return plugin.losses.includes(entry) ? droppedByLedger : NOT_PORTABLE;
 }
 
-function judgeSkill(testCase: Case, entry: LedgerEntry, { skills }: Observation): Verdict {
+/** The result of a skill, command, agent, hook or rule that the bundle carries. */
+function judgePart(testCase: Case, entry: LedgerEntry, observation: Observation): Verdict {
   const { label } = testCase.adapter;
-  return listingOf(testCase, entry, skills)
-    ? { result: 'loaded', detail: `${label} listed it.` }
-    : { result: 'failed', detail: `${label} did not list it.` };
+  const sighting = observation.parts?.find(({ kind, name }) => kind === entry.kind && name === entry.name);
+  if (sighting) {
+    return { result: sighting.result, detail: testCase.evidence.excerpt(sighting.detail), limit: sighting.caveat };
+  }
+  const isNative = testCase.route === 'native';
+  const kind = isNative ? entry.kind : (entry.as?.kind ?? entry.kind);
+  const listings: Partial<Record<LedgerKind, readonly Listed[]>> = {
+    skill: observation.skills,
+    command: observation.commands,
+    agent: observation.agents,
+  };
+  const form = kind === entry.kind ? '' : ` as a ${kind}`;
+  if (listingOf(testCase, entry, listings[kind])) return { result: 'loaded', detail: `${label} listed it${form}.` };
+  if (isNative && !isPortable(testCase.plugin, entry)) return NOT_PORTABLE;
+  return listings[kind]
+    ? { result: 'failed', detail: `${label} did not list it${form}.` }
+    : { result: 'untested', detail: `${label} did not report on it.` };
 }
 
 function judgeServer(testCase: Case, entry: LedgerEntry, { servers, seesOnlyTools }: Observation): Verdict {

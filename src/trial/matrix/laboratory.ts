@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import pLimit, { type LimitFunction } from 'p-limit';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { own } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
@@ -14,9 +15,8 @@ import { locateClient, missingCompanion } from '../clients/locate.js';
 import { bubblewrapObstacle } from '../sandbox/bubblewrap.js';
 import type { Cell, CellOptions } from '../sandbox/cell.js';
 import { JobError, withCell } from '../sandbox/cell.js';
-import type { Pool } from '../sandbox/pool.js';
-import { pool } from '../sandbox/pool.js';
 import { DEFAULT_START_LIMIT_MS, emptyEnvironment } from '../sandbox/sandbox.js';
+import { Evidence } from './evidence.js';
 import type { Conditions } from './file.js';
 
 export interface TrialOptions {
@@ -52,17 +52,22 @@ export class Laboratory {
   readonly conditions: Conditions;
   readonly diagnostics: Diagnostic[] = [];
   readonly cell: CellOptions;
-  readonly #inTurn: Pool;
+  readonly evidence: Evidence;
+  readonly #inTurn: LimitFunction;
   readonly #clients = new Map<string, Promise<ReadyClient | Absence>>();
   #weakness: string | undefined;
 
-  constructor(private readonly options: TrialOptions) {
+  constructor(
+    readonly adapters: readonly Adapter[],
+    private readonly options: TrialOptions,
+  ) {
     const { network = false, timeout, jobs = Math.min(MOST_JOBS, availableParallelism() + 1) } = options;
     const path = process.env.PATH ?? '';
     const env = passedVariables(options.env ?? []);
     this.#weakness = bubblewrapObstacle(path);
     const isolation = this.#weakness ? 'scratch-home' : 'bubblewrap';
     this.cell = { isolation, network, path, env, startLimitMs: timeout ? timeout * 1000 : DEFAULT_START_LIMIT_MS };
+    this.evidence = new Evidence(env);
     this.conditions = {
       os: process.platform,
       arch: process.arch,
@@ -71,7 +76,7 @@ export class Laboratory {
       network,
       plugport: packageJson.version,
     };
-    this.#inTurn = pool(jobs);
+    this.#inTurn = pLimit(jobs);
   }
 
   /** Waits for its turn, and lends a cell. */

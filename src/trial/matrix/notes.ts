@@ -1,4 +1,5 @@
-import type { MatrixPlugin, PartResult, Result, Route } from './file.js';
+import { groupBy } from '../../base/text/group-by.js';
+import type { ClientRun, MatrixPlugin, PartResult, Result, Route } from './file.js';
 import { ROUTES } from './file.js';
 import { resultsOf, versionText, wasRun } from './grid.js';
 
@@ -15,29 +16,21 @@ const MOST_NAMED = 3;
 
 /** What a reader needs beyond the table: each failure, gap and limit once. */
 export function notesOf(plugin: MatrixPlugin): Note[] {
-  const notes = new Map<string, Omit<Note, 'subject'> & { parts: Set<string> }>();
-  const add = (where: string, what: Note['what'], { kind, name }: PartResult, detail: string) => {
-    const key = JSON.stringify([where, what, detail]);
-    const note = notes.get(key) ?? { where, what, detail, parts: new Set() };
-    notes.set(key, note);
-    note.parts.add(`${kind} ${name}`);
-  };
-  for (const client of plugin.clients.filter(wasRun)) {
+  const notes = plugin.clients.filter(wasRun).flatMap((client) => {
     const isRepeated = plugin.clients.some((other) => other !== client && other.target === client.target);
     const label = isRepeated ? `${client.label} ${versionText(plugin, client, false)}` : client.label;
-    for (const route of ROUTES) {
-      for (const entry of resultsOf(client, route)) {
-        if (isNews(plugin, route, entry)) add(`${label}, ${route}`, entry.result, entry, entry.detail);
-        if (entry.limit) add(`${label}, ${route}`, 'limited', entry, entry.limit);
-      }
-    }
-  }
-  return [...notes.values()].map(({ parts, ...note }) => {
-    const more = parts.size - MOST_NAMED;
-    return {
-      ...note,
-      subject: [...parts].slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : ''),
-    };
+    return ROUTES.flatMap((route) =>
+      resultsOf(client, route).flatMap((entry): Note[] => {
+        const about = { where: `${label}, ${route}`, subject: `${entry.kind} ${entry.name}` };
+        const news = isNews(plugin, route, entry) ? [{ ...about, what: entry.result, detail: entry.detail }] : [];
+        return entry.limit ? [...news, { ...about, what: 'limited', detail: entry.limit }] : news;
+      }),
+    );
+  });
+  return [...groupBy(notes, ({ where, what, detail }) => [where, what, detail].join('\0')).values()].map((alike) => {
+    const parts = [...new Set(alike.map(({ subject }) => subject))];
+    const more = parts.length - MOST_NAMED;
+    return { ...alike[0], subject: parts.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '') };
   });
 }
 
@@ -52,10 +45,8 @@ function isNews({ servers }: MatrixPlugin, route: Route, { kind, name, result }:
 
 /** Why each client was not run, with the clients that share a reason together. */
 export function absences({ clients }: MatrixPlugin): string[] {
-  const labels = new Map<string, string[]>();
-  for (const client of clients.filter((each) => !wasRun(each))) {
-    const why = resultsOf(client, 'plugport').find(({ result }) => result === 'untested')?.detail;
-    if (why) labels.set(why, [...(labels.get(why) ?? []), client.label]);
-  }
-  return [...labels].map(([why, named]) => `${named.join(', ')}: ${why}`);
+  const reasonOf = (client: ClientRun) =>
+    resultsOf(client, 'plugport').find(({ result }) => result === 'untested')?.detail;
+  const absent = clients.filter((client) => !wasRun(client) && reasonOf(client));
+  return [...groupBy(absent, reasonOf)].map(([why, alike]) => `${alike.map(({ label }) => label).join(', ')}: ${why}`);
 }

@@ -1,30 +1,31 @@
-// A stdio MCP server that writes down how it was started, to the file in its first argument.
-import { accessSync, constants, realpathSync, renameSync, writeFileSync } from 'node:fs';
+// A stdio MCP server that writes down how it was started, to `REPORT_FILE` or else the file in its first argument.
+import { accessSync, constants, existsSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 
-/** The real path of a folder, if it exists and passes the test. */
-function folder(path, test) {
+/** The real path of a folder, if it can be accessed in this way. */
+function folder(path, mode) {
   try {
-    test(path);
+    accessSync(path, mode);
     return realpathSync(path);
   } catch {
     return undefined;
   }
 }
-const ifPluginRoot = (path) => folder(path, () => accessSync(join(path, 'work', 'note.txt')));
-const ifWritable = (path) => folder(path, () => accessSync(path, constants.W_OK));
+const isSpecimen = (path) => path !== undefined && existsSync(join(path, 'work', 'note.txt'));
 
-const [reportFile, ...args] = process.argv.slice(2);
-const { PLUGIN_ROOT, PLUGIN_DATA, TEXT, PYTHONPATH } = process.env;
+const args = process.argv.slice(2);
+const { REPORT_FILE: reportFile = args.shift(), PLUGIN_ROOT, PLUGIN_DATA } = process.env;
 const report = {
   args,
-  env: { PLUGIN_ROOT, PLUGIN_DATA, TEXT, PYTHONPATH },
-  root: ifPluginRoot(PLUGIN_ROOT),
-  data: ifWritable(PLUGIN_DATA),
+  env: process.env,
   cwd: realpathSync('.'),
-  startsInRoot: ifPluginRoot('.') !== undefined,
-  startsBelowRoot: ifPluginRoot('..') !== undefined,
+  ownFolder: import.meta.dirname,
+  rootFolder: folder(PLUGIN_ROOT),
+  dataFolder: folder(PLUGIN_DATA, constants.W_OK),
+  knowsRoot: isSpecimen(PLUGIN_ROOT),
+  startsInRoot: isSpecimen('.'),
+  startsBelowRoot: isSpecimen('..'),
 };
 // Clients start a server more than once, and may end it at any moment.
 writeFileSync(`${reportFile}.${process.pid}`, JSON.stringify(report));

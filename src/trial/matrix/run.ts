@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import type { Files } from '../../base/tree/file.js';
 import { pluginDigest } from '../../emit/emit.js';
 import { writeFiles } from '../../emit/output/files.js';
-import type { Adapter } from '../../model/contract/adapter.js';
 import type { Bundle } from '../../model/contract/bundle.js';
 import type { Plugin } from '../../model/plugin.js';
 import type { ClientChoice } from '../clients/choice.js';
@@ -10,11 +9,10 @@ import type { ClientTrial } from '../job.js';
 import type { Case } from './case.js';
 import { hookPrograms, partsOf, probedPlugin } from './case.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from './client-trial.js';
-import { Evidence } from './evidence.js';
 import type { ClientRun, MatrixPlugin, PartResult, Route } from './file.js';
 import { judge, untested } from './judge.js';
 import type { Laboratory, ReadyClient } from './laboratory.js';
-import { bareCommands, dummyValues, runStandalone } from './standalone.js';
+import { bareCommands, dummyValues, runStandalone, type Standalone } from './standalone.js';
 
 /** A plugin, with what each chosen client gets of it. */
 export interface Subject {
@@ -36,54 +34,29 @@ export interface Offer extends ClientChoice {
 
 const NO_PACKAGE = "The source is in a client's own format, so it has no portable package.";
 
-export async function runMatrix(
-  lab: Laboratory,
-  adapters: readonly Adapter[],
-  subject: Subject,
-): Promise<MatrixPlugin> {
+export async function runMatrix(lab: Laboratory, subject: Subject): Promise<MatrixPlugin> {
   const { plugin, prefix, hidden, offers } = subject;
-  const standalone = await runStandalone(lab, plugin, `${prefix}Servers on their own`, {
-    commands: bareCommands(plugin),
-    hidden,
-  });
-  const evidence = new Evidence(lab.cell.env);
-  const clients = await Promise.all(
-    offers.map((offer) =>
-      runClient(lab, adapters, subject, offer, (route) => ({
-        route,
-        adapter: offer.adapter,
-        bundle: offer.bundle,
-        plugin,
-        standalone,
-        evidence,
-      })),
-    ),
-  );
+  const standalone = await runStandalone(lab, plugin, `${prefix}Servers on their own`, hidden);
+  const clients = await Promise.all(offers.map((offer) => runClient(lab, subject, offer, standalone)));
   const { name, version } = plugin.manifest;
   return { name, version, digest: pluginDigest(plugin), servers: standalone.map(({ run }) => run), clients };
 }
 
 async function runClient(
   lab: Laboratory,
-  adapters: readonly Adapter[],
   subject: Subject,
   offer: Offer,
-  caseOf: (route: Route) => Case,
+  standalone: readonly Standalone[],
 ): Promise<ClientRun> {
   const { adapter, bundle } = offer;
+  const [{ id: target, label }, { plugin }] = [adapter, subject];
+  const caseOf = (route: Route): Case => ({ route, adapter, bundle, plugin, standalone, evidence: lab.evidence });
   const resultsWith = (resultsFor: (route: Route) => PartResult[], identity = {}): ClientRun => {
     const native = subject.isLegacy
       ? partsOf(bundle).map(({ kind, name }): PartResult => ({ kind, name, result: 'untested', detail: NO_PACKAGE }))
       : resultsFor('native');
     const routes = { native: { results: native }, plugport: { results: resultsFor('plugport') } };
-    return {
-      target: adapter.id,
-      label: adapter.label,
-      ...identity,
-      mode: bundle.mode,
-      conditions: lab.conditions,
-      routes,
-    };
+    return { target, label, ...identity, mode: bundle.mode, conditions: lab.conditions, routes };
   };
   const notRun = (why: string) => resultsWith((route) => untested(caseOf(route), why));
 
@@ -91,7 +64,7 @@ async function runClient(
   if ('why' in client) return notRun(client.why);
   const attempt = (route: Route) => runRoute(lab, client, subject, offer, caseOf(route));
   const [native, first] = await Promise.all([subject.isLegacy ? undefined : attempt('native'), attempt('plugport')]);
-  const fault = 'error' in first && (await controlFault(lab, adapters, client));
+  const fault = 'error' in first && (await controlFault(lab, client));
   if (fault) return notRun(fault);
   const plugport = ranOutOfTime(first) ? await attempt('plugport') : first;
   return resultsWith(

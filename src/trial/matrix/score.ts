@@ -12,17 +12,13 @@ export type Standing = 'passed' | 'unproven' | 'failed';
 const OBSERVED: readonly Result[] = ['ran', 'loaded', 'failed'];
 
 /** How many targets were run, and how they stand. */
-export type Score = Record<'tested' | Standing, number>;
-
-export function scoreOf(plugins: readonly MatrixPlugin[], route: Route): Score {
+export function scoreOf(
+  plugins: readonly MatrixPlugin[],
+  route: Route,
+): Record<'tested' | 'passed' | 'failed', number> {
   const standings = standingsOf(plugins, route);
   const amountOf = (wanted: Standing) => standings.filter(({ standing }) => standing === wanted).length;
-  return {
-    tested: standings.length,
-    passed: amountOf('passed'),
-    unproven: amountOf('unproven'),
-    failed: amountOf('failed'),
-  };
+  return { tested: standings.length, passed: amountOf('passed'), failed: amountOf('failed') };
 }
 
 /** What the client was given, and was not seen to take. A server that its author disabled is not meant to run. */
@@ -58,7 +54,7 @@ export function unprovenAlone({ servers }: MatrixPlugin) {
   return servers.filter(({ result, detail }) => result === 'untested' && detail !== DISABLED);
 }
 
-const namesOf = (named: readonly { name: string }[]) => [...new Set(named.map(({ name }) => name))];
+export const namesOf = (named: readonly { name: string }[]) => [...new Set(named.map(({ name }) => name))];
 
 /** What counts against the plugins, beside the clients' standings. */
 export function faultsOf(plugins: readonly MatrixPlugin[]) {

@@ -7,8 +7,8 @@ import type { Server } from '../../model/server.js';
 import { inputNamesOf } from '../../model/server.js';
 import { literalsOf } from '../../model/template.js';
 import type { ServerTrial } from '../probe/own-server.js';
-import type { Cell, CellOptions } from '../sandbox/cell.js';
-import { Evidence } from './evidence.js';
+import type { Cell } from '../sandbox/cell.js';
+import type { Evidence } from './evidence.js';
 import { DUMMY, excuseFor } from './excuse.js';
 import type { ServerRun } from './file.js';
 import { failureOf, type Laboratory } from './laboratory.js';
@@ -35,10 +35,9 @@ export async function runStandalone(
   lab: Laboratory,
   plugin: Plugin,
   task: string,
-  options: Partial<CellOptions>,
+  hidden: readonly string[],
 ): Promise<Standalone[]> {
-  const { env, network } = lab.cell;
-  const evidence = new Evidence(env);
+  const [{ evidence }, { env, network }] = [lab, lab.cell];
   const inputs = Object.fromEntries(
     plugin.inputs.map((input) => [input.name, own(env, input.name) || (input.default ?? '')]),
   );
@@ -52,7 +51,8 @@ export async function runStandalone(
       writeFiles(root, plugin.files);
       return cell.run({ kind: 'servers', root, servers, inputs: values }).catch(failureOf);
     };
-    const trials = servers.length > 0 ? await lab.experiment(title, options, attempt) : [];
+    const trials =
+      servers.length > 0 ? await lab.experiment(title, { commands: bareCommands(plugin), hidden }, attempt) : [];
     const trialAt = (index: number) =>
       'error' in trials ? { fault: `could not be tried. ${trials.error}` } : trials[index];
     return new Map<Server, ServerTrial | undefined>(servers.map((server, index) => [server, trialAt(index)]));

@@ -7,6 +7,7 @@ import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, McpError } from '@modelcontextprotocol/sdk/types.js';
+import pLimit from 'p-limit';
 import packageJson from '../../../package.json' with { type: 'json' };
 import type { ProcessError } from '../../base/process/process.js';
 import { mapValues, own } from '../../base/text/json.js';
@@ -15,7 +16,6 @@ import type { RemoteServer, Server, StdioServer } from '../../model/server.js';
 import type { Template } from '../../model/template.js';
 import { DATA, pathBelow, ROOT, renderTemplate } from '../../model/template.js';
 import type { Job } from '../job.js';
-import { pool } from '../sandbox/pool.js';
 import { ProcessTransport } from './process-transport.js';
 import { lastWords } from './symptoms.js';
 
@@ -49,7 +49,7 @@ export async function tryServers(
   await mkdir(data);
   const expand: Expand = (template) =>
     renderTemplate(template, { root, data, input: (name) => own(inputs, name) ?? '' });
-  const inTurn = pool(AT_ONCE);
+  const inTurn = pLimit(AT_ONCE);
   const attempt = (server: Server) =>
     server.transport === 'stdio' ? tryStdio(sandbox, server, expand) : tryRemote(server, expand, sandbox.startLimitMs);
   return Promise.all(

@@ -1,8 +1,9 @@
 import { createInterface } from 'node:readline';
-import { deserializeMessage, serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
+import { serializeMessage } from '@modelcontextprotocol/sdk/shared/stdio.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
+import { type JSONRPCMessage, JSONRPCMessageSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { RunningProcess } from '../../base/process/process.js';
+import { parseObject } from '../../base/text/json-output.js';
 
 /** The SDK's stdio transport would start the process itself, and could not end what that process starts. */
 export class ProcessTransport implements Transport {
@@ -27,16 +28,8 @@ export class ProcessTransport implements Transport {
 
   #receive(line: string): void {
     // The test for a brace spares a flood of text the cost of an exception for each line.
-    const message = line.trimStart().startsWith('{') ? parseMessage(line) : undefined;
+    const message = line.trimStart().startsWith('{') && JSONRPCMessageSchema.safeParse(parseObject(line)).data;
     if (message) this.onmessage?.(message);
     else if (line.trim()) this.stray ??= line;
-  }
-}
-
-function parseMessage(line: string): JSONRPCMessage | undefined {
-  try {
-    return deserializeMessage(line);
-  } catch {
-    return undefined;
   }
 }

@@ -1,10 +1,9 @@
-import { once } from 'node:events';
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import { serveOnLoopback } from './loopback-server.js';
 
 export type SentHeaders = Record<string, IncomingHttpHeaders>;
 
@@ -34,22 +33,14 @@ export async function startRemoteServer(port = 0) {
     },
   };
 
-  const server = createServer((request, response) => {
+  const route = (request: IncomingMessage, response: ServerResponse) => {
     const [, kind, name = ''] = addressOf(request).pathname.split('/');
     const handle = handlers[`${request.method} ${kind}`];
     if (!handle) return void response.writeHead(kind === '.well-known' ? 404 : 405).end();
     headers.set(name, request.headers);
     handle(request, response, name).catch(() => response.destroy());
-  });
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  return {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    headers,
-    close() {
-      server.close();
-      server.closeAllConnections();
-    },
   };
+  return { ...(await serveOnLoopback(route, port)), headers };
 }
 
 const addressOf = ({ url = '' }: IncomingMessage) => new URL(url, 'http://127.0.0.1');

@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { outputFile } from 'fs-extra/esm';
 import { type ProcessOptions, type RunningProcess, start } from '../../base/process/process.js';
 import { withScratch } from '../../base/scratch.js';
 import type { Sandbox } from '../../model/contract/sandbox.js';
-import { OFFLINE_VARIABLES, writeOfflineSettings } from './offline.js';
 
 export interface SandboxOptions extends Pick<ProcessOptions, 'confine'> {
   /** Where clients and the commands of servers are found. */
@@ -24,6 +24,8 @@ export interface SandboxOptions extends Pick<ProcessOptions, 'confine'> {
 
 export const DEFAULT_START_LIMIT_MS = 20_000;
 const CLIENT_TIME_MS = 160_000;
+/** Package runners then fail at once, rather than retry for a minute. */
+const OFFLINE_VARIABLES = { npm_config_offline: 'true', UV_OFFLINE: '1' };
 
 /** Lends a sandbox, then ends what still runs in it and deletes it. */
 export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) => Promise<T>): Promise<T> {
@@ -72,6 +74,13 @@ export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) 
     }
   };
   return withScratch(lend, parent && join(parent, 'plugport-'));
+}
+
+/** The offline variables as files, since some clients give a server few of their own variables. */
+async function writeOfflineSettings(home: string): Promise<void> {
+  const settings = join(home, process.platform === 'win32' ? 'AppData/Roaming' : '.config');
+  await outputFile(join(home, '.npmrc'), 'offline=true\n');
+  await outputFile(join(settings, 'uv', 'uv.toml'), 'offline = true\n');
 }
 
 /** The least that programs need, with nothing of the user's in it. */

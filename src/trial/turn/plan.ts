@@ -1,13 +1,14 @@
 import type { Bundle } from '../../model/contract/bundle.js';
 import type { TurnPlan, TurnStep } from '../../model/contract/turn.js';
+import { partKey } from '../../model/ledger.js';
 import type { Hook, Prompt } from '../../model/vocabulary.js';
 
 export function planTurn({ carried, ledger }: Bundle): TurnPlan {
-  const entries = new Map(ledger.map((entry) => [`${entry.kind} ${entry.name}`, entry]));
+  const entries = new Map(ledger.map((entry) => [partKey(entry), entry]));
   const plan: TurnPlan = { commands: [], hooks: [], rules: [] };
   for (const { part, ownFiles } of carried) {
     const { name } = part;
-    const { as, outcome } = entries.get(`${part.kind} ${name}`) ?? {};
+    const { as, outcome } = entries.get(partKey(part)) ?? {};
     if (part.kind === 'hook') {
       // A degraded hook may be one that the client is known not to fire.
       const due = outcome === 'degraded' || part.type !== 'command' ? undefined : dueStep(part);

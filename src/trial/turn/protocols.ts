@@ -2,41 +2,34 @@ import { randomUUID } from 'node:crypto';
 import type { Json, JsonObject } from '../../base/text/json.js';
 import { asObject, asString } from '../../base/text/json.js';
 import type { ModelProtocol } from '../../model/contract/turn.js';
-import { endChatTurn } from '../probe/chat-completions.js';
 
 const listOf = (value: Json | undefined) => (Array.isArray(value) ? value.map(asObject) : []);
 const namesOf = (tools: readonly JsonObject[]) => tools.flatMap(({ name }) => asString(name) ?? []);
+
+const choice = (delta: object, reason: string) => [
+  { choices: [{ index: 0, delta: { role: 'assistant', ...delta }, finish_reason: reason }] },
+  '[DONE]',
+];
 
 export const chatCompletions: ModelProtocol = {
   tools: ({ tools }) => namesOf(listOf(tools).map((tool) => asObject(tool.function))),
   call({ name, input }, id) {
     const call = { index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(input) } };
-    return [
-      { choices: [{ index: 0, delta: { role: 'assistant', tool_calls: [call] }, finish_reason: 'tool_calls' }] },
-      '[DONE]',
-    ];
+    return choice({ tool_calls: [call] }, 'tool_calls');
   },
-  end: () => endChatTurn({}),
+  end: () => choice({ content: 'ok' }, 'stop'),
 };
 
-const COMPLETED = { type: 'response.completed', response: { id: 'response' } };
+const outputItem = (item: object) => [
+  { type: 'response.output_item.done', item },
+  { type: 'response.completed', response: { id: 'response' } },
+];
 
 export const responses: ModelProtocol = {
   tools: ({ tools }) => namesOf(listOf(tools)),
-  call: ({ name, input, namespace }, id) => [
-    {
-      type: 'response.output_item.done',
-      item: { type: 'function_call', call_id: id, name, namespace, arguments: JSON.stringify(input) },
-    },
-    COMPLETED,
-  ],
-  end: () => [
-    {
-      type: 'response.output_item.done',
-      item: { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'ok' }] },
-    },
-    COMPLETED,
-  ],
+  call: ({ name, input, namespace }, id) =>
+    outputItem({ type: 'function_call', call_id: id, name, namespace, arguments: JSON.stringify(input) }),
+  end: () => outputItem({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'ok' }] }),
 };
 
 const candidate = (part: object) => [

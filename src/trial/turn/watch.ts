@@ -34,17 +34,14 @@ export function watchParts(driver: TurnDriver, sandbox: Sandbox, { name, folder 
       }
       sightings.push(...plan.rules.map((rule) => textSighting('rule', rule, turn, driver.hookCaveat)));
     }
-    for (const [index, command] of (observation.commands || !driver.command ? [] : plan.commands).entries()) {
-      const detail = `The client lists no commands, so only the first ${MOST_COMMANDS} are invoked.`;
-      const turn =
-        index < MOST_COMMANDS &&
-        (await takeTurn(driver, sandbox, { prompt: `${driver.command?.(name, command.typed)} test` }));
-      sightings.push(
-        turn
-          ? textSighting('command', command, turn)
-          : { kind: 'command', name: command.name, result: 'untested', detail },
-      );
+    if (observation.commands || !driver.command) return sightings;
+    for (const command of plan.commands.slice(0, MOST_COMMANDS)) {
+      const turn = await takeTurn(driver, sandbox, { prompt: `${driver.command(name, command.typed)} test` });
+      sightings.push(textSighting('command', command, turn));
     }
+    const detail = `The client lists no commands, so only the first ${MOST_COMMANDS} are invoked.`;
+    for (const command of plan.commands.slice(MOST_COMMANDS))
+      sightings.push({ kind: 'command', name: command.name, result: 'untested', detail });
     return sightings;
   };
 }

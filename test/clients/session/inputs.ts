@@ -22,7 +22,7 @@ function legacyPlugin(name, reportFile, origin) {
   return folderWith({
     '.claude-plugin/plugin.json': { name, version: '1.0.0' },
     '.mcp.json': { [`${name}-local`]: local, [`${name}-api`]: api },
-    'server.mjs': textIn(projectRoot, 'test/clients/fixtures/reporting-server.mjs'),
+    'server.mjs': textIn(projectRoot, 'src/trial/matrix/reporting-server.mjs'),
   });
 }
 

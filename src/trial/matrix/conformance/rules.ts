@@ -7,16 +7,17 @@ import type { RemoteEntry, StdioEntry, Transport } from '../../../model/standard
 export interface Start {
   args: string[];
   env: Record<string, string | undefined>;
-  /** The real paths behind the two variables, if they are the plugin's folder and a writable one. */
-  root?: string;
-  data?: string;
+  /** Whether `PLUGIN_ROOT` is the plugin's folder. */
+  knowsRoot: boolean;
+  /** The real path behind `PLUGIN_DATA`, if it can be written. */
+  dataFolder?: string;
   cwd: string;
   startsInRoot: boolean;
   startsBelowRoot: boolean;
 }
 
 /** What became of a rule's server, and of the rest of the plugin. */
-export interface RuleEvidence {
+interface RuleEvidence {
   start?: Start;
   headers?: Record<string, unknown>;
   skills: readonly string[];
@@ -92,8 +93,9 @@ export const RULES: readonly ConformanceRule[] = [
     statement: 'PLUGIN_ROOT and PLUGIN_DATA are set',
     server: stdio(),
     breach({ start }) {
-      if (!start?.root || !isAbsolute(start.env.PLUGIN_ROOT ?? '')) return "PLUGIN_ROOT is not the plugin's folder.";
-      return !(start.data && isAbsolute(start.env.PLUGIN_DATA ?? '')) && 'PLUGIN_DATA is not a writable folder.';
+      if (!start?.knowsRoot || !isAbsolute(start.env.PLUGIN_ROOT ?? ''))
+        return "PLUGIN_ROOT is not the plugin's folder.";
+      return !(start.dataFolder && isAbsolute(start.env.PLUGIN_DATA ?? '')) && 'PLUGIN_DATA is not a writable folder.';
     },
     predict: (traits) => traits.setsVariables && hasFolders(traits),
   },
@@ -150,7 +152,7 @@ export const RULES: readonly ConformanceRule[] = [
     section: '7.2.1',
     statement: 'cwd may be the data folder',
     server: stdio({ cwd: '${PLUGIN_DATA}' }),
-    breach: ({ start }) => start?.cwd !== start?.data && 'It started in another folder.',
+    breach: ({ start }) => start?.cwd !== start?.dataFolder && 'It started in another folder.',
     predict: (traits) => honoursCwd(traits) && hasFolders(traits),
   },
   {

@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
 import { join } from 'node:path';
 import { emit } from '../../../emit/emit.js';
 import { writeFiles } from '../../../emit/output/files.js';
@@ -10,13 +8,13 @@ import { diagnostic } from '../../../model/diagnostics/diagnostic.js';
 import { losesBehaviour } from '../../../model/ledger.js';
 import type { ClientChoice } from '../../clients/choice.js';
 import type { ClientTrial } from '../../job.js';
+import { serveOnLoopback } from '../../probe/loopback-server.js';
 import { breakdownText, controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
-import { Evidence } from '../evidence.js';
 import type { Route } from '../file.js';
 import { ROUTES } from '../file.js';
 import type { Laboratory, ReadyClient } from '../laboratory.js';
-import { AMBIENT, type ConformanceRule, RULES, type RuleEvidence, SKILLS } from './rules.js';
-import { readStart, SPECIMEN_NAME, specimenOf, writeScript } from './specimen.js';
+import { AMBIENT, type ConformanceRule, RULES, SKILLS } from './rules.js';
+import { readStart, SCRIPT_FILES, SPECIMEN_NAME, specimenOf } from './specimen.js';
 
 export interface RuleResult {
   rule: string;
@@ -32,44 +30,33 @@ export type ConformanceRun = { target: string; label: string } & (
   | { version: null /** Why it was not run. */; detail: string }
 );
 
-export async function runConformance(
-  lab: Laboratory,
-  adapters: readonly Adapter[],
-  choice: ClientChoice,
-): Promise<ConformanceRun> {
+export async function runConformance(lab: Laboratory, choice: ClientChoice): Promise<ConformanceRun> {
   const { id: target, label } = choice.adapter;
   const client = await lab.client(choice);
   if ('why' in client) return { target, label, version: null, detail: client.why };
   // Clients give a server only seconds, which a busy machine can miss. So a surprise has to happen twice.
   const attempt = async (route: Route, rules: readonly ConformanceRule[]) => {
-    const first = await tryRules(lab, adapters, client, route, rules);
+    const first = await tryRules(lab, client, route, rules);
     if (!first.results.some(isSurprise)) return first;
-    const second = await tryRules(lab, adapters, client, route, rules);
+    const second = await tryRules(lab, client, route, rules);
     if ('error' in first.trial) return second;
     const confirmed = (result: RuleResult, index: number) => (isSurprise(result) && second.results[index]) || result;
     return 'error' in second.trial ? first : { ...first, results: first.results.map(confirmed) };
   };
   const [native, ...bundled] = await Promise.all([
     attempt('native', RULES),
-    ...ruleGroups(adapters, choice.adapter).map((rules) => attempt('plugport', rules)),
+    ...ruleGroups(lab.adapters, choice.adapter).map((rules) => attempt('plugport', rules)),
   ]);
   const fault = [native, ...bundled].some(({ trial }) => ranOutOfTime(trial))
     ? `${label} ran out of time. Try a longer --timeout, or fewer --jobs.`
-    : bundled.some(({ trial }) => 'error' in trial) && (await controlFault(lab, adapters, client));
+    : bundled.some(({ trial }) => 'error' in trial) && (await controlFault(lab, client));
   if (fault) return { target, label, version: null, detail: fault };
   const routes = {
     native: { results: native.results },
     plugport: { results: bundled.flatMap(({ results }) => results) },
   };
-  return {
-    target,
-    label,
-    ...identityOf(
-      client,
-      [...bundled, native].map(({ trial }) => trial),
-    ),
-    routes,
-  };
+  const trials = [...bundled, native].map(({ trial }) => trial);
+  return { target, label, ...identityOf(client, trials), routes };
 }
 
 /** The optional rules get a plugin of their own where they call for another layout, which would colour the rest. */
@@ -83,7 +70,6 @@ function ruleGroups(adapters: readonly Adapter[], adapter: Adapter): (readonly C
 
 function tryRules(
   lab: Laboratory,
-  adapters: readonly Adapter[],
   { adapter, cell: options }: ReadyClient,
   route: Route,
   rules: readonly ConformanceRule[],
@@ -91,9 +77,9 @@ function tryRules(
   const task = `${adapter.label}, ${route}${rules.every(({ optional }) => optional) ? ', optional rules' : ''}`;
   return lab.experiment(task, { ...options, env: AMBIENT }, async (cell) => {
     const port = await freePort();
-    const { plugin, files } = specimenOf(adapters, rules, cell.folder, port);
-    writeScript(cell.folder);
-    const bundle = emit(plugin, adapter, adapters);
+    const { plugin, files } = specimenOf(lab.adapters, rules, cell.folder, port);
+    writeFiles(cell.folder, SCRIPT_FILES);
+    const bundle = emit(plugin, adapter, lab.adapters);
     const folder = join(cell.folder, SPECIMEN_NAME);
     writeFiles(folder, route === 'native' ? files : bundle.files);
     const probed = {
@@ -104,43 +90,27 @@ function tryRules(
     };
     const trial = await trialIn(cell, { target: adapter.id, plugin: probed, remote: { port } });
 
-    const evidence = new Evidence({});
     const results = rules.map((rule): RuleResult => {
-      const breach =
-        'error' in trial ? `It ${breakdownText(trial, route)}.` : breachOf(rule, sightingOf(rule, trial, cell.folder));
+      const breach = 'error' in trial ? `It ${breakdownText(trial, route)}.` : breachOf(rule, trial, cell.folder);
       const predicted = route === 'native' ? predictNative(rule, adapter) : predictBundle(rule, bundle);
       if (!breach) return { rule: rule.id, result: 'kept', predicted };
-      return {
-        rule: rule.id,
-        result: rule.optional ? 'unsupported' : 'broken',
-        detail: evidence.excerpt(breach),
-        predicted,
-      };
+      const result = rule.optional ? 'unsupported' : 'broken';
+      return { rule: rule.id, result, detail: lab.evidence.excerpt(breach), predicted };
     });
     return { trial, results };
   });
 }
 
-function sightingOf(
-  { id }: ConformanceRule,
-  { observation, headers }: Exclude<ClientTrial, { error: string }>,
-  folder: string,
-): RuleEvidence {
-  return {
-    start: readStart(folder, id),
-    headers: headers?.[id],
-    skills: observation.skills.map(({ name }) => name),
-    working: observation.servers.filter(({ tools }) => tools.length > 0).map(({ name }) => name),
-  };
-}
-
 function breachOf(
   { id, server, isFaulty, breach }: ConformanceRule,
-  sighting: RuleEvidence,
+  { observation, headers }: Exclude<ClientTrial, { error: string }>,
+  folder: string,
 ): string | false | undefined {
-  if (server && !isFaulty && !sighting.working.includes(id))
-    return sighting.working.length > 0 ? 'The server did not run.' : 'No server ran.';
-  return breach?.(sighting);
+  const skills = observation.skills.map(({ name }) => name);
+  const working = observation.servers.filter(({ tools }) => tools.length > 0).map(({ name }) => name);
+  if (server && !isFaulty && !working.includes(id))
+    return working.length > 0 ? 'The server did not run.' : 'No server ran.';
+  return breach?.({ start: readStart(folder, id), headers: headers?.[id], skills, working });
 }
 
 function predictNative({ server, predict }: ConformanceRule, { layouts }: Adapter): boolean | undefined {
@@ -160,10 +130,8 @@ function predictBundle({ id, server, isFaulty }: ConformanceRule, { ledger }: Bu
 
 /** The address goes into the plugin before the worker that serves it starts. */
 async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
+  const { port, close } = await serveOnLoopback();
+  await close();
   return port;
 }
 

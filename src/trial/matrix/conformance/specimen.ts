@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { textFile } from '../../../base/tree/file.js';
+import { type Files, textFile } from '../../../base/tree/file.js';
 import type { Adapter } from '../../../model/contract/adapter.js';
 import { memoryPlugin, skillFile } from '../memory-plugin.js';
 import serverSource from '../reporting-server.mjs?raw';
@@ -9,6 +9,7 @@ import { SKILLS } from './rules.js';
 
 export const SPECIMEN_NAME = 'conformance';
 const SCRIPT = 'server.mjs';
+export const SCRIPT_FILES: Files = new Map([[SCRIPT, textFile(serverSource)]]);
 
 /**
  * A plugin that tests the rules at once. Its servers start from a script in `folder`, outside the plugin,
@@ -33,10 +34,6 @@ export function specimenOf(adapters: readonly Adapter[], rules: readonly Conform
     'bin/serve': textFile('#!/bin/sh\nexec node "$@"\n', true),
     'bin/exit': textFile('#!/bin/sh\nexit 3\n', true),
   });
-}
-
-export function writeScript(folder: string): void {
-  writeFileSync(join(folder, SCRIPT), serverSource);
 }
 
 const reportFile = (folder: string, id: string) => join(folder, `${id}.json`);

@@ -1,5 +1,6 @@
 import type { Route } from '../file.js';
 import { ROUTES } from '../file.js';
+import { harnessesOf } from '../grid.js';
 import { markdownTable, plain } from '../markdown-text.js';
 import { RULES } from './rules.js';
 import type { ConformanceRun, RuleResult } from './run.js';
@@ -68,15 +69,12 @@ export function conformanceHeadline(runs: readonly ConformanceRun[]): string {
 
 export function conformanceMarkdown(runs: readonly ConformanceRun[]): string {
   const grid = conformanceTable(runs);
-  const harnesses = observed(runs).flatMap(({ label, harness }) => (harness ? [`${label}: ${harness}.`] : []));
-  const details = grid
-    ? [
-        markdownTable(grid.header, grid.rows),
-        plain([CONFORMANCE_LEGEND, ...harnesses].join(' ')),
-        breaches(runs)
-          .map((line) => `- ${plain(line)}`)
-          .join('\n'),
-      ]
-    : [];
-  return `${[conformanceHeadline(runs), ...details].filter(Boolean).join('\n\n')}\n`;
+  const details = grid && [
+    markdownTable(grid.header, grid.rows),
+    plain([CONFORMANCE_LEGEND, ...harnessesOf(observed(runs))].join(' ')),
+    breaches(runs)
+      .map((line) => `- ${plain(line)}`)
+      .join('\n'),
+  ];
+  return `${[conformanceHeadline(runs), ...(details ?? [])].filter(Boolean).join('\n\n')}\n`;
 }
