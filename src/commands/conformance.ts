@@ -12,7 +12,7 @@ import { conformanceMarkdown } from '../trial/matrix/conformance/table.js';
 import type { Conditions } from '../trial/matrix/file.js';
 import type { TrialOptions } from '../trial/matrix/laboratory.js';
 import { Laboratory } from '../trial/matrix/laboratory.js';
-import { assertWritable, writeReports } from '../trial/matrix/reports.js';
+import { assertWritable, writeReports } from '../trial/matrix/reports/write.js';
 import { covers, withRequired } from '../trial/matrix/require.js';
 import type { GateOptions } from './test.js';
 

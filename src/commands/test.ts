@@ -24,11 +24,11 @@ import { resultsOf } from '../trial/matrix/grid.js';
 import type { TrialOptions } from '../trial/matrix/laboratory.js';
 import { Laboratory } from '../trial/matrix/laboratory.js';
 import { mergeMatrices } from '../trial/matrix/merge.js';
-import type { ReportOptions } from '../trial/matrix/reports.js';
-import { assertWritable, writeMatrix } from '../trial/matrix/reports.js';
+import type { ReportOptions } from '../trial/matrix/reports/write.js';
+import { assertWritable, writeMatrix } from '../trial/matrix/reports/write.js';
 import { unmetOnTheirOwn, unmetRequirements, withRequired } from '../trial/matrix/require.js';
-import type { Subject } from '../trial/matrix/run.js';
-import { runMatrix } from '../trial/matrix/run.js';
+import type { Subject } from '../trial/matrix/run/run.js';
+import { runMatrix } from '../trial/matrix/run/run.js';
 import { namesOf, standingOf } from '../trial/matrix/score.js';
 
 export interface GateOptions extends ReportOptions {

@@ -3,8 +3,8 @@ import { ADAPTERS } from '../../../adapters/index.js';
 import { emit } from '../../../src/emit/emit.js';
 import { mismatches } from '../../../src/trial/matrix/conformance/run.js';
 import { Evidence } from '../../../src/trial/matrix/evidence.js';
-import { judge } from '../../../src/trial/matrix/judge.js';
 import { memoryPlugin } from '../../../src/trial/matrix/memory-plugin.js';
+import { judge } from '../../../src/trial/matrix/run/judge.js';
 import { remote, stdio } from '../../support/plugins.js';
 
 const TOOLS = [{ name: 'greet' }];

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { renderMatrix } from '../../../src/cli/render/matrix.js';
-import { renderBadge } from '../../../src/trial/matrix/badge.js';
 import { readMatrix } from '../../../src/trial/matrix/file.js';
-import { renderHtml } from '../../../src/trial/matrix/html.js';
-import { renderMarkdown } from '../../../src/trial/matrix/markdown.js';
+import { renderBadge } from '../../../src/trial/matrix/reports/badge.js';
+import { renderHtml } from '../../../src/trial/matrix/reports/html.js';
+import { renderMarkdown } from '../../../src/trial/matrix/reports/markdown.js';
 import { folderWith } from '../../support/folders.js';
 import { hostileMatrix, sampleMatrix } from './sample.js';
 

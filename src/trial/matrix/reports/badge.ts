@@ -1,6 +1,6 @@
-import { count } from '../../base/text/words.js';
-import type { Matrix, MatrixPlugin } from './file.js';
-import { faultsOf, scoreOf } from './score.js';
+import { count } from '../../../base/text/words.js';
+import type { Matrix, MatrixPlugin } from '../file.js';
+import { faultsOf, scoreOf } from '../score.js';
 
 const LABEL = 'plugport';
 const CHARACTER_WIDTH = 5.7;

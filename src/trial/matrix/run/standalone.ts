@@ -1,17 +1,17 @@
 import { join } from 'node:path';
-import { own } from '../../base/text/json.js';
-import { count, quote, sentenceList } from '../../base/text/words.js';
-import { writeFiles } from '../../emit/output/files.js';
-import type { Plugin } from '../../model/plugin.js';
-import type { Server } from '../../model/server.js';
-import { inputNamesOf } from '../../model/server.js';
-import { literalsOf } from '../../model/template.js';
-import type { ServerTrial } from '../probe/own-server.js';
-import type { Cell } from '../sandbox/cell.js';
-import type { Evidence } from './evidence.js';
+import { own } from '../../../base/text/json.js';
+import { count, quote, sentenceList } from '../../../base/text/words.js';
+import { writeFiles } from '../../../emit/output/files.js';
+import type { Plugin } from '../../../model/plugin.js';
+import type { Server } from '../../../model/server.js';
+import { inputNamesOf } from '../../../model/server.js';
+import { literalsOf } from '../../../model/template.js';
+import type { ServerTrial } from '../../probe/own-server.js';
+import type { Cell } from '../../sandbox/cell.js';
+import type { Evidence } from '../evidence.js';
+import type { ServerRun } from '../file.js';
+import { failureOf, type Laboratory } from '../laboratory.js';
 import { DUMMY, excuseFor } from './excuse.js';
-import type { ServerRun } from './file.js';
-import { failureOf, type Laboratory } from './laboratory.js';
 
 /** What is known of a server before any client starts it. */
 export interface Standalone extends Pick<ServerTrial, 'hangs' | 'quits'> {

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
-import { lineBreakOf } from '../../base/text/frontmatter.js';
-import { MATRIX_BLOCK } from '../../base/tree/digest.js';
-import { writeAtomically } from '../../install/safe-write.js';
-import { PlugportError } from '../../model/diagnostics/error.js';
+import { lineBreakOf } from '../../../base/text/frontmatter.js';
+import { MATRIX_BLOCK } from '../../../base/tree/digest.js';
+import { writeAtomically } from '../../../install/safe-write.js';
+import { PlugportError } from '../../../model/diagnostics/error.js';
 
 /** Where the marked block's content lies. Bytes are read as they are, so all outside it survives. */
 export function findBlock(file: string): { bytes: Buffer; start: number; end: number } {

@@ -1,13 +1,13 @@
-import type { Adapter } from '../../model/contract/adapter.js';
-import type { Bundle } from '../../model/contract/bundle.js';
-import type { Listed, ProbedPlugin } from '../../model/contract/probe.js';
-import type { Traits } from '../../model/contract/traits.js';
-import type { LedgerEntry, LedgerKind } from '../../model/ledger.js';
-import type { Plugin } from '../../model/plugin.js';
-import { listedFor } from '../probe/listing.js';
-import { planTurn } from '../turn/plan.js';
-import type { Evidence } from './evidence.js';
-import type { PartResult, Route } from './file.js';
+import type { Adapter } from '../../../model/contract/adapter.js';
+import type { Bundle } from '../../../model/contract/bundle.js';
+import type { Listed, ProbedPlugin } from '../../../model/contract/probe.js';
+import type { Traits } from '../../../model/contract/traits.js';
+import type { LedgerEntry, LedgerKind } from '../../../model/ledger.js';
+import type { Plugin } from '../../../model/plugin.js';
+import { listedFor } from '../../probe/listing.js';
+import { planTurn } from '../../turn/plan.js';
+import type { Evidence } from '../evidence.js';
+import type { PartResult, Route } from '../file.js';
 import type { Standalone } from './standalone.js';
 
 /** One plugin in one client by one route: all that is known before the client runs. */

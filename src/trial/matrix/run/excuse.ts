@@ -1,11 +1,11 @@
-import type { Files } from '../../base/tree/file.js';
-import { touchesPackage } from '../../emit/servers/self-contained.js';
-import type { Server, StdioServer } from '../../model/server.js';
-import { valuesOf } from '../../model/server.js';
-import { inputsOf, renderTemplate } from '../../model/template.js';
-import type { ServerTrial } from '../probe/own-server.js';
-import { hasBrokenCode, lacksNetwork } from '../probe/symptoms.js';
-import { DISABLED } from './file.js';
+import type { Files } from '../../../base/tree/file.js';
+import { touchesPackage } from '../../../emit/servers/self-contained.js';
+import type { Server, StdioServer } from '../../../model/server.js';
+import { valuesOf } from '../../../model/server.js';
+import { inputsOf, renderTemplate } from '../../../model/template.js';
+import type { ServerTrial } from '../../probe/own-server.js';
+import { hasBrokenCode, lacksNetwork } from '../../probe/symptoms.js';
+import { DISABLED } from '../file.js';
 
 /** What stands in for a required input that the user did not pass. */
 export const DUMMY = 'plugport-dummy';

@@ -1,7 +1,7 @@
-import { groupBy } from '../../base/text/group-by.js';
-import { printable } from '../../base/text/printable.js';
-import type { ClientRun, Matrix, MatrixPlugin, PartResult, Result, Route, ServerRun } from './file.js';
-import { ROUTES } from './file.js';
+import { groupBy } from '../../../base/text/group-by.js';
+import { printable } from '../../../base/text/printable.js';
+import type { ClientRun, Matrix, MatrixPlugin, PartResult, Result, Route, ServerRun } from '../file.js';
+import { ROUTES } from '../file.js';
 import {
   conditionsText,
   kindsOf,
@@ -14,10 +14,10 @@ import {
   summarize,
   versionText,
   wasRun,
-} from './grid.js';
+} from '../grid.js';
+import type { Standing } from '../score.js';
+import { headline, scoreOf, standingsOf } from '../score.js';
 import style from './page.css?raw';
-import type { Standing } from './score.js';
-import { headline, scoreOf, standingsOf } from './score.js';
 
 const ROUTE_TITLES: Record<Route, string> = { native: 'Native', plugport: 'Through plugport' };
 const ROUTE_MEANINGS: Record<Route, string> = {

@@ -1,13 +1,13 @@
-import type { Listed, Observation } from '../../model/contract/probe.js';
-import type { LedgerEntry, LedgerKind } from '../../model/ledger.js';
-import type { Server } from '../../model/server.js';
-import { inputNamesOf } from '../../model/server.js';
-import type { ClientTrial } from '../job.js';
+import type { Listed, Observation } from '../../../model/contract/probe.js';
+import type { LedgerEntry, LedgerKind } from '../../../model/ledger.js';
+import type { Server } from '../../../model/server.js';
+import { inputNamesOf } from '../../../model/server.js';
+import type { ClientTrial } from '../../job.js';
+import { breakdownText, ranOutOfTime } from '../client-trial.js';
+import type { PartResult, Result } from '../file.js';
 import type { Case, Verdict } from './case.js';
 import { isPortable, listingOf, NOT_PORTABLE, partsOf, standaloneOf, traitsOf } from './case.js';
-import { breakdownText, ranOutOfTime } from './client-trial.js';
 import { expectation, nativeObstacle } from './expectation.js';
-import type { PartResult, Result } from './file.js';
 import type { Standalone } from './standalone.js';
 import { dummyNote, toolsText } from './standalone.js';
 

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
-import type { Files } from '../../base/tree/file.js';
-import { pluginDigest } from '../../emit/emit.js';
-import { writeFiles } from '../../emit/output/files.js';
-import type { Bundle } from '../../model/contract/bundle.js';
-import type { Plugin } from '../../model/plugin.js';
-import type { ClientChoice } from '../clients/choice.js';
-import type { ClientTrial } from '../job.js';
+import type { Files } from '../../../base/tree/file.js';
+import { pluginDigest } from '../../../emit/emit.js';
+import { writeFiles } from '../../../emit/output/files.js';
+import type { Bundle } from '../../../model/contract/bundle.js';
+import type { Plugin } from '../../../model/plugin.js';
+import type { ClientChoice } from '../../clients/choice.js';
+import type { ClientTrial } from '../../job.js';
+import { controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
+import type { ClientRun, MatrixPlugin, PartResult, Route } from '../file.js';
+import type { Laboratory, ReadyClient } from '../laboratory.js';
 import type { Case } from './case.js';
 import { hookPrograms, partsOf, probedPlugin } from './case.js';
-import { controlFault, identityOf, ranOutOfTime, trialIn } from './client-trial.js';
-import type { ClientRun, MatrixPlugin, PartResult, Route } from './file.js';
 import { judge, untested } from './judge.js';
-import type { Laboratory, ReadyClient } from './laboratory.js';
 import { bareCommands, dummyValues, runStandalone, type Standalone } from './standalone.js';
 
 /** A plugin, with what each chosen client gets of it. */

@@ -1,8 +1,8 @@
-import type { Matrix, MatrixPlugin } from './file.js';
-import { conditionsText, MEANINGS, ROUTES_EXPLAINED, serverTitle, shortDigest, tablesOf } from './grid.js';
-import { markdownTable, plain } from './markdown-text.js';
-import { notesOf } from './notes.js';
-import { headline } from './score.js';
+import type { Matrix, MatrixPlugin } from '../file.js';
+import { conditionsText, MEANINGS, ROUTES_EXPLAINED, serverTitle, shortDigest, tablesOf } from '../grid.js';
+import { markdownTable, plain } from '../markdown-text.js';
+import { notesOf } from '../notes.js';
+import { headline } from '../score.js';
 
 export function renderMarkdown({ plugins }: Matrix): string {
   const meanings = Object.entries(MEANINGS).map(([result, meaning]) => `**${result}**: ${meaning}.`);
