@@ -126,7 +126,9 @@ function subjectOf(
   const bundles = emitBundles(adapters, loaded, { ...options, targets: choices.map(({ adapter }) => adapter.id) });
   const offers = bundles.flatMap((built) => {
     const marketplace = () => {
-      const { files, catalogName } = assembleMarketplace(source, [{ ...loaded, bundles: [built] }]);
+      // Without the source's own entry, since a probe installs by the bundle's name.
+      const bare = { adapter: built.adapter, bundle: built.bundle };
+      const { files, catalogName } = assembleMarketplace(source, [{ ...loaded, bundles: [bare] }]);
       return { files, name: catalogName(built.adapter), path: bundlePath(built.adapter.id, name) };
     };
     return choices
