@@ -14,8 +14,13 @@ interface SkillReport {
 
 const TOOL_PREFIX_LENGTH = 30;
 
-const openclaw = (sandbox: Sandbox, ...args: string[]) =>
-  sandbox.run([program.command, ...args], { env: { NODE_COMPILE_CACHE: join(sandbox.cache, 'openclaw') } });
+// `allow` keeps the built-in plugins from loading, but a turn would still look through them all.
+const WITHOUT_BUILT_INS = { OPENCLAW_DISABLE_BUNDLED_PLUGINS: '1' };
+
+function openclaw(sandbox: Sandbox, ...args: string[]) {
+  const env = { NODE_COMPILE_CACHE: join(sandbox.cache, 'openclaw'), ...(args[0] === 'agent' && WITHOUT_BUILT_INS) };
+  return sandbox.run([program.command, ...args], { env });
+}
 const pluginId = ({ name }: ProbedPlugin) => name.toLowerCase().replace(/[^a-z0-9]+/g, '-');
 const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '-').slice(0, TOOL_PREFIX_LENGTH)}__`;
 
