@@ -57,6 +57,7 @@ export interface WatchedHook {
   /** Whether the client waits for it to end. */
   isAwaited: boolean;
   isBackground?: boolean;
+  canBlock?: boolean;
   /** Where a hook in the client's own dialect is declared. The bridge reports on the others. */
   own?: { files: readonly string[]; event: string; command?: string };
 }

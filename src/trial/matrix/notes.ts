@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/text/group-by.js';
+import { FIRED } from '../turn/judge-hook.js';
 import type { ClientRun, MatrixPlugin, PartResult, Result, Route } from './file.js';
 import { ROUTES } from './file.js';
 import { resultsOf, versionText, wasRun } from './grid.js';
@@ -35,11 +36,12 @@ export function notesOf(plugin: MatrixPlugin): Note[] {
 }
 
 /** What a server's own result already explains is not repeated for every client. */
-function isNews({ servers }: MatrixPlugin, route: Route, { kind, name, result }: PartResult): boolean {
+function isNews({ servers }: MatrixPlugin, route: Route, { kind, name, result, detail }: PartResult): boolean {
   const hadAlone = (outcome: Result) =>
     kind === 'server' && servers.some((server) => server.name === name && server.result === outcome);
   if (result === 'failed') return !hadAlone('failed');
-  if (route === 'native' || result === 'ran') return false;
+  if (result === 'ran') return kind === 'hook' && detail !== FIRED;
+  if (route === 'native') return false;
   return result === 'unsupported' || (!hadAlone('untested') && (result === 'untested' || kind === 'server'));
 }
 

@@ -10,10 +10,13 @@ const CODE_FAULTS = [
   /\b(?:ERR_)?MODULE_NOT_FOUND\b|^(?:Syntax|Reference|Name|Import|ModuleNotFound|Indentation|Tab)Error\b/m,
   // Python and the shells say these with exit code 2, which for a hook also means "block".
   /: can't open file '|: No module named |^\S*sh: .*(?:syntax error|unexpected EOF|cannot open |can't open )/im,
-  /^\S+: (?:line )?\d+: (?:syntax error|unexpected EOF)|^error: Failed to spawn: /im,
+  // A script's path may hold spaces. With CRLF line ends, `set` and `exit` are the ones to object.
+  /: (?:line )?\d+: (?:syntax error|unexpected EOF|set: |exit: |\$'\\r')|^error: Failed to spawn: /im,
 ];
 
 const UNCAUGHT_ERROR = /^Traceback \(most recent call last\):|^Node\.js v\d|^panic: /m;
+/** As argparse and click say it, with exit code 2. */
+const USAGE_ERROR = /^usage: .*\n(?:.*\n){0,20}?(?:.+: )?error: /im;
 
 export const lacksNetwork = (stderr = '') => NETWORK_FAULTS.some((fault) => fault.test(stderr));
 
@@ -23,7 +26,8 @@ export function hasBrokenCode(stderr = ''): boolean {
   return CODE_FAULTS.some((fault) => fault.test(apartFromData));
 }
 
-export const hasCrashed = (stderr = '') => hasBrokenCode(stderr) || UNCAUGHT_ERROR.test(stderr);
+export const hasCrashed = (stderr = '') =>
+  hasBrokenCode(stderr) || UNCAUGHT_ERROR.test(stderr) || USAGE_ERROR.test(stderr);
 
 const MOST_KEPT = 4000;
 

@@ -9,16 +9,26 @@ export type HookVerdict = Pick<PartSighting, 'result' | 'detail'>;
 const BLOCKS = 2;
 const COULD_NOT_START = [126, 127];
 const WORST_FIRST = ['failed', 'untested', 'ran'];
+/** The `detail` of a hook of which there is no more to say. Stored files are read by it. */
+export const FIRED = 'It fired.';
 
-/** The worst of what came of a hook's runs, or nothing if it never fired. */
-export function judgeRuns(hook: WatchedHook, runs: readonly HookRun[], offline: boolean): HookVerdict | undefined {
+const rank = ({ result, detail }: HookVerdict) => WORST_FIRST.indexOf(result) + Number(detail === FIRED);
+
+/** The worst of what came of a hook's runs, or nothing if it never fired. `isHeldUp`: the step that fires it did not happen. */
+export function judgeRuns(
+  hook: WatchedHook,
+  runs: readonly HookRun[],
+  offline: boolean,
+  isHeldUp = false,
+): HookVerdict | undefined {
   return runs
     .filter((run) => run.hook === hook.name)
-    .map((run) => judgeRun(hook, run, offline))
-    .sort((a, b) => WORST_FIRST.indexOf(a.result) - WORST_FIRST.indexOf(b.result))[0];
+    .map((run) => judgeRun(hook, run, offline, isHeldUp))
+    .sort((a, b) => rank(a) - rank(b))[0];
 }
 
-function judgeRun({ own, isAwaited, isBackground }: WatchedHook, run: HookRun, offline: boolean): HookVerdict {
+function judgeRun(hook: WatchedHook, run: HookRun, offline: boolean, isHeldUp: boolean): HookVerdict {
+  const { own, isAwaited, isBackground, canBlock } = hook;
   const { status, failure, stderr = '' } = run;
   const withStderr = (result: HookVerdict['result'], sentence: string) => ({
     result,
@@ -27,11 +37,17 @@ function judgeRun({ own, isAwaited, isBackground }: WatchedHook, run: HookRun, o
   // A bridge leaves a script in the background unwatched, whatever it writes down.
   const isUnseen = (isBackground && !own) || (!isAwaited && status === undefined && !failure && !hasCrashed(stderr));
   if (isUnseen) return { result: 'untested', detail: 'It fired, but nothing waits for it, so its end was not seen.' };
-  if (status === 0) return { result: 'ran', detail: 'It fired.' };
+  // A hook can also refuse by what it prints, which is not recorded.
+  if (status === 0 && canBlock && isHeldUp)
+    return withStderr('ran', 'It fired, and it or another hook held up the turn.');
+  if (status === 0) return { result: 'ran', detail: FIRED };
   if (offline && lacksNetwork(stderr))
     return withStderr('untested', 'It fired and went online, which needs --network.');
   if (status === BLOCKS && !hasCrashed(stderr))
-    return withStderr('ran', `It fired, and blocked with exit code ${BLOCKS}.`);
+    return withStderr(
+      'ran',
+      `It fired, and ${canBlock ? 'blocked' : 'could not block, but ended'} with exit code ${BLOCKS}.`,
+    );
   return withStderr('failed', `It fired, but ${failure ?? causeOf(run)}.`);
 }
 

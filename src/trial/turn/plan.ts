@@ -18,7 +18,7 @@ export function planTurn({ carried, ledger }: Bundle): TurnPlan {
         command: part.args ? undefined : part.command,
       };
       const isAwaited = !part.background && part.event !== undefined && part.event !== 'session-end';
-      plan.hooks.push({ name, due, isAwaited, isBackground: part.background, own });
+      plan.hooks.push({ name, due, isAwaited, isBackground: part.background, canBlock: part.canBlock, own });
       continue;
     }
     const mark = markOf(part.prompt);

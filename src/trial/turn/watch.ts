@@ -28,7 +28,8 @@ export function watchParts(driver: TurnDriver, sandbox: Sandbox, { name, folder 
       for (const hook of plan.hooks) {
         const isDue = hook.due !== undefined && reached[hook.due];
         const isWatched = !hook.own || marked.has(hook.name);
-        const verdict = isWatched ? (judgeRuns(hook, runs, sandbox.offline) ?? unfired(hook, isDue, turn)) : UNWATCHED;
+        const fired = judgeRuns(hook, runs, sandbox.offline, hook.due !== undefined && !isDue);
+        const verdict = isWatched ? (fired ?? unfired(hook, isDue, turn)) : UNWATCHED;
         const caveat = verdict.result === 'ran' ? driver.hookCaveat : undefined;
         sightings.push({ kind: 'hook', name: hook.name, ...verdict, caveat });
       }
