@@ -20,6 +20,13 @@ describe('a server on its own', () => {
     'bad-syntax': ['const key = process.env.KEY +;', 'failed', 'SyntaxError'],
     'crash-behind-check': ['if (!process.env.KEY) process.exit(1); await import("./gone.mjs");', 'failed', 'gone.mjs'],
     'same-crash': ['throw new Error("no database in process " + process.pid);', 'failed', 'no database'],
+    'named-in-crash': ['const settings = {}; settings.env.KEY;', 'failed', 'TypeError'],
+    'named-in-code': [
+      'function authenticate() { throw new Error("no database", { KEY: 1 }); } authenticate();',
+      'failed',
+      'no database',
+    ],
+    'thrown-refusal': ['throw new TypeError("KEY must start with sk-");', 'untested', 'needs --env TOKEN'],
     'any-value': [`if (!process.env.KEY) process.exit(1); ${SERVE}`, 'ran', 'dummy value for TOKEN'],
     'no-value': [SERVE, 'ran', /greet\.$/],
     'real-value': ['console.error("KEY must start with sk-"); process.exit(1);', 'untested', 'needs --env TOKEN'],

@@ -26,6 +26,12 @@ export interface Failure {
 const DOWNLOADER =
   /^(?:(?:npx|pnpx|bunx|uvx|pipx|dnx|docker|podman)(?: |$)|(?:(?:pnpm|yarn) dlx|npm exec|bun x|uv (?:tool )?run|deno run .*(?:npm|jsr|https):|go run \S+@))/;
 const REFUSED_LOGIN = /\b(?:unauthori[sz]ed|forbidden|authenticat|credential|api[ _-]?key|(?:invalid|bad) token)/i;
+/** Where a crash names a variable without speaking of its value. */
+const QUOTED_CODE = [
+  /^.*\n[ \t]*[~^]+$/gm, // Above a row of carets
+  /^\s+at .*|^ +File ".*(?:\n {4}.*)?/gm, // Stack frames
+  /^(?:TypeError: (?:Cannot (?:read|set|destructure) |.* is not (?:a function|iterable))|AttributeError: ).*/gm,
+];
 
 /** Why this run cannot show that the server works. What is missing has to explain how it failed. */
 export function excuseFor(failure: Failure): string | undefined {
@@ -62,9 +68,10 @@ function refusesDummy({ server, unset, trial, retrial }: Failure): boolean {
   const variables = valuesOf(server).flatMap(({ key, template }) =>
     key && inputsOf(template).some((name) => unset.includes(name)) ? [key] : [],
   );
-  const words = said.split(/\W+/);
+  const ownWords = QUOTED_CODE.reduce((text, code) => text.replace(code, ''), said);
+  const words = ownWords.split(/\W+/);
   const isNamed = [...unset, ...variables].some((name) => words.includes(name));
-  return isNamed || failure.includes(DUMMY) || REFUSED_LOGIN.test(said) || failure !== failureText(trial);
+  return isNamed || failure.includes(DUMMY) || REFUSED_LOGIN.test(ownWords) || failure !== failureText(trial);
 }
 
 /** Without what differs from one start to the next: scratch folders, times and process ids. */
