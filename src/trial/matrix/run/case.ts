@@ -18,6 +18,8 @@ export interface Case {
   bundle: Bundle;
   standalone: readonly Standalone[];
   evidence: Evidence;
+  /** The keys of the parts whose files do not parse. */
+  unreadable?: readonly string[];
 }
 
 export type Verdict = Pick<PartResult, 'result' | 'detail' | 'limit'>;

@@ -1,5 +1,5 @@
 import type { Listed, Observation } from '../../../model/contract/probe.js';
-import type { LedgerEntry, LedgerKind } from '../../../model/ledger.js';
+import { type LedgerEntry, type LedgerKind, partKey } from '../../../model/ledger.js';
 import type { Server } from '../../../model/server.js';
 import { inputNamesOf } from '../../../model/server.js';
 import type { ClientTrial } from '../../job.js';
@@ -45,8 +45,9 @@ function resultsBy(testCase: Case, verdictOn: (entry: LedgerEntry) => Verdict & 
 }
 
 /** What never reaches the client by this route needs no run. */
-function notOffered({ route, plugin }: Case, entry: LedgerEntry): Verdict | undefined {
-  const droppedByLedger: Verdict = { result: 'unsupported', detail: entry.reason ?? '' };
+function notOffered({ route, plugin, unreadable }: Case, entry: LedgerEntry): Verdict | undefined {
+  const result = unreadable?.includes(partKey(entry)) ? 'failed' : 'unsupported';
+  const droppedByLedger: Verdict = { result, detail: entry.reason ?? '' };
   if (route === 'plugport') return entry.outcome === 'dropped' ? droppedByLedger : undefined;
   if ((entry.kind !== 'skill' && entry.kind !== 'server') || isPortable(plugin, entry)) return undefined;
   return plugin.losses.includes(entry) ? droppedByLedger : NOT_PORTABLE;

@@ -3,7 +3,9 @@ import type { Files } from '../../../base/tree/file.js';
 import { pluginDigest } from '../../../emit/emit.js';
 import { writeFiles } from '../../../emit/output/files.js';
 import type { Bundle } from '../../../model/contract/bundle.js';
+import { partKey } from '../../../model/ledger.js';
 import type { Plugin } from '../../../model/plugin.js';
+import { neutralParts } from '../../../read/parts/read.js';
 import type { ClientChoice } from '../../clients/choice.js';
 import type { ClientTrial } from '../../job.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
@@ -50,7 +52,9 @@ async function runClient(
 ): Promise<ClientRun> {
   const { adapter, bundle } = offer;
   const [{ id: target, label }, { plugin }] = [adapter, subject];
-  const caseOf = (route: Route): Case => ({ route, adapter, bundle, plugin, standalone, evidence: lab.evidence });
+  const unreadable = neutralParts(plugin, lab.adapters).unreadable.map(({ source }) => partKey(source));
+  const known = { adapter, bundle, plugin, standalone, unreadable, evidence: lab.evidence };
+  const caseOf = (route: Route): Case => ({ route, ...known });
   const resultsWith = (resultsFor: (route: Route) => PartResult[], identity = {}): ClientRun => {
     const native = subject.isLegacy
       ? partsOf(bundle).map(({ kind, name }): PartResult => ({ kind, name, result: 'untested', detail: NO_PACKAGE }))
