@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { displayPath } from '../../../base/text/display-path.js';
 import { formatJson, mapValues } from '../../../base/text/json.js';
-import { textFile } from '../../../base/tree/file.js';
+import { type PluginFile, textFile, textOf } from '../../../base/tree/file.js';
 import { addReports, assertRoomForReports } from '../../../emit/output/output-folder.js';
 import type { Diagnostic } from '../../../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../../../model/diagnostics/error.js';
@@ -33,6 +33,18 @@ const RENDERERS = {
   'badge.svg': renderBadge,
 };
 
+/** What tells each report, as any release has written it, from a user's file of the same name. */
+const SIGNATURES: Record<string, RegExp> = {
+  'matrix.json': /^\s*\{\s*"formatVersion":\s*1,\s*"plugins":/,
+  'matrix.md': /^Native is the untouched portable package; /m,
+  'matrix.html': /: tested targets<\/title>/,
+  'badge.svg': /^<svg [^>]* aria-label="plugport: /,
+  'conformance.json': /^\s*\{\s*"formatVersion":\s*1,\s*"rules":/,
+  'conformance.md': /^(?:Clients that keep all \d+ required rules|No client was tested\.)/,
+};
+
+const isReport = (name: string, file: PluginFile) => SIGNATURES[name]?.test(textOf(file) ?? '') === true;
+
 /** Fails before a long run, rather than after it. */
 export function assertWritable({ out, readme }: ReportOptions, names = Object.keys(RENDERERS)): void {
   if (readme !== undefined) findBlock(readme);
@@ -40,7 +52,7 @@ export function assertWritable({ out, readme }: ReportOptions, names = Object.ke
   if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new PlugportError('output-refused', `The output folder ${out} is a file.`, { path: out });
   }
-  assertRoomForReports(out, names);
+  assertRoomForReports(out, names, isReport);
 }
 
 /** Writes the files beside whatever the folder holds, and `markdown` into the README. */
@@ -50,7 +62,7 @@ export async function writeReports(
   markdown: string,
 ): Promise<WrittenReports> {
   const reports = new Map(Object.entries(contents).map(([name, text]) => [name, textFile(text)]));
-  const notes = out === undefined ? [] : await addReports(out, reports);
+  const notes = out === undefined ? [] : await addReports(out, reports, isReport);
   const written = out === undefined ? [] : [...reports.keys()].map((name) => join(out, name));
   if (readme !== undefined) refreshBlock(readme, markdown);
   return { files: [...written, ...(readme === undefined ? [] : [readme])].map(displayPath), notes };
