@@ -1,19 +1,15 @@
 import { join } from 'node:path';
 import { asString, own, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
+import { entryTaken, folderFrom, objectsIn, settingsAt, sparing } from '../../src/adapter/installing.js';
 import {
   catalogClaims,
   catalogId,
   catalogSighting,
-  entryTaken,
-  folderFrom,
   folderInCatalog,
   marketplaceFolder,
-  objectsIn,
-  settingsAt,
-  sparing,
   splitId,
-} from '../../src/adapter/installing.js';
+} from './catalog-settings.js';
 import { program } from './program.js';
 
 interface PluginListItem {

@@ -4,16 +4,8 @@ import { join } from 'node:path';
 import type { JsonObject } from '../../src/adapter/data.js';
 import { asObject, asString, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
-import {
-  catalogId,
-  catalogSighting,
-  entryTaken,
-  firstByName,
-  folderFrom,
-  pluginFolders,
-  splitId,
-  valueAt,
-} from '../../src/adapter/installing.js';
+import { entryTaken, firstByName, folderFrom, pluginFolders, valueAt } from '../../src/adapter/installing.js';
+import { catalogId, catalogSighting, splitId } from '../claude-code/catalog-settings.js';
 import { disablePlugin, keepingForm, readConfig } from './config.js';
 import { program } from './program.js';
 

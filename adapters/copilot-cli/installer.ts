@@ -1,20 +1,16 @@
 import { basename, join } from 'node:path';
 import { asString, own, pathWithin, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
+import { folderFrom, peekSettings, pluginFolders, settingsAt, usersServers } from '../../src/adapter/installing.js';
+import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 import {
   catalogClaims,
   catalogId,
   catalogSighting,
-  folderFrom,
   folderInCatalog,
   marketplaceFolder,
-  peekSettings,
-  pluginFolders,
-  settingsAt,
   splitId,
-  usersServers,
-} from '../../src/adapter/installing.js';
-import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
+} from '../claude-code/catalog-settings.js';
 import { program } from './program.js';
 
 const CATALOGS = [

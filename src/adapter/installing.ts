@@ -1,14 +1,6 @@
 // For installers: a client's folders and settings.
 
 export { realPathOf } from '../emit/output/output-folder.js';
-export {
-  catalogClaims,
-  catalogId,
-  catalogSighting,
-  folderInCatalog,
-  marketplaceFolder,
-  splitId,
-} from '../install/catalog-settings.js';
 export { entryTaken, notOurs } from '../install/claims.js';
 export { configHome, dataHome, findProgram, folderFrom } from '../install/machine.js';
 export { copiesIn, pluginFolders } from '../install/plugin-folders.js';

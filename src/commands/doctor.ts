@@ -3,7 +3,7 @@ import { emit } from '../emit/emit.js';
 import type { Report } from '../emit/report.js';
 import { report } from '../emit/report.js';
 import type { Client } from '../install/client.js';
-import { clientVersion, findClient, missingProgram } from '../install/client.js';
+import { clientsFor, clientVersion, findClient, missingProgram } from '../install/client.js';
 import { findCollisions } from '../install/collisions.js';
 import { confirmPlacement } from '../install/confirm.js';
 import { deploy } from '../install/deploy.js';
@@ -16,7 +16,7 @@ import { copyIn, fullOrigin } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import { checkRememberedPolicy } from '../install/remembered-policy.js';
 import type { Session } from '../install/session.js';
-import { clientsFor, keptVersion, startSession } from '../install/session.js';
+import { keptVersion, startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
 import { damagedCopy, explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
@@ -101,7 +101,7 @@ async function examine(
   const placement = receipt.placements[adapter.id] as Placement;
   const site = siteFor(installation, receipt.project, client, placement);
   try {
-    const plugin = installation.load(copyIn(receipt, placement.digest), adapters)?.plugin;
+    const plugin = installation.load(copyIn(receipt, placement.digest))?.plugin;
     if (!plugin) throw damagedCopy(installation, placement.digest);
     if (installer && !installer.folders && !site.hasProgram) throw missingProgram(client);
     const bundle = emit(plugin, adapter, adapters, placement.launcher);
@@ -117,12 +117,8 @@ async function examine(
       return [];
     }
     const sightings = installer?.survey(site) ?? [];
-    const { diagnostics } = await confirmPlacement(
-      client,
-      site,
-      bundle,
-      sightings.some(({ ours, enabled }) => ours && enabled),
-    );
+    const isEnabled = sightings.some(({ ours, enabled }) => ours && enabled);
+    const { diagnostics } = await confirmPlacement(client, site, bundle, isEnabled);
     faults.push(
       ...findCollisions(client, site, bundle, sightings),
       ...diagnostics.map((found) => ({ ...found, target: adapter.id })),
@@ -141,7 +137,7 @@ function policyFaults({ adapters, store }: Session, receipt: Receipt): Diagnosti
   const installation = store.installation(receipt.name, receipt.project);
   return receipt.copies.flatMap((copy) => {
     const targets = Object.keys(filterEntries(receipt.placements, (_, { digest }) => digest === copy.digest));
-    const loaded = targets.length > 0 && installation.load(copy, adapters);
+    const loaded = targets.length > 0 && installation.load(copy);
     // After a rollback, the approval of the other copy may name this one as its way back.
     const undone = receipt.copies.find((other) => other !== copy);
     const enforcing = { adapters, origin: fullOrigin(copy), isKept: true, targets, undone };
@@ -157,10 +153,10 @@ async function repairIn(
   options: StoreOptions,
 ): Promise<Diagnostic[]> {
   const copy = copyIn(receipt, receipt.placements[client.adapter.id]?.digest ?? '') as Copy;
-  const wish: Wish = { ...keptVersion(session, receipt, copy), force: true, clients: async () => [client] };
+  const wish: Wish = { ...keptVersion(session, receipt, copy), force: true, targets: () => [client.adapter.id] };
   // The client gets the version that it had, which need not be the current one.
-  const plan = async () => [{ ...(await planPlugin(session.adapters, session.store, wish)), copy: undefined }];
-  const { plugins } = await deploy({ ...session, command: 'doctor', plan }, { ...options, yes: true });
+  const plan = async () => [{ ...(await planPlugin(session.store, wish)), copy: undefined }];
+  const { plugins } = await deploy('doctor', session, plan, { ...options, yes: true });
   return plugins.flatMap(({ diagnostics }) =>
     diagnostics.filter(
       ({ severity, code }) => severity === 'error' || code === 'local-changes-replaced' || code === 'copy-shared',

@@ -1,14 +1,13 @@
 import type { CandidateOptions } from '../install/candidates.js';
 import { withCandidates } from '../install/candidates.js';
-import { findClient } from '../install/client.js';
+import { clientsFor, findClient, namedTargets } from '../install/client.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import { installedName } from '../install/installed-copy.js';
 import type { Wish } from '../install/plan.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions } from '../install/session.js';
-import { clientsFor, deployWishes, installedVersion, policyFor, startSession } from '../install/session.js';
+import { deployWishes, installedVersion, policyFor, startSession } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import { selectTargets } from '../model/select-targets.js';
 import type { LauncherChoice } from '../model/settings.js';
 
 export interface InstallOptions extends CandidateOptions, ConsentOptions, ScopeOptions, PolicyOptions {
@@ -22,17 +21,13 @@ export interface InstallOptions extends CandidateOptions, ConsentOptions, ScopeO
 /** Puts a source's plugins into the clients, and checks that each took them. Over an earlier install it is an update. */
 export async function install(adapters: readonly Adapter[], options: InstallOptions): Promise<InstallReport> {
   const { targets = ['all'], launcher, settingsFiles = {} } = options;
-  const named = selectTargets(adapters, [...targets.filter((id) => id !== 'all'), ...Object.keys(settingsFiles)]).map(
-    ({ id }) => id,
-  );
+  const named = namedTargets(adapters, [...targets, ...Object.keys(settingsFiles)]);
   const policy = policyFor(adapters, options);
   const session = await startSession(adapters, options);
   const project = options.scope === 'project' ? session.project : undefined;
   const present = (targets.includes('all') ? await clientsFor(adapters, ['all']) : [])
-    .filter(
-      (client) =>
-        findClient(client, session.store.machine) && (project === undefined || client.installer?.hasProjectScope),
-    )
+    .filter((client) => findClient(client, session.store.machine))
+    .filter(({ installer }) => project === undefined || installer?.hasProjectScope)
     .map(({ adapter }) => adapter.id)
     .filter((id) => policy?.targets?.includes(id) ?? true);
 
@@ -44,9 +39,8 @@ export async function install(adapters: readonly Adapter[], options: InstallOpti
     const wishes = found.map(({ loaded, source }): Wish => {
       const supported = (options.targets ? undefined : loaded.plugin?.settings.targets) ?? ['all'];
       const wanted = present.filter((id) => supported.includes('all') || supported.includes(id));
-      const clients = (placed: readonly string[]) =>
-        clientsFor(adapters, [...named, ...wanted, ...(targets.includes('all') ? placed : [])]);
-      return { loaded, source, project, launcher, settingsFiles, clients };
+      const pick = (placed: readonly string[]) => [...named, ...wanted, ...(targets.includes('all') ? placed : [])];
+      return { loaded, source, project, launcher, settingsFiles, targets: pick };
     });
     return deployWishes('install', session, wishes, options, policy);
   });

@@ -18,11 +18,6 @@ export async function rollback(adapters: readonly Adapter[], options: RollbackOp
   const [, previous] = receipt.copies;
   if (!previous)
     throw new PlugportError('nothing-to-roll-back', `${receipt.name} has not been updated since it was installed.`);
-  return deployWishes(
-    'rollback',
-    session,
-    [keptVersion(session, receipt, previous)],
-    { ...options, yes: true },
-    policy,
-  );
+  const wish = keptVersion(session, receipt, previous);
+  return deployWishes('rollback', session, [wish], { ...options, yes: true }, policy);
 }

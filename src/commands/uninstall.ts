@@ -1,3 +1,4 @@
+import { clientsFor, namedTargets } from '../install/client.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import { deploy } from '../install/deploy.js';
 import type { PluginPlan } from '../install/plan.js';
@@ -7,12 +8,11 @@ import { sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
 import type { ScopeOptions } from '../install/session.js';
-import { clientsFor, startSession } from '../install/session.js';
+import { startSession } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { asWarning } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
-import { selectTargets } from '../model/select-targets.js';
 
 export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'> {
   name: string;
@@ -27,10 +27,7 @@ export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<Conse
 /** Takes a plugin out of the clients, and with it every file and setting that plugport owns. */
 export async function uninstall(adapters: readonly Adapter[], options: UninstallOptions): Promise<InstallReport> {
   const { name, scope, targets = ['all'], purge = false, force } = options;
-  const named = selectTargets(
-    adapters,
-    targets.filter((id) => id !== 'all'),
-  ).map(({ id }) => id);
+  const named = namedTargets(adapters, targets);
   const session = await startSession(adapters, options);
 
   const plan = async (): Promise<PluginPlan[]> => {
@@ -46,7 +43,7 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
       });
     const removals = (await clientsFor(adapters, targets.includes('all') ? placed : named)).map((client) => {
       const removal = planRemoval(
-        { adapters, installation, receipt },
+        { installation, receipt },
         client,
         placementIn(client.adapter.id) as Placement,
         purge,
@@ -60,5 +57,5 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
     const left = targets.includes('all') ? unknown.map((found): Diagnostic => ({ ...found, severity: 'error' })) : [];
     return [{ installation, receipt, targets: removals, diagnostics: left }];
   };
-  return deploy({ ...session, command: 'uninstall', plan }, { ...options, yes: true });
+  return deploy('uninstall', session, plan, { ...options, yes: true });
 }

@@ -4,7 +4,7 @@ import type { Wish } from '../install/plan.js';
 import type { Receipt } from '../install/receipt.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions, Session } from '../install/session.js';
-import { clientsFor, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import { deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
 import { enclosingFolders } from '../install/store.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -74,9 +74,5 @@ async function latestVersion(
     plugin: receipt.name,
   });
   session.diagnostics.push(...diagnostics);
-  return found.map((candidate) => ({
-    ...candidate,
-    project: receipt.project,
-    clients: (placed) => clientsFor(session.adapters, placed),
-  }));
+  return found.map((candidate) => ({ ...candidate, project: receipt.project }));
 }

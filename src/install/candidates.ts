@@ -20,7 +20,7 @@ export interface CandidateOptions extends SourceOptions {
   signers?: string;
 }
 
-export interface Candidates {
+interface Candidates {
   found: Pick<Wish, 'loaded' | 'source'>[];
   diagnostics: Diagnostic[];
 }
@@ -57,19 +57,13 @@ export class CandidateReader {
     const origin = { ...opened.origin, revision: opened.origin.revision ?? release?.manifest?.source?.commit };
     const candidates: Candidates = { found: [], diagnostics: [...(release?.diagnostics ?? [])] };
     for (const source of release ? await this.#archivesOf(release, plugin, origin) : [opened]) {
-      const { root, plugins, diagnostics } = await readSource(
-        this.adapters,
-        source,
-        { all, plugin, listedAs },
-        (located) => this.#load(located),
-      );
+      const picking = { all, plugin, listedAs };
+      const { root, plugins, diagnostics } = await readSource(this.adapters, source, picking, (at) => this.#load(at));
       // A broken entry of a catalog is no reason to refuse its other plugins.
       candidates.diagnostics.push(...(plugins.length > 0 ? diagnostics.map(asWarning) : diagnostics));
       for (const loaded of plugins) {
-        candidates.found.push({
-          loaded,
-          source: { origin, folder: pathWithin(root, loaded.root) || undefined, reopen },
-        });
+        const folder = pathWithin(root, loaded.root) || undefined;
+        candidates.found.push({ loaded, source: { origin, folder, reopen } });
       }
     }
     return candidates;

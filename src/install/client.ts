@@ -1,13 +1,14 @@
-import { existsSync, mkdtempSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Output } from '../base/process/process.js';
 import { start } from '../base/process/process.js';
+import { withScratch } from '../base/scratch.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Installer, Machine, RunOptions } from '../model/contract/installer.js';
 import { PlugportError } from '../model/diagnostics/error.js';
+import { selectTargets } from '../model/select-targets.js';
 import { findProgram, folderFrom } from './machine.js';
-import { discard } from './safe-write.js';
 
 /** A target, with its installer if it has one. Without one, it is installed by hand. */
 export interface Client {
@@ -19,6 +20,16 @@ const TIME_LIMIT_MS = 180_000;
 
 export async function loadClient(adapter: Adapter): Promise<Client> {
   return { adapter, installer: (await adapter.installer?.())?.installer };
+}
+
+export function clientsFor(adapters: readonly Adapter[], ids: readonly string[]): Promise<Client[]> {
+  return Promise.all(selectTargets(adapters, ids).map(loadClient));
+}
+
+/** The ids of the targets that were asked for one by one. */
+export function namedTargets(adapters: readonly Adapter[], targets: readonly string[]): string[] {
+  const named = targets.filter((id) => id !== 'all');
+  return selectTargets(adapters, named).map(({ id }) => id);
 }
 
 /** The program or folder that shows that the client is on the machine. */
@@ -49,20 +60,13 @@ export async function runClient(
 ): Promise<Output> {
   const program = findProgram(machine, client.installer?.commands ?? []);
   if (!program) throw missingProgram(client);
-  const scratch = longStderr ? mkdtempSync(join(tmpdir(), 'plugport-')) : undefined;
-  try {
-    const env = { ...machine.env, NO_COLOR: '1', ...client.installer?.env };
-    const running = start([program, ...args], {
-      cwd,
-      env,
-      timeLimitMs: TIME_LIMIT_MS,
-      stderrFile: scratch && join(scratch, 'stderr'),
-    });
+  const env = { ...machine.env, NO_COLOR: '1', ...client.installer?.env };
+  const run = (stderrFile?: string) => {
+    const running = start([program, ...args], { cwd, env, timeLimitMs: TIME_LIMIT_MS, stderrFile });
     running.stdin.end(input);
-    return await running.finished;
-  } finally {
-    if (scratch) discard(scratch);
-  }
+    return running.finished;
+  };
+  return longStderr ? withScratch((scratch) => run(join(scratch, 'stderr'))) : run();
 }
 
 /** The version that the client's program states, if it has a program and that answers. */

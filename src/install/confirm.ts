@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { quote, sentenceList } from '../base/text/words.js';
+import { quote, sample, sentenceList } from '../base/text/words.js';
 import { DiskTree } from '../base/tree/disk.js';
 import type { Files } from '../base/tree/file.js';
 import { fileAt } from '../base/tree/tree.js';
@@ -17,18 +17,17 @@ import type { Placement } from './receipt.js';
 /** How a folder falls short of the files that it should hold. What a server has added to it does not count. */
 export function shortfall(folder: string, files: Files): string | undefined {
   if (!existsSync(folder)) return `${folder} is missing`;
+  const wrong = differingIn(folder, files);
+  return wrong.length > 0 ? `${folder} differs in ${sample(wrong)}` : undefined;
+}
+
+/** The files that a folder lacks, or holds otherwise. */
+export function differingIn(folder: string, files: Files): string[] {
   const tree = new DiskTree(folder);
-  const wrong = [...files].filter(([path, file]) => {
+  return [...files].flatMap(([path, file]) => {
     const found = fileAt(tree, path);
-    return !found || !isSameFile(found, file);
+    return found && isSameFile(found, file) ? [] : [path];
   });
-  const named = wrong
-    .slice(0, 3)
-    .map(([path]) => path)
-    .join(', ');
-  return wrong.length > 0
-    ? `${folder} differs in ${named}${wrong.length > 3 ? ` and ${wrong.length - 3} more` : ''}`
-    : undefined;
 }
 
 /** Asks the client whether it took the plugin, and throws if not. An exit code of its install command is no evidence. */

@@ -17,6 +17,15 @@ import type { Store } from './store.js';
 import type { ChangeResult } from './transaction.js';
 import { Transaction } from './transaction.js';
 
+/** What each command on installed plugins starts from. */
+export interface Session {
+  adapters: readonly Adapter[];
+  store: Store;
+  project: string;
+  /** What the command has found so far. */
+  diagnostics: Diagnostic[];
+}
+
 export interface Question {
   /** What would be done. */
   plan: InstallReport;
@@ -36,40 +45,31 @@ export interface ConsentOptions extends StoreOptions {
   ask?(question: Question): Promise<boolean>;
 }
 
-interface Deployment {
-  command: string;
-  adapters: readonly Adapter[];
-  store: Store;
-  /** What the command has found so far. */
-  diagnostics: Diagnostic[];
-  plan(): Promise<PluginPlan[]>;
-}
-
 /** Plans, gets consent, and carries out what has it. Until then nothing is written and no client is run. */
-export async function deploy(job: Deployment, options: ConsentOptions): Promise<InstallReport> {
-  const { adapters, store } = job;
-  let plans = await job.plan();
-  const reportOf = (results = new Map<PluginPlan, Map<string, ChangeResult>>()) =>
-    report(
-      job.command,
-      plans.map((plan) => describePlan(plan, results.get(plan))),
-      job.diagnostics,
-    );
+export async function deploy(
+  command: string,
+  { store, diagnostics }: Session,
+  makePlans: () => Promise<PluginPlan[]>,
+  options: ConsentOptions,
+): Promise<InstallReport> {
+  let plans = await makePlans();
+  const results = new Map<PluginPlan, Map<string, ChangeResult>>();
+  const described = () => plans.map((plan) => describePlan(plan, results.get(plan)));
+  const reportOf = () => report(command, described(), diagnostics);
   if (options.dryRun) return reportOf();
   let agreed = await seekConsent(plans, reportOf(), options);
   if (agreed.length === 0) return reportOf();
 
-  return exclusively(adapters, store, options, async (recovered) => {
-    job.diagnostics.push(...recovered);
+  return exclusively(store, options, async (recovered) => {
+    diagnostics.push(...recovered);
     const isOutdated = ({ installation, receipt }: PluginPlan) =>
       !isSameJson(installation.read() ?? emptyReceipt(receipt.name, receipt.project), receipt);
     if (agreed.some(isOutdated)) {
-      plans = await job.plan();
+      plans = await makePlans();
       agreed = await seekConsent(plans, reportOf(), options);
     }
-    const results = new Map<PluginPlan, Map<string, ChangeResult>>();
-    for (const plan of agreed) results.set(plan, await carryOut(adapters, plan, options));
-    return reportOf(results);
+    for (const plan of agreed) results.set(plan, await carryOut(plan, options));
+    return reportOf();
   });
 }
 
@@ -101,15 +101,15 @@ async function seekConsent(
   return answer || yes ? plans.filter((each) => changesAnything(each) && !refused.includes(each)) : [];
 }
 
-async function carryOut(adapters: readonly Adapter[], plan: PluginPlan, { onProgress }: StoreOptions) {
+async function carryOut(plan: PluginPlan, { onProgress }: StoreOptions) {
   const { installation, loaded, copy } = plan;
   const changing = plan.targets.flatMap(({ client, change }) => (change ? [{ ...client.adapter, change }] : []));
   if (changing.length > 0)
     onProgress?.(`${plan.receipt.name}: changing ${sentenceList(changing.map(({ label }) => label))}`);
-  if (copy && loaded?.plugin && !installation.load(copy, adapters)) {
+  if (copy && loaded?.plugin && !installation.load(copy)) {
     replaceFolder(installation.copyFolder(copy.digest), loaded.plugin.files);
     // What is placed comes from this copy, so it has to be what the plan described.
-    if (!installation.load(copy, adapters)) {
+    if (!installation.load(copy)) {
       throw new PlugportError('copy-damaged', `${loaded.path} changed after its plan was made.`, {
         hint: 'Run the command again.',
       });
@@ -126,5 +126,5 @@ async function carryOut(adapters: readonly Adapter[], plan: PluginPlan, { onProg
   const policy = plan.policy ?? plan.receipt.policy;
   const receipt: Receipt = structuredClone({ ...plan.receipt, policy, incoming: copy, placements, pending });
   installation.write(receipt);
-  return new Transaction(adapters, installation, receipt).finish();
+  return new Transaction(installation, receipt).finish();
 }

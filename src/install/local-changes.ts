@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { sample } from '../base/text/words.js';
-import { DiskTree } from '../base/tree/disk.js';
 import type { Files } from '../base/tree/file.js';
 import { foldersOf } from '../base/tree/file.js';
-import { childPath, fileAt } from '../base/tree/tree.js';
-import { isSameFile } from '../emit/output/output-folder.js';
+import { childPath } from '../base/tree/tree.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Claim, Sighting, Site } from '../model/contract/installer.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -13,9 +11,10 @@ import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import { entryName, isRevised, standingOf } from './claims.js';
 import type { Client } from './client.js';
+import { differingIn } from './confirm.js';
 import { copiesOf, isReproduced } from './drift.js';
 import type { Placement } from './receipt.js';
-import { namesIn } from './safe-write.js';
+import { isThere, namesIn } from './safe-write.js';
 import { markedFiles } from './site.js';
 
 /** What running or browsing a plugin leaves, and makes again. */
@@ -49,7 +48,7 @@ export function findLocalChanges(
     const added = addedTo(folder, markedFiles(bundle, site)).filter(
       (path) => isSomeones(path) && !(folder !== site.folder && installer?.addsToCopy?.test(path)),
     );
-    const edited = editedIn(folder, bundle.files).filter(isSomeones);
+    const edited = differingIn(folder, bundle.files).filter((path) => isSomeones(path) && isThere(join(folder, path)));
     if (added.length > 0) found.push(`${folder} will lose what was added to it: ${sample(added, MOST_NAMED)}.`);
     if (edited.length > 0) {
       const cause = isExact ? 'the edits to' : 'edits, or what another version of plugport wrote, in';
@@ -67,12 +66,4 @@ function addedTo(root: string, files: Files): string[] {
       .map((name) => childPath(folder, name))
       .flatMap((path) => (folders.has(path) ? below(path) : files.has(path) || LITTER.test(path) ? [] : [path]));
   return below('');
-}
-
-function editedIn(folder: string, files: Files): string[] {
-  const tree = new DiskTree(folder);
-  return [...files].flatMap(([path, file]) => {
-    const found = fileAt(tree, path);
-    return found && !isSameFile(found, file) ? [path] : [];
-  });
 }

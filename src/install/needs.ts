@@ -12,7 +12,7 @@ import { GENERATED_FOLDER } from '../model/settings.js';
 import type { CapabilityPlan, PlannedServer } from '../review/plan/model.js';
 import { findProgram } from './machine.js';
 
-export interface Needing {
+interface Needing {
   plugin: Plugin;
   capabilities: CapabilityPlan;
   adapter: Adapter;

@@ -7,7 +7,7 @@ import type { TargetBundle } from '../emit/bundles.js';
 import { emitBundles } from '../emit/bundles.js';
 import { emit, pluginDigest } from '../emit/emit.js';
 import { launcherFor, reportWindowsGaps } from '../emit/servers/windows.js';
-import type { Adapter, BuiltBundle } from '../model/contract/adapter.js';
+import type { BuiltBundle } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Claim, Machine, Sighting, Site } from '../model/contract/installer.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -49,7 +49,6 @@ export interface TargetPlan {
 }
 
 interface Installed {
-  adapters: readonly Adapter[];
   installation: Installation;
   receipt: Receipt;
 }
@@ -66,22 +65,18 @@ export interface Placing extends Installed {
 
 /** Works out one client's change from its files alone. */
 export function planPlacement(placing: Placing, client: Client): TargetPlan {
-  const { adapters, installation, receipt, loaded, plugin, capabilities } = placing;
+  const { installation, receipt, loaded, plugin, capabilities } = placing;
   const { adapter, installer } = client;
-  const { machine } = installation.store;
+  const { machine, adapters } = installation.store;
   const old = receipt.placements[adapter.id];
   const launcher = launcherFor(machine.platform, placing.launcher ?? old?.launcher);
   const [{ bundle }] = emitBundles(adapters, loaded, { targets: [adapter.id], launcher }) as [TargetBundle];
   reportWindowsGaps(loaded.findings, [{ bundle }], machine.platform);
+  const named = (placing.settingsFiles?.[adapter.id] ?? []).map((file) => resolve(file));
   const choice: SiteChoice = {
     name: bundle.name,
     variables: old?.variables ?? homeVariables(client, machine),
-    settingsFiles: [
-      ...new Set([
-        ...(old?.settingsFiles ?? []),
-        ...(placing.settingsFiles?.[adapter.id] ?? []).map((file) => resolve(file)),
-      ]),
-    ],
+    settingsFiles: [...new Set([...(old?.settingsFiles ?? []), ...named])],
   };
   const site = siteFor(installation, receipt.project, client, choice);
   return attempt({ client, site, bundle }, () => {
@@ -149,8 +144,7 @@ export function planRemoval(installed: Installed, client: Client, old: Placement
         new SettingsFile(claim.path).assertWritable();
 
     const inUse = installation.store
-      .receipts()
-      .filter(({ name, project }) => name === receipt.name && project !== receipt.project)
+      .siblingsOf(receipt.name, receipt.project)
       .map(({ placements }) => placements[client.adapter.id]?.data);
     const candidates = new Set([...(old.data ? [old.data] : []), ...dataFolders(client, site, receipt.name).values()]);
     const data = [...candidates].filter((folder) => existsSync(folder));
@@ -218,15 +212,15 @@ function movedHome(client: Client, machine: Machine, { variables }: Placement): 
 }
 
 function changesLost(
-  { adapters, installation, receipt }: Installed,
+  { installation, receipt }: Installed,
   client: Client,
   site: Site,
   placement: Placement,
   sighting: Sighting | undefined,
   next?: readonly Claim[],
 ): Diagnostic[] {
-  const plugin = installation.load(copyIn(receipt, placement.digest), adapters)?.plugin;
-  const bundle = plugin && emit(plugin, client.adapter, adapters, placement.launcher);
+  const plugin = installation.load(copyIn(receipt, placement.digest))?.plugin;
+  const bundle = plugin && emit(plugin, client.adapter, installation.store.adapters, placement.launcher);
   // A shared copy stays when one project leaves, and may hold the version of another.
   const isOthers =
     client.installer?.sharesCopy && site.otherProjects().some(({ digest }) => !next || digest !== placement.digest);

@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import { isSameJson } from '../base/text/json.js';
 import { slug } from '../base/text/words.js';
 import { pluginDigest } from '../emit/emit.js';
-import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { LoadedPlugin } from '../read/load.js';
@@ -13,7 +12,7 @@ import { capabilityPlan } from '../review/plan.js';
 import { enforcePolicy } from '../review/policy/enforce.js';
 import type { Policy } from '../review/policy/model.js';
 import { originText } from '../source/open.js';
-import type { Client } from './client.js';
+import { clientsFor } from './client.js';
 import type { Placing, TargetPlan } from './plan-target.js';
 import { planPlacement } from './plan-target.js';
 import type { Copy, Receipt } from './receipt.js';
@@ -26,8 +25,8 @@ export interface Wish extends Pick<Placing, 'launcher' | 'settingsFiles' | 'forc
   loaded: LoadedPlugin;
   source: Pick<Copy, 'origin' | 'folder' | 'reopen'>;
   project?: string;
-  /** Picks the clients, given the ids of those that have the plugin. */
-  clients(placed: readonly string[]): Promise<Client[]>;
+  /** Picks the targets, given those that have the plugin. By default it is those. */
+  targets?(placed: readonly string[]): string[];
   /** The version was agreed to before, so what it can do needs no new consent. */
   isKnown?: boolean;
 }
@@ -57,12 +56,8 @@ export const emptyReceipt = (name: string, project?: string): Receipt => ({
   pending: {},
 });
 
-export async function planPlugin(
-  adapters: readonly Adapter[],
-  store: Store,
-  wish: Wish,
-  policy?: Policy,
-): Promise<PluginPlan> {
+export async function planPlugin(store: Store, wish: Wish, policy?: Policy): Promise<PluginPlan> {
+  const { adapters } = store;
   const { loaded, source, project } = wish;
   const { plugin, name } = loaded;
   const installation = store.installation(plugin ? name : slug(name, 'rejected'), project);
@@ -76,12 +71,11 @@ export async function planPlugin(
   const extras = plugin.absorbed && { settings: plugin.settings, absorbed: [...plugin.absorbed] };
   const copy: Copy = { digest, version: plugin.manifest.version, ...source, extras, storedAt };
   const { known, unknown } = sortTargets(adapters, receipt);
-  const clients = await wish.clients(known.filter((id) => receipt.placements[id]));
+  const placed = known.filter((id) => receipt.placements[id]);
+  const clients = await clientsFor(adapters, wish.targets?.(placed) ?? placed);
   const capabilities = capabilityPlan(plugin, adapters, source.origin);
-  const hasSameFiles = current?.digest === digest;
-  // A kept copy may have hooks from a client's manifest that did not ship, and so is not in the digest.
-  const isOtherVersion = current !== undefined && !(hasSameFiles && isSameJson(current.extras, extras));
-  const replaced = isOtherVersion ? installation.load(current, adapters)?.plugin : undefined;
+  const isOtherVersion = current !== undefined && current.digest !== digest;
+  const replaced = isOtherVersion ? installation.load(current)?.plugin : undefined;
   const diff = replaced && diffPlugins(replaced, plugin, adapters);
 
   const targets = clients.map(({ adapter }) => adapter.id);
@@ -91,11 +85,11 @@ export async function planPlugin(
   const enforcing = { adapters, origin, isKept, targets, plan: capabilities, undone };
   const verdict = policy && enforcePolicy(policy, loaded, enforcing);
   // With no intact copy to compare with, any other version may widen.
-  const widens = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown && (hasSameFiles || !verdict?.approval);
+  const widens = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown && !verdict?.approval;
   if (verdict?.ok === false) return { ...planned, copy, capabilities, diff };
 
-  const force = wish.force || (hasSameFiles && !installation.load(copy, adapters));
-  const placing: Placing = { ...wish, adapters, installation, receipt, plugin, capabilities, force };
+  const force = wish.force || (current?.digest === digest && !installation.load(copy));
+  const placing: Placing = { ...wish, installation, receipt, plugin, capabilities, force };
   const plans = clients.map((client) => planPlacement(placing, client));
   const diagnostics =
     clients.length + unknown.length === 0
@@ -103,23 +97,11 @@ export async function planPlugin(
       : unknown;
   if (!policy) diagnostics.push(...checkRememberedPolicy(receipt, loaded, enforcing, 'policy-not-enforced'));
   if (current && !wish.isKnown && current.origin.location !== source.origin.location) {
-    diagnostics.push(
-      diagnostic(
-        'source-changed',
-        `${name} came from ${originText(current.origin)}, and now comes from ${originText(source.origin)}.`,
-      ),
-    );
+    const [before, now] = [current.origin, source.origin].map(originText);
+    diagnostics.push(diagnostic('source-changed', `${name} came from ${before}, and now comes from ${now}.`));
   }
-  return {
-    ...planned,
-    copy,
-    targets: plans,
-    capabilities,
-    diff,
-    widens,
-    policy: policy && resolve(policy.path),
-    diagnostics,
-  };
+  const policyFile = policy && resolve(policy.path);
+  return { ...planned, copy, targets: plans, capabilities, diff, widens, policy: policyFile, diagnostics };
 }
 
 export function changesClients({ targets }: PluginPlan): boolean {

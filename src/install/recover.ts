@@ -1,5 +1,4 @@
 import { withLock } from '../emit/output/lock.js';
-import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { asWarning, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { discard } from './safe-write.js';
@@ -13,12 +12,12 @@ export interface StoreOptions {
 }
 
 /** A change to a target that is unknown here waits for a run that knows it. */
-function hasLooseEnds(adapters: readonly Adapter[], installation: Installation): boolean {
+function hasLooseEnds(installation: Installation): boolean {
   try {
     const receipt = installation.read();
     return (
       Boolean(receipt?.incoming) ||
-      adapters.some(({ id }) => receipt?.pending[id]) ||
+      installation.store.adapters.some(({ id }) => receipt?.pending[id]) ||
       installation.leftovers(receipt).length > 0
     );
   } catch {
@@ -29,7 +28,6 @@ function hasLooseEnds(adapters: readonly Adapter[], installation: Installation):
 
 /** Runs `work` under the lock, once what an interrupted run left has been finished or undone. */
 export function exclusively<T>(
-  adapters: readonly Adapter[],
   store: Store,
   { onProgress }: StoreOptions,
   work: (recovered: Diagnostic[]) => Promise<T>,
@@ -39,36 +37,26 @@ export function exclusively<T>(
     () => onProgress?.('Waiting for another run of plugport'),
     async () => {
       const recovered: Diagnostic[] = [];
-      for (const installation of store.installations().filter((each) => hasLooseEnds(adapters, each)))
-        recovered.push(...(await tieUp(adapters, installation, onProgress)));
+      for (const installation of store.installations().filter(hasLooseEnds))
+        recovered.push(...(await tieUp(installation, onProgress)));
       return work(recovered);
     },
   );
 }
 
 /** Takes the lock, and so writes anything, only when there is something to recover. */
-export async function recover(
-  adapters: readonly Adapter[],
-  store: Store,
-  options: StoreOptions,
-): Promise<Diagnostic[]> {
-  return store.installations().some((each) => hasLooseEnds(adapters, each))
-    ? exclusively(adapters, store, options, async (recovered) => recovered)
-    : [];
+export async function recover(store: Store, options: StoreOptions): Promise<Diagnostic[]> {
+  return store.installations().some(hasLooseEnds) ? exclusively(store, options, async (recovered) => recovered) : [];
 }
 
-async function tieUp(
-  adapters: readonly Adapter[],
-  installation: Installation,
-  onProgress: StoreOptions['onProgress'],
-): Promise<Diagnostic[]> {
+async function tieUp(installation: Installation, onProgress: StoreOptions['onProgress']): Promise<Diagnostic[]> {
   const receipt = installation.read();
   if (!receipt) {
     discard(installation.folder);
     return [];
   }
   onProgress?.(`Finishing interrupted work on ${receipt.name}`);
-  const results = await new Transaction(adapters, installation, receipt).finish();
+  const results = await new Transaction(installation, receipt).finish();
   return [...results].flatMap(([target, { failed, diagnostics }]) => {
     const message = `An interrupted change to ${receipt.name} in ${target} was ${failed ? 'undone' : 'finished'}.`;
     return [

@@ -5,7 +5,7 @@ import type { MadeContainer } from './settings/edit.js';
 import { readStateFile, writeStateFile } from './state-file.js';
 
 /** What had to be made before a claim fitted: a folder, a file, or a container in a file. */
-export type Scaffold =
+type Scaffold =
   | { kind: 'folder'; path: string }
   | { kind: 'file'; path: string; skeleton: string }
   | ({ kind: 'container'; path: string } & MadeContainer);

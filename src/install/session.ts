@@ -1,14 +1,10 @@
 import { realPathOf } from '../emit/output/output-folder.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
-import { selectTargets } from '../model/select-targets.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
-import type { Client } from './client.js';
-import { loadClient } from './client.js';
 import { noteCollisionsAmong } from './collisions.js';
-import type { ConsentOptions } from './deploy.js';
+import type { ConsentOptions, Session } from './deploy.js';
 import { deploy } from './deploy.js';
 import { thisMachine } from './machine.js';
 import type { Wish } from './plan.js';
@@ -21,46 +17,30 @@ import type { Scope } from './store.js';
 import { Store } from './store.js';
 import { damagedCopy } from './transaction.js';
 
+export type { Session };
+
 export interface ScopeOptions {
   scope?: Scope;
   /** The folder of project scope; for an installed plugin, also one below it. Defaults to the working folder. */
   project?: string;
 }
 
-/** What each command on installed plugins starts from. */
-export interface Session {
-  adapters: readonly Adapter[];
-  store: Store;
-  project: string;
-  diagnostics: Diagnostic[];
-}
-
 export async function startSession(
   adapters: readonly Adapter[],
   options: StoreOptions & ScopeOptions & { dryRun?: boolean },
 ): Promise<Session> {
-  const store = new Store(thisMachine(options.env));
-  const diagnostics = options.dryRun ? [] : await recover(adapters, store, options);
+  const store = new Store(thisMachine(options.env), adapters);
+  const diagnostics = options.dryRun ? [] : await recover(store, options);
   return { adapters, store, project: realPathOf(options.project ?? '.'), diagnostics };
 }
 
-export function clientsFor(adapters: readonly Adapter[], ids: readonly string[]): Promise<Client[]> {
-  return Promise.all(selectTargets(adapters, ids).map(loadClient));
-}
-
 /** A version that plugport has kept, for the clients that have the plugin. */
-export function keptVersion({ adapters, store }: Session, { name, project }: Receipt, copy: Copy): Wish {
+export function keptVersion({ store }: Session, { name, project }: Receipt, copy: Copy): Wish {
   const installation = store.installation(name, project);
-  const loaded = installation.load(copy, adapters);
+  const loaded = installation.load(copy);
   if (!loaded) throw damagedCopy(installation, copy.digest);
   const { origin, folder, reopen } = copy;
-  return {
-    loaded,
-    source: { origin, folder, reopen },
-    project,
-    isKnown: true,
-    clients: (placed) => clientsFor(adapters, placed),
-  };
+  return { loaded, source: { origin, folder, reopen }, project, isKnown: true };
 }
 
 /** The version that is installed under a name, for the user or else for this project. */
@@ -79,11 +59,11 @@ export function deployWishes(
   policy?: Policy,
 ): Promise<InstallReport> {
   async function plan() {
-    const plans = await Promise.all(wishes.map((wish) => planPlugin(session.adapters, session.store, wish, policy)));
+    const plans = await Promise.all(wishes.map((wish) => planPlugin(session.store, wish, policy)));
     noteCollisionsAmong(plans.flatMap(({ targets }) => targets));
     return plans;
   }
-  return deploy({ ...session, command, plan }, options);
+  return deploy(command, session, plan, options);
 }
 
 export interface PolicyOptions {

@@ -41,10 +41,9 @@ export function siteFor(
     owns: (path) => resolve(path) === folder || peekSettings(join(path, MARKER)).installedFrom === folder,
     isOfAProject: (path) => installation.isProjectBundle(path, client.adapter.id, name),
     otherProjects: () =>
-      installation.store.receipts().flatMap((other) => {
+      installation.store.siblingsOf(installation.name, project).flatMap((other) => {
         const digest = other.placements[client.adapter.id]?.digest;
-        const isSibling = other.name === installation.name && other.project !== project;
-        return isSibling && other.project && digest ? [{ project: other.project, digest }] : [];
+        return other.project && digest ? [{ project: other.project, digest }] : [];
       }),
     // Outside a project, no project's settings may have a say.
     run: (args, options) => runClient(client, machine, project ?? installation.folder, args, options),
@@ -65,18 +64,15 @@ export function markedFiles({ files }: Bundle, site: Site): Files {
 
 /** The bundle, and the catalog that lists it for a client that wants one. */
 export function marketplaceFiles(
-  { adapter, installer }: Client,
+  { adapter: { catalog }, installer }: Client,
   site: Site,
   { manifest }: Plugin,
   bundle: Files,
 ): Files {
   const files = new Map([...bundle].map(([path, file]) => [`${site.name}/${path}`, file]));
-  if (adapter.catalog && (installer?.needsCatalog || !installer)) {
+  if (catalog && (installer?.needsCatalog || !installer)) {
     const entries = [{ name: site.name, path: site.name, manifest }];
-    files.set(
-      adapter.catalog.path,
-      jsonFile(adapter.catalog.write({ name: site.catalog, owner: 'plugport', entries })),
-    );
+    files.set(catalog.path, jsonFile(catalog.write({ name: site.catalog, owner: 'plugport', entries })));
   }
   return files;
 }

@@ -5,9 +5,8 @@ import { parseJson } from '../base/text/parse-json.js';
 import { DiskFile } from '../base/tree/disk.js';
 import { textOf } from '../base/tree/file.js';
 import { PlugportError } from '../model/diagnostics/error.js';
+import { FORMAT_VERSION, laterVersion, UPGRADE_HINT } from '../model/format-version.js';
 import { writeAtomically } from './safe-write.js';
-
-const FORMAT_VERSION = 1;
 
 /** One of plugport's own records, or `undefined` when there is none. */
 export function readStateFile<T>(path: string, isValid: (document: JsonObject) => boolean): T | undefined {
@@ -15,12 +14,11 @@ export function readStateFile<T>(path: string, isValid: (document: JsonObject) =
   const parsed = parseJson(textOf(new DiskFile(path)) ?? '');
   const { formatVersion, ...document } = asObject('value' in parsed && parsed.value);
   if (formatVersion === FORMAT_VERSION && isValid(document)) return document as T;
-  if (typeof formatVersion === 'number' && formatVersion > FORMAT_VERSION) {
+  if (laterVersion({ formatVersion }))
     throw new PlugportError('state-unreadable', `${path} was written by a later plugport.`, {
       path,
-      hint: 'Upgrade plugport.',
+      hint: UPGRADE_HINT,
     });
-  }
   throw new PlugportError('state-unreadable', `${path} is damaged.`, { path });
 }
 

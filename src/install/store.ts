@@ -35,7 +35,10 @@ export function enclosingFolders(folder: string): string[] {
 export class Store {
   readonly folder: string;
 
-  constructor(readonly machine: Machine) {
+  constructor(
+    readonly machine: Machine,
+    readonly adapters: readonly Adapter[],
+  ) {
     // Clients report real paths, and key data by them.
     this.folder = realPathOf(
       machine.env.PLUGPORT_HOME ? folderFrom(machine, 'PLUGPORT_HOME') : join(dataHome(machine), 'plugport'),
@@ -64,6 +67,11 @@ export class Store {
     });
   }
 
+  /** The receipts of the same plugin in its other scopes. */
+  siblingsOf(name: string, project: string | undefined): Receipt[] {
+    return this.receipts().filter((receipt) => receipt.name === name && receipt.project !== project);
+  }
+
   /** The receipt for a name: in the given scope, or else the user's, or else that of the project that `folder` is in. */
   find(name: string, scope: Scope | undefined, folder: string): Receipt {
     const enclosing = enclosingFolders(folder);
@@ -74,22 +82,13 @@ export class Store {
     if (found) return found;
     const all = this.receipts();
     const elsewhere = all.find((receipt) => receipt.name === name);
-    const where =
-      elsewhere &&
-      (elsewhere.project
-        ? `It is installed for the project ${elsewhere.project}; run this there.`
-        : 'It is installed in user scope.');
-    const hint =
-      where ??
-      didYouMean(
-        name,
-        all.map((receipt) => receipt.name),
-      );
-    throw new PlugportError(
-      'not-installed',
-      `plugport has installed no plugin named ${quote(name)}${elsewhere ? ' here' : ''}.`,
-      { hint },
-    );
+    const missing = `plugport has installed no plugin named ${quote(name)}`;
+    if (!elsewhere) {
+      const names = all.map((receipt) => receipt.name);
+      throw new PlugportError('not-installed', `${missing}.`, { hint: didYouMean(name, names) });
+    }
+    const where = elsewhere.project ? `for the project ${elsewhere.project}; run this there` : 'in user scope';
+    throw new PlugportError('not-installed', `${missing} here.`, { hint: `It is installed ${where}.` });
   }
 }
 
@@ -155,9 +154,10 @@ export class Installation {
   }
 
   /** The kept copy, read as it was stored. `undefined` when it is missing or was changed. */
-  load(copy: Copy | undefined, adapters: readonly Adapter[]): (LoadedPlugin & { plugin: Plugin }) | undefined {
+  load(copy: Copy | undefined): (LoadedPlugin & { plugin: Plugin }) | undefined {
     if (!copy) return undefined;
     const { digest, extras } = copy;
+    const { adapters } = this.store;
     const root = this.copyFolder(digest);
     if (!existsSync(root)) return undefined;
     const tree = new DiskTree(root);

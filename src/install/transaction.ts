@@ -1,7 +1,6 @@
 import { ProcessError } from '../base/process/process.js';
 import { quote } from '../base/text/words.js';
 import { emit } from '../emit/emit.js';
-import type { Adapter } from '../model/contract/adapter.js';
 import type { Claim, Sighting, Site, Switch } from '../model/contract/installer.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -43,7 +42,6 @@ export class Transaction {
   readonly #scaffolding: Scaffolding;
 
   constructor(
-    private readonly adapters: readonly Adapter[],
     private readonly installation: Installation,
     private readonly receipt: Receipt,
   ) {
@@ -53,7 +51,7 @@ export class Transaction {
   async finish(): Promise<Map<string, ChangeResult>> {
     const results = new Map<string, ChangeResult>();
     const changes = Object.entries(this.receipt.pending).map(async ([target, change]) => {
-      const adapter = this.adapters.find(({ id }) => id === target);
+      const adapter = this.installation.store.adapters.find(({ id }) => id === target);
       if (adapter) results.set(target, await this.#carryOut(await loadClient(adapter), change));
     });
     // No client may still be at work when the lock is given up.
@@ -87,13 +85,12 @@ export class Transaction {
         }
       } catch (error) {
         const fault = explainFailure(error, id);
-        diagnostics.push(
-          change.force ? { ...fault, severity: 'warning', hint: `Remove what is left from ${label} by hand.` } : fault,
-        );
         if (change.force) {
+          diagnostics.push({ ...fault, severity: 'warning', hint: `Remove what is left from ${label} by hand.` });
           removeFolder(installation.marketplace(id));
           delete receipt.placements[id];
         } else {
+          diagnostics.push(fault);
           change.undo = true;
           installation.write(receipt);
         }
@@ -103,12 +100,8 @@ export class Transaction {
       try {
         await this.#move(client, change.to, old, { enabled: change.enabled, fresh: false }, diagnostics);
       } catch (error) {
-        diagnostics.push(
-          diagnostic(
-            'undo-incomplete',
-            `${label} could not be put back as it was. ${explainFailure(error, id).message}`,
-          ),
-        );
+        const cause = explainFailure(error, id).message;
+        diagnostics.push(diagnostic('undo-incomplete', `${label} could not be put back as it was. ${cause}`));
         return result();
       }
     } else {
@@ -139,7 +132,7 @@ export class Transaction {
     const site = siteFor(installation, receipt.project, client, to);
     assertPlaceIsFree(client, site, installer?.survey(site) ?? []);
     const plugin = this.#plugin(to.digest);
-    const bundle = emit(plugin, adapter, this.adapters, to.launcher);
+    const bundle = emit(plugin, adapter, installation.store.adapters, to.launcher);
     const files = markedFiles(bundle, site);
     replaceFolder(site.marketplace, marketplaceFiles(client, site, plugin, files));
     if (to.data)
@@ -167,8 +160,7 @@ export class Transaction {
   }
 
   #plugin(digest: string): Plugin {
-    const plugin =
-      this.#plugins.get(digest) ?? this.installation.load(copyIn(this.receipt, digest), this.adapters)?.plugin;
+    const plugin = this.#plugins.get(digest) ?? this.installation.load(copyIn(this.receipt, digest))?.plugin;
     if (!plugin) throw damagedCopy(this.installation, digest);
     this.#plugins.set(digest, plugin);
     return plugin;
@@ -184,10 +176,8 @@ export function damagedCopy(installation: Installation, digest: string): Plugpor
 
 /** The entries that the plugin's other scopes need, since a client may have one list for all of them. */
 export function claimsOfOthers(store: Store, { name, project }: Receipt): Claim[] {
-  const others = store.receipts().filter((receipt) => receipt.name === name && receipt.project !== project);
-  return others.flatMap(({ placements }) =>
-    Object.values(placements).flatMap(({ claims }) => claims.filter(({ kind }) => kind === 'entry')),
-  );
+  const placements = store.siblingsOf(name, project).flatMap((other) => Object.values(other.placements));
+  return placements.flatMap(({ claims }) => claims.filter(({ kind }) => kind === 'entry'));
 }
 
 export function assertPlaceIsFree({ adapter }: Client, site: Site, sightings: readonly Sighting[]): void {

@@ -1,4 +1,5 @@
-import { type FSWatcher, readdirSync, watch as watchFolder } from 'node:fs';
+import { once, setMaxListeners } from 'node:events';
+import { readdirSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { DEFAULT_BUILD_FOLDER, DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 
@@ -13,51 +14,35 @@ export async function onEachChange(
   work: () => Promise<boolean>,
 ): Promise<void> {
   for (let goesOn = true; goesOn && !signal?.aborted; ) {
-    // Watching starts before the work reads anything, so that no change falls between two rounds.
-    const { changed, close } = nextChange(root, signal);
+    const round = new AbortController();
+    const isOver = signal ? AbortSignal.any([signal, round.signal]) : round.signal;
+    setMaxListeners(0, isOver);
+    const changed = once(isOver, 'abort');
+    let timer: NodeJS.Timeout | undefined;
     try {
+      // Watching starts before the work reads anything, so that no change falls between two rounds.
+      watchBelow(root, isOver, () => {
+        clearTimeout(timer);
+        timer = setTimeout(() => round.abort(), QUIET_MS);
+      });
       goesOn = await work();
       if (goesOn) await changed;
     } finally {
-      close();
+      clearTimeout(timer);
+      round.abort();
     }
   }
 }
 
 // One watcher for each folder: a recursive one would follow all of node_modules on Linux.
-function nextChange(root: string, signal: AbortSignal | undefined) {
-  const watchers: FSWatcher[] = [];
-  let timer: NodeJS.Timeout | undefined;
-  let settle = () => {};
-  const changed = new Promise<void>((resolve) => {
-    settle = resolve;
-  });
-  const onEvent = () => {
-    clearTimeout(timer);
-    timer = setTimeout(settle, QUIET_MS);
-  };
-  const visit = (folder: string) => {
+function watchBelow(folder: string, signal: AbortSignal, onEvent: () => void): void {
+  watch(folder, { signal }, onEvent).on('error', onEvent);
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
     try {
-      watchers.push(watchFolder(folder, onEvent).on('error', onEvent));
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
-        if (entry.isDirectory() && !UNWATCHED.has(entry.name)) visit(join(folder, entry.name));
-      }
+      if (entry.isDirectory() && !UNWATCHED.has(entry.name)) watchBelow(join(folder, entry.name), signal, onEvent);
     } catch (error) {
-      // Its parent has seen it go.
-      if ((error as NodeJS.ErrnoException).code !== 'ENOENT' || folder === root) throw error;
+      // This folder's watcher has seen it go.
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
     }
-  };
-  const close = () => {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', settle);
-    for (const watcher of watchers) watcher.close();
-  };
-  signal?.addEventListener('abort', settle);
-  try {
-    visit(root);
-  } catch (error) {
-    close();
-    throw error;
   }
-  return { changed, close };
 }

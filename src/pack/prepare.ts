@@ -21,7 +21,7 @@ import type { SettledPlugin } from './settle.js';
 import { settlePlugins } from './settle.js';
 import { sumOf } from './snapshot.js';
 
-export interface ReleaseRequest {
+interface ReleaseRequest {
   recipe: Recipe;
   /** `undefined` leaves it to the plugin's settings. */
   targetsOf(plugin: string): readonly string[] | undefined;

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isSameJson } from '../base/text/json.js';
-import { compareText } from '../base/text/words.js';
+import { compareText, sample } from '../base/text/words.js';
 import { realPathOf } from '../emit/output/output-folder.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Details, Diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -10,7 +10,6 @@ import { withPlugins } from '../read/load.js';
 import { prepareRelease, releaseManifest } from './prepare.js';
 import type { ReleasedPlugin, ReleaseManifest, ShippedFile } from './release-manifest.js';
 import { RELEASE_MANIFEST } from './release-manifest.js';
-import { someOf } from './settle.js';
 import type { PackProgress } from './write-archives.js';
 import { writeArchives } from './write-archives.js';
 
@@ -29,7 +28,7 @@ export function compareWithSource(
     if (absent.length > 0) {
       const subfolder = manifest.source?.subfolder ?? '.';
       const hint = `Name the folder that was packed${subfolder === '.' ? '' : `, which is ${subfolder} in its repository`}.`;
-      return [diagnostic('rebuild-differs', `${source} holds no valid plugin named ${someOf(absent)}.`, { hint })];
+      return [diagnostic('rebuild-differs', `${source} holds no valid plugin named ${sample(absent)}.`, { hint })];
     }
     const targetsOf = (name: string) => Object.keys(released.get(name)?.targets ?? {});
     const prepared = await prepareRelease(
@@ -52,7 +51,7 @@ export function compareWithSource(
           differs(`${file} ${clause}.`, { path: posix.join(plugins[index]?.path ?? '', file) }),
         ),
       ),
-      ...(changed.length > 0 ? [differs(`The source does not give the release's ${someOf(changed)}.`)] : []),
+      ...(changed.length > 0 ? [differs(`The source does not give the release's ${sample(changed)}.`)] : []),
     ];
   });
 }

@@ -1,7 +1,7 @@
 import { validateRelease } from '../../schemas/validators.js';
-import { asObject } from '../base/text/json.js';
 import { parseJson } from '../base/text/parse-json.js';
 import type { TargetReport } from '../emit/report.js';
+import { laterVersion, UPGRADE_HINT } from '../model/format-version.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { schemaFaults } from '../read/schema-faults.js';
 import type { Provenance } from '../source/repository.js';
@@ -62,10 +62,8 @@ export interface ShippedFile {
 export function parseReleaseManifest(text: string): { manifest: ReleaseManifest } | { fault: string; hint?: string } {
   const parsed = parseJson(text);
   if ('fault' in parsed) return { fault: `is not valid JSON: ${parsed.fault.cause}` };
-  const { formatVersion } = asObject(parsed.value);
-  if (typeof formatVersion === 'number' && formatVersion > 1) {
-    return { fault: `has format version ${formatVersion}, and this plugport reads 1`, hint: 'Upgrade plugport.' };
-  }
+  const later = laterVersion(parsed.value);
+  if (later) return { fault: `has format version ${later}, and this plugport reads 1`, hint: UPGRADE_HINT };
   const [fault] = schemaFaults(validateRelease, parsed.value);
   if (fault) return { fault: `is no release manifest: ${fault.cause}` };
   return { manifest: parsed.value as unknown as ReleaseManifest };

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintRuleCreator, SecretLintSourceCode } from '@secretlint/types';
 
-export interface SecretMatch {
+interface SecretMatch {
   /** Such as `github` or `privatekey`. */
   rule: string;
   offset: number;

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix, sep } from 'node:path';
-import { sentenceList } from '../base/text/words.js';
+import { sample } from '../base/text/words.js';
 import { pathWithin } from '../base/tree/disk.js';
 import type { Files, PluginFile } from '../base/tree/file.js';
 import { childPath } from '../base/tree/tree.js';
@@ -45,7 +45,7 @@ export async function settlePlugins(source: LoadedSource, checkout: Checkout | u
     }
     const plugin = { ...loaded.plugin, files: settled };
     const note = (code: Code, message: string) => loaded.findings.include([diagnostic(code, message)]);
-    if (corrected.length > 0) note('run-bits-from-git', `Git's run bit is used for ${someOf(corrected)}.`);
+    if (corrected.length > 0) note('run-bits-from-git', `Git's run bit is used for ${sample(corrected)}.`);
     const result = { ...loaded, plugin, loadedFiles: loaded.plugin.files };
     if (!checkout?.provenance.commit) return result;
 
@@ -58,7 +58,7 @@ export async function settlePlugins(source: LoadedSource, checkout: Checkout | u
     ];
     const commit = checkout.provenance.commit.slice(0, 7);
     if (differing.length > 0)
-      note('differs-from-commit', `What ships differs from commit ${commit} in ${someOf(differing)}.`);
+      note('differs-from-commit', `What ships differs from commit ${commit} in ${sample(differing)}.`);
     const subfolder = posix.join(checkout.provenance.subfolder ?? '.', folder);
     return { ...result, subfolder, matchesCommit: differing.length === 0 };
   });
@@ -74,9 +74,4 @@ function deletedFiles({ committed }: Checkout, folder: string, root: string, { f
   return [...committed.keys()]
     .flatMap((path) => (path.startsWith(prefix) ? [path.slice(prefix.length)] : []))
     .filter((path) => !files.has(path) && !existsSync(join(root, path)));
-}
-
-/** Such as `a, b, c and 4 more`. */
-export function someOf(items: readonly string[]): string {
-  return sentenceList(items.length > 4 ? [...items.slice(0, 3), `${items.length - 3} more`] : items);
 }

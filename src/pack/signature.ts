@@ -1,8 +1,8 @@
 import type { SpawnSyncOptions } from 'node:child_process';
-import { mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { runProgramSync } from '../base/process/run-program.js';
+import { makeScratch, removeScratch } from '../base/scratch.js';
 import { DiskFile } from '../base/tree/disk.js';
 import { textOf } from '../base/tree/file.js';
 import { PlugportError } from '../model/diagnostics/error.js';
@@ -48,7 +48,7 @@ export function checkSignature(
       hint: 'Give it a line such as "you@example.com ssh-ed25519 AAAA…", or name a .pub file.',
     });
   }
-  const scratch = mkdtempSync(join(tmpdir(), 'plugport-signers-'));
+  const scratch = makeScratch();
   try {
     const allowed = join(scratch, 'allowed');
     writeFileSync(allowed, `${listed.replaceAll('\r', '').replace(BARE_PUBLIC_KEY, '* ')}\n`);
@@ -66,7 +66,7 @@ export function checkSignature(
         : `is no signature of this ${SUMS_FILE}`,
     };
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    removeScratch(scratch);
   }
 }
 

@@ -30,7 +30,7 @@ export interface Verification {
   signer?: string;
 }
 
-export interface PortableArchive {
+interface PortableArchive {
   name: string;
   version?: string;
   /** A zip with `plugin.json` at its root. */

@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { closeSync, constants, copyFileSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { limitFunction } from 'p-limit';
 import { archiveBytes } from './archive.js';
+import type { PlannedArchive } from './plan.js';
 import type { PreparedRelease } from './prepare.js';
 import type { Asset } from './release-manifest.js';
 import { totalSize } from './snapshot.js';
@@ -32,18 +34,16 @@ export async function writeArchives(
 
   const made = new Map<string, Omit<Asset, 'kind'>>();
   const failures: unknown[] = [];
-  // The marketplace is the last and by far the largest, so it starts first.
-  const waiting = [...distinct.values()].reverse().values();
-  const work = async () => {
-    for (const { name, format, files, identity } of waiting) {
-      const bytes = archiveBytes(format, files, recipe.epoch, onRead);
-      const measured = await drain(bytes, folder && join(folder, name), () => failures.length > 0);
-      if (!measured) return;
-      made.set(identity, { name, ...measured });
-    }
+  const make = async ({ name, format, files, identity }: PlannedArchive) => {
+    const bytes = archiveBytes(format, files, recipe.epoch, onRead);
+    const measured = await drain(bytes, folder && join(folder, name), () => failures.length > 0);
+    if (measured) made.set(identity, { name, ...measured });
   };
+  const makeInTurn = limitFunction(make, { concurrency: ARCHIVES_AT_ONCE });
+  // The marketplace is the last and by far the largest, so it starts first.
+  const waiting = [...distinct.values()].reverse();
   // All must have stopped before a failure has the folder removed.
-  await Promise.all(Array.from({ length: ARCHIVES_AT_ONCE }, () => work().catch((error) => failures.push(error))));
+  await Promise.all(waiting.map((archive) => makeInTurn(archive).catch((error) => failures.push(error))));
   if (failures.length > 0) throw failures[0];
 
   return archives.map(({ name, identity, plugin }) => {

@@ -19,7 +19,7 @@ import { formatSums, parseSums } from './sums.js';
 import type { PackProgress } from './write-archives.js';
 import { writeArchives } from './write-archives.js';
 
-export interface ReleaseExtras {
+interface ReleaseExtras {
   matrix?: PluginFile;
   /** The path of an SSH key. */
   sign?: string;

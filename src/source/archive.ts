@@ -20,7 +20,7 @@ import { SKILLS_FOLDER } from '../model/standard.js';
 import type { ArchiveEntry } from './archive-entries.js';
 import { tarEntries, zipEntries } from './archive-entries.js';
 
-export interface ExtractOptions {
+interface ExtractOptions {
   /** The archive's name in messages. */
   shownAs?: string;
   limits?: Pick<typeof SOURCE_LIMITS, 'archiveEntries' | 'unpackedBytes'>;

@@ -1,6 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
+import { makeScratch, removeScratch } from '../base/scratch.js';
 import { quote, slug } from '../base/text/words.js';
 import { sha256 } from '../base/tree/digest.js';
 import { DiskFile, DiskTree } from '../base/tree/disk.js';
@@ -19,23 +18,13 @@ export async function fetchSource(options: SourceOptions): Promise<OpenSource> {
   const origin: SourceOrigin = { kind, location: withoutCredentials(location), ref, subfolder };
   if (kind === 'folder') return { folder: descend(location, origin), origin, diagnostics: [], close() {} };
 
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'plugport-source-')));
-  const close = () => {
-    process.off('exit', close);
-    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
-  };
-  process.once('exit', close);
+  const scratch = makeScratch();
+  const close = () => removeScratch(scratch);
+  // A plugin or catalog that has no name takes its folder's.
+  const name = slug(basename(location).replace(/(?:\.tar)?\.(?:git|zip|t?gz)(?:\?.*)?$/i, ''), 'source');
+  const bring = kind === 'git' ? checkOut : unpack;
   try {
-    // A plugin or catalog that has no name takes its folder's.
-    const folder = join(
-      scratch,
-      slug(basename(location).replace(/(?:\.tar)?\.(?:git|zip|t?gz)(?:\?.*)?$/i, ''), 'source'),
-    );
-    const {
-      root,
-      revision,
-      diagnostics = [],
-    } = await (kind === 'git' ? checkOut(address, folder) : unpack(address, folder));
+    const { root, revision, diagnostics = [] } = await bring(address, join(scratch, name));
     return { folder: descend(root, origin), origin: { ...origin, revision }, diagnostics, close };
   } catch (error) {
     close();

@@ -144,7 +144,7 @@ test('a release says when it is not exactly its commit', async () => {
   const release = await packed(folderWith({ edited: 'now', added: '' }, join(folder, 'sub')));
   expect(release.manifest().plugins[0].matchesCommit).toBe(false);
   expect(release.found).toMatchObject([
-    { severity: 'info', message: expect.stringContaining('added, edited, link and gone') },
+    { severity: 'info', message: expect.stringContaining('added, edited, link and 1 more') },
   ]);
 });
 

@@ -1,8 +1,8 @@
 import { join, resolve } from 'node:path';
-import type { JsonObject } from '../base/text/json.js';
-import { asObject, asString, own } from '../base/text/json.js';
-import type { EntryClaim, Sighting, Site } from '../model/contract/installer.js';
-import { objectsIn, peekSettings } from './settings/file.js';
+import type { JsonObject } from '../../src/adapter/data.js';
+import { asObject, asString, own } from '../../src/adapter/data.js';
+import type { Claim, Sighting, Site } from '../../src/adapter/index.js';
+import { objectsIn, peekSettings } from '../../src/adapter/installing.js';
 
 /** For the clients whose settings name marketplaces under `extraKnownMarketplaces`, and plugins under `enabledPlugins`. */
 
@@ -12,7 +12,7 @@ export const catalogId = ({ name, catalog }: Site) => `${name}@${catalog}`;
  * These are what the client's own commands would write. Finding them there, the commands leave the file alone;
  * otherwise they write all of it anew, without its comments or its order.
  */
-export function catalogClaims(site: Site, path: string): EntryClaim[] {
+export function catalogClaims(site: Site, path: string): Extract<Claim, { kind: 'entry' }>[] {
   return [
     {
       kind: 'entry',
