@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { asString, own, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
-import { entryTaken, folderFrom, objectsIn, settingsAt, sparing } from '../../src/adapter/installing.js';
+import { entryTaken, folderFrom, objectsIn, settingsAt, sparing, switchSetTo } from '../../src/adapter/installing.js';
 import {
   catalogClaims,
   catalogId,
@@ -64,6 +64,11 @@ export const installer: Installer = {
     const path = registry(site, 'known_marketplaces');
     if (own(settingsAt(path), site.catalog) && knownMarketplace(site, site.catalog) !== site.marketplace)
       throw entryTaken({ path, at: [], key: site.catalog });
+  },
+
+  hooksOff(site) {
+    const ofProject = site.project ? [join(site.project, '.claude', 'settings.json'), settings(site)] : [];
+    return switchSetTo(true, ['disableAllHooks'], [userSettings(site), ...ofProject]);
   },
 
   claims: (site) => catalogClaims(site, settings(site)),

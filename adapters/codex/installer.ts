@@ -50,6 +50,11 @@ export const installer: Installer = {
       throw entryTaken({ path, at: ['plugins'], key: catalogId(site) });
   },
 
+  hooksOff(site) {
+    const isOff = valueAt(readConfig(configFile(site)), ['features', 'hooks']) === false;
+    return isOff ? `features.hooks is false in ${configFile(site)}` : undefined;
+  },
+
   addsToCopy: /^\.codex-plugin(?:\/migrated-command-skills)?$/,
   touches: (site) => [configFile(site), join(home(site), 'plugins', 'cache', site.catalog)],
 

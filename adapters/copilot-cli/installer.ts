@@ -1,7 +1,14 @@
 import { basename, join } from 'node:path';
 import { asString, own, pathWithin, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
-import { folderFrom, peekSettings, pluginFolders, settingsAt, usersServers } from '../../src/adapter/installing.js';
+import {
+  folderFrom,
+  peekSettings,
+  pluginFolders,
+  settingsAt,
+  switchSetTo,
+  usersServers,
+} from '../../src/adapter/installing.js';
 import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 import {
   catalogClaims,
@@ -59,6 +66,7 @@ export const installer: Installer = {
   },
 
   usersOwn: (site) => [usersServers(join(home(site), 'mcp-config.json'), ['mcpServers'], 'plugin')],
+  hooksOff: (site) => switchSetTo(true, ['disableAllHooks'], [settings(site)]),
   claims: (site) => catalogClaims(site, settings(site)),
 
   // There is no `remove`: for a local marketplace, Copilot's own command only turns the switch off.

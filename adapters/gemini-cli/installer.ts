@@ -2,7 +2,14 @@ import { existsSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseObject, shellWord } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
-import { firstByName, folderFrom, lastByName, usersServers, usersSkills } from '../../src/adapter/installing.js';
+import {
+  firstByName,
+  folderFrom,
+  lastByName,
+  switchSetTo,
+  usersServers,
+  usersSkills,
+} from '../../src/adapter/installing.js';
 import { settingNotes, surveyExtensions, withoutSettings } from './extensions.js';
 import { MANIFEST } from './layout.js';
 import { program } from './program.js';
@@ -17,6 +24,7 @@ interface Extension {
 
 const home = ({ machine }: Site) => folderFrom(machine, 'GEMINI_CLI_HOME');
 const extensions = (site: Site) => join(home(site), '.gemini', 'extensions');
+const userSettings = (site: Site) => join(home(site), '.gemini', 'settings.json');
 const survey = (site: Site) => surveyExtensions(site, extensions(site), '.gemini-extension-install.json');
 const isLinked = (site: Site) => survey(site).some(({ name, ours }) => ours && name === site.name);
 
@@ -28,9 +36,10 @@ export const installer: Installer = {
   env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' },
   survey,
   usersOwn: (site) => [
-    usersServers(join(home(site), '.gemini', 'settings.json'), ['mcpServers'], 'user'),
+    usersServers(userSettings(site), ['mcpServers'], 'user'),
     ...['.gemini', '.agents'].map((folder) => usersSkills(join(home(site), folder, 'skills'), 'user')),
   ],
+  hooksOff: (site) => switchSetTo(false, ['hooksConfig', 'enabled'], [userSettings(site)]),
   touches: (site) => [join(extensions(site), site.name)],
 
   async add(site, { enabled }) {

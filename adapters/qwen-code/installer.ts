@@ -3,7 +3,15 @@ import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { asString, shellWord } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
-import { discard, firstByName, folderFrom, namesIn, peekSettings, usersServers } from '../../src/adapter/installing.js';
+import {
+  discard,
+  firstByName,
+  folderFrom,
+  namesIn,
+  peekSettings,
+  switchSetTo,
+  usersServers,
+} from '../../src/adapter/installing.js';
 import { settingNotes, surveyExtensions, withoutSettings } from '../gemini-cli/extensions.js';
 import { parseExtensionList } from './extension-list.js';
 import { MANIFEST } from './layouts.js';
@@ -14,6 +22,8 @@ const OWN_FILES = /^\.(?:env$|qwen-)/;
 
 const home = ({ machine }: Site) => folderFrom(machine, 'QWEN_HOME', '.qwen');
 const entryFolder = (site: Site) => join(home(site), 'extensions', site.name);
+const settingsFiles = (site: Site) =>
+  [home(site), ...(site.project ? [join(site.project, '.qwen')] : [])].map((folder) => join(folder, 'settings.json'));
 const survey = (site: Site) => surveyExtensions(site, dirname(entryFolder(site)), RECORD);
 const isRegistered = (site: Site) => survey(site).some(({ name, ours }) => ours && name === site.name);
 const switchInProject = (site: Site, verb: string) => site.run(['extensions', verb, site.name, '--scope', 'workspace']);
@@ -39,10 +49,8 @@ export const installer: Installer = {
   sharesCopy: true,
   addsToCopy: OWN_FILES,
   survey,
-  usersOwn: (site) =>
-    [home(site), ...(site.project ? [join(site.project, '.qwen')] : [])].map((folder) =>
-      usersServers(join(folder, 'settings.json'), ['mcpServers'], 'user'),
-    ),
+  usersOwn: (site) => settingsFiles(site).map((file) => usersServers(file, ['mcpServers'], 'user')),
+  hooksOff: (site) => switchSetTo(true, ['disableAllHooks'], settingsFiles(site)),
   touches: (site) => [entryFolder(site), join(home(site), 'extension-store')],
 
   async add(site, { enabled, fresh }) {

@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { asString } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
-import { findProgram, firstByPath, peekSettings, settingsAt, usersServers } from '../../src/adapter/installing.js';
+import {
+  findProgram,
+  firstByPath,
+  peekSettings,
+  settingsAt,
+  switchSetTo,
+  usersServers,
+} from '../../src/adapter/installing.js';
 import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 import { copiedPlugins } from '../copilot-cli/installer.js';
 import { editionsOn, serversFileFor, withProfiles } from './editions.js';
@@ -42,6 +49,12 @@ export const installer: Installer = {
   },
 
   usersOwn: (site) => settingsFiles(site).map((file) => usersServers(serversFileFor(file), ['servers'])),
+
+  // Each edition and profile has its own settings.
+  hooksOff: (site) =>
+    settingsFiles(site)
+      .map((file) => switchSetTo(false, ['chat.useHooks'], [file]))
+      .find(Boolean),
 
   claims: (site) =>
     settingsFiles(site).map((path) => ({

@@ -6,7 +6,7 @@ export { configHome, dataHome, findProgram, folderFrom } from '../install/machin
 export { copiesIn, pluginFolders } from '../install/plugin-folders.js';
 export { discard, namesIn, writeAtomically } from '../install/safe-write.js';
 export { valueAt } from '../install/settings/edit.js';
-export { leftAlone, objectsIn, peekSettings, SettingsFile, settingsAt } from '../install/settings/file.js';
+export { leftAlone, objectsIn, peekSettings, SettingsFile, settingsAt, switchSetTo } from '../install/settings/file.js';
 export { sparing } from '../install/spared.js';
 export { usersServers, usersSkills } from '../install/users-own.js';
 export { firstByName, firstByPath, lastByName } from '../model/contract/installer.js';

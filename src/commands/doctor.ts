@@ -110,7 +110,7 @@ async function examine(
     if (receipt.pending[adapter.id]) drift.push('a failed change is not undone yet');
     if (drift.length > 0) return drift;
     const capabilities = capabilityPlan(plugin, adapters);
-    if (installer) faults.push(...findUnmetNeeds(site.machine, { plugin, capabilities, adapter, bundle }));
+    if (installer) faults.push(...findUnmetNeeds(site, { plugin, capabilities, ...client, bundle }));
     if (certain !== bundle && findDrift(client, site, placement, plugin, bundle).length > 0) {
       const message = `The generated files of ${receipt.name} in ${adapter.label} are not those that this plugport writes.`;
       faults.push(diagnostic('bundle-outdated', message, { target: adapter.id }));
@@ -159,7 +159,8 @@ async function repairIn(
   const { plugins } = await deploy('doctor', session, plan, { ...options, yes: true });
   return plugins.flatMap(({ diagnostics }) =>
     diagnostics.filter(
-      ({ severity, code }) => severity === 'error' || code === 'local-changes-replaced' || code === 'copy-shared',
+      ({ severity, code }) =>
+        severity === 'error' || ['local-changes-replaced', 'copy-shared', 'hooks-disabled'].includes(code),
     ),
   );
 }

@@ -31,7 +31,7 @@ export async function install(adapters: readonly Adapter[], options: InstallOpti
     .map(({ adapter }) => adapter.id)
     .filter((id) => policy?.targets?.includes(id) ?? true);
 
-  return withCandidates(adapters, async (reader) => {
+  return withCandidates({ adapters, policy }, async (reader) => {
     const kept = installedName(options.source);
     const { found, diagnostics } =
       kept === undefined ? await reader.read(options) : { found: [installedVersion(session, kept)], diagnostics: [] };

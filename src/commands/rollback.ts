@@ -2,7 +2,7 @@ import type { ConsentOptions } from '../install/deploy.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions } from '../install/session.js';
-import { deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import { chosenReceipt, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 
@@ -14,7 +14,7 @@ export interface RollbackOptions extends StoreOptions, ScopeOptions, PolicyOptio
 export async function rollback(adapters: readonly Adapter[], options: RollbackOptions): Promise<InstallReport> {
   const policy = policyFor(adapters, options);
   const session = await startSession(adapters, options);
-  const receipt = session.store.find(options.name, options.scope, session.project);
+  const receipt = chosenReceipt(session, options.name, options.scope);
   const [, previous] = receipt.copies;
   if (!previous)
     throw new PlugportError('nothing-to-roll-back', `${receipt.name} has not been updated since it was installed.`);

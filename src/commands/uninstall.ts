@@ -2,13 +2,14 @@ import { clientsFor, namedTargets } from '../install/client.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import { deploy } from '../install/deploy.js';
 import type { PluginPlan } from '../install/plan.js';
+import { emptyReceipt } from '../install/plan.js';
 import { planRemoval } from '../install/plan-target.js';
 import type { Placement } from '../install/receipt.js';
 import { sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
 import type { ScopeOptions } from '../install/session.js';
-import { startSession } from '../install/session.js';
+import { chosenReceipt, startSession } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { asWarning } from '../model/diagnostics/diagnostic.js';
@@ -29,10 +30,11 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
   const { name, scope, targets = ['all'], purge = false, force } = options;
   const named = namedTargets(adapters, targets);
   const session = await startSession(adapters, options);
+  const installation = session.store.installation(name, chosenReceipt(session, name, scope).project);
 
   const plan = async (): Promise<PluginPlan[]> => {
-    const receipt = session.store.find(name, scope, session.project);
-    const installation = session.store.installation(name, receipt.project);
+    // Another run may have changed or removed it since.
+    const receipt = installation.read() ?? emptyReceipt(name);
     // A first install that could not be undone has only its pending change to show what it made.
     const placementIn = (id: string) => receipt.placements[id] ?? receipt.pending[id]?.to;
     const { known: placed, unknown } = sortTargets(adapters, receipt);

@@ -4,7 +4,7 @@ import type { Wish } from '../install/plan.js';
 import type { Receipt } from '../install/receipt.js';
 import type { InstallReport } from '../install/report.js';
 import type { PolicyOptions, ScopeOptions, Session } from '../install/session.js';
-import { deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import { chosenReceipt, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
 import { enclosingFolders } from '../install/store.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -31,9 +31,9 @@ export async function update(adapters: readonly Adapter[], options: UpdateOption
   const receipts =
     name === undefined
       ? store.receipts((fault) => diagnostics.push(fault)).filter(isInScope)
-      : [store.find(name, scope, session.project)];
+      : [chosenReceipt(session, name, scope)];
 
-  return withCandidates(adapters, async (reader) => {
+  return withCandidates({ adapters, policy }, async (reader) => {
     const wishes: Wish[] = [];
     for (const receipt of receipts) {
       try {

@@ -1,9 +1,9 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { quote } from '../base/text/words.js';
 import { pathWithin } from '../base/tree/disk.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { asWarning } from '../model/diagnostics/diagnostic.js';
+import { asWarning, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { isRelease, regularFile } from '../pack/find-release.js';
 import type { Verification } from '../pack/verify-release.js';
@@ -11,6 +11,10 @@ import { portableArchives, verifyRelease } from '../pack/verify-release.js';
 import type { LoadedPlugin, LoadOptions, Located } from '../read/load.js';
 import { pickedRemoteEntry, readSource } from '../read/load.js';
 import { loadPlugin } from '../read/load-plugin.js';
+import type { Policy } from '../review/policy/model.js';
+import { sourceFits } from '../review/policy/sources.js';
+import { violation } from '../review/policy/violation.js';
+import { parseAddress, withoutCredentials } from '../source/address.js';
 import type { OpenSource, SourceOptions, SourceOrigin } from '../source/open.js';
 import { openSource, originText } from '../source/open.js';
 import type { Wish } from './plan.js';
@@ -30,11 +34,16 @@ export class CandidateReader {
   readonly #opened = new Map<string, OpenSource>();
   readonly #loaded = new Map<string, LoadedPlugin>();
 
-  constructor(private readonly adapters: readonly Adapter[]) {}
+  constructor(
+    private readonly adapters: readonly Adapter[],
+    private readonly policy?: Policy,
+  ) {}
 
   /** A release is verified first, and gives no plugin unless it holds. */
   async read(options: CandidateOptions & Pick<LoadOptions, 'listedAs'>): Promise<Candidates> {
     const { source = '.', all, plugin, listedAs } = options;
+    const denials = this.policy ? denialsOf(this.policy, options) : [];
+    if (denials.length > 0) return { found: [], diagnostics: denials };
     const signers = options.signers && resolve(options.signers);
     const reopen = {
       all: all || undefined,
@@ -102,11 +111,22 @@ export class CandidateReader {
   }
 }
 
+/** A denied source is not even opened: as a catalog, it could lead to others that no rule names. */
+function denialsOf(policy: Policy, options: SourceOptions): Diagnostic[] {
+  const address = parseAddress(options);
+  const origin = { ...address, location: withoutCredentials(address.location) };
+  const rule = policy.deny?.sources?.findIndex((each) => sourceFits(each, origin, dirname(policy.path))) ?? -1;
+  if (rule < 0) return [];
+  const [shown, hint] = [originText(origin), 'Take the plugin from a source that the policy allows.'];
+  const { message } = violation(policy, ['deny', 'sources', rule], shown, `The source ${shown} is denied`, hint);
+  return [diagnostic('policy-violation', message, { hint })];
+}
+
 export async function withCandidates<T>(
-  adapters: readonly Adapter[],
+  { adapters, policy }: { adapters: readonly Adapter[]; policy?: Policy },
   use: (reader: CandidateReader) => Promise<T>,
 ): Promise<T> {
-  const reader = new CandidateReader(adapters);
+  const reader = new CandidateReader(adapters, policy);
   try {
     return await use(reader);
   } finally {

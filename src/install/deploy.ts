@@ -5,6 +5,7 @@ import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
+import { rescue } from './local-changes.js';
 import type { PluginPlan } from './plan.js';
 import { changesAnything, changesClients, emptyReceipt } from './plan.js';
 import type { Receipt } from './receipt.js';
@@ -115,6 +116,7 @@ async function carryOut(plan: PluginPlan, { onProgress }: StoreOptions) {
       });
     }
   }
+  for (const { rescues } of plan.targets) rescues.forEach(rescue);
   const pending = { ...plan.receipt.pending };
   const placements = { ...plan.receipt.placements };
   for (const { id, change } of changing) {

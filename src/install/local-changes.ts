@@ -1,20 +1,19 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { sample } from '../base/text/words.js';
 import type { Files } from '../base/tree/file.js';
 import { foldersOf } from '../base/tree/file.js';
 import { childPath } from '../base/tree/tree.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Claim, Sighting, Site } from '../model/contract/installer.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
+import { unique } from '../review/lists.js';
 import { entryName, isRevised, standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { differingIn } from './confirm.js';
 import { copiesOf, isReproduced } from './drift.js';
 import type { Placement } from './receipt.js';
-import { isThere, namesIn } from './safe-write.js';
+import { linkTarget, namesIn } from './safe-write.js';
 import { markedFiles } from './site.js';
 
 /** What running or browsing a plugin leaves, and makes again. */
@@ -28,34 +27,69 @@ export interface Placed {
   sighting?: Sighting;
 }
 
+export interface LocalChange {
+  message: string;
+  folder: string;
+  /** From `folder`. */
+  paths: string[];
+}
+
 /** What someone has changed in an installed plugin, and would lose with it. `next` are the claims that follow it. */
 export function findLocalChanges(
-  { adapter, installer }: Client,
+  { installer }: Client,
   site: Site,
   { placement, bundle, sighting }: Placed,
   next: readonly Claim[] = [],
-): Diagnostic[] {
-  const found: string[] = [];
+): LocalChange[] {
+  const found: LocalChange[] = [];
   for (const claim of placement.claims) {
-    if (claim.kind === 'entry' && isRevised(claim, next) && standingOf(claim, site) === 'changed')
-      found.push(`${claim.path} will lose the changes to ${entryName(claim)}.`);
+    if (claim.kind !== 'entry' || !isRevised(claim, next) || standingOf(claim, site) !== 'changed') continue;
+    const [message, file] = [`${claim.path} will lose the changes to ${entryName(claim)}.`, linkTarget(claim.path)];
+    found.push({ message, folder: dirname(file), paths: [basename(file)] });
   }
   const copies = copiesOf(site, placement, sighting).filter((copy) => copy === sighting?.folder || site.owns(copy));
   for (const folder of [site.folder, ...copies].filter(existsSync)) {
-    if (!bundle) break;
+    const lose = (what: string, paths: string[]) => {
+      const message = `${folder} will lose ${what} ${sample(paths, MOST_NAMED)}.`;
+      if (paths.length > 0) found.push({ message, folder, paths });
+    };
+    if (!bundle) {
+      lose("any edits, which plugport's damaged copy cannot show, to", addedTo(folder, new Map()));
+      continue;
+    }
     const isExact = isReproduced(placement, bundle);
     const isSomeones = (path: string) => isExact || !path.startsWith(`${GENERATED_FOLDER}/`);
-    const added = addedTo(folder, markedFiles(bundle, site)).filter(
-      (path) => isSomeones(path) && !(folder !== site.folder && installer?.addsToCopy?.test(path)),
+    const isClients = (path: string) => folder !== site.folder && installer?.addsToCopy?.test(path);
+    const added = addedTo(folder, markedFiles(bundle, site)).filter((path) => isSomeones(path) && !isClients(path));
+    const edited = differingIn(folder, bundle.files).filter(
+      (path) => isSomeones(path) && existsSync(join(folder, path)),
     );
-    const edited = differingIn(folder, bundle.files).filter((path) => isSomeones(path) && isThere(join(folder, path)));
-    if (added.length > 0) found.push(`${folder} will lose what was added to it: ${sample(added, MOST_NAMED)}.`);
-    if (edited.length > 0) {
-      const cause = isExact ? 'the edits to' : 'edits, or what another version of plugport wrote, in';
-      found.push(`${folder} will lose ${cause} ${sample(edited, MOST_NAMED)}.`);
-    }
+    lose('what was added to it:', added);
+    lose(isExact ? 'the edits to' : 'edits, or what another version of plugport wrote, in', edited);
   }
-  return found.map((message) => diagnostic('local-changes-replaced', message, { target: adapter.id }));
+  return found;
+}
+
+/** What has to be copied to where before a client is changed. */
+export interface Rescue extends LocalChange {
+  to: string;
+}
+
+/** Gives each folder that has changes a place of its own below `saved`. */
+export function planRescues(changes: readonly LocalChange[], saved: string): Rescue[] {
+  const folders = unique(changes.map(({ folder }) => folder));
+  return changes.map((change) => ({ ...change, to: join(saved, String(folders.indexOf(change.folder) + 1)) }));
+}
+
+export function rescue({ folder, paths, to }: Rescue): void {
+  // Such files often hold keys.
+  mkdirSync(to, { recursive: true, mode: 0o700 });
+  const hasContents = (path: string) => {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    return stats !== undefined && !stats.isSocket() && !stats.isFIFO();
+  };
+  const copying = { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: hasContents };
+  for (const path of paths) cpSync(join(folder, path), join(to, path), copying);
 }
 
 /** The topmost paths that are none of the files. */

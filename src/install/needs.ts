@@ -2,30 +2,39 @@ import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { quote } from '../base/text/words.js';
 import { filesUnder } from '../base/tree/file.js';
-import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
-import type { Machine } from '../model/contract/installer.js';
+import type { Machine, Site } from '../model/contract/installer.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import type { CapabilityPlan, PlannedServer } from '../review/plan/model.js';
+import type { Client } from './client.js';
 import { findProgram } from './machine.js';
 
-interface Needing {
+interface Needing extends Client {
   plugin: Plugin;
   capabilities: CapabilityPlan;
-  adapter: Adapter;
   bundle: Bundle;
 }
 
 /** What a bundle needs of the machine and does not find. A finding that holds for several clients is the same for each. */
-export function findUnmetNeeds(machine: Machine, needing: Needing, isNew = false): Diagnostic[] {
+export function findUnmetNeeds(site: Site, needing: Needing, isNew = false): Diagnostic[] {
+  const { machine } = site;
   return [
     ...missingPrograms(machine, needing),
     ...missingNode(machine, needing),
+    ...disabledHooks(site, needing),
     ...unsetInputs(machine, needing, isNew),
   ];
+}
+
+function disabledHooks(site: Site, { adapter, installer, bundle }: Needing): Diagnostic[] {
+  const hasHooks = bundle.ledger.some(({ kind, outcome }) => kind === 'hook' && outcome !== 'dropped');
+  const cause = hasHooks && installer?.hooksOff?.(site);
+  if (!cause) return [];
+  const message = `${adapter.label} runs no hook of ${site.name}, and so no guard, while ${cause}.`;
+  return [diagnostic('hooks-disabled', message, { target: adapter.id })];
 }
 
 /** The entry points of the launcher and of the hook bridge. */

@@ -23,7 +23,8 @@ import { homeVariables, missingProgram } from './client.js';
 import { findCollisions } from './collisions.js';
 import { dataFolders } from './data.js';
 import { findDrift } from './drift.js';
-import { findLocalChanges } from './local-changes.js';
+import type { Rescue } from './local-changes.js';
+import { findLocalChanges, planRescues } from './local-changes.js';
 import { findUnmetNeeds } from './needs.js';
 import type { PendingChange, Placement, Receipt } from './receipt.js';
 import { copyIn } from './receipt.js';
@@ -45,6 +46,7 @@ export interface TargetPlan {
   /** The files and folders outside plugport's own that the change writes. */
   files: string[];
   notes: string[];
+  rescues: Rescue[];
   diagnostics: Diagnostic[];
 }
 
@@ -114,10 +116,12 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
       isSameJson(old && { ...old, spared, bundle: to.bundle }, to) &&
       findDrift(client, site, to, plugin, bundle).length === 0;
     const enabled = ours?.enabled ?? true;
-    const unmet = installer ? findUnmetNeeds(machine, { plugin, capabilities, adapter, bundle }, !old) : [];
+    const unmet = installer ? findUnmetNeeds(site, { plugin, capabilities, ...client, bundle }, !old) : [];
     if (isCurrent) return { enabled, notes: installer ? [] : manualSteps(client, site), diagnostics: unmet };
+    const rescues = old ? changesLost(placing, client, site, old, ours, claims) : [];
     return {
       enabled,
+      rescues,
       change: { to, enabled, fresh: !ours },
       files: filesOf(client, site, claims),
       notes: installer
@@ -125,7 +129,7 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
         : manualSteps(client, site),
       diagnostics: [
         ...findCollisions(client, site, bundle, sightings),
-        ...(old ? [...movedHome(client, machine, old), ...changesLost(placing, client, site, old, ours, claims)] : []),
+        ...(old ? movedHome(client, machine, old) : []),
         ...sharedVersion(client, site, to),
         ...unmet,
       ],
@@ -160,18 +164,23 @@ export function planRemoval(installed: Installed, client: Client, old: Placement
         ...kept.map((folder) => `Its data stays in ${folder}${purge ? ', which another scope uses' : ''}.`),
         ...(old.spared ?? []).map((entry) => `${entry.path} keeps ${entryName(entry)}, which it had before.`),
       ],
-      diagnostics: changesLost(installed, client, site, old, ours),
+      rescues: changesLost(installed, client, site, old, ours),
     };
   });
 }
 
 /** A fault ends this client's plan, and no other's. */
 function attempt(known: Pick<TargetPlan, 'client' | 'site' | 'bundle'>, plan: () => Partial<TargetPlan>): TargetPlan {
-  const empty = { ...known, enabled: true, files: [], notes: [], diagnostics: [] };
+  const target = known.client.adapter.id;
+  const empty = { ...known, enabled: true, files: [], notes: [], rescues: [], diagnostics: [] };
   try {
-    return { ...empty, ...plan() };
+    const planned: TargetPlan = { ...empty, ...plan() };
+    const warnings = planned.rescues.map(({ message, to }) =>
+      diagnostic('local-changes-replaced', message, { target, hint: `plugport keeps a copy in ${to}.` }),
+    );
+    return { ...planned, diagnostics: [...planned.diagnostics, ...warnings] };
   } catch (error) {
-    return { ...empty, diagnostics: [explainFailure(error, known.client.adapter.id)] };
+    return { ...empty, diagnostics: [explainFailure(error, target)] };
   }
 }
 
@@ -218,13 +227,19 @@ function changesLost(
   placement: Placement,
   sighting: Sighting | undefined,
   next?: readonly Claim[],
-): Diagnostic[] {
+): Rescue[] {
   const plugin = installation.load(copyIn(receipt, placement.digest))?.plugin;
   const bundle = plugin && emit(plugin, client.adapter, installation.store.adapters, placement.launcher);
   // A shared copy stays when one project leaves, and may hold the version of another.
   const isOthers =
     client.installer?.sharesCopy && site.otherProjects().some(({ digest }) => !next || digest !== placement.digest);
-  return findLocalChanges(client, site, { placement, bundle, sighting: isOthers ? undefined : sighting }, next);
+  const changes = findLocalChanges(
+    client,
+    site,
+    { placement, bundle, sighting: isOthers ? undefined : sighting },
+    next,
+  );
+  return planRescues(changes, installation.savedFolder(client.adapter.id));
 }
 
 function sharedVersion({ adapter, installer }: Client, site: Site, to: Placement): Diagnostic[] {

@@ -1,5 +1,6 @@
 import { realPathOf } from '../emit/output/output-folder.js';
 import type { Adapter } from '../model/contract/adapter.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
@@ -32,6 +33,19 @@ export async function startSession(
   const store = new Store(thisMachine(options.env), adapters);
   const diagnostics = options.dryRun ? [] : await recover(store, options);
   return { adapters, store, project: realPathOf(options.project ?? '.'), diagnostics };
+}
+
+/** The receipt for a name. Unless a scope was asked for, a copy in the other scope gets a warning. */
+export function chosenReceipt({ store, project, diagnostics }: Session, name: string, scope?: Scope): Receipt {
+  const receipt = store.find(name, scope, project);
+  // With no scope the user's copy comes first, so only a project's can be passed over.
+  const passedOver = scope === undefined && receipt.project === undefined ? store.siblingsOf(name, undefined) : [];
+  for (const other of passedOver) {
+    const message = `${name} is also installed for the project ${other.project}, and stays as it is there.`;
+    const hint = 'For that copy, run this there with --scope project.';
+    diagnostics.push(diagnostic('other-scope-skipped', message, { hint }));
+  }
+  return receipt;
 }
 
 /** A version that plugport has kept, for the clients that have the plugin. */

@@ -120,6 +120,11 @@ export class Installation {
     return join(this.folder, 'copies', digest.slice(0, 19));
   }
 
+  /** A new place for the user's edits to what a client has. It lies outside `folder`, which an uninstall deletes. */
+  savedFolder(target: string): string {
+    return join(this.store.folder, 'saved', this.id, `${target}-${new Date().toISOString().replace(/[:.]/g, '-')}`);
+  }
+
   marketplace(target: string): string {
     return join(this.folder, 'targets', target);
   }

@@ -82,6 +82,13 @@ export function peekSettings(path: string, ...at: string[]): JsonObject {
   }
 }
 
+/** A clause that says where a switch is set to `value`, if it is. Of the files that set it, the last decides. */
+export function switchSetTo(value: boolean, at: readonly string[], files: readonly string[]): string | undefined {
+  const valueIn = (file: string) => valueAt(peekSettings(file), at);
+  const file = files.findLast((each) => typeof valueIn(each) === 'boolean');
+  return file && valueIn(file) === value ? `${at.join('.')} is ${value} in ${file}` : undefined;
+}
+
 /** The maps in a list. */
 export function objectsIn(list: Json | undefined): JsonObject[] {
   return Array.isArray(list) ? list.filter(isObject) : [];

@@ -24,6 +24,8 @@ export interface Installer {
   survey(site: Site): Sighting[];
   /** The user's own skills and servers, where they share their names with those of plugins. */
   usersOwn?(site: Site): UsersOwn[];
+  /** The setting that keeps the client from running any plugin's hooks, as a clause that names its file. */
+  hooksOff?(site: Site): string | undefined;
   /** Throws when the client's commands would take over a setting of the user's. */
   assertFree?(site: Site, isFirst: boolean): void;
   /** What plugport itself writes outside its own folder. */

@@ -79,13 +79,21 @@ export const INSTALLING_CODES = {
     'A client took the plugin, and a setting or policy of its own keeps it off.',
     'Enable it in the client.',
   ),
+  'hooks-disabled': warning(
+    "A setting of the client's turns hooks off, so the plugin's hooks do not run and its guards block nothing.",
+    'Remove that setting, if you rely on them.',
+  ),
+  'other-scope-skipped': warning(
+    'A plugin is installed both for the user and for a project, and the command acts on one of the two.',
+    'Run it again with --scope.',
+  ),
   'client-home-differs': warning(
     "A client's home variable has changed since the plugin was installed. The plugin stays where it was put.",
     'Uninstall it first to move it. To have it in both places, give each its own PLUGPORT_HOME.',
   ),
   'local-changes-replaced': warning(
-    'Files of an installed plugin were edited or added in place, and they go when it is replaced or removed.',
-    'Copy them out first. To work on a plugin, install its folder with --watch.',
+    'Files of an installed plugin were edited or added in place, and they go when it is replaced or removed. plugport keeps a copy of them.',
+    "Take them from `saved` in plugport's folder. To work on a plugin, install its folder with --watch.",
   ),
   'copy-shared': warning(
     'A client keeps one copy of a plugin for all projects, so a new version in one reaches the others.',
