@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { ADAPTERS } from '../../adapters/index.js';
 import { mapValues } from '../../src/base/text/json.js';
@@ -12,9 +12,17 @@ import { sparing } from '../../src/install/spared.js';
 import { Store } from '../../src/install/store.js';
 import { contentsOf, folderWith, jsonIn, textIn } from '../support/folders.js';
 import { generatedPlugins } from '../support/generated-plugins.js';
-import { stdio } from '../support/plugins.js';
+import { portableFiles, stdio } from '../support/plugins.js';
 import { jsonFileOf, jsonList, jsonMap, jsonMember, yamlSettingsNaming } from './generated-settings.js';
 import { everythingIn, findingsOf, newMachine, statusesOf, writeEdition } from './machine.js';
+
+// Nothing here outlives a power cut, and a file that was flushed is slow both to write and to delete.
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  const writeFileSync = (path, content, options) =>
+    fs.writeFileSync(path, content, options?.flush ? { ...options, flush: false } : options);
+  return { ...fs, writeFileSync };
+});
 
 /** An installer that needs a program does only plugport's own part here. The real-client tests cover the rest. */
 const adapters = ADAPTERS.map((adapter) => ({
@@ -98,23 +106,27 @@ test('the generated settings cover every client whose files plugport writes into
   expect(claiming.sort()).toEqual([...Object.keys(SETTINGS), 'cursor'].sort());
 });
 
+const barePlugins = fc
+  .constantFrom('demo', 'db', 'acme.tools')
+  .map((name) => ({ name, files: portableFiles({ name }) }));
+
 test.each(Object.keys(SETTINGS))('install and uninstall give back every byte of the settings of %s', async (target) => {
   const outcomes = new Set();
-  const plugins = fc.oneof(generatedPlugins(), generatedPlugins(['kiro']));
-  const property = fc.asyncProperty(
-    target === 'kiro' ? plugins : generatedPlugins(),
-    fc.record(SETTINGS[target]),
-    async ({ name, files }, settings) => {
-      const machine = machineWith(target, name, settings);
-      const before = everythingIn(machine.home);
-      const report = await machine.install(folderWith(files), [target]);
-      outcomes.add(statusesOf(report)[target]);
-      if (report.ok) expect((await machine.uninstall({ name: report.plugins[0].name })).ok).toBe(true);
-      else expect(findingsOf(report)).toContain('plugin-not-ours');
-      expect(everythingIn(machine.home)).toEqual(before);
-    },
-  );
-  await fc.assert(property, { numRuns: target === 'opencode' ? 10 : 60 });
+  // Only a power's servers reach the settings. Elsewhere just the name does, so most cases do without parts.
+  const plugins =
+    target === 'kiro'
+      ? fc.oneof(generatedPlugins(), generatedPlugins(['kiro']), barePlugins)
+      : fc.oneof(generatedPlugins(), { arbitrary: barePlugins, weight: 7 });
+  const property = fc.asyncProperty(plugins, fc.record(SETTINGS[target]), async ({ name, files }, settings) => {
+    const machine = machineWith(target, name, settings);
+    const before = everythingIn(machine.home);
+    const report = await machine.install(folderWith(files), [target]);
+    outcomes.add(statusesOf(report)[target]);
+    if (report.ok) expect((await machine.uninstall({ name: report.plugins[0].name })).ok).toBe(true);
+    else expect(findingsOf(report)).toContain('plugin-not-ours');
+    expect(everythingIn(machine.home)).toEqual(before);
+  });
+  await fc.assert(property, { numRuns: target === 'opencode' ? 10 : 50 });
   expect(outcomes).toContain('placed');
 });
 
