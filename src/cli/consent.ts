@@ -7,7 +7,7 @@ import type { OptionsOf, RunResult } from './command.js';
 import { renderConsent, renderDryRun, renderResult } from './render/install.js';
 import { canAsk, confirm, showProgress } from './render/terminal.js';
 
-// What the plan has put on this terminal, and the result need not repeat.
+// What the plan has shown, and the result need not repeat.
 const shownFindings = new Set<string>();
 
 /** Shows the plan on stderr, and asks there when someone can answer. */
@@ -18,7 +18,6 @@ export function consentOptions(options: Pick<OptionsOf<'update'>, 'json' | 'yes'
 
 function showPlan(plan: InstallReport): void {
   process.stderr.write(`${renderConsent(plan)}\n\n`);
-  if (!process.stdout.isTTY || !process.stderr.isTTY) return;
   for (const { severity, message } of [plan, ...plan.plugins].flatMap(({ diagnostics }) => diagnostics))
     if (severity !== 'error') shownFindings.add(message);
 }
