@@ -28,6 +28,7 @@ import {
   withSource,
 } from '../read/load.js';
 import { asItShips, writtenName } from '../read/load-plugin.js';
+import { unconverted } from '../read/remote-entries.js';
 import type { OpenSource, SourceOptions } from '../source/open.js';
 
 export interface ConvertCommandOptions extends SourceOptions {
@@ -98,6 +99,7 @@ export async function convert(adapters: readonly Adapter[], options: ConvertComm
       assertApart(out, source);
       await fillNewFolder(out, files);
     }
+    if (options.plugin === undefined) source.diagnostics.push(...unconverted(source.catalog));
     const describe = (loaded: LoadedPlugin) => ({ path: out && displayPath(join(out, folderOf(loaded))) });
     return { ...convertReport(source, describe, options), written };
   });
