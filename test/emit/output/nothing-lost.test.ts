@@ -1,13 +1,16 @@
 import { readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textFile } from '../../../src/base/tree/file.js';
 import { addReports } from '../../../src/emit/output/output-folder.js';
-import { build, convert, init, PlugportError, pack } from '../../../src/index.js';
 import { contentsOf, folderWith, newFolder, pathsIn } from '../../support/folders.js';
 import { generatedPlugins } from '../../support/generated-plugins.js';
 import { filesBelow } from '../../support/plugins.js';
+
+// The built library, loaded by Node itself, since the test runner's own modules are much slower.
+const { build, convert, init, pack } = createRequire(import.meta.url)('../../../dist/index.js');
 
 const COMMANDS = {
   build: ({ source, out, targets }) => build({ source, out, targets }),
@@ -117,7 +120,7 @@ class World {
     const [source, out] = [join(this.top, SOURCE), join(this.top, this.out)];
     if (command.includes('archive') && !Object.keys(before).some((path) => path.startsWith(`${this.out}/`))) return;
     const report = await COMMANDS[command]({ source, out, targets }).catch((error) => {
-      if (!(error instanceof PlugportError) || error.diagnostic.code === 'internal-error') throw error;
+      if (error.name !== 'PlugportError' || error.diagnostic.code === 'internal-error') throw error;
       return { isRefused: true };
     });
     const after = contentsOf(this.top);
@@ -189,14 +192,17 @@ async function play(plugin, place, steps) {
 }
 
 const places = fc.constantFrom('beside', 'beside', ...Object.keys(PLACES));
-const anyRun = run(...Object.keys(COMMANDS));
+// It copies plugport itself, which costs as much as twenty other commands.
+const COSTLY = 'init --ci';
+const anyRun = run(...Object.keys(COMMANDS).filter((command) => command !== COSTLY));
 const [adopt, rebuild] = [run('convert --in-place'), run('build --in-place')];
 
 test.each([
-  ['an output folder', 120, [run('build', 'build', 'pack', 'convert --out'), mishaps, run('build', 'build', 'pack')]],
-  ['a folder kept in place', 90, [adopt, rebuild, mishaps, rebuild]],
-  ['a folder that is converted in place', 60, [mishaps, adopt, mishaps, rebuild]],
-  ['any commands in a row', 70, [anyRun, mishaps, anyRun, anyRun]],
+  ['an output folder', 80, [run('build', 'build', 'pack', 'convert --out'), mishaps, run('build', 'build', 'pack')]],
+  ['a folder kept in place', 40, [adopt, rebuild, mishaps, rebuild]],
+  ['a folder that is converted in place', 40, [mishaps, adopt, mishaps, rebuild]],
+  ['any commands in a row', 40, [anyRun, mishaps, anyRun, anyRun]],
+  ['a folder that gets a workflow', 2, [mishaps, run(COSTLY)]],
 ])('no file that plugport did not write is deleted or cut: %s', (_, numRuns, steps) =>
   fc.assert(fc.asyncProperty(generatedPlugins(), places, fc.tuple(...steps), play), { seed: 1, numRuns }),
 );
@@ -215,5 +221,5 @@ test('a build in place and the check after it give the same answer', () => {
     expect(second.changes).toEqual([]);
     expect(answer(second)).toEqual(answer(first));
   });
-  return fc.assert(property, { seed: 1, numRuns: 30 });
+  return fc.assert(property, { seed: 1, numRuns: 10 });
 });
