@@ -103,7 +103,7 @@ export const PACKAGE_CODES = {
   ),
   'file-withheld': warning(
     "A client's manifest, a list of servers or the target of a link does not ship, so it is not read.",
-    'To ship it, take it out of .gitignore, or list it under "files" in the plugport settings. Otherwise list it under "exclude".',
+    'To ship it, take it out of .gitignore, or list it under "files" in the plugport settings. Otherwise delete it. A list of servers or a link may instead be listed under "exclude".',
   ),
   'file-among-output': warning(
     'A file was added to a folder that plugport wrote. Nothing in such a folder ships.',
