@@ -71,3 +71,13 @@ describe.runIf(process.platform === 'linux')('on a terminal', () => {
     expect([stdout.includes('There is no command'), isColoured(stdout)]).toEqual([true, expected]);
   });
 });
+
+test.each([
+  ['test --merge a.json --jobs 2', '--jobs does not go with --merge.'],
+  ['test --conformance --ref main', '--ref does not go with --conformance.'],
+  ['test --jobs 0', '--jobs takes a whole number from 1 to 9999, not "0".'],
+  ['check --ref a --ref b', '--ref is given more than once.'],
+  ['check --target ,', '--target needs a value.'],
+])('`plugport %s` is refused', (line, message) => {
+  expect(() => optionsOf(line)).toThrow(message);
+});
