@@ -34,7 +34,9 @@ export async function breakingWrite(nth, mode, work) {
   };
   for (const name of WRITES) {
     fs[name] = (...args) => {
-      if (isInside || isOver) return real[name](...args);
+      // This process lives on, so a lock that it left would never go stale.
+      const isLock = /[/\\]lock(?:-holder)?$/.test(args[0]);
+      if (isInside || isOver || isLock) return real[name](...args);
       isInside = true;
       try {
         if (++count === nth) halfway[name]?.(...args);
