@@ -1,6 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asObject, asString, own } from '../../src/adapter/data.js';
+import { asObject, asString, type JsonObject, own } from '../../src/adapter/data.js';
 import type { Claim, Sighting, Site } from '../../src/adapter/index.js';
 import { objectsIn, peekSettings } from '../../src/adapter/installing.js';
 

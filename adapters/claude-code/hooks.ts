@@ -1,13 +1,15 @@
 import { asString, asStrings } from '../../src/adapter/data.js';
-import type {
-  AnswerShape,
-  Answers,
-  HookDocument,
-  HookFormat,
-  HookScript,
-  NativeEvent,
+import {
+  type AnswerShape,
+  type Answers,
+  type HookDocument,
+  type HookFormat,
+  type HookScript,
+  type NativeEvent,
+  positiveNumber,
+  stringMap,
+  VALUE,
 } from '../../src/adapter/dialects.js';
-import { positiveNumber, stringMap, VALUE } from '../../src/adapter/dialects.js';
 import { tools } from './tools.js';
 
 export const ROOT = '${CLAUDE_PLUGIN_ROOT}';

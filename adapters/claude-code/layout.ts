@@ -1,6 +1,5 @@
 import { asObject, unlessEmpty } from '../../src/adapter/data.js';
-import type { Input, Layout } from '../../src/adapter/index.js';
-import { CONFORMING, metadata, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
+import { CONFORMING, type Input, type Layout, metadata, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
 import { ALL_METADATA, ifNamed, ifUrl, REFUSED_BY_MODELS, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { DATA, ROOT } from './hooks.js';

@@ -1,10 +1,11 @@
-import type { Json, JsonObject } from '../../src/adapter/data.js';
 import {
   asObject,
   asString,
   asText,
   filterEntries,
   hasOnlyKeys,
+  type Json,
+  type JsonObject,
   mapValues,
   unlessEmpty,
 } from '../../src/adapter/data.js';

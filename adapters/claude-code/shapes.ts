@@ -1,8 +1,7 @@
-import type { Json, JsonObject } from '../../src/adapter/data.js';
-import { asObject, asString, isObject, mapValues } from '../../src/adapter/data.js';
-import type { DialectShapes, Shape, Shapes } from '../../src/adapter/dialects.js';
+import { asObject, asString, isObject, type Json, type JsonObject, mapValues } from '../../src/adapter/data.js';
 import {
   anything,
+  type DialectShapes,
   entries,
   flag,
   listOf,
@@ -13,6 +12,8 @@ import {
   oneOf,
   paths,
   refused,
+  type Shape,
+  type Shapes,
   someText,
   text,
   url,

@@ -1,5 +1,4 @@
-import type { TurnDriver } from '../../src/adapter/probing.js';
-import { messages } from '../../src/adapter/probing.js';
+import { messages, type TurnDriver } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const turn: TurnDriver = {

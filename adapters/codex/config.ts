@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { parse, TomlError } from 'smol-toml';
-import type { JsonObject } from '../../src/adapter/data.js';
-import { escapeRegExp } from '../../src/adapter/data.js';
+import { escapeRegExp, type JsonObject } from '../../src/adapter/data.js';
 import { leftAlone, SettingsFile, valueAt, writeAtomically } from '../../src/adapter/installing.js';
 
 export function readConfig(file: string): JsonObject {

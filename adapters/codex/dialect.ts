@@ -1,5 +1,13 @@
-import type { Dialect } from '../../src/adapter/dialects.js';
-import { anything, listOf, object, partsByRules, paths, text, words } from '../../src/adapter/dialects.js';
+import {
+  anything,
+  type Dialect,
+  listOf,
+  object,
+  partsByRules,
+  paths,
+  text,
+  words,
+} from '../../src/adapter/dialects.js';
 import { NAMESPACE as OVERLAYS } from '../../src/adapter/layouts.js';
 import { dialectFormats } from './formats.js';
 import { MANIFEST, NAMESPACE } from './layouts.js';

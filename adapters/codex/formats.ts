@@ -1,8 +1,13 @@
 import { quote } from '../../src/adapter/data.js';
-import type { HookDocument, HookFormat, NeutralPart, PartFormats, Tools } from '../../src/adapter/dialects.js';
-import { VALUE } from '../../src/adapter/dialects.js';
-import type { Change } from '../../src/adapter/index.js';
-import { dropped } from '../../src/adapter/index.js';
+import {
+  type HookDocument,
+  type HookFormat,
+  type NeutralPart,
+  type PartFormats,
+  type Tools,
+  VALUE,
+} from '../../src/adapter/dialects.js';
+import { type Change, dropped } from '../../src/adapter/index.js';
 import { formats as claude } from '../claude-code/formats.js';
 import { BLOCK, CONTEXT, EVENTS, event, permission, REWRITE } from '../claude-code/hooks.js';
 

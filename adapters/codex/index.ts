@@ -1,5 +1,4 @@
-import type { Adapter } from '../../src/adapter/index.js';
-import { degraded } from '../../src/adapter/index.js';
+import { type Adapter, degraded } from '../../src/adapter/index.js';
 import { gitEntry, ownFields } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';

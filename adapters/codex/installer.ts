@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asObject, asString, trailingDocument } from '../../src/adapter/data.js';
+import { asObject, asString, type JsonObject, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
 import { entryTaken, firstByName, folderFrom, pluginFolders, valueAt } from '../../src/adapter/installing.js';
 import { catalogId, catalogSighting, splitId } from '../claude-code/catalog-settings.js';

@@ -1,7 +1,14 @@
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asStrings, filterEntries, isSameJson, unlessEmpty } from '../../src/adapter/data.js';
-import type { ClientStdio, Draft, Layout, Traits } from '../../src/adapter/index.js';
-import { metadata, portableLayout, serverMap, stdioShape } from '../../src/adapter/index.js';
+import { asStrings, filterEntries, isSameJson, type JsonObject, unlessEmpty } from '../../src/adapter/data.js';
+import {
+  type ClientStdio,
+  type Draft,
+  type Layout,
+  metadata,
+  portableLayout,
+  serverMap,
+  stdioShape,
+  type Traits,
+} from '../../src/adapter/index.js';
 import { ALL_METADATA, WITHOUT_SSE, writePortable } from '../../src/adapter/layouts.js';
 
 export const MANIFEST = '.codex-plugin/plugin.json';

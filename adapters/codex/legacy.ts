@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asObject, asStrings, mapValues, unlessEmpty } from '../../src/adapter/data.js';
+import { asObject, asStrings, type JsonObject, mapValues, unlessEmpty } from '../../src/adapter/data.js';
 import type { LegacyFormat } from '../../src/adapter/dialects.js';
 import { MANIFEST, NAMESPACE_FIELDS } from './layouts.js';
 

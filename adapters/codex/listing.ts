@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asObject, asStrings } from '../../src/adapter/data.js';
+import { asObject, asStrings, type JsonObject } from '../../src/adapter/data.js';
 import type { Plugin, Remark } from '../../src/adapter/index.js';
 import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 

@@ -1,6 +1,11 @@
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
-import type { ListedServer } from '../../src/adapter/probing.js';
-import { addThroughCatalogs, connectJsonRpc, lineFraming, splitQualified } from '../../src/adapter/probing.js';
+import {
+  addThroughCatalogs,
+  connectJsonRpc,
+  type ListedServer,
+  lineFraming,
+  splitQualified,
+} from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 

@@ -1,5 +1,4 @@
-import type { TurnDriver } from '../../src/adapter/probing.js';
-import { responses } from '../../src/adapter/probing.js';
+import { responses, type TurnDriver } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const turn: TurnDriver = {

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { Dialect } from '../../src/adapter/dialects.js';
-import { partsByRules } from '../../src/adapter/dialects.js';
+import { type Dialect, partsByRules } from '../../src/adapter/dialects.js';
 import { formats, NAMESPACE } from './formats.js';
 import { shapes } from './shapes.js';
 

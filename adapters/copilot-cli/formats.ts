@@ -1,6 +1,5 @@
 import type { NeutralPart, PartFormats } from '../../src/adapter/dialects.js';
-import type { Change } from '../../src/adapter/index.js';
-import { dropped } from '../../src/adapter/index.js';
+import { type Change, dropped } from '../../src/adapter/index.js';
 import { POSITIONS, USER_ONLY } from '../claude-code/formats.js';
 import { readRuleScope, ruleFields } from '../cursor/formats.js';
 import { hook } from './hooks.js';

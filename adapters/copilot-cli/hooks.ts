@@ -1,6 +1,13 @@
 import { asString, asStrings } from '../../src/adapter/data.js';
-import type { AnswerShape, Fact, HookFormat, NativeEvent } from '../../src/adapter/dialects.js';
-import { positiveNumber, stringMap, VALUE } from '../../src/adapter/dialects.js';
+import {
+  type AnswerShape,
+  type Fact,
+  type HookFormat,
+  type NativeEvent,
+  positiveNumber,
+  stringMap,
+  VALUE,
+} from '../../src/adapter/dialects.js';
 import { BLOCK, permission, REWRITE } from '../claude-code/hooks.js';
 import { pascalCaseTools, tools } from './tools.js';
 

@@ -1,5 +1,13 @@
-import type { Draft, Layout, Traits } from '../../src/adapter/index.js';
-import { CONFORMING, metadata, portableLayout, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
+import {
+  CONFORMING,
+  type Draft,
+  type Layout,
+  metadata,
+  portableLayout,
+  serverMap,
+  type Traits,
+  typedRemoteShape,
+} from '../../src/adapter/index.js';
 import { ALL_METADATA, REFUSED_BY_MODELS, SHELL_VARIABLE, shellPlaceholder } from '../../src/adapter/layouts.js';
 
 import { formats, NAMESPACE } from './formats.js';

@@ -1,8 +1,13 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
-import type { Listed, ListedServer } from '../../src/adapter/probing.js';
-import { addThroughCatalogs, serverStatus, splitQualified } from '../../src/adapter/probing.js';
+import {
+  addThroughCatalogs,
+  type Listed,
+  type ListedServer,
+  serverStatus,
+  splitQualified,
+} from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { environment, type SessionCall, turn, withSession } from './turn.js';
 

@@ -1,6 +1,5 @@
 import { isObject } from '../../src/adapter/data.js';
-import type { DialectShapes, Shape } from '../../src/adapter/dialects.js';
-import { listOf, mapOf, object, text } from '../../src/adapter/dialects.js';
+import { type DialectShapes, listOf, mapOf, object, type Shape, text } from '../../src/adapter/dialects.js';
 import { unwrapped } from '../claude-code/shapes.js';
 
 const languageServer = object({ args: listOf(text), fileExtensions: mapOf(text) }, { required: ['fileExtensions'] });

@@ -1,6 +1,5 @@
 import type { Sandbox } from '../../src/adapter/index.js';
-import type { TurnDriver } from '../../src/adapter/probing.js';
-import { chatCompletions, connectJsonRpc, contentLengthFraming } from '../../src/adapter/probing.js';
+import { chatCompletions, connectJsonRpc, contentLengthFraming, type TurnDriver } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const environment = (sandbox: Sandbox, origin: string) => ({

@@ -1,5 +1,4 @@
-import type { Dialect } from '../../src/adapter/dialects.js';
-import { partsByRules } from '../../src/adapter/dialects.js';
+import { type Dialect, partsByRules } from '../../src/adapter/dialects.js';
 import { dialectFormats } from './formats.js';
 import { MANIFEST } from './layouts.js';
 import { shapes } from './shapes.js';

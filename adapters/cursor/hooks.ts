@@ -1,6 +1,13 @@
 import { asObject, asString } from '../../src/adapter/data.js';
-import type { AnswerShape, Answers, HookFormat, NativeEvent, Tools } from '../../src/adapter/dialects.js';
-import { positiveNumber, VALUE } from '../../src/adapter/dialects.js';
+import {
+  type AnswerShape,
+  type Answers,
+  type HookFormat,
+  type NativeEvent,
+  positiveNumber,
+  type Tools,
+  VALUE,
+} from '../../src/adapter/dialects.js';
 
 export const ROOT = '${CURSOR_PLUGIN_ROOT}';
 

@@ -1,6 +1,5 @@
 import { isLoopback } from '../../src/adapter/data.js';
-import type { Adapter } from '../../src/adapter/index.js';
-import { degraded } from '../../src/adapter/index.js';
+import { type Adapter, degraded } from '../../src/adapter/index.js';
 import { gitEntry, ownedCatalog, renderTemplate } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { native, portable, ROOT } from './layouts.js';

@@ -1,12 +1,14 @@
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asObject, unlessEmpty } from '../../src/adapter/data.js';
-import type { Draft, Input, Layout, Traits } from '../../src/adapter/index.js';
+import { asObject, type JsonObject, unlessEmpty } from '../../src/adapter/data.js';
 import {
   CONFORMING,
+  type Draft,
   degraded,
+  type Input,
+  type Layout,
   metadata,
   portableLayout,
   serverMap,
+  type Traits,
   typedRemoteShape,
 } from '../../src/adapter/index.js';
 import { ALL_METADATA, MANIFEST_FILE, shellPlaceholder, writePortable } from '../../src/adapter/layouts.js';

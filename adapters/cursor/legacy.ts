@@ -1,4 +1,3 @@
-import type { Json, JsonObject } from '../../src/adapter/data.js';
 import {
   asObject,
   asString,
@@ -6,6 +5,8 @@ import {
   asText,
   filterEntries,
   hasOnlyKeys,
+  type Json,
+  type JsonObject,
   mapValues,
   unlessEmpty,
 } from '../../src/adapter/data.js';

@@ -1,8 +1,6 @@
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asObject, quote } from '../../src/adapter/data.js';
+import { asObject, type JsonObject, quote } from '../../src/adapter/data.js';
 import type { Draft } from '../../src/adapter/index.js';
-import type { Author } from '../../src/adapter/layouts.js';
-import { ifUrl, MANIFEST_FILE } from '../../src/adapter/layouts.js';
+import { type Author, ifUrl, MANIFEST_FILE } from '../../src/adapter/layouts.js';
 
 const NAME = /^[a-z0-9](?:[a-z0-9.-]*[a-z0-9])?$/;
 

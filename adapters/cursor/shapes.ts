@@ -1,6 +1,5 @@
 import { asObject } from '../../src/adapter/data.js';
-import type { DialectShapes, Shape } from '../../src/adapter/dialects.js';
-import { anything, mapOf, paths, text, url } from '../../src/adapter/dialects.js';
+import { anything, type DialectShapes, mapOf, paths, type Shape, text, url } from '../../src/adapter/dialects.js';
 import { METADATA } from '../claude-code/shapes.js';
 
 /** One text names a folder, and the items of a list name files. */

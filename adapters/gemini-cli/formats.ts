@@ -1,9 +1,6 @@
-import type { Json, JsonObject } from '../../src/adapter/data.js';
-import { asString } from '../../src/adapter/data.js';
-import type { NeutralPart, PartFormats, PromptSyntax } from '../../src/adapter/dialects.js';
-import { builtInTools } from '../../src/adapter/dialects.js';
-import type { Change } from '../../src/adapter/index.js';
-import { degraded, dropped } from '../../src/adapter/index.js';
+import { asString, type Json, type JsonObject } from '../../src/adapter/data.js';
+import { builtInTools, type NeutralPart, type PartFormats, type PromptSyntax } from '../../src/adapter/dialects.js';
+import { type Change, degraded, dropped } from '../../src/adapter/index.js';
 import { hook, ROOT } from './hooks.js';
 import { tools } from './tools.js';
 

@@ -1,6 +1,12 @@
 import { asString, quote } from '../../src/adapter/data.js';
-import type { AnswerShape, HookFormat, NativeEvent } from '../../src/adapter/dialects.js';
-import { positiveNumber, stringMap, VALUE } from '../../src/adapter/dialects.js';
+import {
+  type AnswerShape,
+  type HookFormat,
+  type NativeEvent,
+  positiveNumber,
+  stringMap,
+  VALUE,
+} from '../../src/adapter/dialects.js';
 import { BLOCK, CONTEXT, event as claudeEvent, matcherGroup } from '../claude-code/hooks.js';
 import { tools } from './tools.js';
 

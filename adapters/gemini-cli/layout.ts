@@ -1,7 +1,5 @@
-import type { Json } from '../../src/adapter/data.js';
-import { asObject, unlessEmpty } from '../../src/adapter/data.js';
-import type { Draft, Layout } from '../../src/adapter/index.js';
-import { CONFORMING, metadata, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
+import { asObject, type Json, unlessEmpty } from '../../src/adapter/data.js';
+import { CONFORMING, type Draft, type Layout, metadata, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
 import { SHELL_VARIABLE, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';

@@ -1,5 +1,4 @@
-import type { Json } from '../../src/adapter/data.js';
-import { asObject, asString, asText, hasOnlyKeys, unlessEmpty } from '../../src/adapter/data.js';
+import { asObject, asString, asText, hasOnlyKeys, type Json, unlessEmpty } from '../../src/adapter/data.js';
 import type { LegacyFormat } from '../../src/adapter/dialects.js';
 import { MANIFEST } from './layout.js';
 

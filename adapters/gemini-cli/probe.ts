@@ -2,8 +2,14 @@ import { join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
 import { trailingDocument } from '../../src/adapter/data.js';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
-import type { Listed, ListedServer } from '../../src/adapter/probing.js';
-import { generateContent, serverStatus, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
+import {
+  generateContent,
+  type Listed,
+  type ListedServer,
+  serverStatus,
+  toolsUnder,
+  withMockModel,
+} from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { env, runWithModel, turn } from './turn.js';
 

@@ -1,5 +1,4 @@
-import type { Platform, ReleaseForm } from '../../src/adapter/layouts.js';
-import { SYSTEMS } from '../../src/adapter/layouts.js';
+import { type Platform, type ReleaseForm, SYSTEMS } from '../../src/adapter/layouts.js';
 
 const SHARED_NAMES =
   "Installing from a GitHub release, Qwen Code takes Gemini CLI's asset too, and converts it. Give its users the qwen-code archive's URL.";

@@ -1,5 +1,4 @@
-import type { DialectShapes } from '../../src/adapter/dialects.js';
-import { flag, listOf, object, paths, someText, text, words } from '../../src/adapter/dialects.js';
+import { type DialectShapes, flag, listOf, object, paths, someText, text, words } from '../../src/adapter/dialects.js';
 
 export const shapes: DialectShapes = {
   manifest: {

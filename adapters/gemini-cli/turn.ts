@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { readJson, writeJson } from 'fs-extra/esm';
 import type { Sandbox } from '../../src/adapter/index.js';
-import type { TurnDriver } from '../../src/adapter/probing.js';
-import { generateContent } from '../../src/adapter/probing.js';
+import { generateContent, type TurnDriver } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const env = { GEMINI_CLI_TRUST_WORKSPACE: 'true', GEMINI_CLI_NO_RELAUNCH: 'true' };

@@ -1,7 +1,6 @@
 import { asObject, filterEntries, isObject, isSameJson } from '../../src/adapter/data.js';
 import { fitted, mapOf, number, object, oneOf, warnOfRefusals, where } from '../../src/adapter/dialects.js';
-import type { Adapter } from '../../src/adapter/index.js';
-import { portableLayout } from '../../src/adapter/index.js';
+import { type Adapter, portableLayout } from '../../src/adapter/index.js';
 import { cosmeticLoss, MANIFEST_FILE, WITHOUT_SSE, writePortable } from '../../src/adapter/layouts.js';
 
 const NAMESPACE = 'com.nousresearch.hermes';

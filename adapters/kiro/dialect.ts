@@ -1,5 +1,4 @@
-import type { Dialect } from '../../src/adapter/dialects.js';
-import { partsByRules, text, words } from '../../src/adapter/dialects.js';
+import { type Dialect, partsByRules, text, words } from '../../src/adapter/dialects.js';
 import { formats, NAMESPACE } from './formats.js';
 
 export const dialect: Dialect = {

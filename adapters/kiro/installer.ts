@@ -3,8 +3,7 @@ import { dirname, join } from 'node:path';
 import { asObject, formatJson, memoryTree, peekJson } from '../../src/adapter/data.js';
 import type { Claim, Installer, Machine, Site } from '../../src/adapter/index.js';
 import { copiesIn, folderFrom } from '../../src/adapter/installing.js';
-import type { Bundle } from '../../src/adapter/layouts.js';
-import { SERVERS_FILE } from '../../src/adapter/layouts.js';
+import { type Bundle, SERVERS_FILE } from '../../src/adapter/layouts.js';
 import { power } from './power.js';
 
 const home = (machine: Machine) => folderFrom(machine, 'KIRO_HOME', '.kiro');

@@ -1,7 +1,15 @@
 import { stringify } from 'yaml';
 import { asObject, textOf, unlessEmpty } from '../../src/adapter/data.js';
-import type { Draft, Layout } from '../../src/adapter/index.js';
-import { CONFORMING, dropped, metadata, serverMap, textFile, translated } from '../../src/adapter/index.js';
+import {
+  CONFORMING,
+  type Draft,
+  dropped,
+  type Layout,
+  metadata,
+  serverMap,
+  textFile,
+  translated,
+} from '../../src/adapter/index.js';
 import type { Author } from '../../src/adapter/layouts.js';
 
 export const MANIFEST = 'POWER.md';

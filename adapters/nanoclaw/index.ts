@@ -1,8 +1,14 @@
 import { hasTokenShape, isSecretName } from '../../src/adapter/data.js';
-import type { Adapter, Change, Plugin, Remark, Server } from '../../src/adapter/index.js';
-import { dropped, portableLayout } from '../../src/adapter/index.js';
-import type { Template } from '../../src/adapter/layouts.js';
-import { renderTemplate, valuesOf, WITHOUT_SSE } from '../../src/adapter/layouts.js';
+import {
+  type Adapter,
+  type Change,
+  dropped,
+  type Plugin,
+  portableLayout,
+  type Remark,
+  type Server,
+} from '../../src/adapter/index.js';
+import { renderTemplate, type Template, valuesOf, WITHOUT_SSE } from '../../src/adapter/layouts.js';
 import { parts } from './formats.js';
 
 const manual = "The user must add it to NanoClaw's credentials proxy.";

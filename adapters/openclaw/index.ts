@@ -1,6 +1,5 @@
 import { quote } from '../../src/adapter/data.js';
-import type { Adapter } from '../../src/adapter/index.js';
-import { portableLayout } from '../../src/adapter/index.js';
+import { type Adapter, portableLayout } from '../../src/adapter/index.js';
 import { ownedCatalog } from '../../src/adapter/layouts.js';
 import { BLOCKED_VARIABLES } from './blocked-variables.js';
 import { parts } from './formats.js';

@@ -4,8 +4,13 @@ import { dirname, join } from 'node:path';
 import { outputJson } from 'fs-extra/esm';
 import { trailingDocument } from '../../src/adapter/data.js';
 import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
-import type { ListedServer, MockModel } from '../../src/adapter/probing.js';
-import { chatCompletions, toolsUnder, withMockModel } from '../../src/adapter/probing.js';
+import {
+  chatCompletions,
+  type ListedServer,
+  type MockModel,
+  toolsUnder,
+  withMockModel,
+} from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 interface SkillReport {

@@ -1,5 +1,4 @@
-import type { ReleaseForm } from '../../src/adapter/layouts.js';
-import { inFolder } from '../../src/adapter/layouts.js';
+import { inFolder, type ReleaseForm } from '../../src/adapter/layouts.js';
 
 /** As npm packs: a `.tgz` with one folder at its top. */
 export const release: ReleaseForm = {

@@ -1,7 +1,6 @@
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import type { JsonObject } from '../../src/adapter/data.js';
-import { asStrings, parseObject, textOf } from '../../src/adapter/data.js';
+import { asStrings, type JsonObject, parseObject, textOf } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
 import { folderFrom, namesIn, peekSettings, regularFile } from '../../src/adapter/installing.js';
 import { MODULE } from './layout.js';

@@ -1,13 +1,20 @@
 import { asObject, isObject, own, parseJson, textOf, unlessEmpty } from '../../src/adapter/data.js';
-import type { ClientServer, Draft, Layout } from '../../src/adapter/index.js';
-import { CONFORMING, metadata, textFile, translated } from '../../src/adapter/index.js';
-import type { PartKind } from '../../src/adapter/layouts.js';
+import {
+  type ClientServer,
+  CONFORMING,
+  type Draft,
+  type Layout,
+  metadata,
+  textFile,
+  translated,
+} from '../../src/adapter/index.js';
 import {
   ALL_METADATA,
   bridgeFolder,
   dropOwnFields,
   fallbackDataPath,
   launchSpec,
+  type PartKind,
   parseTemplate,
   REFUSED_BY_MODELS,
 } from '../../src/adapter/layouts.js';

@@ -2,10 +2,11 @@ import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { ensureDir, outputJson } from 'fs-extra/esm';
 import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
-import type { Listed, RunningProcess } from '../../src/adapter/probing.js';
 import {
   announcement,
   chatCompletions,
+  type Listed,
+  type RunningProcess,
   serverStatus,
   splitQualified,
   toolsUnder,

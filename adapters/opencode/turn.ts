@@ -1,5 +1,4 @@
-import type { TurnDriver } from '../../src/adapter/probing.js';
-import { chatCompletions } from '../../src/adapter/probing.js';
+import { chatCompletions, type TurnDriver } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const env = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true' };

@@ -1,5 +1,4 @@
-import type { Adapter } from '../../src/adapter/index.js';
-import { portableLayout } from '../../src/adapter/index.js';
+import { type Adapter, portableLayout } from '../../src/adapter/index.js';
 
 const manual = 'The standard has no inputs: the plugport settings keep it for the other bundles.';
 

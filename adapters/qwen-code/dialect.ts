@@ -1,5 +1,4 @@
-import type { Dialect } from '../../src/adapter/dialects.js';
-import { partsByRules } from '../../src/adapter/dialects.js';
+import { type Dialect, partsByRules } from '../../src/adapter/dialects.js';
 import { shapes } from '../gemini-cli/shapes.js';
 import { formats } from './formats.js';
 import { MANIFEST } from './layouts.js';

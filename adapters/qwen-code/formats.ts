@@ -1,7 +1,6 @@
 import { asText, quote } from '../../src/adapter/data.js';
 import type { NeutralPart, PartFormats } from '../../src/adapter/dialects.js';
-import type { Change } from '../../src/adapter/index.js';
-import { dropped } from '../../src/adapter/index.js';
+import { type Change, dropped } from '../../src/adapter/index.js';
 import { commandSyntax, IMPORT, TEMPLATE_VARIABLE } from '../gemini-cli/formats.js';
 import { hook, tools } from './hooks.js';
 

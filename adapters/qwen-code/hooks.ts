@@ -1,5 +1,4 @@
-import type { HookFormat, Tools } from '../../src/adapter/dialects.js';
-import { VALUE } from '../../src/adapter/dialects.js';
+import { type HookFormat, type Tools, VALUE } from '../../src/adapter/dialects.js';
 import {
   BLOCK,
   hook as claude,

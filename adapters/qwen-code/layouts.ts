@@ -1,8 +1,6 @@
 import { unlessEmpty } from '../../src/adapter/data.js';
-import type { Layout } from '../../src/adapter/index.js';
-import { CONFORMING, metadata, portableLayout, serverMap } from '../../src/adapter/index.js';
-import type { ToolNames } from '../../src/adapter/layouts.js';
-import { SHELL_VARIABLE, WITHOUT_SSE } from '../../src/adapter/layouts.js';
+import { CONFORMING, type Layout, metadata, portableLayout, serverMap } from '../../src/adapter/index.js';
+import { SHELL_VARIABLE, type ToolNames, WITHOUT_SSE } from '../../src/adapter/layouts.js';
 import { ROOT, settingsList } from '../gemini-cli/layout.js';
 
 import { formats } from './formats.js';

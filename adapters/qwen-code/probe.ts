@@ -1,7 +1,6 @@
 import { findEvent } from '../../src/adapter/data.js';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
-import type { Listed, ListedServer } from '../../src/adapter/probing.js';
-import { serverStatus, toolsUnder } from '../../src/adapter/probing.js';
+import { type Listed, type ListedServer, serverStatus, toolsUnder } from '../../src/adapter/probing.js';
 import { parseExtensionList } from './extension-list.js';
 import { program } from './program.js';
 import { envWithModel, turn } from './turn.js';

@@ -1,5 +1,4 @@
-import type { TurnDriver } from '../../src/adapter/probing.js';
-import { chatCompletions } from '../../src/adapter/probing.js';
+import { chatCompletions, type TurnDriver } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 
 export const envWithModel = (origin: string) => ({

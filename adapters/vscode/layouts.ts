@@ -1,5 +1,4 @@
-import type { Layout, Traits } from '../../src/adapter/index.js';
-import { CONFORMING, portableLayout } from '../../src/adapter/index.js';
+import { CONFORMING, type Layout, portableLayout, type Traits } from '../../src/adapter/index.js';
 import { NAMESPACE } from '../copilot-cli/formats.js';
 import { LEGACY_TRAITS, writeLegacy } from '../copilot-cli/layouts.js';
 import { legacyFormats, portableFormats } from './formats.js';

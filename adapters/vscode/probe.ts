@@ -6,8 +6,14 @@ import { pathToFileURL } from 'node:url';
 import { outputJson, readJson } from 'fs-extra/esm';
 import { parseObject } from '../../src/adapter/data.js';
 import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
-import type { Listed, ListedServer, RunningProcess } from '../../src/adapter/probing.js';
-import { announcement, findCommand, splitQualified } from '../../src/adapter/probing.js';
+import {
+  announcement,
+  findCommand,
+  type Listed,
+  type ListedServer,
+  type RunningProcess,
+  splitQualified,
+} from '../../src/adapter/probing.js';
 import observerSource from './observer.cjs?raw';
 import { browser, program } from './program.js';
 

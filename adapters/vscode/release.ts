@@ -1,8 +1,7 @@
 import validVersion from 'semver/functions/valid.js';
 import { jsonFile, printable, slug } from '../../src/adapter/data.js';
 import { textFile } from '../../src/adapter/index.js';
-import type { Platform, ReleasedBundle, ReleaseForm } from '../../src/adapter/layouts.js';
-import { inFolder } from '../../src/adapter/layouts.js';
+import { inFolder, type Platform, type ReleasedBundle, type ReleaseForm } from '../../src/adapter/layouts.js';
 
 const CONTENT_TYPES = `<?xml version="1.0" encoding="utf-8"?>
 <Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">

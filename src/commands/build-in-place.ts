@@ -12,30 +12,28 @@ import { installHint } from '../emit/marketplace/install-hint.js';
 import { editWarning } from '../emit/output/change-folder.js';
 import { pluginReport, report, targetReport } from '../emit/report.js';
 import { reportWindowsGaps } from '../emit/servers/windows.js';
-import type { CatalogListing } from '../in-place/catalogs.js';
-import { RootCatalogs } from '../in-place/catalogs.js';
-import type { PendingFileChange, Wanted } from '../in-place/changes.js';
-import { atRealPath, describeChanges } from '../in-place/changes.js';
-import type { ClientFolder } from '../in-place/plan.js';
-import { planInPlace } from '../in-place/plan.js';
-import type { PlannedSite } from '../in-place/regenerate.js';
-import { changesOnlyDigests, checkServerLists, regenerate } from '../in-place/regenerate.js';
-import type { InPlaceRun } from '../in-place/source.js';
-import { catalogFaults, EMPTY_RECORD, hasErrors, inPlace, skipsEntryOnly } from '../in-place/source.js';
+import { type CatalogListing, RootCatalogs } from '../in-place/catalogs.js';
+import { atRealPath, describeChanges, type PendingFileChange, type Wanted } from '../in-place/changes.js';
+import { type ClientFolder, planInPlace } from '../in-place/plan.js';
+import { changesOnlyDigests, checkServerLists, type PlannedSite, regenerate } from '../in-place/regenerate.js';
+import {
+  catalogFaults,
+  EMPTY_RECORD,
+  hasErrors,
+  type InPlaceRun,
+  inPlace,
+  skipsEntryOnly,
+} from '../in-place/source.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { legacyManifests } from '../read/formats.js';
-import type { LoadedPlugin, LoadedSource, Located } from '../read/load.js';
-import { readSource } from '../read/load.js';
+import { type LoadedPlugin, type LoadedSource, type Located, readSource } from '../read/load.js';
 import { loadPlugin, writtenName } from '../read/load-plugin.js';
-import type { InPlaceRecord } from '../read/record.js';
-import { readRecord } from '../read/record.js';
+import { type InPlaceRecord, readRecord } from '../read/record.js';
 import { repositoryTop } from '../source/repository-top.js';
-import type { BuildOptions, BuildReport, BuiltTarget } from './build.js';
-import { staleness } from './build.js';
+import { type BuildOptions, type BuildReport, type BuiltTarget, staleness } from './build.js';
 
 interface LoadedSite extends LoadedPlugin {
   located: Located;

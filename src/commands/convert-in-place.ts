@@ -3,16 +3,19 @@ import { childPath } from '../base/tree/tree.js';
 import { adopt } from '../in-place/adopt.js';
 import { judgeValues } from '../in-place/authorship.js';
 import { RootCatalogs } from '../in-place/catalogs.js';
-import type { PendingFileChange, Wanted } from '../in-place/changes.js';
-import { atRealPath, describeChanges, pendingChanges } from '../in-place/changes.js';
-import type { InPlaceRun } from '../in-place/source.js';
-import { catalogFaults, hasErrors, inPlace } from '../in-place/source.js';
+import {
+  atRealPath,
+  describeChanges,
+  type PendingFileChange,
+  pendingChanges,
+  type Wanted,
+} from '../in-place/changes.js';
+import { catalogFaults, hasErrors, type InPlaceRun, inPlace } from '../in-place/source.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import type { LoadedPlugin } from '../read/load.js';
-import type { ConvertCommandOptions, ConvertReport } from './convert.js';
-import { convertReport, convertSource } from './convert.js';
+import { type ConvertCommandOptions, type ConvertReport, convertReport, convertSource } from './convert.js';
 
 /** Adds the portable files beside a source's legacy ones. Nothing is moved or deleted. */
 export function convertInPlace(adapters: readonly Adapter[], options: ConvertCommandOptions): Promise<ConvertReport> {

@@ -1,31 +1,24 @@
 import { filterEntries } from '../base/text/json.js';
 import { emit } from '../emit/emit.js';
-import type { Report } from '../emit/report.js';
-import { report } from '../emit/report.js';
-import type { Client } from '../install/client.js';
-import { clientsFor, clientVersion, findClient, missingProgram } from '../install/client.js';
+import { type Report, report } from '../emit/report.js';
+import { type Client, clientsFor, clientVersion, findClient, missingProgram } from '../install/client.js';
 import { findCollisions } from '../install/collisions.js';
 import { confirmPlacement } from '../install/confirm.js';
 import { deploy } from '../install/deploy.js';
 import { findDrift, isReproduced, withoutGenerated } from '../install/drift.js';
 import { findUnmetNeeds } from '../install/needs.js';
-import type { Wish } from '../install/plan.js';
-import { planPlugin } from '../install/plan.js';
-import type { Copy, Placement, Receipt } from '../install/receipt.js';
-import { copyIn, fullOrigin } from '../install/receipt.js';
+import { planPlugin, type Wish } from '../install/plan.js';
+import { type Copy, copyIn, fullOrigin, type Placement, type Receipt } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import { checkRememberedPolicy } from '../install/remembered-policy.js';
-import type { Session } from '../install/session.js';
-import { keptVersion, startSession } from '../install/session.js';
+import { keptVersion, type Session, startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
 import { damagedCopy, explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
 import { uniqueBy } from '../review/lists.js';
 import { capabilityPlan } from '../review/plan.js';
-import type { ListedPlugin, ListedTarget } from './list.js';
-import { describeReceipt } from './list.js';
+import { describeReceipt, type ListedPlugin, type ListedTarget } from './list.js';
 
 export interface DoctorOptions extends StoreOptions {
   /** Puts back what has drifted, from plugport's own copies. */

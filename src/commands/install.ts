@@ -1,12 +1,17 @@
-import type { CandidateOptions } from '../install/candidates.js';
-import { withCandidates } from '../install/candidates.js';
+import { type CandidateOptions, withCandidates } from '../install/candidates.js';
 import { clientsFor, findClient, namedTargets } from '../install/client.js';
 import type { ConsentOptions } from '../install/deploy.js';
 import { installedName } from '../install/installed-copy.js';
 import type { Wish } from '../install/plan.js';
 import type { InstallReport } from '../install/report.js';
-import type { PolicyOptions, ScopeOptions } from '../install/session.js';
-import { deployWishes, installedVersion, policyFor, startSession } from '../install/session.js';
+import {
+  deployWishes,
+  installedVersion,
+  type PolicyOptions,
+  policyFor,
+  type ScopeOptions,
+  startSession,
+} from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { LauncherChoice } from '../model/settings.js';
 

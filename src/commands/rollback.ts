@@ -1,8 +1,15 @@
 import type { ConsentOptions } from '../install/deploy.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
-import type { PolicyOptions, ScopeOptions } from '../install/session.js';
-import { chosenReceipt, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import {
+  chosenReceipt,
+  deployWishes,
+  keptVersion,
+  type PolicyOptions,
+  policyFor,
+  type ScopeOptions,
+  startSession,
+} from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 

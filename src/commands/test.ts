@@ -1,34 +1,34 @@
 import { unusedName } from '../base/text/words.js';
 import { pathWithin } from '../base/tree/disk.js';
 import { filesUnder } from '../base/tree/file.js';
-import type { BundleOptions } from '../emit/bundles.js';
-import { emitBundles } from '../emit/bundles.js';
+import { type BundleOptions, emitBundles } from '../emit/bundles.js';
 import { assembleMarketplace, bundlePath } from '../emit/marketplace/marketplace.js';
 import { realPathOf } from '../emit/output/output-folder.js';
-import type { PluginReport, Report, TargetReport } from '../emit/report.js';
-import { pluginReport, report, targetReport } from '../emit/report.js';
+import {
+  type PluginReport,
+  pluginReport,
+  type Report,
+  report,
+  type TargetReport,
+  targetReport,
+} from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
-import type { LoadedPlugin, LoadedSource } from '../read/load.js';
-import { withPlugins } from '../read/load.js';
+import { type LoadedPlugin, type LoadedSource, withPlugins } from '../read/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { repositoryTop } from '../source/repository-top.js';
 import type { ClientChoice } from '../trial/clients/choice.js';
 import { selectClients, selectRequired } from '../trial/clients/select.js';
-import type { ClientRun, Matrix } from '../trial/matrix/file.js';
-import { readMatrix } from '../trial/matrix/file.js';
+import { type ClientRun, type Matrix, readMatrix } from '../trial/matrix/file.js';
 import { resultsOf } from '../trial/matrix/grid.js';
-import type { TrialOptions } from '../trial/matrix/laboratory.js';
-import { Laboratory } from '../trial/matrix/laboratory.js';
+import { Laboratory, type TrialOptions } from '../trial/matrix/laboratory.js';
 import { mergeMatrices } from '../trial/matrix/merge.js';
-import type { ReportOptions } from '../trial/matrix/reports/write.js';
-import { assertWritable, writeMatrix } from '../trial/matrix/reports/write.js';
+import { assertWritable, type ReportOptions, writeMatrix } from '../trial/matrix/reports/write.js';
 import { unmetOnTheirOwn, unmetRequirements, withRequired } from '../trial/matrix/require.js';
-import type { Subject } from '../trial/matrix/run/run.js';
-import { runMatrix } from '../trial/matrix/run/run.js';
+import { runMatrix, type Subject } from '../trial/matrix/run/run.js';
 import { namesOf, standingOf } from '../trial/matrix/score.js';
 
 export interface GateOptions extends ReportOptions {

@@ -1,18 +1,13 @@
 import { clientsFor, namedTargets } from '../install/client.js';
-import type { ConsentOptions } from '../install/deploy.js';
-import { deploy } from '../install/deploy.js';
-import type { PluginPlan } from '../install/plan.js';
-import { emptyReceipt } from '../install/plan.js';
+import { type ConsentOptions, deploy } from '../install/deploy.js';
+import { emptyReceipt, type PluginPlan } from '../install/plan.js';
 import { planRemoval } from '../install/plan-target.js';
-import type { Placement } from '../install/receipt.js';
-import { sortTargets } from '../install/receipt.js';
+import { type Placement, sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
-import type { ScopeOptions } from '../install/session.js';
-import { chosenReceipt, startSession } from '../install/session.js';
+import { chosenReceipt, type ScopeOptions, startSession } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { asWarning } from '../model/diagnostics/diagnostic.js';
+import { asWarning, type Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 
 export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'> {

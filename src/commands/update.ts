@@ -3,8 +3,16 @@ import type { ConsentOptions } from '../install/deploy.js';
 import type { Wish } from '../install/plan.js';
 import type { Receipt } from '../install/receipt.js';
 import type { InstallReport } from '../install/report.js';
-import type { PolicyOptions, ScopeOptions, Session } from '../install/session.js';
-import { chosenReceipt, deployWishes, keptVersion, policyFor, startSession } from '../install/session.js';
+import {
+  chosenReceipt,
+  deployWishes,
+  keptVersion,
+  type PolicyOptions,
+  policyFor,
+  type ScopeOptions,
+  type Session,
+  startSession,
+} from '../install/session.js';
 import { enclosingFolders } from '../install/store.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';

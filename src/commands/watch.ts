@@ -8,8 +8,7 @@ import type { Adapter } from '../model/contract/adapter.js';
 import { fails } from '../model/diagnostics/diagnostic.js';
 import { explainError, PlugportError } from '../model/diagnostics/error.js';
 import { parseAddress } from '../source/address.js';
-import type { InstallOptions } from './install.js';
-import { install } from './install.js';
+import { type InstallOptions, install } from './install.js';
 
 export interface WatchOptions extends InstallOptions {
   /** Gets the first install's report, then that of each change to what ships. */

@@ -4,8 +4,16 @@ import { parseJson } from '../base/text/parse-json.js';
 import { filesUnder, textOf } from '../base/tree/file.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Draft } from '../model/contract/draft.js';
-import type { LedgerEntry, PartId } from '../model/ledger.js';
-import { balanced, cosmeticLoss, dropped, isPart, ledgerEntry, partKey } from '../model/ledger.js';
+import {
+  balanced,
+  cosmeticLoss,
+  dropped,
+  isPart,
+  type LedgerEntry,
+  ledgerEntry,
+  type PartId,
+  partKey,
+} from '../model/ledger.js';
 import type { Part, Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';

@@ -1,37 +1,29 @@
-import type { JsonObject } from '../base/text/json.js';
-import { asObject, own, unlessEmpty } from '../base/text/json.js';
+import { asObject, type JsonObject, own, unlessEmpty } from '../base/text/json.js';
 import { compareText, unusedName } from '../base/text/words.js';
-import type { Files, PluginFile } from '../base/tree/file.js';
-import { jsonFile } from '../base/tree/file.js';
+import { type Files, jsonFile, type PluginFile } from '../base/tree/file.js';
 import { exists, fileAt } from '../base/tree/tree.js';
 import type { TargetBundle } from '../emit/bundles.js';
 import { emit } from '../emit/emit.js';
 import { dataMoveMessage, mayStoreData } from '../emit/marketplace/identity.js';
 import { Findings } from '../model/diagnostics/findings.js';
 import { ledgerEntry, translated } from '../model/ledger.js';
-import type { Identity, Settings } from '../model/settings.js';
-import { GENERATED_FOLDER, NAMESPACE } from '../model/settings.js';
+import { GENERATED_FOLDER, type Identity, NAMESPACE, type Settings } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SERVERS_SCHEMA } from '../model/standard.js';
 import { hasPortableManifest } from '../read/formats.js';
 import type { Converted } from '../read/legacy/convert.js';
-import type { View } from '../read/legacy/views.js';
-import { displacedView, placeOf } from '../read/legacy/views.js';
+import { displacedView, placeOf, type View } from '../read/legacy/views.js';
 import type { Located } from '../read/load.js';
 import { loadPlugin } from '../read/load-plugin.js';
-import type { InPlaceRecord } from '../read/record.js';
-import { authoredTree, RECORD_FILE, readRecord } from '../read/record.js';
+import { authoredTree, type InPlaceRecord, RECORD_FILE, readRecord } from '../read/record.js';
 import { Authorship } from './authorship.js';
 import type { RootCatalogs } from './catalogs.js';
 import { treeAfter } from './changes.js';
 import { editedJson, jsonObjectIn } from './edit-json.js';
 import { managedKeys } from './manifests.js';
-import type { ClientFolder } from './plan.js';
-import { planInPlace, recordFile } from './plan.js';
+import { type ClientFolder, planInPlace, recordFile } from './plan.js';
 import { proposeFiles } from './propose-files.js';
-import type { PluginFolder } from './shared-folder.js';
-import { emitIn, ownLayoutOf, SharedFolder } from './shared-folder.js';
-import type { InPlaceRun } from './source.js';
-import { EMPTY_RECORD } from './source.js';
+import { emitIn, ownLayoutOf, type PluginFolder, SharedFolder } from './shared-folder.js';
+import { EMPTY_RECORD, type InPlaceRun } from './source.js';
 
 /** What adopting one plugin writes, and what it costs the clients that read it today. */
 export interface Adoption {

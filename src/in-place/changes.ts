@@ -1,10 +1,8 @@
 import { join } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
 import { compareText } from '../base/text/words.js';
-import type { Files, PluginFile } from '../base/tree/file.js';
-import { textOf } from '../base/tree/file.js';
-import type { FileTree } from '../base/tree/tree.js';
-import { exists, memoryTree, REFUSALS } from '../base/tree/tree.js';
+import { type Files, type PluginFile, textOf } from '../base/tree/file.js';
+import { exists, type FileTree, memoryTree, REFUSALS } from '../base/tree/tree.js';
 import type { PathChange } from '../emit/output/change-folder.js';
 import { isSameFile } from '../emit/output/same-file.js';
 import { PlugportError } from '../model/diagnostics/error.js';

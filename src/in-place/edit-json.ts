@@ -1,10 +1,8 @@
 import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser';
 import { lineBreakOf } from '../base/text/frontmatter.js';
-import type { Json, JsonObject, JsonPath } from '../base/text/json.js';
-import { asObject, isObject, isSameJson, own } from '../base/text/json.js';
+import { asObject, isObject, isSameJson, type Json, type JsonObject, type JsonPath, own } from '../base/text/json.js';
 import { parseLooseJson } from '../base/text/parse-json.js';
-import type { Files, PluginFile } from '../base/tree/file.js';
-import { hasByteOrderMark, jsonFile, textFile, textOf } from '../base/tree/file.js';
+import { type Files, hasByteOrderMark, jsonFile, type PluginFile, textFile, textOf } from '../base/tree/file.js';
 
 /** A JSON file that holds `wanted`. Only what differs is rewritten, so comments, order and layout survive. */
 export function editedJson(file: PluginFile | undefined, wanted: unknown): PluginFile {

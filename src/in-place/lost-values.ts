@@ -1,6 +1,5 @@
 import { visit } from 'jsonc-parser';
-import type { Json, JsonPath } from '../base/text/json.js';
-import { isObject, isSameJson, own } from '../base/text/json.js';
+import { isObject, isSameJson, type Json, type JsonPath, own } from '../base/text/json.js';
 
 export function valueAt(document: Json | undefined, at: JsonPath): Json | undefined {
   return at.reduce<Json | undefined>(

@@ -1,8 +1,6 @@
-import type { Json, JsonObject } from '../base/text/json.js';
-import { asObject, asStrings, filterEntries, isObject, own } from '../base/text/json.js';
+import { asObject, asStrings, filterEntries, isObject, type Json, type JsonObject, own } from '../base/text/json.js';
 import type { PluginFile } from '../base/tree/file.js';
-import type { FileTree } from '../base/tree/tree.js';
-import { exists, fileAt, insidePath } from '../base/tree/tree.js';
+import { exists, type FileTree, fileAt, insidePath } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { LegacyFormat } from '../model/contract/legacy-format.js';

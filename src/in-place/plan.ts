@@ -1,7 +1,6 @@
 import { filterEntries, hasOnlyKeys, own } from '../base/text/json.js';
 import { compareText } from '../base/text/words.js';
-import type { Files, PluginFile } from '../base/tree/file.js';
-import { jsonFile } from '../base/tree/file.js';
+import { type Files, jsonFile, type PluginFile } from '../base/tree/file.js';
 import { fileAt } from '../base/tree/tree.js';
 import type { TargetBundle } from '../emit/bundles.js';
 import { leavesBelow, plainFileAt } from '../emit/output/output-changes.js';
@@ -9,13 +8,11 @@ import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import { degraded, ledgerEntry } from '../model/ledger.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
-import type { InPlaceRecord } from '../read/record.js';
-import { OWN_FOLDERS } from '../read/record.js';
+import { type InPlaceRecord, OWN_FOLDERS } from '../read/record.js';
 import { KEPT_FOLDER, WORK_FOLDER } from '../read/work-folder.js';
 import type { Wanted } from './changes.js';
 import { jsonObjectIn } from './edit-json.js';
-import type { PluginFolder, Sharing } from './shared-folder.js';
-import { SharedFolder } from './shared-folder.js';
+import { type PluginFolder, SharedFolder, type Sharing } from './shared-folder.js';
 
 /** Where one client gets the plugin from. */
 export interface ClientFolder extends TargetBundle {

@@ -6,11 +6,9 @@ import type { Findings } from '../model/diagnostics/findings.js';
 import { RECORD_FILE } from '../read/record.js';
 import { Authorship, judgeValues } from './authorship.js';
 import type { RootCatalogs } from './catalogs.js';
-import type { PendingFileChange, Wanted } from './changes.js';
-import { pendingChanges } from './changes.js';
+import { type PendingFileChange, pendingChanges, type Wanted } from './changes.js';
 import { jsonObjectIn } from './edit-json.js';
-import type { Plan } from './plan.js';
-import { recordFile } from './plan.js';
+import { type Plan, recordFile } from './plan.js';
 import type { PluginFolder } from './shared-folder.js';
 
 /** One plugin of a source, and what a build in place has planned for it. */

@@ -1,9 +1,7 @@
 import { isSameJson, own } from '../base/text/json.js';
 import { quote, sample } from '../base/text/words.js';
-import type { Files, PluginFile } from '../base/tree/file.js';
-import { textFile, textOf } from '../base/tree/file.js';
-import type { FileTree } from '../base/tree/tree.js';
-import { exists, fileAt } from '../base/tree/tree.js';
+import { type Files, type PluginFile, textFile, textOf } from '../base/tree/file.js';
+import { exists, type FileTree, fileAt } from '../base/tree/tree.js';
 import { emit } from '../emit/emit.js';
 import { isSameFile } from '../emit/output/same-file.js';
 import { differsOnlyInQuotes, withoutQuotes } from '../emit/parts/quote-own-hooks.js';
@@ -12,14 +10,12 @@ import type { Bundle } from '../model/contract/bundle.js';
 import { PORTABLE } from '../model/contract/legacy-format.js';
 import { degraded, ledgerEntry } from '../model/ledger.js';
 import type { Plugin, Skill } from '../model/plugin.js';
-import type { LauncherChoice } from '../model/settings.js';
-import { GENERATED_FOLDER } from '../model/settings.js';
+import { GENERATED_FOLDER, type LauncherChoice } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import type { LegacyClient } from '../read/legacy/views.js';
 import type { InPlaceRecord } from '../read/record.js';
 import { firstJsonOf } from './edit-json.js';
-import type { ManifestUpdate } from './manifests.js';
-import { jsonManifests, managedKeys, manifestFiles, updateManifests } from './manifests.js';
+import { jsonManifests, type ManifestUpdate, managedKeys, manifestFiles, updateManifests } from './manifests.js';
 
 /** One plugin's folder, and what there is to know about it. */
 export interface PluginFolder {

@@ -2,21 +2,17 @@ import { dirname, resolve } from 'node:path';
 import { quote } from '../base/text/words.js';
 import { pathWithin } from '../base/tree/disk.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { asWarning, diagnostic } from '../model/diagnostics/diagnostic.js';
+import { asWarning, type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { isRelease, regularFile } from '../pack/find-release.js';
-import type { Verification } from '../pack/verify-release.js';
-import { portableArchives, verifyRelease } from '../pack/verify-release.js';
-import type { LoadedPlugin, LoadOptions, Located } from '../read/load.js';
-import { pickedRemoteEntry, readSource } from '../read/load.js';
+import { portableArchives, type Verification, verifyRelease } from '../pack/verify-release.js';
+import { type LoadedPlugin, type LoadOptions, type Located, pickedRemoteEntry, readSource } from '../read/load.js';
 import { loadPlugin } from '../read/load-plugin.js';
 import type { Policy } from '../review/policy/model.js';
 import { sourceFits } from '../review/policy/sources.js';
 import { violation } from '../review/policy/violation.js';
 import { parseAddress, withoutCredentials } from '../source/address.js';
-import type { OpenSource, SourceOptions, SourceOrigin } from '../source/open.js';
-import { openSource, originText } from '../source/open.js';
+import { type OpenSource, openSource, originText, type SourceOptions, type SourceOrigin } from '../source/open.js';
 import type { Wish } from './plan.js';
 
 export interface CandidateOptions extends SourceOptions {

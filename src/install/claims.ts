@@ -1,8 +1,6 @@
-import type { Json } from '../base/text/json.js';
-import { isObject, isSameJson, own } from '../base/text/json.js';
+import { isObject, isSameJson, type Json, own } from '../base/text/json.js';
 import { quote } from '../base/text/words.js';
-import type { Files } from '../base/tree/file.js';
-import { textOf } from '../base/tree/file.js';
+import { type Files, textOf } from '../base/tree/file.js';
 import type { Claim, EntryClaim, Site, Switch } from '../model/contract/installer.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { regularFile } from '../pack/find-release.js';

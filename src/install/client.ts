@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Output } from '../base/process/process.js';
-import { start } from '../base/process/process.js';
+import { type Output, start } from '../base/process/process.js';
 import { withScratch } from '../base/scratch.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Installer, Machine, RunOptions } from '../model/contract/installer.js';

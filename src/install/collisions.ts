@@ -4,11 +4,9 @@ import { memoryTree } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Rival, Sighting, Site, UsersOwn } from '../model/contract/installer.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Client } from './client.js';
-import type { PartNames } from './part-names.js';
-import { bundleNames, partNames } from './part-names.js';
+import { bundleNames, type PartNames, partNames } from './part-names.js';
 import type { TargetPlan } from './plan-target.js';
 
 type Contender = Rival & { names: PartNames };

@@ -6,12 +6,10 @@ import { fileAt } from '../base/tree/tree.js';
 import { isSameFile } from '../emit/output/output-folder.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Site } from '../model/contract/installer.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { Client } from './client.js';
-import type { PartNames } from './part-names.js';
-import { bundleNames } from './part-names.js';
+import { bundleNames, type PartNames } from './part-names.js';
 import type { Placement } from './receipt.js';
 
 /** How a folder falls short of the files that it should hold. What a server has added to it does not count. */

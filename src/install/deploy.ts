@@ -2,21 +2,16 @@ import { isSameJson } from '../base/text/json.js';
 import { sentenceList } from '../base/text/words.js';
 import { report } from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { rescue } from './local-changes.js';
-import type { PluginPlan } from './plan.js';
-import { changesAnything, changesClients, emptyReceipt } from './plan.js';
+import { changesAnything, changesClients, emptyReceipt, type PluginPlan } from './plan.js';
 import type { Receipt } from './receipt.js';
-import type { StoreOptions } from './recover.js';
-import { exclusively } from './recover.js';
-import type { InstallReport } from './report.js';
-import { describePlan } from './report.js';
+import { exclusively, type StoreOptions } from './recover.js';
+import { describePlan, type InstallReport } from './report.js';
 import { replaceFolder } from './safe-write.js';
 import type { Store } from './store.js';
-import type { ChangeResult } from './transaction.js';
-import { Transaction } from './transaction.js';
+import { type ChangeResult, Transaction } from './transaction.js';
 
 /** What each command on installed plugins starts from. */
 export interface Session {

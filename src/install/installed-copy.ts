@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { LoadedSource, LoadOptions } from '../read/load.js';
-import { withPlugins } from '../read/load.js';
+import { type LoadedSource, type LoadOptions, withPlugins } from '../read/load.js';
 import { fullOrigin } from './receipt.js';
 
 const PREFIX = 'installed:';

@@ -1,8 +1,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sample } from '../base/text/words.js';
-import type { Files } from '../base/tree/file.js';
-import { foldersOf } from '../base/tree/file.js';
+import { type Files, foldersOf } from '../base/tree/file.js';
 import { childPath } from '../base/tree/tree.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Claim, Sighting, Site } from '../model/contract/installer.js';

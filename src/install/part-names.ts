@@ -1,6 +1,5 @@
 import { asObject } from '../base/text/json.js';
-import type { FileTree } from '../base/tree/tree.js';
-import { fileAt, memoryTree } from '../base/tree/tree.js';
+import { type FileTree, fileAt, memoryTree } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import { SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';

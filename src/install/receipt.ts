@@ -1,10 +1,8 @@
-import type { JsonObject } from '../base/text/json.js';
-import { asObject, isObject } from '../base/text/json.js';
+import { asObject, isObject, type JsonObject } from '../base/text/json.js';
 import { quote } from '../base/text/words.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Claim, EntryClaim, Switch } from '../model/contract/installer.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { LauncherChoice, Settings } from '../model/settings.js';
 import type { SourceOrigin } from '../source/open.js';
 

@@ -1,6 +1,5 @@
 import { withLock } from '../emit/output/lock.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { asWarning, diagnostic } from '../model/diagnostics/diagnostic.js';
+import { asWarning, type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { discard } from './safe-write.js';
 import type { Installation, Store } from './store.js';
 import { Transaction } from './transaction.js';

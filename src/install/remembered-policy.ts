@@ -1,9 +1,7 @@
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { explainError } from '../model/diagnostics/error.js';
 import type { LoadedPlugin } from '../read/load.js';
-import type { Enforcing } from '../review/policy/enforce.js';
-import { judge } from '../review/policy/enforce.js';
+import { type Enforcing, judge } from '../review/policy/enforce.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Receipt } from './receipt.js';
 

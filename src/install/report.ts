@@ -1,6 +1,5 @@
 import { displayPath } from '../base/text/display-path.js';
-import type { PluginReport, Report, TargetReport } from '../emit/report.js';
-import { pluginReport, targetReport } from '../emit/report.js';
+import { type PluginReport, pluginReport, type Report, type TargetReport, targetReport } from '../emit/report.js';
 import { asWarning, fails } from '../model/diagnostics/diagnostic.js';
 import type { PluginDiff } from '../review/diff/model.js';
 import { uniqueBy } from '../review/lists.js';

@@ -1,13 +1,11 @@
 import { join, resolve } from 'node:path';
 import { filterEntries } from '../base/text/json.js';
-import type { Files } from '../base/tree/file.js';
-import { jsonFile } from '../base/tree/file.js';
+import { type Files, jsonFile } from '../base/tree/file.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Site } from '../model/contract/installer.js';
 import type { Plugin } from '../model/plugin.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
-import type { Client } from './client.js';
-import { runClient } from './client.js';
+import { type Client, runClient } from './client.js';
 import { findProgram } from './machine.js';
 import type { Placement } from './receipt.js';
 import { peekSettings } from './settings/file.js';

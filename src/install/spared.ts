@@ -1,6 +1,5 @@
 import { groupBy } from '../base/text/group-by.js';
-import type { Json } from '../base/text/json.js';
-import { filterEntries, isObject, isSameJson, mapValues, unlessEmpty } from '../base/text/json.js';
+import { filterEntries, isObject, isSameJson, type Json, mapValues, unlessEmpty } from '../base/text/json.js';
 import type { Claim, EntryClaim, Site } from '../model/contract/installer.js';
 import { includes, isSameClaim, standingOf, withEntry } from './claims.js';
 import type { Placement } from './receipt.js';

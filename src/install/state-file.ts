@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { JsonObject } from '../base/text/json.js';
-import { asObject, formatJson } from '../base/text/json.js';
+import { asObject, formatJson, type JsonObject } from '../base/text/json.js';
 import { parseJson } from '../base/text/parse-json.js';
 import { DiskFile } from '../base/tree/disk.js';
 import { textOf } from '../base/tree/file.js';

@@ -17,8 +17,7 @@ import { readParts } from '../read/parts/find.js';
 import { readPortable } from '../read/portable.js';
 import { isLegalPluginName } from '../read/standard/manifest.js';
 import { dataHome, folderFrom } from './machine.js';
-import type { Copy, Receipt } from './receipt.js';
-import { isReceipt } from './receipt.js';
+import { type Copy, isReceipt, type Receipt } from './receipt.js';
 import { namesIn } from './safe-write.js';
 import { readStateFile, writeStateFile } from './state-file.js';
 

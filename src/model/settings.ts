@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from '../base/text/json.js';
-import { isSameJson } from '../base/text/json.js';
+import { isSameJson, type Json, type JsonObject } from '../base/text/json.js';
 import type { ServerEntry } from './standard.js';
 
 /** The namespace of plugport's settings in `plugin.json`, and the folder of its overlays. */

@@ -2,8 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { quote } from '../base/text/words.js';
 import { DiskFile } from '../base/tree/disk.js';
-import type { PluginFile } from '../base/tree/file.js';
-import { textOf } from '../base/tree/file.js';
+import { type PluginFile, textOf } from '../base/tree/file.js';
 import { RELEASE_MANIFEST, SUMS_FILE } from './release-manifest.js';
 import { parseSums } from './sums.js';
 

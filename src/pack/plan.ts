@@ -1,9 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { Files } from '../base/tree/file.js';
-import { sortedFiles } from '../base/tree/file.js';
+import { type Files, sortedFiles } from '../base/tree/file.js';
 import type { BuiltPlugin, Marketplace } from '../emit/marketplace/marketplace.js';
-import type { ArchiveForm, ArchiveFormat, ReleaseForm } from '../model/contract/release-form.js';
-import { SYSTEMS } from '../model/contract/release-form.js';
+import { type ArchiveForm, type ArchiveFormat, type ReleaseForm, SYSTEMS } from '../model/contract/release-form.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
 import { parsePlatform } from './platform.js';

@@ -1,8 +1,7 @@
 import { quote } from '../base/text/words.js';
 import { chunksOf } from '../base/tree/chunks.js';
 import type { PluginFile } from '../base/tree/file.js';
-import type { Platform } from '../model/contract/release-form.js';
-import { ARCHITECTURES, SYSTEMS } from '../model/contract/release-form.js';
+import { ARCHITECTURES, type Platform, SYSTEMS } from '../model/contract/release-form.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 
 export function parsePlatform(label: string): Platform {

@@ -3,22 +3,18 @@ import { unlessEmpty } from '../base/text/json.js';
 import { sortedFiles } from '../base/tree/file.js';
 import { byTarget, emitBundles } from '../emit/bundles.js';
 import { pluginDigest } from '../emit/emit.js';
-import type { BuiltPlugin } from '../emit/marketplace/marketplace.js';
-import { assembleMarketplace } from '../emit/marketplace/marketplace.js';
+import { assembleMarketplace, type BuiltPlugin } from '../emit/marketplace/marketplace.js';
 import { launcherFor, reportWindowsGaps } from '../emit/servers/windows.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import type { Plugin } from '../model/plugin.js';
 import type { LoadedPlugin, LoadedSource } from '../read/load.js';
-import type { Provenance } from '../source/repository.js';
-import { publicUrl, readCheckout } from '../source/repository.js';
-import type { PlannedArchive } from './plan.js';
-import { planArchives } from './plan.js';
+import { type Provenance, publicUrl, readCheckout } from '../source/repository.js';
+import { type PlannedArchive, planArchives } from './plan.js';
 import { parsePlatform } from './platform.js';
 import type { Asset, Recipe, ReleasedPlugin, ReleaseManifest } from './release-manifest.js';
-import type { SettledPlugin } from './settle.js';
-import { settlePlugins } from './settle.js';
+import { type SettledPlugin, settlePlugins } from './settle.js';
 import { sumOf } from './snapshot.js';
 
 interface ReleaseRequest {

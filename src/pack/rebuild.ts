@@ -3,15 +3,12 @@ import { isSameJson } from '../base/text/json.js';
 import { compareText, sample } from '../base/text/words.js';
 import { realPathOf } from '../emit/output/output-folder.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Details, Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Details, type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { withPlugins } from '../read/load.js';
 import { prepareRelease, releaseManifest } from './prepare.js';
-import type { ReleasedPlugin, ReleaseManifest, ShippedFile } from './release-manifest.js';
-import { RELEASE_MANIFEST } from './release-manifest.js';
-import type { PackProgress } from './write-archives.js';
-import { writeArchives } from './write-archives.js';
+import { RELEASE_MANIFEST, type ReleasedPlugin, type ReleaseManifest, type ShippedFile } from './release-manifest.js';
+import { type PackProgress, writeArchives } from './write-archives.js';
 
 /** Makes a release again from a source, in memory, and names what comes out differently. */
 export function compareWithSource(

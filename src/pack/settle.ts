@@ -8,8 +8,7 @@ import type { Code } from '../model/diagnostics/codes.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';
 import type { LoadedPlugin, LoadedSource } from '../read/load.js';
-import type { Checkout, GitEntry } from '../source/repository.js';
-import { isObjectOf } from '../source/repository.js';
+import { type Checkout, type GitEntry, isObjectOf } from '../source/repository.js';
 import { Snapshots } from './snapshot.js';
 
 /** A plugin as it is released: with files whose run bits no longer depend on the checkout. */

@@ -7,13 +7,17 @@ import { compareText } from '../base/text/words.js';
 import { sha256 } from '../base/tree/digest.js';
 import type { PluginFile } from '../base/tree/file.js';
 import type { Code } from '../model/diagnostics/codes.js';
-import type { Details, Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { type Details, type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { GENERATED_FOLDER, OUTPUT_MARKER } from '../model/settings.js';
 import { regularFile } from './find-release.js';
-import type { ReleaseManifest } from './release-manifest.js';
-import { parseReleaseManifest, RELEASE_MANIFEST, SIGNATURE_FILE, SUMS_FILE } from './release-manifest.js';
+import {
+  parseReleaseManifest,
+  RELEASE_MANIFEST,
+  type ReleaseManifest,
+  SIGNATURE_FILE,
+  SUMS_FILE,
+} from './release-manifest.js';
 import { checkSignature } from './signature.js';
 import { parseSums } from './sums.js';
 

@@ -2,22 +2,17 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../base/tree/digest.js';
 import { DiskFile } from '../base/tree/disk.js';
-import type { PluginFile } from '../base/tree/file.js';
-import { jsonFile, textFile, textOf } from '../base/tree/file.js';
-import type { FileTree } from '../base/tree/tree.js';
-import { fileAt } from '../base/tree/tree.js';
+import { jsonFile, type PluginFile, textFile, textOf } from '../base/tree/file.js';
+import { type FileTree, fileAt } from '../base/tree/tree.js';
 import { makeFolder } from '../emit/output/files.js';
 import type { WrittenDigests } from '../emit/output/output-changes.js';
 import { foreignFiles, replaceOutput } from '../emit/output/output-folder.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import type { PreparedRelease } from './prepare.js';
-import { releaseManifest } from './prepare.js';
-import type { Asset } from './release-manifest.js';
-import { RELEASE_MANIFEST, SIGNATURE_FILE, SUMS_FILE } from './release-manifest.js';
+import { type PreparedRelease, releaseManifest } from './prepare.js';
+import { type Asset, RELEASE_MANIFEST, SIGNATURE_FILE, SUMS_FILE } from './release-manifest.js';
 import { signFile } from './signature.js';
 import { formatSums, parseSums } from './sums.js';
-import type { PackProgress } from './write-archives.js';
-import { writeArchives } from './write-archives.js';
+import { type PackProgress, writeArchives } from './write-archives.js';
 
 interface ReleaseExtras {
   matrix?: PluginFile;

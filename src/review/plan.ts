@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../base/text/group-by.js';
 import { filterEntries, own, unlessEmpty } from '../base/text/json.js';
-import type { Files } from '../base/tree/file.js';
-import { pathAndParents } from '../base/tree/file.js';
+import { type Files, pathAndParents } from '../base/tree/file.js';
 import { pluginDigest } from '../emit/emit.js';
 import { withOverlaidParts } from '../emit/overlaid.js';
 import type { Adapter } from '../model/contract/adapter.js';

@@ -17,8 +17,7 @@ import { DiskFile, DiskTree } from '../base/tree/disk.js';
 import { insidePath } from '../base/tree/tree.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { SKILLS_FOLDER } from '../model/standard.js';
-import type { ArchiveEntry } from './archive-entries.js';
-import { tarEntries, zipEntries } from './archive-entries.js';
+import { type ArchiveEntry, tarEntries, zipEntries } from './archive-entries.js';
 
 interface ExtractOptions {
   /** The archive's name in messages. */

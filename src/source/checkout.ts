@@ -1,11 +1,9 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { GitMissingError, runGit } from '../base/process/git.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
-import type { SourceAddress } from './address.js';
-import { withoutCredentials } from './address.js';
+import { type SourceAddress, withoutCredentials } from './address.js';
 import type { Fetched } from './fetch.js';
 
 /** Checks one commit out into `folder`. */

@@ -5,8 +5,7 @@ import type { Sandbox } from '../model/contract/sandbox.js';
 import type { Server } from '../model/server.js';
 import type { ServerTrial } from './probe/own-server.js';
 import type { SentHeaders } from './probe/remote-server.js';
-import type { SandboxOptions } from './sandbox/sandbox.js';
-import { withSandbox } from './sandbox/sandbox.js';
+import { type SandboxOptions, withSandbox } from './sandbox/sandbox.js';
 import { watchParts } from './turn/watch.js';
 
 /** What a worker can be asked to do. It crosses a process boundary, so it is plain data. */

@@ -1,5 +1,4 @@
-import type { SpawnSyncOptions, SpawnSyncReturns } from 'node:child_process';
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile, type SpawnSyncOptions, type SpawnSyncReturns, spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { findCommand, withFixedPath } from './search-path.js';

@@ -1,9 +1,7 @@
 import { displayPath } from '../../base/text/display-path.js';
 import type { DiskTree } from '../../base/tree/disk.js';
-import type { Files, PluginFile } from '../../base/tree/file.js';
-import { pathAndParents } from '../../base/tree/file.js';
-import type { FileTree } from '../../base/tree/tree.js';
-import { childPath, exists } from '../../base/tree/tree.js';
+import { type Files, type PluginFile, pathAndParents } from '../../base/tree/file.js';
+import { childPath, exists, type FileTree } from '../../base/tree/tree.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import type { PathChange } from './change-folder.js';
 import { isAsWritten, isSameFile } from './same-file.js';

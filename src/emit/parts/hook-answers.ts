@@ -3,8 +3,7 @@ import { groupBy } from '../../base/text/group-by.js';
 import { sentenceList } from '../../base/text/words.js';
 import { type Files, textOf } from '../../base/tree/file.js';
 import type { AnswerShape, NativeEvent, Verb } from '../../model/contract/hook-format.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, translated } from '../../model/ledger.js';
+import { type Change, degraded, translated } from '../../model/ledger.js';
 
 /** What happens instead, in a client that lacks an answer. A denial that is lost is a matter of its own. */
 const INSTEAD: Record<Exclude<Verb, 'deny'>, string> = {

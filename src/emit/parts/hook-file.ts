@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../base/text/json.js';
-import { asObject, filterEntries, formatJson, isObject } from '../../base/text/json.js';
+import { asObject, filterEntries, formatJson, isObject, type JsonObject } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { textOf } from '../../base/tree/file.js';
 import type { HookDocument, HookFormat, NativeEvent } from '../../model/contract/hook-format.js';

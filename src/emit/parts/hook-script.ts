@@ -1,11 +1,8 @@
-import type { JsonObject } from '../../base/text/json.js';
-import { mapValues, unlessEmpty } from '../../base/text/json.js';
+import { type JsonObject, mapValues, unlessEmpty } from '../../base/text/json.js';
 import { sentenceList } from '../../base/text/words.js';
 import type { Draft } from '../../model/contract/draft.js';
-import type { HookFormat, Surrounding } from '../../model/contract/hook-format.js';
-import { folderSpellings } from '../../model/contract/hook-format.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded } from '../../model/ledger.js';
+import { folderSpellings, type HookFormat, type Surrounding } from '../../model/contract/hook-format.js';
+import { type Change, degraded } from '../../model/ledger.js';
 import { placeholdersFor } from '../../model/placeholders.js';
 import type { Hook } from '../../model/vocabulary.js';
 import { appendVariable, quotePaths } from '../../read/parts/shell.js';

@@ -5,8 +5,7 @@ import { textFile } from '../../base/tree/file.js';
 import { childPath, insidePath } from '../../base/tree/tree.js';
 import type { Draft } from '../../model/contract/draft.js';
 import type { CommandFormat, PartFormats } from '../../model/contract/part-formats.js';
-import type { Change } from '../../model/ledger.js';
-import { translated } from '../../model/ledger.js';
+import { type Change, translated } from '../../model/ledger.js';
 import type { PartKind } from '../../model/plugin.js';
 import type { OwnParts } from './place-own-parts.js';
 

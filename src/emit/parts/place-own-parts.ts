@@ -1,11 +1,9 @@
-import type { Json, JsonPath } from '../../base/text/json.js';
-import { isObject, unlessEmpty } from '../../base/text/json.js';
+import { isObject, type Json, type JsonPath, unlessEmpty } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
 import { pathAndParents, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Draft } from '../../model/contract/draft.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, dropped, partKey, translated } from '../../model/ledger.js';
+import { type Change, degraded, dropped, partKey, translated } from '../../model/ledger.js';
 import type { Part } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { NeutralPart } from '../../model/vocabulary.js';

@@ -1,5 +1,4 @@
-import type { Json } from '../../base/text/json.js';
-import { filterEntries, isObject, mapValues } from '../../base/text/json.js';
+import { filterEntries, isObject, type Json, mapValues } from '../../base/text/json.js';
 import type { Draft } from '../../model/contract/draft.js';
 import type { AnswerShape, Answers, HookFormat } from '../../model/contract/hook-format.js';
 import type { Hook, HookEvent } from '../../model/vocabulary.js';

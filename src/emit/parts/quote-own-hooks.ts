@@ -1,11 +1,9 @@
-import type { Json } from '../../base/text/json.js';
-import { isObject } from '../../base/text/json.js';
+import { isObject, type Json } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { type PluginFile, textOf } from '../../base/tree/file.js';
 import type { Draft } from '../../model/contract/draft.js';
 import { folderSpellings } from '../../model/contract/hook-format.js';
-import type { Change, LedgerEntry } from '../../model/ledger.js';
-import { degraded, dropped, ledgerEntry, translated } from '../../model/ledger.js';
+import { type Change, degraded, dropped, type LedgerEntry, ledgerEntry, translated } from '../../model/ledger.js';
 import type { Part } from '../../model/plugin.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
 import { describeFault } from '../../read/parts/hook-faults.js';

@@ -1,10 +1,8 @@
-import type { JsonObject } from '../../base/text/json.js';
-import { asStrings, unlessEmpty } from '../../base/text/json.js';
+import { asStrings, type JsonObject, unlessEmpty } from '../../base/text/json.js';
 import { quote, sentenceList } from '../../base/text/words.js';
 import type { Draft } from '../../model/contract/draft.js';
 import type { AgentFormat } from '../../model/contract/part-formats.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, translated } from '../../model/ledger.js';
+import { type Change, degraded, translated } from '../../model/ledger.js';
 import type { Agent, McpTool, Tool, ToolReference } from '../../model/vocabulary.js';
 import { builtInTools, mcpToolName } from '../../read/parts/tools.js';
 

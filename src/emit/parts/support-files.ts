@@ -1,8 +1,7 @@
 import { filesUnder, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Draft } from '../../model/contract/draft.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded } from '../../model/ledger.js';
+import { type Change, degraded } from '../../model/ledger.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import { overlayFolder } from '../../model/settings.js';
 import { SKILLS_FOLDER } from '../../model/standard.js';

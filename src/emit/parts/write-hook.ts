@@ -5,8 +5,7 @@ import type { HookFormat, NativeEvent } from '../../model/contract/hook-format.j
 import { degraded, translated } from '../../model/ledger.js';
 import type { Hook } from '../../model/vocabulary.js';
 import { canBlock } from '../../read/parts/read-hooks.js';
-import type { Fate } from './account.js';
-import { formatsOf, isLost, lost } from './account.js';
+import { type Fate, formatsOf, isLost, lost } from './account.js';
 import { type Bridge, eventFor } from './bridge.js';
 import { answerGaps, withImports } from './hook-answers.js';
 import { translateMatcher } from './matcher.js';

@@ -1,8 +1,7 @@
 import { sentenceList } from '../../base/text/words.js';
 import type { Draft } from '../../model/contract/draft.js';
 import type { PromptSyntax } from '../../model/contract/part-formats.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded } from '../../model/ledger.js';
+import { type Change, degraded } from '../../model/ledger.js';
 import type { Agent, Command, Prompt, PromptPiece, Rule } from '../../model/vocabulary.js';
 import { appendUnquoted } from '../../read/parts/shell.js';
 

@@ -1,8 +1,7 @@
 import { quote, slug, unusedName } from '../../base/text/words.js';
 import { textFile } from '../../base/tree/file.js';
 import type { Draft } from '../../model/contract/draft.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, translated } from '../../model/ledger.js';
+import { type Change, degraded, translated } from '../../model/ledger.js';
 import type { Plugin } from '../../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import type { Agent, Command, Rule } from '../../model/vocabulary.js';

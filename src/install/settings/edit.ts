@@ -1,9 +1,7 @@
-import type { Json } from '../../base/text/json.js';
-import { asObject, filterEntries, isObject, isSameJson, own } from '../../base/text/json.js';
+import { asObject, filterEntries, isObject, isSameJson, type Json, own } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
 import type { SettingEntry } from '../../model/contract/installer.js';
-import type { KeyPath, Syntax } from './syntax.js';
-import { splice } from './syntax.js';
+import { type KeyPath, type Syntax, splice } from './syntax.js';
 
 /** A container that an edit made or, with `was`, found blank and wrote anew. It is put back once it is empty again. */
 export interface MadeContainer {

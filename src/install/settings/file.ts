@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, isObject } from '../../base/text/json.js';
+import { asObject, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import { DiskFile } from '../../base/tree/disk.js';
 import { hasByteOrderMark, readText } from '../../base/tree/file.js';
 import { PlugportError } from '../../model/diagnostics/error.js';

@@ -2,8 +2,7 @@ import { getNodeValue, type Node, type ParseError, parseTree, stripComments } fr
 import { lineBreakOf } from '../../base/text/frontmatter.js';
 import type { Json } from '../../base/text/json.js';
 import { parseLooseJson } from '../../base/text/parse-json.js';
-import type { KeyPath, Syntax } from './syntax.js';
-import { lineEnd, lineStart, splice } from './syntax.js';
+import { type KeyPath, lineEnd, lineStart, type Syntax, splice } from './syntax.js';
 
 // The library's own `modify` reformats an entry's neighbours, and drops their comments.
 

@@ -14,8 +14,7 @@ import {
 } from 'yaml';
 import { LIMITS } from '../../base/limits.js';
 import { lineBreakOf } from '../../base/text/frontmatter.js';
-import type { KeyPath, Span, Syntax } from './syntax.js';
-import { lineEnd, lineStart, splice } from './syntax.js';
+import { type KeyPath, lineEnd, lineStart, type Span, type Syntax, splice } from './syntax.js';
 
 // Edits are made in the text, since printing the parsed document again would tidy all of it.
 

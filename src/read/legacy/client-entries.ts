@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, filterEntries, isObject } from '../../base/text/json.js';
+import { asObject, filterEntries, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { OwnKeys } from '../../model/contract/own-keys.js';
 import type { PartKind } from '../../model/plugin.js';

@@ -1,19 +1,21 @@
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, mapValues, own } from '../../base/text/json.js';
+import { asObject, type Json, type JsonObject, mapValues, own } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
-import type { Files, PluginFile } from '../../base/tree/file.js';
-import { foldersOf } from '../../base/tree/file.js';
+import { type Files, foldersOf, type PluginFile } from '../../base/tree/file.js';
 import { insidePath, REFUSALS } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
-import type { Change, LedgerEntry, LedgerKind } from '../../model/ledger.js';
-import { dropped, ledgerEntry, translated } from '../../model/ledger.js';
+import {
+  type Change,
+  dropped,
+  type LedgerEntry,
+  type LedgerKind,
+  ledgerEntry,
+  translated,
+} from '../../model/ledger.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import { LEFT_OUT } from '../../model/plugin.js';
-import type { Settings, TargetOverride } from '../../model/settings.js';
-import { NAMESPACE } from '../../model/settings.js';
+import { NAMESPACE, type Settings, type TargetOverride } from '../../model/settings.js';
 import type { Reading } from '../document.js';
-import type { LegacyClient, View } from './views.js';
-import { placeOf } from './views.js';
+import { type LegacyClient, placeOf, type View } from './views.js';
 
 /**
  * - `package`: a clean portable package, with each client's parts in that client's folder.

@@ -5,8 +5,7 @@ import { pathAndParents } from '../../base/tree/file.js';
 import { childPath } from '../../base/tree/tree.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import type { Conversion } from './conversion.js';
-import type { View } from './views.js';
-import { isUndescribed } from './views.js';
+import { isUndescribed, type View } from './views.js';
 
 export interface FoundSkill {
   /** `''` for a `SKILL.md` at the root. */

@@ -1,14 +1,11 @@
 import { isSecretName } from '../../base/text/credentials.js';
 import { own, unlessEmpty } from '../../base/text/json.js';
 import type { Declarations } from '../../model/contract/legacy-format.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, translated } from '../../model/ledger.js';
+import { type Change, degraded, translated } from '../../model/ledger.js';
 import type { Fill, InputSetting } from '../../model/settings.js';
-import type { Template } from '../../model/template.js';
-import { inputsOf, renderTemplate } from '../../model/template.js';
+import { inputsOf, renderTemplate, type Template } from '../../model/template.js';
 import type { Conversion } from './conversion.js';
-import type { VariableUse } from './server-text.js';
-import { isInputName } from './server-text.js';
+import { isInputName, type VariableUse } from './server-text.js';
 import type { View } from './views.js';
 
 /** Gathers the plugin's inputs from what manifests declare and what servers use. */

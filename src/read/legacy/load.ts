@@ -1,26 +1,22 @@
 import { isSameJson } from '../../base/text/json.js';
 import { jsonFile } from '../../base/tree/file.js';
-import type { FileTree } from '../../base/tree/tree.js';
-import { exists, memoryTree } from '../../base/tree/tree.js';
+import { exists, type FileTree, memoryTree } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { Findings } from '../../model/diagnostics/findings.js';
 import type { Plugin } from '../../model/plugin.js';
 import { NAMESPACE } from '../../model/settings.js';
-import type { Manifest } from '../../model/standard.js';
-import { MANIFEST_FILE, SKILL_FILE } from '../../model/standard.js';
+import { MANIFEST_FILE, type Manifest, SKILL_FILE } from '../../model/standard.js';
 import { runChecks } from '../checks/index.js';
 import type { Reading } from '../document.js';
 import { readParts } from '../parts/find.js';
 import { readPortable } from '../portable.js';
 import { Conversion } from './conversion.js';
-import type { Converted } from './convert.js';
-import { withSettings } from './convert.js';
+import { type Converted, withSettings } from './convert.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
 import { claimParts, placeParts } from './parts.js';
 import { convertServers } from './servers.js';
 import { convertSkills } from './skills.js';
-import type { LegacyClient } from './views.js';
-import { readViews } from './views.js';
+import { type LegacyClient, readViews } from './views.js';
 
 /** Reads converted files as any portable package, and reports their faults where the source has them. */
 export function readConverted(

@@ -1,12 +1,18 @@
 import { requirePackage } from '../../base/require-package.js';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, asString, isObject, isSameJson, own, unlessEmpty } from '../../base/text/json.js';
+import {
+  asObject,
+  asString,
+  isObject,
+  isSameJson,
+  type Json,
+  type JsonObject,
+  own,
+  unlessEmpty,
+} from '../../base/text/json.js';
 import { quote, slug } from '../../base/text/words.js';
-import type { Change } from '../../model/ledger.js';
-import { cosmeticLoss, dropped, translated } from '../../model/ledger.js';
+import { type Change, cosmeticLoss, dropped, translated } from '../../model/ledger.js';
 import { NAMESPACE } from '../../model/settings.js';
-import type { Author } from '../../model/standard.js';
-import { MANIFEST_FIELDS, MANIFEST_FILE, MANIFEST_SCHEMA, METADATA_FIELDS } from '../../model/standard.js';
+import { type Author, MANIFEST_FIELDS, MANIFEST_FILE, MANIFEST_SCHEMA, METADATA_FIELDS } from '../../model/standard.js';
 import { isLegalPluginName } from '../standard/manifest.js';
 import type { Conversion } from './conversion.js';
 import { placeOf } from './views.js';

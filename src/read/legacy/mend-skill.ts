@@ -1,10 +1,14 @@
-import type { FrontmatterBlock } from '../../base/text/frontmatter.js';
-import { findFrontmatter, lineBreakOf, parseFrontmatter, setField } from '../../base/text/frontmatter.js';
+import {
+  type FrontmatterBlock,
+  findFrontmatter,
+  lineBreakOf,
+  parseFrontmatter,
+  setField,
+} from '../../base/text/frontmatter.js';
 import { asString, asText, type Json } from '../../base/text/json.js';
 import { describeMend, mendFrontmatter } from '../../base/text/mend-frontmatter.js';
 import { quote } from '../../base/text/words.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, dropped, translated } from '../../model/ledger.js';
+import { type Change, degraded, dropped, translated } from '../../model/ledger.js';
 import { descriptionFault, isLegalSkillName, lengthOf, MAX_DESCRIPTION, nameFault } from '../standard/skill-rules.js';
 
 /** A manifest's frontmatter as its author meant it, where that is clear. */

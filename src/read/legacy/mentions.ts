@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
 import { filterEntries } from '../../base/text/json.js';
-import type { Mention } from '../../base/text/links.js';
-import { pathMentions } from '../../base/text/links.js';
-import type { PluginFile } from '../../base/tree/file.js';
-import { textOf } from '../../base/tree/file.js';
+import { type Mention, pathMentions } from '../../base/text/links.js';
+import { type PluginFile, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import { SERVERS_FILE } from '../../model/standard.js';
 import type { Conversion } from './conversion.js';

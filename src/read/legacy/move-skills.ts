@@ -1,9 +1,7 @@
 import { posix } from 'node:path';
-import type { PluginFile } from '../../base/tree/file.js';
-import { foldersOf, pathAndParents, textFile } from '../../base/tree/file.js';
+import { foldersOf, type PluginFile, pathAndParents, textFile } from '../../base/tree/file.js';
 import { childPath } from '../../base/tree/tree.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, translated } from '../../model/ledger.js';
+import { type Change, degraded, translated } from '../../model/ledger.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import type { Conversion } from './conversion.js';
 import { isPortableSkillFolder } from './find-skills.js';

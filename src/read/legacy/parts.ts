@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/text/group-by.js';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, unlessEmpty } from '../../base/text/json.js';
+import { asObject, type Json, type JsonObject, unlessEmpty } from '../../base/text/json.js';
 import type { PluginFile } from '../../base/tree/file.js';
 import { translated } from '../../model/ledger.js';
 import type { NativePart, PartKind } from '../../model/plugin.js';

@@ -1,18 +1,24 @@
 import { requirePackage } from '../../base/require-package.js';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, asString, filterEntries, isObject, isSameJson, mapValues } from '../../base/text/json.js';
+import {
+  asObject,
+  asString,
+  filterEntries,
+  isObject,
+  isSameJson,
+  type Json,
+  type JsonObject,
+  mapValues,
+} from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
 import { exists, insidePath } from '../../base/tree/tree.js';
 import type { ServerSyntax } from '../../model/contract/legacy-format.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import type { RemoteServer, Server, StdioServer } from '../../model/server.js';
-import type { Template } from '../../model/template.js';
-import { DATA, isFolder, joinPieces, ROOT } from '../../model/template.js';
+import { DATA, isFolder, joinPieces, ROOT, type Template } from '../../model/template.js';
 import { isReservedVariable } from '../standard/server-rules.js';
 import { meansHttp, namesOf, switchesOf } from './client-entries.js';
 import type { Converting } from './conversion.js';
-import type { VariableUse } from './server-text.js';
-import { ServerText } from './server-text.js';
+import { ServerText, type VariableUse } from './server-text.js';
 
 /** One server as one file defines it. */
 export interface WrittenServer {

@@ -1,10 +1,8 @@
 import { filterEntries, isSameJson, mapValues, unlessEmpty } from '../../base/text/json.js';
 import type { FileTree } from '../../base/tree/tree.js';
-import type { Server } from '../../model/server.js';
-import { inputNamesOf, valuesOf } from '../../model/server.js';
+import { inputNamesOf, type Server, valuesOf } from '../../model/server.js';
 import type { RemoteEntry, ServerEntry, StdioEntry } from '../../model/standard.js';
-import type { Template } from '../../model/template.js';
-import { inputsOf, pathBelow, ROOT, renderTemplate } from '../../model/template.js';
+import { inputsOf, pathBelow, ROOT, renderTemplate, type Template } from '../../model/template.js';
 import { entryFaults } from '../standard/servers.js';
 import type { Inputs } from './inputs.js';
 

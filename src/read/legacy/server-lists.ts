@@ -1,8 +1,6 @@
-import type { Json } from '../../base/text/json.js';
-import { asObject } from '../../base/text/json.js';
+import { asObject, type Json } from '../../base/text/json.js';
 import { parseJsonAsTyped } from '../../base/text/parse-json.js';
-import type { Place } from '../../model/diagnostics/diagnostic.js';
-import { within } from '../../model/diagnostics/diagnostic.js';
+import { type Place, within } from '../../model/diagnostics/diagnostic.js';
 import { Findings } from '../../model/diagnostics/findings.js';
 import { dropped } from '../../model/ledger.js';
 import { SERVERS_FILE } from '../../model/standard.js';
@@ -12,8 +10,7 @@ import { isStandardIdentifier } from '../schema-version.js';
 import { serverTable } from './client-entries.js';
 import type { Conversion, Converting } from './conversion.js';
 import type { WrittenServer } from './server-definition.js';
-import type { View } from './views.js';
-import { placeOf } from './views.js';
+import { placeOf, type View } from './views.js';
 
 /** The servers that one view's client loads, by name. */
 export function serversOfView(conversion: Conversion, view: View): WrittenServer[] {

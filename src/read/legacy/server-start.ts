@@ -1,12 +1,9 @@
 import { quote } from '../../base/text/words.js';
-import type { Files } from '../../base/tree/file.js';
-import { filesUnder } from '../../base/tree/file.js';
+import { type Files, filesUnder } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
-import type { Change } from '../../model/ledger.js';
-import { degraded, translated } from '../../model/ledger.js';
+import { type Change, degraded, translated } from '../../model/ledger.js';
 import type { StdioServer } from '../../model/server.js';
-import type { Template } from '../../model/template.js';
-import { renderTemplate } from '../../model/template.js';
+import { renderTemplate, type Template } from '../../model/template.js';
 import type { Converting } from './conversion.js';
 import type { View } from './views.js';
 

@@ -1,8 +1,7 @@
 import { own } from '../../base/text/json.js';
 import type { ServerSyntax } from '../../model/contract/legacy-format.js';
 import { placeholdersFor } from '../../model/placeholders.js';
-import type { Piece, Template } from '../../model/template.js';
-import { DATA, joinPieces, ROOT } from '../../model/template.js';
+import { DATA, joinPieces, type Piece, ROOT, type Template } from '../../model/template.js';
 import { isReservedVariable } from '../standard/server-rules.js';
 import type { Converting } from './conversion.js';
 

@@ -3,23 +3,18 @@ import { lineBreakOf, yamlString } from '../../base/text/frontmatter.js';
 import type { Json } from '../../base/text/json.js';
 import { isCutAtHash } from '../../base/text/mend-frontmatter.js';
 import { quote, slug, unusedName } from '../../base/text/words.js';
-import type { PluginFile } from '../../base/tree/file.js';
-import { filesUnder, textFile } from '../../base/tree/file.js';
-import type { Change } from '../../model/ledger.js';
-import { cosmeticLoss, degraded, dropped, translated } from '../../model/ledger.js';
+import { filesUnder, type PluginFile, textFile } from '../../base/tree/file.js';
+import { type Change, cosmeticLoss, degraded, dropped, translated } from '../../model/ledger.js';
 import { overlayFolder } from '../../model/settings.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import { descriptionFault, isLegalSkillName, nameFault } from '../standard/skill-rules.js';
 import { readSkillFile } from '../standard/skills.js';
 import type { Conversion } from './conversion.js';
-import type { FoundSkill } from './find-skills.js';
-import { findSkills, isPortableSkillFolder } from './find-skills.js';
+import { type FoundSkill, findSkills, isPortableSkillFolder } from './find-skills.js';
 import { mendSkill } from './mend-skill.js';
 import { relinked } from './mentions.js';
-import type { SkillMove } from './move-skills.js';
-import { moveFolders } from './move-skills.js';
-import type { View } from './views.js';
-import { placeOf } from './views.js';
+import { moveFolders, type SkillMove } from './move-skills.js';
+import { placeOf, type View } from './views.js';
 
 interface PlacedSkill extends FoundSkill {
   name: string;

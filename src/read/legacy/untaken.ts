@@ -5,8 +5,7 @@ import type { Plugin } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { Reading } from '../document.js';
 import type { Converted } from './convert.js';
-import type { LegacyClient } from './views.js';
-import { isUndescribed } from './views.js';
+import { isUndescribed, type LegacyClient } from './views.js';
 
 /** Names what a conversion found and did not take, and fails one that took nothing. */
 export function reportUntaken(

@@ -1,7 +1,6 @@
 import { structuredPatch } from 'diff';
 import { sha256 } from '../../base/tree/digest.js';
-import type { PluginFile } from '../../base/tree/file.js';
-import { textOf } from '../../base/tree/file.js';
+import { type PluginFile, textOf } from '../../base/tree/file.js';
 import { isSameFile } from '../../emit/output/output-folder.js';
 import { neutral } from './details.js';
 import type { PluginChange } from './model.js';

@@ -1,7 +1,6 @@
 import semver from 'semver';
 import { quote } from '../../base/text/words.js';
-import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { Bump, ChangeKind, ComparedVersion, PluginChange } from './model.js';
 
 /** What users call or rely on by name. */

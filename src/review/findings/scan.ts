@@ -1,12 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../../base/limits.js';
-import type { Files, PluginFile } from '../../base/tree/file.js';
-import { sortedFiles } from '../../base/tree/file.js';
-import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { type Files, type PluginFile, sortedFiles } from '../../base/tree/file.js';
+import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { isProse } from '../paths.js';
-import type { FindingRule } from './rules.js';
-import { FINDING_RULES, HIDDEN_RULE } from './rules.js';
+import { FINDING_RULES, type FindingRule, HIDDEN_RULE } from './rules.js';
 
 /** More findings of one kind in one file tell a reviewer nothing new. */
 const MOST_PER_FILE = 5;

@@ -1,9 +1,7 @@
 import { hasTokenShape } from '../../base/text/credentials.js';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { filterEntries, isObject } from '../../base/text/json.js';
+import { filterEntries, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import { parseLooseJson } from '../../base/text/parse-json.js';
-import type { Files } from '../../base/tree/file.js';
-import { textFile, textOf } from '../../base/tree/file.js';
+import { type Files, textFile, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { overlayFolder } from '../../model/settings.js';
@@ -13,12 +11,10 @@ import { inBundle } from '../paths.js';
 import { ClientSyntax, textsIn } from './client-syntax.js';
 import { hooksIn } from './hooks.js';
 import { canonicalJson, contentMark } from './inert.js';
-import type { InputMention } from './inputs.js';
-import { destination } from './inputs.js';
+import { destination, type InputMention } from './inputs.js';
 import type { Planned, PlannedExtension, PlannedHook, PlannedServer } from './model.js';
 import { reachOf } from './reach.js';
-import type { PlannedStart } from './servers.js';
-import { launchOfEntry, plannedServer } from './servers.js';
+import { launchOfEntry, type PlannedStart, plannedServer } from './servers.js';
 
 const SERVER_FIELD = /^(mcp|lsp)[-_]?servers$/i;
 const LONGEST_SHOWN_VALUE = 100;

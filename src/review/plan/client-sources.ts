@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../base/text/json.js';
-import { asObject, asStrings, filterEntries } from '../../base/text/json.js';
+import { asObject, asStrings, filterEntries, type JsonObject } from '../../base/text/json.js';
 import { parseLooseJson } from '../../base/text/parse-json.js';
 import { textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';

@@ -1,5 +1,4 @@
-import type { JsonObject } from '../../base/text/json.js';
-import { asObject, asString, asStrings, filterEntries } from '../../base/text/json.js';
+import { asObject, asString, asStrings, filterEntries, type JsonObject } from '../../base/text/json.js';
 import type { HookFormat } from '../../model/contract/hook-format.js';
 import type { Part } from '../../model/plugin.js';
 import { CALL_FIELDS, readHooks } from '../../read/parts/read-hooks.js';

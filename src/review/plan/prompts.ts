@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import type { JsonObject } from '../../base/text/json.js';
-import { filterEntries } from '../../base/text/json.js';
+import { filterEntries, type JsonObject } from '../../base/text/json.js';
 import { lenientTextOf } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Plugin } from '../../model/plugin.js';

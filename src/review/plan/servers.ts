@@ -1,11 +1,9 @@
 import { looksLikeCredential } from '../../base/text/credentials.js';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asString, isObject, mapValues } from '../../base/text/json.js';
+import { asString, isObject, type Json, type JsonObject, mapValues } from '../../base/text/json.js';
 import { textFile } from '../../base/tree/file.js';
 import type { Input } from '../../model/plugin.js';
 import type { Server } from '../../model/server.js';
-import type { Template } from '../../model/template.js';
-import { renderTemplate } from '../../model/template.js';
+import { renderTemplate, type Template } from '../../model/template.js';
 import { meansHttp, namesOf, switchesOf } from '../../read/legacy/client-entries.js';
 import { unique, uniqueBy } from '../lists.js';
 import type { ClientSyntax } from './client-syntax.js';

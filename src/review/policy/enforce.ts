@@ -4,22 +4,25 @@ import { quote, sentenceList } from '../../base/text/words.js';
 import { pathWithin } from '../../base/tree/disk.js';
 import { realPathOf } from '../../emit/output/output-folder.js';
 import type { Adapter } from '../../model/contract/adapter.js';
-import type { Place } from '../../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { diagnostic, type Place } from '../../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import type { LoadedPlugin } from '../../read/load.js';
-import type { SourceOrigin } from '../../source/open.js';
-import { originText } from '../../source/open.js';
-import type { Capability, Grant } from '../capabilities.js';
-import { capabilitiesOf, commandLinesOf, fetchedPackagesOf, runnersOf } from '../capabilities.js';
+import { originText, type SourceOrigin } from '../../source/open.js';
+import {
+  type Capability,
+  capabilitiesOf,
+  commandLinesOf,
+  fetchedPackagesOf,
+  type Grant,
+  runnersOf,
+} from '../capabilities.js';
 import { missingFrom, uniqueBy } from '../lists.js';
 import { ClientSyntax } from '../plan/client-syntax.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { capabilityPlan } from '../plan.js';
 import { originOf } from '../sources.js';
 import { fits } from '../wildcards.js';
-import type { Undone } from './approvals.js';
-import { checkApprovals } from './approvals.js';
+import { checkApprovals, type Undone } from './approvals.js';
 import { leastRule } from './emit.js';
 import { deniedWord, hostFits } from './hosts.js';
 import { denies, grants } from './matching.js';

@@ -1,8 +1,7 @@
 import { own } from '../../base/text/json.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { builtInTools } from '../../read/parts/tools.js';
-import type { Capability } from '../capabilities.js';
-import { AGENT_TOOL } from '../capabilities.js';
+import { AGENT_TOOL, type Capability } from '../capabilities.js';
 import { unique } from '../lists.js';
 import { fits, includesTool } from '../wildcards.js';
 import { hostFits } from './hosts.js';

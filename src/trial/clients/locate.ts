@@ -3,8 +3,7 @@ import { delimiter, dirname, join, sep } from 'node:path';
 import semver from 'semver';
 import { findCommand } from '../../base/process/search-path.js';
 import { parseObject } from '../../base/text/json-output.js';
-import type { Program } from '../../model/contract/program.js';
-import { nodeRuntime } from '../../model/contract/program.js';
+import { nodeRuntime, type Program } from '../../model/contract/program.js';
 import { binFolder, isInstalled, programFolder } from './cache.js';
 
 export interface LocatedClient {

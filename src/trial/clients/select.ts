@@ -1,7 +1,6 @@
 import type { Adapter } from '../../model/contract/adapter.js';
 import { selectTargets } from '../../model/select-targets.js';
-import type { ClientChoice } from './choice.js';
-import { choiceName, splitVersion } from './choice.js';
+import { type ClientChoice, choiceName, splitVersion } from './choice.js';
 
 /** The clients that words such as `codex`, `codex@1.2.3` and `all` name, in the order of reports. */
 export function selectClients(adapters: readonly Adapter[], words: readonly string[]): ClientChoice[] {

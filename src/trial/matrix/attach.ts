@@ -1,7 +1,6 @@
 import { quote } from '../../base/text/words.js';
 import { digestOf } from '../../base/tree/digest.js';
-import type { PluginFile } from '../../base/tree/file.js';
-import { jsonFile } from '../../base/tree/file.js';
+import { jsonFile, type PluginFile } from '../../base/tree/file.js';
 import { pluginDigest } from '../../emit/emit.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { PreparedPlugin } from '../../pack/prepare.js';

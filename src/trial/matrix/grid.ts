@@ -1,5 +1,13 @@
-import type { ClientRun, Conditions, MatrixPlugin, PartResult, Result, Route, ServerRun } from './file.js';
-import { ROUTES } from './file.js';
+import {
+  type ClientRun,
+  type Conditions,
+  type MatrixPlugin,
+  type PartResult,
+  type Result,
+  ROUTES,
+  type Route,
+  type ServerRun,
+} from './file.js';
 
 export interface Summary {
   /** Decides the symbol and the colour. */

@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../base/text/json.js';
-import type { Files, PluginFile } from '../../base/tree/file.js';
-import { jsonFile, textFile } from '../../base/tree/file.js';
+import { type Files, jsonFile, type PluginFile, textFile } from '../../base/tree/file.js';
 import { memoryTree } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { Findings } from '../../model/diagnostics/findings.js';

@@ -1,7 +1,6 @@
 import { groupBy } from '../../base/text/group-by.js';
 import { FIRED } from '../turn/judge-hook.js';
-import type { ClientRun, MatrixPlugin, PartResult, Result, Route } from './file.js';
-import { ROUTES } from './file.js';
+import { type ClientRun, type MatrixPlugin, type PartResult, type Result, ROUTES, type Route } from './file.js';
 import { resultsOf, versionText, wasRun } from './grid.js';
 
 export interface Note {

@@ -1,8 +1,6 @@
 import { quote } from '../../base/text/words.js';
-import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
-import { diagnostic } from '../../model/diagnostics/diagnostic.js';
-import type { ClientChoice } from '../clients/choice.js';
-import { choiceName, packageVersion } from '../clients/choice.js';
+import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { type ClientChoice, choiceName, packageVersion } from '../clients/choice.js';
 import type { Matrix } from './file.js';
 import { wasRun } from './grid.js';
 import { doubtsOf, unprovenAlone } from './score.js';

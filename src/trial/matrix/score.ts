@@ -2,8 +2,7 @@
 
 import { groupBy } from '../../base/text/group-by.js';
 import { count } from '../../base/text/words.js';
-import type { ClientRun, MatrixPlugin, PartResult, Result, Route } from './file.js';
-import { DISABLED } from './file.js';
+import { type ClientRun, DISABLED, type MatrixPlugin, type PartResult, type Result, type Route } from './file.js';
 import { isInDoubt, resultsOf, wasRun } from './grid.js';
 
 /** `unproven`: nothing failed, but a server never ran, or nothing was observed at all. */

@@ -1,13 +1,11 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
-import type { ProcessOptions } from '../../base/process/process.js';
-import { type ProcessError, start } from '../../base/process/process.js';
+import { type ProcessError, type ProcessOptions, start } from '../../base/process/process.js';
 import { findCommand } from '../../base/process/search-path.js';
 import { withScratch } from '../../base/scratch.js';
 import type { Adapter } from '../../model/contract/adapter.js';
-import type { Job, JobResults, Order, Reply } from '../job.js';
-import { tryClient } from '../job.js';
+import { type Job, type JobResults, type Order, type Reply, tryClient } from '../job.js';
 import { modulesAround, underBubblewrap } from './bubblewrap.js';
 import { emptyEnvironment, withSandbox } from './sandbox.js';
 

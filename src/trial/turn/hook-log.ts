@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { formatJson, isObject } from '../../base/text/json.js';
+import { formatJson, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import { parseObject } from '../../base/text/json-output.js';
 import { shellWord } from '../../base/text/words.js';
 import type { WatchedHook } from '../../model/contract/turn.js';

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Json, JsonObject } from '../../base/text/json.js';
-import { asObject, asString } from '../../base/text/json.js';
+import { asObject, asString, type Json, type JsonObject } from '../../base/text/json.js';
 import type { ModelProtocol } from '../../model/contract/turn.js';
 
 const listOf = (value: Json | undefined) => (Array.isArray(value) ? value.map(asObject) : []);

@@ -5,8 +5,7 @@ import type { Sandbox } from '../../model/contract/sandbox.js';
 import type { TurnDriver, TurnPlan, TurnStep, WatchedHook } from '../../model/contract/turn.js';
 import { bridgeLog, HOOK_LOG_VARIABLE, markOwnHooks, readHookRuns } from './hook-log.js';
 import { type HookVerdict, judgeRuns } from './judge-hook.js';
-import type { Turn } from './turn.js';
-import { takeTurn } from './turn.js';
+import { type Turn, takeTurn } from './turn.js';
 
 /** Each takes a start of the client. */
 const MOST_COMMANDS = 3;

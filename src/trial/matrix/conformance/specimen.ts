@@ -4,8 +4,7 @@ import { type Files, textFile } from '../../../base/tree/file.js';
 import type { Adapter } from '../../../model/contract/adapter.js';
 import { memoryPlugin, skillFile } from '../memory-plugin.js';
 import serverSource from '../reporting-server.mjs?raw';
-import type { ConformanceRule, Specimen, Start } from './rules.js';
-import { SKILLS } from './rules.js';
+import { type ConformanceRule, SKILLS, type Specimen, type Start } from './rules.js';
 
 export const SPECIMEN_NAME = 'conformance';
 const SCRIPT = 'server.mjs';

@@ -1,5 +1,4 @@
-import type { Route } from '../file.js';
-import { ROUTES } from '../file.js';
+import { ROUTES, type Route } from '../file.js';
 import { harnessesOf } from '../grid.js';
 import { markdownTable, plain } from '../markdown-text.js';
 import { RULES } from './rules.js';

@@ -1,7 +1,15 @@
 import { groupBy } from '../../../base/text/group-by.js';
 import { printable } from '../../../base/text/printable.js';
-import type { ClientRun, Matrix, MatrixPlugin, PartResult, Result, Route, ServerRun } from '../file.js';
-import { ROUTES } from '../file.js';
+import {
+  type ClientRun,
+  type Matrix,
+  type MatrixPlugin,
+  type PartResult,
+  type Result,
+  ROUTES,
+  type Route,
+  type ServerRun,
+} from '../file.js';
 import {
   conditionsText,
   kindsOf,
@@ -15,8 +23,7 @@ import {
   versionText,
   wasRun,
 } from '../grid.js';
-import type { Standing } from '../score.js';
-import { headline, scoreOf, standingsOf } from '../score.js';
+import { headline, type Standing, scoreOf, standingsOf } from '../score.js';
 import style from './page.css?raw';
 
 const ROUTE_TITLES: Record<Route, string> = { native: 'Native', plugport: 'Through plugport' };

@@ -1,7 +1,6 @@
 import type { Files } from '../../../base/tree/file.js';
 import { touchesPackage } from '../../../emit/servers/self-contained.js';
-import type { Server, StdioServer } from '../../../model/server.js';
-import { valuesOf } from '../../../model/server.js';
+import { type Server, type StdioServer, valuesOf } from '../../../model/server.js';
 import { inputsOf, renderTemplate } from '../../../model/template.js';
 import type { ServerTrial } from '../../probe/own-server.js';
 import { hasBrokenCode, lacksNetwork } from '../../probe/symptoms.js';

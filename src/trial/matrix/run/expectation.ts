@@ -1,12 +1,10 @@
 import { touchesPackage } from '../../../emit/servers/self-contained.js';
 import type { LedgerEntry } from '../../../model/ledger.js';
-import type { Server } from '../../../model/server.js';
-import { valuesOf } from '../../../model/server.js';
+import { type Server, valuesOf } from '../../../model/server.js';
 import { SERVERS_FILE } from '../../../model/standard.js';
 import { isFolder } from '../../../model/template.js';
 import type { Result } from '../file.js';
-import type { Case } from './case.js';
-import { isPortable, standaloneOf, traitsOf } from './case.js';
+import { type Case, isPortable, standaloneOf, traitsOf } from './case.js';
 
 /** What the client's traits predict. It is never shown as a result. */
 export function expectation(testCase: Case, entry: LedgerEntry): Result | undefined {

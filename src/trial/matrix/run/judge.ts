@@ -1,15 +1,21 @@
 import type { Listed, Observation } from '../../../model/contract/probe.js';
 import { type LedgerEntry, type LedgerKind, partKey } from '../../../model/ledger.js';
-import type { Server } from '../../../model/server.js';
-import { inputNamesOf } from '../../../model/server.js';
+import { inputNamesOf, type Server } from '../../../model/server.js';
 import type { ClientTrial } from '../../job.js';
 import { breakdownText, ranOutOfTime } from '../client-trial.js';
 import type { PartResult, Result } from '../file.js';
-import type { Case, Verdict } from './case.js';
-import { isPortable, listingOf, NOT_PORTABLE, partsOf, standaloneOf, traitsOf } from './case.js';
+import {
+  type Case,
+  isPortable,
+  listingOf,
+  NOT_PORTABLE,
+  partsOf,
+  standaloneOf,
+  traitsOf,
+  type Verdict,
+} from './case.js';
 import { expectation, nativeObstacle } from './expectation.js';
-import type { Standalone } from './standalone.js';
-import { dummyNote, toolsText } from './standalone.js';
+import { dummyNote, type Standalone, toolsText } from './standalone.js';
 
 /** What each part came to, from what the client reported. */
 export function judge(testCase: Case, trial: ClientTrial): PartResult[] {

@@ -11,8 +11,7 @@ import type { ClientTrial } from '../../job.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
 import type { ClientRun, MatrixPlugin, PartResult, Route } from '../file.js';
 import type { Laboratory, ReadyClient } from '../laboratory.js';
-import type { Case } from './case.js';
-import { hookPrograms, partsOf, probedPlugin } from './case.js';
+import { type Case, hookPrograms, partsOf, probedPlugin } from './case.js';
 import { judge, untested } from './judge.js';
 import { bareCommands, dummyValues, runStandalone, type Standalone } from './standalone.js';
 
