@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../adapters/index.js';
-import { groupBy } from '../src/base/text/group-by.js';
+import { groupBy } from '../src/base/lists.js';
 import { pathsIn, projectRoot, textIn } from './support/folders.js';
 
 /** From the bottom up. A folder imports only from rows before its own. */

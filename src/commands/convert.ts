@@ -1,6 +1,6 @@
 import { join } from 'node:path';
+import { groupBy } from '../base/lists.js';
 import { displayPath } from '../base/text/display-path.js';
-import { groupBy } from '../base/text/group-by.js';
 import type { Json } from '../base/text/json.js';
 import { didYouMean, quote, sentenceList } from '../base/text/words.js';
 import type { PluginFile } from '../base/tree/file.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import { count } from '../base/text/words.js';
 import { type PluginReport, pluginReport, type Report, report, type TargetReport } from '../emit/report.js';
 import { withPluginsOrInstalled } from '../install/installed-copy.js';

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../base/lists.js';
 import { filterEntries } from '../base/text/json.js';
 import { emit } from '../emit/emit.js';
 import { type Report, report } from '../emit/report.js';
@@ -16,7 +17,6 @@ import { siteFor } from '../install/site.js';
 import { damagedCopy, explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
-import { uniqueBy } from '../review/lists.js';
 import { capabilityPlan } from '../review/plan.js';
 import { describeReceipt, type ListedPlugin, type ListedTarget } from './list.js';
 

@@ -10,6 +10,7 @@ import type { Report } from '../emit/report.js';
 import { writeAtomically } from '../install/safe-write.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
+import { manifestPaths } from '../model/registry.js';
 import { selectTargets } from '../model/select-targets.js';
 import { DEFAULT_BUILD_FOLDER, DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import { regularFile } from '../pack/find-release.js';
@@ -61,7 +62,7 @@ function findPlugins(adapters: readonly Adapter[], source: string): Promise<Load
 function pluginFiles(adapters: readonly Adapter[], folder: string, name = basename(resolve(folder))): Files {
   const legal = isLegalPluginName(name) ? name : slug(name, 'my-plugin');
   const files = new Map(starterFiles(legal, catalogToPin(adapters, realPathOf(folder), legal)));
-  const manifests = adapters.flatMap(({ dialect }) => dialect?.manifests ?? []);
+  const manifests = manifestPaths(adapters);
   const taken = [...files.keys(), ...manifests].map((path) => join(folder, path)).find(isTaken);
   if (taken) {
     throw existsAlready(

@@ -17,6 +17,7 @@ import type { Bundle } from '../model/contract/bundle.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
+import { idsOf } from '../model/registry.js';
 import { type LoadedPlugin, type LoadedSource, withPlugins } from '../read/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { repositoryTop } from '../source/repository-top.js';
@@ -95,7 +96,7 @@ export async function mergeTests(adapters: readonly Adapter[], options: MergeOpt
   assertWritable(options);
   const matrix = mergeMatrices(
     options.files.map((path) => ({ path, matrix: readMatrix(path) })),
-    adapters.map(({ id }) => id),
+    idsOf(adapters),
   );
   const plugins = matrix.plugins.map(({ name, version, servers, clients }) => {
     const skills = clients.flatMap((client) => resultsOf(client, 'plugport')).filter(({ kind }) => kind === 'skill');

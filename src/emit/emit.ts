@@ -8,6 +8,7 @@ import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { Findings } from '../model/diagnostics/findings.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import type { Plugin } from '../model/plugin.js';
+import { adapterFor } from '../model/registry.js';
 import type { LauncherChoice } from '../model/settings.js';
 import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
@@ -29,7 +30,7 @@ export function emit(
   adapters: readonly Adapter[],
   launcher?: LauncherChoice,
 ): Bundle {
-  const owner = adapters.find(({ id }) => id === adapter.aliasOf) ?? adapter;
+  const owner = adapterFor(adapters, adapter.aliasOf) ?? adapter;
   const { plugin, diagnostics: faults } = withOverlaidParts(source, owner, adapters);
   const context: EmitContext = {
     plugin,

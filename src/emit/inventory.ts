@@ -1,4 +1,4 @@
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import { asObject } from '../base/text/json.js';
 import { parseJson } from '../base/text/parse-json.js';
 import { filesUnder, textOf } from '../base/tree/file.js';

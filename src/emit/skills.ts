@@ -1,5 +1,5 @@
+import { groupBy } from '../base/lists.js';
 import { findFrontmatter } from '../base/text/frontmatter.js';
-import { groupBy } from '../base/text/group-by.js';
 import { hasByteOrderMark, textFile } from '../base/tree/file.js';
 import type { Draft } from '../model/contract/draft.js';
 import { type Change, degraded, dropped, translated } from '../model/ledger.js';

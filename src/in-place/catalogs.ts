@@ -1,4 +1,4 @@
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import { asObject, type Json, type JsonObject } from '../base/text/json.js';
 import { DiskTree } from '../base/tree/disk.js';
 import { jsonFile } from '../base/tree/file.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import { compareText } from '../base/text/words.js';
 import type { PluginFile } from '../base/tree/file.js';
 import type { Plugin } from '../model/plugin.js';

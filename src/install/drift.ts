@@ -1,8 +1,8 @@
+import { unique } from '../base/lists.js';
 import { digestOf } from '../base/tree/digest.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Sighting, Site } from '../model/contract/installer.js';
 import type { Plugin } from '../model/plugin.js';
-import { unique } from '../review/lists.js';
 import { standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { shortfall } from './confirm.js';

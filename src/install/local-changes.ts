@@ -1,12 +1,12 @@
 import { cpSync, existsSync, lstatSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { unique } from '../base/lists.js';
 import { sample } from '../base/text/words.js';
 import { type Files, foldersOf } from '../base/tree/file.js';
 import { childPath } from '../base/tree/tree.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Claim, Sighting, Site } from '../model/contract/installer.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
-import { unique } from '../review/lists.js';
 import { entryName, isRevised, standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { differingIn } from './confirm.js';

@@ -1,8 +1,8 @@
+import { uniqueBy } from '../base/lists.js';
 import { displayPath } from '../base/text/display-path.js';
 import { type PluginReport, pluginReport, type Report, type TargetReport, targetReport } from '../emit/report.js';
 import { asWarning, fails } from '../model/diagnostics/diagnostic.js';
 import type { PluginDiff } from '../review/diff/model.js';
-import { uniqueBy } from '../review/lists.js';
 import type { CapabilityPlan } from '../review/plan/model.js';
 import type { SourceOrigin } from '../source/open.js';
 import type { PluginPlan } from './plan.js';

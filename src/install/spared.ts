@@ -1,4 +1,4 @@
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import { filterEntries, isObject, isSameJson, type Json, mapValues, unlessEmpty } from '../base/text/json.js';
 import type { Claim, EntryClaim, Site } from '../model/contract/installer.js';
 import { includes, isSameClaim, standingOf, withEntry } from './claims.js';

@@ -5,6 +5,7 @@ import type { Claim, Sighting, Site, Switch } from '../model/contract/installer.
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { explainError, PlugportError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
+import { adapterFor } from '../model/registry.js';
 import { Claims, isRevised, isSameClaim, notOurs, standingOf } from './claims.js';
 import { type Client, loadClient } from './client.js';
 import { confirmPlacement } from './confirm.js';
@@ -48,7 +49,7 @@ export class Transaction {
   async finish(): Promise<Map<string, ChangeResult>> {
     const results = new Map<string, ChangeResult>();
     const changes = Object.entries(this.receipt.pending).map(async ([target, change]) => {
-      const adapter = this.installation.store.adapters.find(({ id }) => id === target);
+      const adapter = adapterFor(this.installation.store.adapters, target);
       if (adapter) results.set(target, await this.#carryOut(await loadClient(adapter), change));
     });
     // No client may still be at work when the lock is given up.

@@ -1,4 +1,4 @@
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import type { Place } from './diagnostics/diagnostic.js';
 import type { PartKind } from './plugin.js';
 

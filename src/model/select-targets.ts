@@ -1,6 +1,7 @@
 import { didYouMean, quote } from '../base/text/words.js';
 import type { Adapter } from './contract/adapter.js';
 import { PlugportError } from './diagnostics/error.js';
+import { idsOf } from './registry.js';
 
 /** A "Did you mean" for a target's id that is misspelt or cut short. */
 export function suggestTarget(written: string, known: readonly string[]): string | undefined {
@@ -9,7 +10,7 @@ export function suggestTarget(written: string, known: readonly string[]): string
 
 /** The adapters that `ids` name, in their listed order. `all` names every one that is not an alias. */
 export function selectTargets(adapters: readonly Adapter[], ids: readonly string[]): Adapter[] {
-  const known = adapters.map(({ id }) => id);
+  const known = idsOf(adapters);
   const unknown = ids.find((id) => id !== 'all' && !known.includes(id));
   if (unknown !== undefined) {
     const suggestion = suggestTarget(unknown, known);

@@ -8,6 +8,7 @@ import { exists, type FileTree, insidePath } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { Findings } from '../model/diagnostics/findings.js';
+import { catalogPaths } from '../model/registry.js';
 import { readJsonDocument } from './document.js';
 import { OWN_FOLDERS } from './record.js';
 import { outerIgnoreFiles } from './shipping/outer-ignores.js';
@@ -102,7 +103,7 @@ const LEVELS_UP = 3;
 
 /** The entries that a catalog higher in the same repository has for a folder, which may be all the manifest it has. */
 export function entriesFromAbove(root: string, adapters: readonly Adapter[]): CatalogEntry[] {
-  const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
+  const catalogs = catalogPaths(adapters);
   let folder = root;
   for (let level = 0; level < LEVELS_UP && !existsSync(join(folder, '.git')); level++) {
     folder = dirname(folder);

@@ -1,9 +1,10 @@
 import { LIMITS } from '../base/limits.js';
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import type { DiskTree } from '../base/tree/disk.js';
 import { lenientTextOf } from '../base/tree/file.js';
 import { childPath, exists, type FileTree, fileAt } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
+import { manifestPaths } from '../model/registry.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { type CatalogEntry, readCatalogs, type SourceCatalog } from './catalog.js';
 import { GitIgnores } from './shipping/ignore-rules.js';
@@ -24,7 +25,7 @@ export interface Discovery {
 const NOT_SEARCHED = /^(?:node_modules|\.(?:git|hg|svn|jj|venv))$/;
 
 export function manifestFiles(adapters: readonly Adapter[]): string[] {
-  return [MANIFEST_FILE, ...adapters.flatMap(({ dialect }) => dialect?.manifests ?? [])];
+  return [MANIFEST_FILE, ...manifestPaths(adapters)];
 }
 
 /** A manifest at the root means one plugin; else the catalogs' local entries; else a search. `all` forces the search. */

@@ -5,6 +5,7 @@ import { insidePath } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { dropped, type LedgerEntry, ledgerEntry } from '../model/ledger.js';
 import { LEFT_OUT, type Plugin, type Skill } from '../model/plugin.js';
+import { idsOf } from '../model/registry.js';
 import type { Server } from '../model/server.js';
 import { SERVERS_FILE } from '../model/standard.js';
 import { pathBelow } from '../model/template.js';
@@ -23,7 +24,7 @@ export function readPortable(reading: Reading, adapters: readonly Adapter[]): Pl
   const losses: LedgerEntry[] = [];
   const manifest = readManifest(reading, losses);
   if (!manifest) return undefined;
-  const targets = adapters.map(({ id }) => id);
+  const targets = idsOf(adapters);
   const selection = selectFiles(reading.tree);
   const { files, leftOut } = selection;
   const settings = withOwnFoldersListed(readSettings(reading, manifest, targets), files);

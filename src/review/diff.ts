@@ -1,4 +1,4 @@
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy } from '../base/lists.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Plugin } from '../model/plugin.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../base/text/group-by.js';
+import { groupBy, unique, uniqueBy } from '../base/lists.js';
 import { filterEntries, own, unlessEmpty } from '../base/text/json.js';
 import { type Files, pathAndParents } from '../base/tree/file.js';
 import { pluginDigest } from '../emit/emit.js';
@@ -10,7 +10,6 @@ import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../model/standard.js';
 import type { SourceOrigin } from '../source/open.js';
 import { findingsIn } from './findings/scan.js';
-import { unique, uniqueBy } from './lists.js';
 import { ClientConfig } from './plan/client-config.js';
 import { readClientSources } from './plan/client-sources.js';
 import { plannedExecutables } from './plan/executables.js';

@@ -2,6 +2,7 @@ import { ProcessError } from '../base/process/process.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Observation, Probe, ProbedPlugin } from '../model/contract/probe.js';
 import type { Sandbox } from '../model/contract/sandbox.js';
+import { adapterFor } from '../model/registry.js';
 import type { Server } from '../model/server.js';
 import type { ServerTrial } from './probe/own-server.js';
 import type { SentHeaders } from './probe/remote-server.js';
@@ -44,7 +45,7 @@ export function perform(
   return withSandbox(options, async (sandbox) => {
     if (job.kind === 'version') return (await sandbox.run([job.command, '--version'])).stdout;
     if (job.kind === 'servers') return (await import('./probe/own-server.js')).tryServers(sandbox, job);
-    const loaded = await adapters.find(({ id }) => id === job.target)?.probe?.();
+    const loaded = await adapterFor(adapters, job.target)?.probe?.();
     if (!loaded) throw new Error(`plugport has no probe for ${job.target}.`);
     const attempt = () => tryClient(loaded.probe, sandbox, job.plugin);
     if (!job.remote) return attempt();

@@ -2,7 +2,7 @@ import { cpSync, existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
-import { groupBy } from '../../src/base/text/group-by.js';
+import { groupBy } from '../../src/base/lists.js';
 import { mapValues } from '../../src/base/text/json.js';
 import { build, check, convert } from '../../src/index.js';
 import { ADOPTED_REPOSITORIES, copyCorpus } from '../support/corpus.js';

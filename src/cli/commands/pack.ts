@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { printable } from '../../base/text/printable.js';
 import { type PackedPlugin, type PackReport, pack } from '../../commands/pack.js';
 import type { Run } from '../command.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
 import type { PluginReport } from '../../emit/report.js';

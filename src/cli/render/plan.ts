@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { unique } from '../../base/lists.js';
 import { printable } from '../../base/text/printable.js';
 import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
-import { unique } from '../../review/lists.js';
 import { describeDestination } from '../../review/plan/inputs.js';
 import type {
   CapabilityPlan,

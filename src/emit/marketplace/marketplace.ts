@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import type { JsonObject } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
 import { jsonFile, type PluginFile } from '../../base/tree/file.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { asString, type JsonObject } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
 import type { Adapter } from '../../model/contract/adapter.js';

@@ -1,9 +1,10 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { quote, sentenceList } from '../../base/text/words.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Draft } from '../../model/contract/draft.js';
 import { type Change, dropped, type LedgerKind, ledgerEntry, partKey } from '../../model/ledger.js';
 import type { Part } from '../../model/plugin.js';
+import { adapterFor } from '../../model/registry.js';
 import type { Hook, NeutralPart, NeutralParts } from '../../model/vocabulary.js';
 import { allParts, placeOf } from '../../read/parts/read.js';
 
@@ -107,7 +108,7 @@ export class PartAccount {
 }
 
 export function adapterOf({ context }: Draft, dialect: string): Adapter {
-  return context.adapters.find(({ id }) => id === dialect) as Adapter;
+  return adapterFor(context.adapters, dialect) as Adapter;
 }
 
 export const formatsOf = (draft: Draft, dialect: string) => adapterOf(draft, dialect).dialect?.formats;

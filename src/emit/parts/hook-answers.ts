@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { sentenceList } from '../../base/text/words.js';
 import { type Files, textOf } from '../../base/tree/file.js';
 import type { AnswerShape, NativeEvent, Verb } from '../../model/contract/hook-format.js';

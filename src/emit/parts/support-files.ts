@@ -3,6 +3,7 @@ import { insidePath } from '../../base/tree/tree.js';
 import type { Draft } from '../../model/contract/draft.js';
 import { type Change, degraded } from '../../model/ledger.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
+import { manifestPaths } from '../../model/registry.js';
 import { overlayFolder } from '../../model/settings.js';
 import { SKILLS_FOLDER } from '../../model/standard.js';
 import type { Hook, NeutralPart } from '../../model/vocabulary.js';
@@ -27,7 +28,7 @@ export function bringSupportFiles(draft: Draft, parts: readonly NeutralPart[]): 
   const { plugin, traits, context, files } = draft;
   const needy = parts.filter((part) => part.kind === 'hook' || mentionedPaths(draft, part).length > 0);
   const partFiles = new Set(plugin.parts.map(({ file }) => file));
-  const manifests = context.adapters.flatMap(({ dialect }) => dialect?.manifests ?? []);
+  const manifests = manifestPaths(context.adapters);
 
   for (const folder of new Set(needy.map(({ dialect }) => overlayFolder(dialect)))) {
     for (const [path, file] of filesUnder(plugin.files, folder)) {

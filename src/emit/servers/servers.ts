@@ -5,6 +5,7 @@ import type { Draft } from '../../model/contract/draft.js';
 import { within } from '../../model/diagnostics/diagnostic.js';
 import { type Change, cosmeticLoss, degraded, dropped, translated } from '../../model/ledger.js';
 import { referencesOf } from '../../model/references.js';
+import { adapterFor } from '../../model/registry.js';
 import type { Server } from '../../model/server.js';
 import { restrictingFields, type ServerOverride } from '../../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
@@ -150,7 +151,7 @@ function emitOwnEntries(draft: Draft, shared: ReadonlySet<string>): void {
     for (const [name, { entry }] of Object.entries(servers)) {
       if (!entry || recorded.has(name)) continue;
       recorded.add(name);
-      const label = context.adapters.find(({ id }) => id === target)?.label;
+      const label = adapterFor(context.adapters, target)?.label;
       draft.record('server', name, [dropped(`It is defined only in ${label}'s own format.`)]);
     }
   }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { quote, sample } from '../../base/text/words.js';
 import { firstLine } from '../../base/tree/chunks.js';
 import type { Files } from '../../base/tree/file.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { isCutAtHash } from '../../base/text/mend-frontmatter.js';
 import { quote } from '../../base/text/words.js';
 import { textOf } from '../../base/tree/file.js';

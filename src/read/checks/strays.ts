@@ -1,7 +1,8 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { asObject, own, unlessEmpty } from '../../base/text/json.js';
 import { textOf } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
+import { adapterFor } from '../../model/registry.js';
 import { suggestTarget } from '../../model/select-targets.js';
 import { overlayFolder } from '../../model/settings.js';
 import { SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
@@ -35,7 +36,7 @@ export const checkOverlays: Check = ({ plugin, adapters, findings }) => {
   for (const [name, [file]] of groupBy(inFolders, (path) => path.split('/')[1] as string)) {
     if (targets.includes(name)) continue;
     const message = `${overlayFolder(name)}/ is the overlay of no target, so no client gets what it holds.`;
-    const hint = suggestTarget(adapters.find(({ id }) => id === name)?.aliasOf ?? name, targets);
+    const hint = suggestTarget(adapterFor(adapters, name)?.aliasOf ?? name, targets);
     findings.report('overlay-unknown', { file }, message, { hint });
   }
 };

@@ -5,6 +5,7 @@ import { fileAt } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { cosmeticLoss, type LedgerEntry } from '../../model/ledger.js';
+import { idsOf } from '../../model/registry.js';
 import { NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, MANIFEST_SCHEMA, type Manifest, SERVERS_FILE } from '../../model/standard.js';
 import type { CatalogEntry } from '../catalog.js';
@@ -102,11 +103,7 @@ function readPortableDocument(reading: Reading, adapters: readonly Adapter[]): J
     return document === undefined ? undefined : void readManifest(reading, []);
   }
   if (validateSettings(asObject(document.extensions)[NAMESPACE] ?? {})) return document;
-  return void readSettings(
-    reading,
-    document as Manifest,
-    adapters.map(({ id }) => id),
-  );
+  return void readSettings(reading, document as Manifest, idsOf(adapters));
 }
 
 /** Catalogs, and the manifests that `--from` passes over, would make clients read something else than the package. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { asStrings } from '../../base/text/json.js';
 import { pathAndParents } from '../../base/tree/file.js';
 import { childPath } from '../../base/tree/tree.js';

@@ -4,6 +4,7 @@ import { exists, type FileTree, memoryTree } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { Findings } from '../../model/diagnostics/findings.js';
 import type { Plugin } from '../../model/plugin.js';
+import { catalogPaths } from '../../model/registry.js';
 import { NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, type Manifest, SKILL_FILE } from '../../model/standard.js';
 import { runChecks } from '../checks/index.js';
@@ -63,7 +64,7 @@ export function withClientExtras(
   keepOwnFields(conversion);
 
   const { settings } = conversion;
-  const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
+  const catalogs = catalogPaths(adapters);
   const absorbed = new Set([...conversion.absorbed, ...catalogs]);
   const extended = { ...plugin, settings, parts: readParts({ ...plugin, settings }, adapters) };
   const allShip = [...conversion.absorbed].every((path) => plugin.files.has(path));

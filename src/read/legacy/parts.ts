@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { asObject, type Json, type JsonObject, unlessEmpty } from '../../base/text/json.js';
 import type { PluginFile } from '../../base/tree/file.js';
 import { translated } from '../../model/ledger.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../base/lists.js';
 import { isSecretName, isStandIn } from '../../base/text/credentials.js';
-import { groupBy } from '../../base/text/group-by.js';
 import { asObject, filterEntries, isSameJson, type JsonObject, own, unlessEmpty } from '../../base/text/json.js';
 import { quote, sentenceList } from '../../base/text/words.js';
 import { jsonFile } from '../../base/tree/file.js';

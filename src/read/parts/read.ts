@@ -9,6 +9,7 @@ import type { PartFormats } from '../../model/contract/part-formats.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import type { Part, Plugin } from '../../model/plugin.js';
+import { adapterFor } from '../../model/registry.js';
 import type { NeutralPart, NeutralParts, PartDocument, UnreadablePart } from '../../model/vocabulary.js';
 import { parsePartDocument } from './document.js';
 import { readAgent, readCommand, readRule } from './read-documents.js';
@@ -25,7 +26,7 @@ export function neutralParts(plugin: Plugin, adapters: readonly Adapter[]): Neut
   if (cached) return cached;
   const root = anyOf(placeholdersFor('root', adapters));
   const read = plugin.parts.flatMap((source) => {
-    const adapter = adapters.find(({ id }) => id === source.dialect);
+    const adapter = adapterFor(adapters, source.dialect);
     return adapter ? readPart(plugin, source, adapter, root) : [];
   });
   const readable = read.filter((part) => 'kind' in part);

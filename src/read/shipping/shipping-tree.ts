@@ -5,6 +5,7 @@ import { lenientTextOf, pathAndParents, withheldFile } from '../../base/tree/fil
 import { childPath, type Entry, type FileTree, fileAt, insidePath, type LeftOutReason } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { LEFT_OUT } from '../../model/plugin.js';
+import { catalogPaths, manifestPaths } from '../../model/registry.js';
 import {
   DEFAULT_BUILD_FOLDER,
   DEFAULT_RELEASE_FOLDER,
@@ -76,8 +77,8 @@ export class ShippingTree implements FileTree {
     this.#allowed = files === undefined ? undefined : new AllowList(asStrings(files));
     this.#excluded = patterns(asStrings(exclude).map((pattern) => pattern.replace(/^(!?)\.\//, '$1/')));
     this.#parts = new Set([MANIFEST_FILE, SERVERS_FILE, ...partFoldersOf(adapters, extensions)]);
-    this.#manifests = new Set(adapters.flatMap(({ dialect }) => dialect?.manifests ?? []));
-    this.#catalogs = new Set(adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []));
+    this.#manifests = new Set(manifestPaths(adapters));
+    this.#catalogs = new Set(catalogPaths(adapters));
   }
 
   entry(path: string): Entry {

@@ -1,4 +1,4 @@
-import { missingFrom, unique } from '../lists.js';
+import { missingFrom, unique } from '../../base/lists.js';
 import type { Detail } from './model.js';
 
 export const widening = (text: string): Detail => ({ text, widens: true });

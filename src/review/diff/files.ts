@@ -1,8 +1,8 @@
+import { unique } from '../../base/lists.js';
 import { isSameJson } from '../../base/text/json.js';
 import type { Plugin } from '../../model/plugin.js';
 import { NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, METADATA_FIELDS, SERVERS_FILE } from '../../model/standard.js';
-import { unique } from '../lists.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { neutral, valueChange } from './details.js';
 import type { PluginChange } from './model.js';

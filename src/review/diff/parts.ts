@@ -1,5 +1,4 @@
-import { groupBy } from '../../base/text/group-by.js';
-import { missingFrom } from '../lists.js';
+import { groupBy, missingFrom } from '../../base/lists.js';
 import { hookAction } from '../plan/hooks.js';
 import { describeDestination } from '../plan/inputs.js';
 import type {

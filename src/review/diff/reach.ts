@@ -1,10 +1,9 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy, missingFrom, unique } from '../../base/lists.js';
 import { asObject, asString } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { sentenceList } from '../../base/text/words.js';
 import { textOf } from '../../base/tree/file.js';
 import { capabilitiesOf, fetchedPackagesOf } from '../capabilities.js';
-import { missingFrom, unique } from '../lists.js';
 import { packageName } from '../plan/reach.js';
 import type { Side } from './files.js';
 import type { ChangeKind, PluginChange } from './model.js';

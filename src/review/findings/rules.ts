@@ -1,7 +1,7 @@
+import { unique } from '../../base/lists.js';
 import { hasTokenShape } from '../../base/text/credentials.js';
 import { count, quote } from '../../base/text/words.js';
 import type { FINDING_CODES } from '../../model/diagnostics/codes/reviewing.js';
-import { unique } from '../lists.js';
 
 export interface FindingRule {
   code: keyof typeof FINDING_CODES;

@@ -7,6 +7,7 @@ import type { Adapter } from '../../model/contract/adapter.js';
 import { ownFields } from '../../model/contract/own-files.js';
 import { within } from '../../model/diagnostics/diagnostic.js';
 import type { PartKind, Plugin } from '../../model/plugin.js';
+import { catalogPaths, withoutAliases } from '../../model/registry.js';
 import { NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
 import { partFields } from '../../read/legacy/client-entries.js';
@@ -33,7 +34,7 @@ export function readClientSources(config: ClientConfig, plugin: Plugin, adapters
   readManifestFields(config, plugin, adapters);
 
   // A catalog says where plugins are, and no bundle is installed through the plugin's own.
-  const catalogs = adapters.flatMap(({ catalog }) => catalog?.readFrom ?? []);
+  const catalogs = catalogPaths(adapters);
   const accounted = new Set([MANIFEST_FILE, SERVERS_FILE, ...catalogs]);
   for (const { kind, file, path, dialect } of plugin.parts) {
     accounted.add(file);
@@ -42,7 +43,7 @@ export function readClientSources(config: ClientConfig, plugin: Plugin, adapters
   }
   for (const { source } of neutralParts(plugin, adapters).unreadable) config.addFile(source.file, source.dialect);
 
-  const clients = adapters.filter(({ aliasOf }) => !aliasOf);
+  const clients = withoutAliases(adapters);
   for (const file of plugin.files.keys()) {
     if (accounted.has(file) || config.read.has(file) || isProse(file)) continue;
     const target = targetOf(file, clients);

@@ -1,9 +1,9 @@
+import { unique } from '../../base/lists.js';
 import { asStrings, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { OwnKeys } from '../../model/contract/own-keys.js';
 import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
-import { unique } from '../lists.js';
 import { isInert } from './inert.js';
 import { commandLine } from './reach.js';
 

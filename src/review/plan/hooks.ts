@@ -1,8 +1,9 @@
+import { unique } from '../../base/lists.js';
 import { asObject, asString, asStrings, filterEntries, type JsonObject } from '../../base/text/json.js';
 import type { HookFormat } from '../../model/contract/hook-format.js';
 import type { Part } from '../../model/plugin.js';
+import { adapterFor } from '../../model/registry.js';
 import { CALL_FIELDS, readHooks } from '../../read/parts/read-hooks.js';
-import { unique } from '../lists.js';
 import type { ClientSyntax } from './client-syntax.js';
 import type { Planned, PlannedHook } from './model.js';
 import { commandLine, hostsOf, reachOf } from './reach.js';
@@ -21,7 +22,7 @@ export function hooksIn(
   { file, at = [], target }: Omit<Planned, 'name'>,
   syntax: ClientSyntax,
 ): { hook: PlannedHook; rest: JsonObject }[] {
-  const format = syntax.adapters.find(({ id }) => id === target)?.dialect?.formats?.hook ?? UNKNOWN_FORMAT;
+  const format = adapterFor(syntax.adapters, target)?.dialect?.formats?.hook ?? UNKNOWN_FORMAT;
   const source: Part = { kind: 'hook', name: file, dialect: target ?? '', file };
   return readHooks(document, source, format).map((hook) => {
     const { command, args, windowsCommand, env = {}, condition } = hook;

@@ -1,6 +1,6 @@
+import { uniqueBy } from '../../base/lists.js';
 import { isSecretName } from '../../base/text/credentials.js';
 import type { Input } from '../../model/plugin.js';
-import { uniqueBy } from '../lists.js';
 import type { ClientSyntax } from './client-syntax.js';
 import type { Destination, Planned, PlannedInput, PlannedServer } from './model.js';
 import { hostsOf } from './reach.js';

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unique } from '../../base/lists.js';
 import { filterEntries, type JsonObject } from '../../base/text/json.js';
 import { lenientTextOf } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
@@ -9,7 +10,6 @@ import type { NeutralPart, PartDocument, ToolReference } from '../../model/vocab
 import { parsePartDocument } from '../../read/parts/document.js';
 import { neutralParts } from '../../read/parts/read.js';
 import { listedItems } from '../../read/parts/tools.js';
-import { unique } from '../lists.js';
 import { inBundle, overlayPath } from '../paths.js';
 import type { ClientConfig, ConfigPlace } from './client-config.js';
 import { declaredSkillFolders } from './client-sources.js';

@@ -1,5 +1,5 @@
+import { unique, uniqueBy } from '../../base/lists.js';
 import { shellWord } from '../../base/text/words.js';
-import { unique, uniqueBy } from '../lists.js';
 import type { FetchedPackage, Reach } from './model.js';
 import { packagesIn } from './packages.js';
 

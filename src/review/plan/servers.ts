@@ -1,3 +1,4 @@
+import { unique, uniqueBy } from '../../base/lists.js';
 import { looksLikeCredential } from '../../base/text/credentials.js';
 import { asString, isObject, type Json, type JsonObject, mapValues } from '../../base/text/json.js';
 import { textFile } from '../../base/tree/file.js';
@@ -5,7 +6,6 @@ import type { Input } from '../../model/plugin.js';
 import type { Server } from '../../model/server.js';
 import { renderTemplate, type Template } from '../../model/template.js';
 import { meansHttp, namesOf, switchesOf } from '../../read/legacy/client-entries.js';
-import { unique, uniqueBy } from '../lists.js';
 import type { ClientSyntax } from './client-syntax.js';
 import { contentMark, sortedEntries } from './inert.js';
 import type { Planned, PlannedServer } from './model.js';

@@ -1,9 +1,8 @@
 import { Document, visit } from 'yaml';
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy, unique } from '../../base/lists.js';
 import { unlessEmpty } from '../../base/text/json.js';
 import { printable } from '../../base/text/printable.js';
 import { type Capability, capabilitiesOf, GRANTS } from '../capabilities.js';
-import { unique } from '../lists.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { literalPattern } from '../wildcards.js';
 import type { PolicyDocument } from './model.js';

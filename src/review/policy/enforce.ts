@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { missingFrom, uniqueBy } from '../../base/lists.js';
 import { quote, sentenceList } from '../../base/text/words.js';
 import { pathWithin } from '../../base/tree/disk.js';
 import { realPathOf } from '../../emit/output/output-folder.js';
@@ -16,7 +17,6 @@ import {
   type Grant,
   runnersOf,
 } from '../capabilities.js';
-import { missingFrom, uniqueBy } from '../lists.js';
 import { ClientSyntax } from '../plan/client-syntax.js';
 import type { CapabilityPlan } from '../plan/model.js';
 import { capabilityPlan } from '../plan.js';

@@ -10,6 +10,7 @@ import { readText } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import { laterVersion } from '../../model/format-version.js';
+import { idsOf } from '../../model/registry.js';
 import { type SchemaFault, schemaFaults } from '../../read/schema-faults.js';
 import { isHostRule } from './hosts.js';
 import type { Policy, PolicyDocument } from './model.js';
@@ -81,7 +82,7 @@ function ruleFaults(
   policy: PolicyDocument,
   adapters: readonly Adapter[],
 ): Pick<SchemaFault, 'at' | 'cause' | 'hint'>[] {
-  const ids = adapters.map(({ id }) => id);
+  const ids = idsOf(adapters);
   const among = (
     rules: readonly (string | undefined)[] = [],
     at: JsonPath,

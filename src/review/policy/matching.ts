@@ -1,8 +1,8 @@
+import { unique } from '../../base/lists.js';
 import { own } from '../../base/text/json.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { builtInTools } from '../../read/parts/tools.js';
 import { AGENT_TOOL, type Capability } from '../capabilities.js';
-import { unique } from '../lists.js';
 import { fits, includesTool } from '../wildcards.js';
 import { hostFits } from './hosts.js';
 

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { compareText, quote } from '../../base/text/words.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import type { ClientRun, Matrix, MatrixPlugin, ServerRun } from './file.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { FIRED } from '../turn/judge-hook.js';
 import { type ClientRun, type MatrixPlugin, type PartResult, type Result, ROUTES, type Route } from './file.js';
 import { resultsOf, versionText, wasRun } from './grid.js';

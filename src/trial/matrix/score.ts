@@ -1,6 +1,6 @@
 // The one judgement of a matrix, which every report and gate takes from here.
 
-import { groupBy } from '../../base/text/group-by.js';
+import { groupBy } from '../../base/lists.js';
 import { count } from '../../base/text/words.js';
 import { type ClientRun, DISABLED, type MatrixPlugin, type PartResult, type Result, type Route } from './file.js';
 import { isInDoubt, resultsOf, wasRun } from './grid.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../base/text/group-by.js';
+import { groupBy } from '../../../base/lists.js';
 import { printable } from '../../../base/text/printable.js';
 import {
   type ClientRun,
