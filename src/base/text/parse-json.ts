@@ -63,6 +63,12 @@ export function parseLooseJson(text: string): ParsedJson {
   };
 }
 
+/** The value of loose JSON, or nothing where the text has a syntax fault. */
+export function looseValue(text: string): Json | undefined {
+  const parsed = parseLooseJson(text);
+  return 'value' in parsed ? parsed.value : undefined;
+}
+
 /** Parses a client's manifest or list of servers, where a number may stand for text. */
 export function parseJsonAsTyped(text: string): ParsedJson {
   const parsed = parseLooseJson(text);
