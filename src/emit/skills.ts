@@ -4,7 +4,6 @@ import { hasByteOrderMark, textFile } from '../base/tree/file.js';
 import type { Draft } from '../model/contract/draft.js';
 import { type Change, degraded, dropped, translated } from '../model/ledger.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
-import type { Skill } from '../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { fitFrontmatter } from './parts/mend-own-files.js';
 import { withStringFields } from './skill-fields.js';
@@ -31,7 +30,10 @@ export function emitSkills(draft: Draft): void {
     if (file && (text !== skill.text || hasByteOrderMark(file, text))) {
       draft.files.set(skill.file, textFile(text, file.executable));
     }
-    changes.push(...limitsOf(draft, skill, text, deeper.get(skill.name)));
+    for (const path of deeper.get(skill.name) ?? []) {
+      changes.push(degraded(`${draft.label} also loads ${path} as a skill.`, { file: path }));
+    }
+    changes.push(...limitsOf(draft, skill.file, text));
     deeper.delete(skill.name);
     draft.skills.push(skill);
     draft.record('skill', skill.name, changes);
@@ -69,24 +71,9 @@ function withClientRoot({ layout, traits }: Draft, text: string, placeholder: Re
   return rewritten;
 }
 
-export function limitsOf(
-  { traits, label }: Draft,
-  { file }: Skill,
-  text: string,
-  deeper: readonly string[] = [],
-): Change[] {
-  const { maxBytes, nested } = traits.skills;
-  const limits =
-    nested === 'inside-skills' || nested === 'anywhere'
-      ? deeper.map((path) => degraded(`${label} also loads ${path} as a skill.`, { file: path }))
-      : [];
-  if (maxBytes !== undefined && Buffer.byteLength(text) > maxBytes) {
-    limits.push(
-      degraded(
-        `${label} cuts a SKILL.md short at ${maxBytes.toLocaleString('en')} bytes; move detail into other files.`,
-        { file },
-      ),
-    );
-  }
-  return limits;
+export function limitsOf({ traits, label }: Draft, file: string, text: string): Change[] {
+  const { maxBytes } = traits.skills;
+  if (maxBytes === undefined || Buffer.byteLength(text) <= maxBytes) return [];
+  const limit = `${maxBytes.toLocaleString('en')} bytes`;
+  return [degraded(`${label} cuts a SKILL.md short at ${limit}; move detail into other files.`, { file })];
 }

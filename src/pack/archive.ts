@@ -17,11 +17,6 @@ const STREAM_CHUNK_BYTES = 256 * 1024;
 const GZIP_SYSTEM_OFFSET = 9;
 const GZIP_SYSTEM_UNIX = 3;
 
-/** Archive tools read `a:` as a drive and `\` as a separator, and rename such a file without a word. */
-export function isArchivable(path: string): boolean {
-  return !/[:\\]/.test(path);
-}
-
 /**
  * An archive's bytes, in bounded memory. They depend on nothing but the files' paths, run bits and contents, and `epoch`.
  * `onRead` is told of each piece of input.

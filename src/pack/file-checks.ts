@@ -1,13 +1,13 @@
 import type { Findings } from '../model/diagnostics/findings.js';
 import type { Plugin } from '../model/plugin.js';
-import { isArchivable } from './archive.js';
 import { nativeSystem } from './platform.js';
 
 /** What only a release must get right about the files that ship. */
 export function checkReleaseFiles({ files }: Plugin, findings: Findings, isLabelled: boolean): void {
   const nativeFiles = new Map<string, string>();
   for (const [file, content] of files) {
-    if (!isArchivable(file)) {
+    // Archive tools read `a:` as a drive and `\` as a separator, and rename such a file without a word.
+    if (/[:\\]/.test(file)) {
       findings.report('name-not-archivable', { file }, `${file} would have another name once unpacked.`);
     }
     const system = isLabelled ? undefined : nativeSystem(content);

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { type Files, sortedFiles } from '../base/tree/file.js';
 import type { BuiltPlugin, Marketplace } from '../emit/marketplace/marketplace.js';
+import { digestOfFile } from '../emit/output/same-file.js';
 import { type ArchiveForm, type ArchiveFormat, type ReleaseForm, SYSTEMS } from '../model/contract/release-form.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
 import { parsePlatform } from './platform.js';
-import { sumOf } from './snapshot.js';
 
 export interface PlannedArchive {
   name: string;
@@ -58,7 +58,7 @@ export async function planArchives(
 }
 
 function identityOf(format: ArchiveFormat, files: Files): string {
-  const entries = sortedFiles(files).map(([path, file]) => `${file.executable} ${sumOf(file)} ${path}`);
+  const entries = sortedFiles(files).map(([path, file]) => `${file.executable} ${digestOfFile(file)} ${path}`);
   return `${format} ${createHash('sha256').update(entries.join('\0')).digest('hex')}`;
 }
 

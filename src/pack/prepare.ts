@@ -4,6 +4,7 @@ import { sortedFiles } from '../base/tree/file.js';
 import { byTarget, emitBundles } from '../emit/bundles.js';
 import { pluginDigest } from '../emit/emit.js';
 import { assembleMarketplace, type BuiltPlugin } from '../emit/marketplace/marketplace.js';
+import { digestOfFile } from '../emit/output/same-file.js';
 import { launcherFor, reportWindowsGaps } from '../emit/servers/windows.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -15,7 +16,6 @@ import { type PlannedArchive, planArchives } from './plan.js';
 import { parsePlatform } from './platform.js';
 import type { Asset, Recipe, ReleasedPlugin, ReleaseManifest } from './release-manifest.js';
 import { type SettledPlugin, settlePlugins } from './settle.js';
-import { sumOf } from './snapshot.js';
 
 interface ReleaseRequest {
   recipe: Recipe;
@@ -112,7 +112,7 @@ function releasedPlugin(
     matchesCommit,
     files: sortedFiles(plugin.files).map(([path, file]) => ({
       path,
-      sha256: sumOf(file),
+      sha256: digestOfFile(file),
       executable: file.executable || undefined,
     })),
     targets: byTarget(bundles, ({ adapter, bundle }) => ({

@@ -10,13 +10,6 @@ import { secretFinder } from './secret-rules.js';
 import { SMALL_FILE_BYTES, totalSize } from './snapshot.js';
 import type { PackProgress } from './write-archives.js';
 
-interface Secret {
-  rule: string;
-  /** Missing in a binary file. */
-  line?: number;
-  column?: number;
-}
-
 /** Longer than the longest secret that a rule matches, so that none hides on the edge between two windows. */
 const OVERLAP = 16 * 1024;
 const PRINTABLE_RUNS = /[\t\n\r -~]{16,}/g;
@@ -30,42 +23,38 @@ export async function scanForSecrets(
   const total = totalSize(plugins.flatMap(({ plugin }) => [...(plugin?.files.values() ?? [])]));
   let done = 0;
 
+  /** Where each rule first matches. A binary file has no lines. */
   const firstOfEachRule = async (path: string, file: PluginFile) => {
-    const found = new Map<string, Secret>();
+    const found = new Map<string, { line?: number; column?: number }>();
     for (const { text, firstLine, newBytes } of windowsOf(file)) {
       for (const { rule, offset } of await find(text, file.diskPath ?? path)) {
         if (found.has(rule)) continue;
         const before = text.slice(0, offset);
-        const place = firstLine && {
-          line: firstLine + lineBreaksIn(before),
-          column: offset - before.lastIndexOf('\n'),
-        };
-        found.set(rule, { rule, ...(place || {}) });
+        const column = offset - before.lastIndexOf('\n');
+        found.set(rule, firstLine ? { line: firstLine + lineBreaksIn(before), column } : {});
       }
       done += newBytes;
       onProgress?.({ step: 'scanning', done, total });
       if (file.size > SMALL_FILE_BYTES) await yieldToSignals();
     }
-    return found.values();
+    return found;
   };
 
   for (const { plugin, findings } of plugins) {
     const exceptions = plugin?.settings.allowSecrets ?? [];
     const unused = new Set(exceptions.entries());
     for (const [file, content] of plugin?.files ?? []) {
-      for (const { rule, ...place } of await firstOfEachRule(file, content)) {
+      for (const [rule, position] of await firstOfEachRule(file, content)) {
         const allowed = [...unused].find(([, each]) => insidePath(each.file) === file && each.rule === rule);
         if (allowed) unused.delete(allowed);
         const holds = `${file} holds what the rule ${quote(rule)} takes for a secret`;
         const exception = JSON.stringify({ file, rule, reason: '…' });
         const hint = `Revoke it and remove it. If it is harmless, add ${exception} to "allowSecrets" in extensions["dev.plugport"] of plugin.json.`;
+        const place = { file, ...position };
         findings.include([
           allowed
-            ? diagnostic('secret-allowed', `${holds}, which is allowed: ${quote(allowed[1].reason)}.`, {
-                file,
-                ...place,
-              })
-            : diagnostic('secret-in-file', `${holds}.`, { file, ...place, hint }),
+            ? diagnostic('secret-allowed', `${holds}, which is allowed: ${quote(allowed[1].reason)}.`, place)
+            : diagnostic('secret-in-file', `${holds}.`, { ...place, hint }),
         ]);
       }
     }

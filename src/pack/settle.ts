@@ -49,12 +49,8 @@ export async function settlePlugins(source: LoadedSource, checkout: Checkout | u
     if (!checkout?.provenance.commit) return result;
 
     const folder = pathWithin(source.root, loaded.root) ?? '';
-    const differing = [
-      ...[...settled].flatMap(([path, file]) =>
-        isCommitted(checkout.committed.get(gitPath(file)), file) ? [] : [path],
-      ),
-      ...deletedFiles(checkout, folder, loaded.root, plugin),
-    ];
+    const uncommitted = [...settled].filter(([, file]) => !isCommitted(checkout.committed.get(gitPath(file)), file));
+    const differing = [...uncommitted.map(([path]) => path), ...deletedFiles(checkout, folder, loaded.root, plugin)];
     const commit = checkout.provenance.commit.slice(0, 7);
     if (differing.length > 0)
       note('differs-from-commit', `What ships differs from commit ${commit} in ${sample(differing)}.`);

@@ -1,4 +1,3 @@
-import { sha256 } from '../base/tree/digest.js';
 import type { PluginFile } from '../base/tree/file.js';
 
 /** A file up to this size goes into an archive in one piece, and a larger one as a stream. */
@@ -16,15 +15,6 @@ export class Snapshots {
     this.#room -= bytes.length;
     return { executable, size: bytes.length, diskPath, read: () => bytes };
   }
-}
-
-const sums = new WeakMap<PluginFile, string>();
-
-/** Most of a bundle's files are the source's own, so each is hashed once for all bundles. */
-export function sumOf(file: PluginFile): string {
-  const sum = sums.get(file) ?? sha256(file);
-  sums.set(file, sum);
-  return sum;
 }
 
 export function totalSize(files: Iterable<PluginFile>): number {

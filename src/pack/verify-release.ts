@@ -34,13 +34,6 @@ export interface Verification {
   signer?: string;
 }
 
-interface PortableArchive {
-  name: string;
-  version?: string;
-  /** A zip with `plugin.json` at its root. */
-  path: string;
-}
-
 // It has a ledger entry for each skill in each target, so it may outgrow any file of the plugin.
 const MAX_MANIFEST_BYTES = 16 * LIMITS.parsedFileBytes;
 const NOT_ASSETS = [SUMS_FILE, SIGNATURE_FILE, OUTPUT_MARKER, GENERATED_FOLDER, '.DS_Store', 'Thumbs.db', '.git'];
@@ -74,8 +67,8 @@ export function verifyRelease(path: string, { signers }: { signers?: string } = 
   return { ok: !fails(diagnostics), diagnostics, folder, verified, manifest, signer };
 }
 
-/** The verified archives that hold a plugin in the standard's own layout. */
-export function portableArchives({ folder, verified, manifest }: Verification): PortableArchive[] {
+/** The verified archives that hold a plugin in the standard's own layout: each a zip with `plugin.json` at its root. */
+export function portableArchives({ folder, verified, manifest }: Verification) {
   return (manifest?.plugins ?? []).flatMap(({ name, version, targets }) => {
     const asset = own(targets, 'portable')?.assets.find((candidate) => verified.includes(candidate));
     return asset === undefined ? [] : [{ name, version, path: join(folder, asset) }];

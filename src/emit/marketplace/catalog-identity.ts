@@ -34,6 +34,8 @@ function settingsOf(plugins: readonly Plugin[]) {
   );
 }
 
+const pinnedNames = (plugins: readonly Plugin[]) => [...new Set(settingsOf(plugins).flatMap(({ name }) => name ?? []))];
+
 /** The settings come first, then the client's own catalog in the source, and then the other clients'. */
 function writtenIdentity(source: LoadedSource, all: readonly Plugin[], target: string): CatalogIdentity {
   const { catalog, root, plugins: picked } = source;
@@ -42,19 +44,18 @@ function writtenIdentity(source: LoadedSource, all: readonly Plugin[], target: s
   const first = (read: (fields: JsonObject) => unknown) =>
     documents.map(({ fields }) => asString(read(fields))).find((text) => text !== undefined);
   const description = first((fields) => asString(fields.description) ?? asObject(fields.metadata).description);
-  const settings = settingsOf(all);
-  const [chosen] = settings;
-  const pinned = new Set(settings.flatMap(({ name }) => name ?? []));
+  const [chosen] = settingsOf(all);
+  const pinned = pinnedNames(all);
   const plugins = picked.flatMap(({ plugin }) => plugin ?? []);
   const only = plugins.length === 1 ? plugins[0]?.manifest : undefined;
-  const given = [...pinned][0] ?? first((fields) => fields.name);
+  const given = pinned[0] ?? first((fields) => fields.name);
   const name = legalName(given ?? only?.name ?? basename(root));
   const author = plugins.map(({ manifest }) => manifest.author?.name).find(Boolean);
   return {
     name,
     owner: chosen?.owner || first(({ owner }) => asObject(owner).name) || author || name,
     description: chosen?.description ?? description ?? only?.description,
-    isAccidental: pinned.size > 1 || (given === undefined && all.length > 1),
+    isAccidental: pinned.length > 1 || (given === undefined && all.length > 1),
   };
 }
 
@@ -65,7 +66,7 @@ function legalName(name: string): string {
 export function unpinnedName(source: LoadedSource, written: readonly CatalogIdentity[]): Diagnostic[] {
   const name = written.find(({ isAccidental }) => isAccidental)?.name;
   if (name === undefined) return [];
-  const pinned = [...new Set(settingsOf(everyPlugin(source)).flatMap((setting) => setting.name ?? []))];
+  const pinned = pinnedNames(everyPlugin(source));
   if (pinned.length > 1) {
     const message = `The plugins name their one catalog ${sample(pinned.map(quote))}, and the first counts.`;
     return [diagnostic('catalog-name-unpinned', message, { hint: 'Give "catalog" one value in all their settings.' })];

@@ -11,8 +11,7 @@ import { remoteEntries } from '../../read/remote-entries.js';
 import type { TargetBundle } from '../bundles.js';
 import { catalogIdentities, unpinnedName, unreadCatalogs } from './catalog-identity.js';
 import { checkIdentity, entryName } from './identity.js';
-import { withOwnEntry, withOwnFields } from './own-catalog.js';
-import { remoteListings } from './remote-listings.js';
+import { remoteListings, withOwnEntry, withOwnFields } from './own-catalog.js';
 
 export interface BuiltPlugin extends LoadedPlugin {
   bundles: TargetBundle[];
@@ -65,19 +64,13 @@ export function assembleMarketplace(
     const name = catalogName(adapter);
     const entries = listed.map(({ entry }) => entry);
     const document = catalog.write({ ...identityOf(adapter), entries });
-    const remote = remoteListings(
-      adapter,
-      elsewhere.filter(({ name }) => !entries.some((entry) => entry.name === name)),
-    );
     const local = listed.map(({ target, legacy }, index) =>
       withOwnEntry((document.plugins as JsonObject[])[index] ?? {}, { ...target, legacy }, diagnostics),
     );
+    const unlisted = elsewhere.filter(({ name }) => !entries.some((entry) => entry.name === name));
+    const remote = remoteListings(adapter, unlisted, diagnostics);
     const own = source.catalog.documents?.find((each) => hasAll && each.adapter.catalog === catalog)?.fields;
-    files.set(
-      catalog.path,
-      jsonFile(withOwnFields({ ...document, plugins: [...local, ...remote.listings] }, own ?? {})),
-    );
-    diagnostics.push(...remote.diagnostics);
+    files.set(catalog.path, jsonFile(withOwnFields({ ...document, plugins: [...local, ...remote] }, own ?? {})));
     if (catalog.reservedNames?.test(name)) {
       diagnostics.push(
         diagnostic('catalog-name-reserved', `${adapter.label} reserves the catalog name ${quote(name)}.`, {

@@ -1,8 +1,11 @@
-import { asObject, filterEntries, type Json, type JsonObject, unlessEmpty } from '../../base/text/json.js';
+import { groupBy } from '../../base/lists.js';
+import { asObject, asString, filterEntries, type Json, type JsonObject, unlessEmpty } from '../../base/text/json.js';
 import { quote, sentenceList } from '../../base/text/words.js';
+import type { Adapter } from '../../model/contract/adapter.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
+import type { CatalogEntry } from '../../read/catalog.js';
 import type { LoadedPlugin } from '../../read/load.js';
-import { DEFINING_FIELDS } from '../../read/remote-entries.js';
+import { DEFINING_FIELDS, gitSourceOf } from '../../read/remote-entries.js';
 import type { TargetBundle } from '../bundles.js';
 
 const holdsPath = (value: Json | undefined) => /(?<!\\)"\.\.?\//.test(JSON.stringify(value) ?? '');
@@ -45,4 +48,27 @@ export function withOwnFields(generated: JsonObject, written: JsonObject): JsonO
     metadata: unlessEmpty({ ...metadata, ...asObject(generated.metadata) }),
     plugins,
   };
+}
+
+/** A source's remote entries for one client's catalog: the client's own as they are, and others in its words. */
+export function remoteListings(
+  adapter: Adapter,
+  entries: readonly CatalogEntry[],
+  diagnostics: Diagnostic[],
+): JsonObject[] {
+  return [...groupBy(entries, (entry) => entry.name)].flatMap(([name, sameName]) => {
+    const own = sameName.find((entry) => entry.adapter.catalog === adapter.catalog);
+    const listing = own?.fields ?? translated(adapter, sameName[0]);
+    if (typeof listing !== 'string') return [listing];
+    const message = `${adapter.label}'s catalog leaves out ${quote(name)}: ${listing}.`;
+    diagnostics.push(diagnostic('remote-entry-dropped', message, { target: adapter.id }));
+    return [];
+  });
+}
+
+function translated({ catalog }: Adapter, entry: CatalogEntry): JsonObject | string {
+  const git = gitSourceOf(entry);
+  if (typeof git === 'string') return git;
+  const description = asString(entry.fields.description);
+  return catalog?.remoteEntry?.({ name: entry.name, description, git }) ?? 'it has no form for this source';
 }

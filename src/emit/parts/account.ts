@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/lists.js';
+import { groupBy, uniqueBy } from '../../base/lists.js';
 import { quote, sentenceList } from '../../base/text/words.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Draft } from '../../model/contract/draft.js';
@@ -68,15 +68,9 @@ export class PartAccount {
   /** The portable package holds every part, and promises nothing about any. */
   storeAll(): void {
     const { plugin, ledger } = this.draft;
-    const stored = new Set<string>();
-    for (const source of plugin.parts) {
-      const parts = this.partsIn(source);
-      for (const part of parts.length > 0 ? parts : [source]) {
-        const { kind, name, dialect } = part;
-        const reason = `Stored for ${labelOf(this.draft, dialect)}; not portable.`;
-        if (!stored.has(partKey(part))) ledger.push({ kind, name, outcome: 'kept', reason });
-        stored.add(partKey(part));
-      }
+    const parts = plugin.parts.flatMap((source): AccountedPart[] => this.#bySource.get(source) ?? [source]);
+    for (const { kind, name, dialect } of uniqueBy(parts, partKey)) {
+      ledger.push({ kind, name, outcome: 'kept', reason: `Stored for ${labelOf(this.draft, dialect)}; not portable.` });
     }
   }
 

@@ -20,8 +20,7 @@ export function emitParts(draft: Draft): void {
   const { plugin, layout, context } = draft;
   fitOwnFields(draft);
   if (plugin.parts.length === 0) return;
-  const read = neutralParts(plugin, context.adapters);
-  const account = new PartAccount(draft, read);
+  const account = new PartAccount(draft, neutralParts(plugin, context.adapters));
 
   if (layout.whole) account.storeAll();
   else translateParts(draft, account, placeOwnParts(draft, account));
@@ -44,11 +43,8 @@ function translateParts(draft: Draft, account: PartAccount, own: OwnParts): void
   bridge.write();
   output.close();
 
-  const carried = fates.filter(([, fate]) => !isLost(fate));
-  bringSupportFiles(
-    draft,
-    carried.map(([part]) => part),
-  );
+  const carried = new Map(fates.filter(([, fate]) => !isLost(fate)));
+  bringSupportFiles(draft, [...carried.keys()]);
   for (const [part, { changes }] of carried) {
     const refusal = own.unloaded.get(part);
     if (refusal) changes.unshift(translated(`${refusal.reason} A version that loads is added.`));

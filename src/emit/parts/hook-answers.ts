@@ -26,10 +26,8 @@ export function withImports(script: string, files: Files): string {
   );
   const texts = [script];
   for (const text of texts) {
-    for (const name of text
-      .match(IMPORT)
-      ?.join(' ')
-      .match(/[\w-]+/g) ?? []) {
+    const imports = text.match(IMPORT)?.join(' ') ?? '';
+    for (const name of imports.match(/[\w-]+/g) ?? []) {
       for (const [, file] of modules.get(name) ?? []) texts.push(textOf(file) ?? '');
       modules.delete(name);
     }

@@ -1,18 +1,8 @@
 import { asObject, filterEntries, formatJson, isObject, type JsonObject } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { textOf } from '../../base/tree/file.js';
-import type { HookDocument, HookFormat, NativeEvent } from '../../model/contract/hook-format.js';
+import type { DeclaredHook, HookDocument, HookFormat, NativeEvent } from '../../model/contract/hook-format.js';
 import type { PartOutput } from './part-output.js';
-
-/** One command for the client to run, on the event with this name. */
-export interface DeclaredHook {
-  event: string;
-  command: string;
-  matcher?: string;
-  /** Its silence lets a tool call or a prompt through. */
-  guards?: boolean;
-  timeoutSeconds: number;
-}
 
 /** Adds hooks to the one hook document that the client reads, after any that the author wrote there. */
 export function declareHooks(

@@ -18,6 +18,7 @@ export function formatProtocols(
 ): string {
   const { plugin, traits, context } = draft;
   const guest = hooks[0] && formatsOf(draft, hooks[0].dialect)?.hook;
+  const guestEvents = hooks.map(({ nativeEvent }) => nativeEvent);
   const usesTools = hooks.some(({ event }) => event?.endsWith('-tool'));
   const side = ({ events, tools, variables }: HookFormat, names: readonly string[]) => ({
     variables,
@@ -32,12 +33,7 @@ export function formatProtocols(
   const tables = {
     data: { variable: dataVariable, path: fallbackDataPath(context.owner.id, plugin.manifest.name) },
     host: side({ ...host, tools: watchedTools(host) }, hostEvents),
-    guest:
-      guest &&
-      side(
-        guest,
-        hooks.map(({ nativeEvent }) => nativeEvent),
-      ),
+    guest: guest && side(guest, guestEvents),
     servers: guest && usesTools ? serverNames(draft, host, guest, hooks) : undefined,
     shapes: guest && Object.fromEntries(hooks.map(({ event }) => [event, knownShapes(draft, guest, event)])),
   };

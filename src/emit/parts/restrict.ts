@@ -78,13 +78,8 @@ function allowList(listing: ToolListing, references: readonly ToolReference[]): 
   if (missing.length > 0)
     changes.push(degraded(`It goes without ${sentenceList(missing)}, which ${draft.label} has no name for.`));
 
-  const names = [
-    ...namesFor(
-      listing,
-      [...granted].filter((tool) => !denied.has(tool)),
-    ),
-    ...mcpNames,
-  ];
+  const allowed = [...granted].filter((tool) => !denied.has(tool));
+  const names = [...namesFor(listing, allowed), ...mcpNames];
   // Some clients read an empty list as no restriction.
   return { tools: names.length > 0 ? [...new Set(names)] : (builtIn.todo?.names.slice(0, 1) ?? []) };
 }

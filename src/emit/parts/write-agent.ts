@@ -40,13 +40,8 @@ function asAgent(output: PartOutput, format: AgentFormat, agent: Agent): Fate {
   else if (agent.maxTurns)
     changes.push(degraded(`Its limit of ${count(agent.maxTurns, 'turn')} does not hold in ${draft.label}.`));
 
-  output.put(
-    'agent',
-    name,
-    path,
-    formatPartDocument(path, format.reshape?.(fields) ?? fields, body),
-    format.declaredBy,
-  );
+  const document = formatPartDocument(path, format.reshape?.(fields) ?? fields, body);
+  output.put('agent', name, path, document, format.declaredBy);
   return {
     changes: [...restriction.changes, ...changes, ...renaming(draft, agent.name, name)],
     as: { kind: 'agent', name },

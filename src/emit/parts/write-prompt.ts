@@ -22,11 +22,12 @@ export interface PromptWriting {
 export function writePrompt(prompt: Prompt, writing: PromptWriting): { text: string; changes: Change[] } {
   const writer = new PromptWriter(writing);
   const body = writer.spell(prompt);
-  return { text: [body, ...writer.closingLines()].join('\n\n'), changes: writer.changes };
+  const text = [body, ...writer.closingLines()].join('\n\n');
+  return { text, changes: [...writer.losses].map((reason) => degraded(reason)) };
 }
 
 class PromptWriter {
-  readonly changes: Change[] = [];
+  readonly losses = new Set<string>();
   readonly #explanations = new Set<string>();
   readonly #positions = new Map<string, number>();
   readonly #syntax: PromptSyntax;
@@ -56,7 +57,7 @@ class PromptWriter {
     if (positions)
       return [...this.#explanations, ...(positions.lastTakesRest ? [`$${highest + positions.first + 1}`] : [])];
 
-    this.#note(degraded(`${this.#label} has no positional arguments, so the model is told which is which.`));
+    this.losses.add(`${this.#label} has no positional arguments, so the model is told which is which.`);
     const meanings = used.map(([written, index]) => `${written} is argument ${index + 1}`);
     const source = all ? `The arguments are: ${all}` : 'The arguments are what the user wrote with this request.';
     return [...this.#explanations, `Where they stand for arguments above, ${sentenceList(meanings)}. ${source}`];
@@ -69,7 +70,7 @@ class PromptWriter {
     if (piece.is === 'shell') return this.#shell(piece.command);
     if (piece.is === 'file') {
       if (this.#syntax.file) return this.#syntax.file.write(piece.path);
-      this.#note(degraded(`${this.#label} does not include a file in a prompt, so the model must read it.`));
+      this.losses.add(`${this.#label} does not include a file in a prompt, so the model must read it.`);
       return piece.path;
     }
     const { positions } = this.#syntax;
@@ -82,7 +83,7 @@ class PromptWriter {
     const escaped = dollarEscape ? text.replace(TEXT_SYNTAX, () => `${dollarEscape}$`) : text;
     const broken = breaks ? escaped.replace(new RegExp(breaks, 'g'), ' ') : escaped;
     if (broken !== escaped)
-      this.#note(degraded(`A space is put into text that ${this.#label} would take for a placeholder.`));
+      this.losses.add(`A space is put into text that ${this.#label} would take for a placeholder.`);
     return broken;
   }
 
@@ -91,10 +92,10 @@ class PromptWriter {
     const { draft, path } = this.writing;
     if (root) return root;
     if (usualFolder) {
-      this.#note(degraded(`It names the plugin's folder by where ${this.#label} usually installs it.`));
+      this.losses.add(`It names the plugin's folder by where ${this.#label} usually installs it.`);
       return usualFolder(draft.name);
     }
-    this.#note(degraded(`${this.#label} has no placeholder for the plugin's folder here, so the model must find it.`));
+    this.losses.add(`${this.#label} has no placeholder for the plugin's folder here, so the model must find it.`);
     this.#explanations.add(
       `${ROOT_IN_WORDS} is where the plugin ${draft.name} is installed. This text is its file ${path}.`,
     );
@@ -103,7 +104,7 @@ class PromptWriter {
 
   #arguments(): string {
     if (this.#syntax.arguments) return this.#syntax.arguments;
-    this.#note(degraded(`${this.#label} does not fill in arguments, so the model takes them from the user's message.`));
+    this.losses.add(`${this.#label} does not fill in arguments, so the model takes them from the user's message.`);
     this.#explanations.add(`${ARGUMENTS_IN_WORDS} stands for what the user wrote with this request.`);
     return ARGUMENTS_IN_WORDS;
   }
@@ -111,7 +112,7 @@ class PromptWriter {
   #shell(command: Prompt): string {
     const inclusion = this.#inclusion(command);
     if (inclusion) return inclusion;
-    this.#note(degraded(`${this.#label} cannot run one of its shell commands as written, so the model is asked to.`));
+    this.losses.add(`${this.#label} cannot run one of its shell commands as written, so the model is asked to.`);
     const text = this.spell(command);
     return /[`\n]/.test(text)
       ? `(run this, and use its output:)\n\n~~~sh\n${text}\n~~~\n`
@@ -131,17 +132,13 @@ class PromptWriter {
     let text = '';
     for (const piece of command) {
       const mustUnquote = shell.quotesArguments && !wasQuoted && typeof piece === 'object' && piece.is === 'arguments';
-      if (mustUnquote) this.#note(degraded(`${this.#label} passes the arguments to a shell command as one word.`));
+      if (mustUnquote) this.losses.add(`${this.#label} passes the arguments to a shell command as one word.`);
       text = mustUnquote ? appendUnquoted(text, this.#piece(piece)) : text + this.#piece(piece);
     }
     const written = shell.write(text);
     if (shell.pattern.exec(written)?.[0] !== written) return undefined;
-    this.#note(degraded(shell.note));
+    this.losses.add(shell.note);
     return written;
-  }
-
-  #note(change: Change): void {
-    if (!this.changes.some(({ reason }) => reason === change.reason)) this.changes.push(change);
   }
 }
 

@@ -46,13 +46,12 @@ export function writeSkill(
   const summary = [...description].slice(0, MAX_DESCRIPTION).join('');
   const frontmatter = { name, description: summary, ...hiding?.fields };
   const text = formatPartDocument(file, frontmatter, body);
-  const skill = { name, description: summary, folder, file, frontmatter, text };
 
   files.set(file, textFile(text));
   for (const [path, content] of Object.entries(hiding?.files ?? {})) files.set(`${folder}/${path}`, textFile(content));
-  draft.skills.push(skill);
+  draft.skills.push({ name, description: summary, folder, file, frontmatter, text });
   draft.record('skill', name, [translated(`It is made from the ${part.kind} ${quote(part.name)}.`)]);
-  changes.push(...limitsOf(draft, { ...skill, file: part.file }, text));
+  changes.push(...limitsOf(draft, part.file, text));
   if (part.kind === 'command' && hasSkill(plugin, wanted)) changes.push(reportClash(draft, part, name));
   return { name, changes, as: { kind: 'skill', name } };
 }

@@ -49,14 +49,9 @@ export function emitServers(draft: Draft): void {
     const { changes } = planning;
     if (planned && 'url' in planned && draft.traits.uniqueUrls) {
       const first = urls.get(planned.url);
+      const place = within(server.origin, 'url');
       if (first === undefined) urls.set(planned.url, server.name);
-      else
-        changes.push(
-          degraded(
-            `${label} loads one server for a URL, and ${quote(first)} has this one.`,
-            within(server.origin, 'url'),
-          ),
-        );
+      else changes.push(degraded(`${label} loads one server for a URL, and ${quote(first)} has this one.`, place));
     }
     const named = planned && withLegalName(planning, planned, taken);
     if (named) draft.servers.push(named);
@@ -86,13 +81,10 @@ function plan(planning: Planning, server: Server): ClientServer | undefined {
   const support = traits.transports[server.transport];
   const limit = draft.context.adapter.serverLimit?.(server, draft.plugin);
   if (limit) changes.push({ place: server.origin, ...limit });
-  if (support === false)
-    changes.push(
-      dropped(
-        `${label} has no ${server.transport} transport${layout.portable ? ' for a portable package' : ''}.`,
-        within(server.origin, 'type'),
-      ),
-    );
+  if (support === false) {
+    const scope = layout.portable ? ' for a portable package' : '';
+    changes.push(dropped(`${label} has no ${server.transport} transport${scope}.`, within(server.origin, 'type')));
+  }
   if (layout.whole && !server.portable)
     changes.push(dropped('It has no portable form; the plugport settings keep it.', server.origin));
   if (changes.some(({ outcome }) => outcome === 'dropped')) return undefined;

@@ -1,12 +1,13 @@
 import { filterEntries, mapValues } from '../../base/text/json.js';
 import { sentenceList } from '../../base/text/words.js';
 import type { ClientStdio } from '../../model/contract/client-server.js';
+import { within } from '../../model/diagnostics/diagnostic.js';
 import { degraded, dropped, translated } from '../../model/ledger.js';
 import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
 import { inputsOf, isFolder, literalsOf, pathBelow, renderTemplate, type Template } from '../../model/template.js';
 import { needsNode, touchesPackage } from './self-contained.js';
 import type { Planning } from './servers.js';
-import { type WindowsStart, windowsGap, windowsStart } from './windows.js';
+import { type WindowsStart, windowsStart } from './windows.js';
 
 /** Writes a stdio server in the client's own syntax, and through a launcher only where that falls short. */
 export function planStdio(planning: Planning, source: StdioServer): ClientStdio | undefined {
@@ -41,7 +42,8 @@ export function planStdio(planning: Planning, source: StdioServer): ClientStdio 
   const isShellLauncher = planned.launched && planned.command === 'sh' && !traits.runsInContainer;
   const cause =
     windows.obstacle ?? (isShellLauncher ? 'the launcher is a sh script' : !planned.launched && windows.gap);
-  if (cause) draft.windowsGaps.push(windowsGap(server, cause, !windows.obstacle && draft.context.launcher !== 'node'));
+  const closable = !windows.obstacle && draft.context.launcher !== 'node';
+  if (cause) draft.windowsGaps.push({ server: server.name, place: within(server.origin, 'command'), cause, closable });
   const forwarded = traits.inputs.environment === 'forwarded' ? inputNamesOf(server) : [];
   return { name: source.name, transport: 'stdio', source: server, fields: {}, forwarded, ...planned };
 }

@@ -1,10 +1,9 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/lists.js';
+import { groupBy, unique } from '../../base/lists.js';
 import { quote, sample } from '../../base/text/words.js';
 import { firstLine } from '../../base/tree/chunks.js';
 import type { Files } from '../../base/tree/file.js';
 import type { WindowsGap } from '../../model/contract/bundle.js';
-import { within } from '../../model/diagnostics/diagnostic.js';
 import type { Findings } from '../../model/diagnostics/findings.js';
 import type { StdioServer } from '../../model/server.js';
 import type { LauncherChoice } from '../../model/settings.js';
@@ -62,10 +61,6 @@ function interpreterOf(line: string): string[] | undefined {
   return program && !/^-|=/.test(program) ? [posix.basename(program), ...options] : undefined;
 }
 
-export function windowsGap({ name, origin }: StdioServer, cause: string, closable: boolean): WindowsGap {
-  return { server: name, place: within(origin, 'command'), cause, closable };
-}
-
 /** Says once for each cause which servers will not start on Windows, unless the bundles are for another platform. */
 export function reportWindowsGaps(
   findings: Findings,
@@ -75,9 +70,9 @@ export function reportWindowsGaps(
   if (platform !== undefined && platform !== 'win32') return;
   const gaps = bundles.flatMap(({ bundle }) => bundle.windowsGaps.map((gap) => ({ ...gap, target: bundle.target })));
   for (const [cause, alike] of groupBy(gaps, (gap) => gap.cause)) {
-    const [{ place, closable }] = alike as [(typeof gaps)[number]];
-    const servers = [...new Set(alike.map(({ server }) => quote(server)))];
-    const targets = sample([...new Set(alike.map(({ target }) => target))]);
+    const [{ place, closable }] = alike;
+    const servers = unique(alike.map(({ server }) => quote(server)));
+    const targets = sample(unique(alike.map(({ target }) => target)));
     const subject = `${servers.length > 1 ? 'Servers' : 'Server'} ${sample(servers)}`;
     findings.report(
       platform === 'win32' ? 'windows-cannot-start' : 'not-for-windows',

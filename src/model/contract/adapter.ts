@@ -5,13 +5,16 @@ import type { Server } from '../server.js';
 import type { CatalogFormat } from './catalog.js';
 import type { Dialect } from './dialect.js';
 import type { Draft } from './draft.js';
-import type { AdapterJobs } from './jobs.js';
+import type { Installer } from './installer.js';
+import type { LegacyFormat } from './legacy-format.js';
+import type { OwnKeys } from './own-keys.js';
 import type { Probe } from './probe.js';
 import type { Program } from './program.js';
+import type { ReleaseForm } from './release-form.js';
 import type { Traits } from './traits.js';
 
 /** Everything that plugport knows about one client. */
-export interface Adapter extends AdapterJobs {
+export interface Adapter {
   /** The target's name on the command line. */
   id: string;
   label: string;
@@ -29,6 +32,9 @@ export interface Adapter extends AdapterJobs {
   installHint(bundle: BuiltBundle): string;
 
   dialect?: Dialect;
+  /** Placeholders of the client's own for the plugin's folders, which are literal text elsewhere. */
+  placeholders?: { root?: readonly string[]; data?: readonly string[] };
+  ownKeys?: OwnKeys;
   catalog?: CatalogFormat;
   /** For a client that would read another's catalog in the output folder: whose, and to what effect. */
   borrowsCatalog?: { from: string; effect: string };
@@ -37,7 +43,14 @@ export interface Adapter extends AdapterJobs {
   settingsFlag?: string;
 
   program?: Program;
+
+  // The optional jobs, each loaded by the command that needs it.
   probe?(): Promise<{ probe: Probe }>;
+  legacy?(): Promise<{ legacy: LegacyFormat }>;
+  release?(): Promise<{ release: ReleaseForm }>;
+  installer?(): Promise<{ installer: Installer }>;
+  /** For a client with no installer: what its user does with the bundle. By default, the install hint. */
+  manualSteps?(bundle: BuiltBundle): string[];
 }
 
 export interface Layout {

@@ -83,13 +83,17 @@ export interface HookDocument {
   root: string;
   /** Its fields beside `hooks`. */
   header?: JsonObject;
-  entry(handler: {
-    event: HookEvent;
-    command: string;
-    matcher?: string;
-    guards?: boolean;
-    timeoutSeconds: number;
-  }): JsonObject;
+  entry(handler: DeclaredHook & { event: HookEvent }): JsonObject;
+}
+
+/** One command for the client to run, on the event with this name. */
+export interface DeclaredHook {
+  event: string;
+  command: string;
+  matcher?: string;
+  /** Its silence lets a tool call or a prompt through. */
+  guards?: boolean;
+  timeoutSeconds: number;
 }
 
 export interface NativeEvent {

@@ -1,14 +1,9 @@
 import type { JsonObject } from '../../base/text/json.js';
-import type { Files } from '../../base/tree/file.js';
-import { overlayFolder, type Settings } from '../settings.js';
-import type { Manifest } from '../standard.js';
+import type { Plugin } from '../plugin.js';
+import { overlayFolder } from '../settings.js';
 import type { Adapter } from './adapter.js';
 
-export interface Package {
-  manifest: Manifest;
-  settings: Settings;
-  files: Files;
-}
+export type Package = Pick<Plugin, 'manifest' | 'settings' | 'files'>;
 
 /** For each path of a client's own layout, the file of the package that was written for it. */
 export function ownPaths({ settings, files }: Package, { id, dialect }: Adapter): Map<string, string> {

@@ -49,10 +49,8 @@ function dependenciesOf({ plan, plugin }: Side): Map<string, string> {
     if (!/(?:^|\/)package\.json$/.test(path) || path.includes('node_modules/')) continue;
     const parsed = parseJson(textOf(file) ?? '');
     const fields = 'value' in parsed ? asObject(parsed.value) : {};
-    for (const [name, range] of Object.entries({
-      ...asObject(fields.dependencies),
-      ...asObject(fields.optionalDependencies),
-    })) {
+    const declared = { ...asObject(fields.dependencies), ...asObject(fields.optionalDependencies) };
+    for (const [name, range] of Object.entries(declared)) {
       dependencies.set(`npm ${name}@${asString(range) ?? ''}`, `declared in ${path}`);
     }
   }

@@ -18,23 +18,14 @@ const PROHIBITION = /^(?:do not|don't|never|without)\b/i;
 /** The lines of a plugin's text files that are worth a reviewer's look. */
 export function findingsIn(files: Files): Diagnostic[] {
   return sortedFiles(files).flatMap(([file, content]) => {
-    const inName = [...file.matchAll(HIDDEN_RULE.pattern)]
-      .slice(0, 1)
-      .map(([match]) =>
-        diagnostic(HIDDEN_RULE.code, `${HIDDEN_RULE.says(match)} in its name.`, { file, line: 1, column: 1 }),
-      );
+    const [hidden] = file.match(HIDDEN_RULE.pattern) ?? [];
     const text = scannableText(content);
-    const inText = FINDING_RULES.flatMap((rule) =>
-      [...matchesOf(rule, text, isProse(file) && rule !== HIDDEN_RULE)].map((match) => ({ rule, ...match })),
-    );
-    return [
-      ...inName,
-      ...inText
-        .sort((a, b) => a.offset - b.offset)
-        .map(({ rule, match, offset }) =>
-          diagnostic(rule.code, `${rule.says(match)}.`, { file, ...positionOf(text, offset) }),
-        ),
-    ];
+    const inText = FINDING_RULES.flatMap((rule) => [...matchesOf(rule, text, isProse(file) && rule !== HIDDEN_RULE)])
+      .sort((a, b) => a.offset - b.offset)
+      .map(({ code, message, offset }) => diagnostic(code, message, { file, ...positionOf(text, offset) }));
+    if (hidden === undefined) return inText;
+    const message = `${HIDDEN_RULE.says(hidden)} in its name.`;
+    return [diagnostic(HIDDEN_RULE.code, message, { file, line: 1, column: 1 }), ...inText];
   });
 }
 
@@ -46,14 +37,14 @@ function scannableText(file: PluginFile): string {
 }
 
 /** The first match on each line. */
-function* matchesOf({ pattern }: FindingRule, text: string, excusesWarnings: boolean) {
+function* matchesOf({ code, pattern, says }: FindingRule, text: string, excusesWarnings: boolean) {
   let found = 0;
   let lineEnd = -1;
   for (const { 0: match, index: offset } of text.matchAll(pattern)) {
     if (offset < lineEnd) continue;
     const before = text.slice(Math.max(0, offset - 100), offset);
     if (excusesWarnings && !PROHIBITION.test(match) && WARNING.test(before)) continue;
-    yield { match, offset };
+    yield { code, message: `${says(match)}.`, offset };
     lineEnd = text.indexOf('\n', offset);
     if (++found === MOST_PER_FILE || lineEnd < 0) return;
   }

@@ -38,11 +38,8 @@ export function plannedParts(plugin: Plugin, adapters: readonly Adapter[], confi
   });
   for (const { kind, name, file, dialect, otherFields } of [...parts.commands, ...parts.agents]) {
     if (!otherFields.some((key) => GRANTING_FIELD.test(key))) continue;
-    addGrantingFields(config, documentOf(plugin, file)?.fields ?? {}, {
-      file,
-      target: dialect,
-      prefix: `${kind}s.${name}.`,
-    });
+    const { fields = {} } = documentOf(plugin, file) ?? {};
+    addGrantingFields(config, fields, { file, target: dialect, prefix: `${kind}s.${name}.` });
   }
   const rules = parts.rules.map((rule) => ({ ...planned(rule), scope: rule.scope }));
   return { commands, agents, rules };
@@ -94,7 +91,7 @@ function skillFiles(plugin: Plugin, adapters: readonly Adapter[]): string[] {
   });
 }
 
-function documentOf({ files }: Plugin, file: string): Pick<PartDocument, 'fields' | 'body'> | undefined {
+function documentOf({ files }: Plugin, file: string): PartDocument | undefined {
   const text = lenientTextOf(files.get(file));
   const document = text === undefined ? undefined : parsePartDocument(file, text);
   return document && 'fields' in document ? document : undefined;

@@ -97,24 +97,15 @@ function ruleFaults(
     );
   const hostHint = () => 'Write a host alone, such as example.com, "*.example.com" or localhost:8080.';
   const sourceHint = () => 'Write a host and path, such as github.com/acme, or a folder that starts with ./ or /.';
+  const targetHint = (id: string) => didYouMean(id, ids) ?? 'Run `plugport targets` to list them.';
   const isDay = (day: string) => new Date(day).toJSON()?.startsWith(day) === true;
+  const expiries = policy.approvals?.map(({ expires }) => expires);
   return [
-    ...among(
-      policy.targets,
-      ['targets'],
-      (id) => ids.includes(id),
-      'a target',
-      (id) => didYouMean(id, ids) ?? 'Run `plugport targets` to list them.',
-    ),
+    ...among(policy.targets, ['targets'], (id) => ids.includes(id), 'a target', targetHint),
     ...among(policy.allow?.hosts, ['allow', 'hosts'], isHostRule, 'a host', hostHint),
     ...among(policy.deny?.hosts, ['deny', 'hosts'], isHostRule, 'a host', hostHint),
     ...among(policy.sources, ['sources'], isSourceRule, 'a source', sourceHint),
     ...among(policy.deny?.sources, ['deny', 'sources'], isSourceRule, 'a source', sourceHint),
-    ...among(
-      policy.approvals?.map(({ expires }) => expires),
-      ['approvals'],
-      isDay,
-      'a date',
-    ),
+    ...among(expiries, ['approvals'], isDay, 'a date'),
   ];
 }
