@@ -1,8 +1,7 @@
 import type { Report } from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Flag } from './flag.js';
-import type { GLOBAL_FLAGS } from './flags.js';
-import type { specsFor } from './specs.js';
+import type { GLOBAL_FLAGS, specsFor } from './specs.js';
 
 export interface CommandSpec {
   /** In cac's syntax, such as `build [source]`. */

@@ -7,8 +7,7 @@ import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { CommandName, CommandSpec } from './command.js';
 import { flagName, type GivenFlags, helpOf, valuesOf } from './flag.js';
-import { GLOBAL_FLAGS } from './flags.js';
-import { specsFor } from './specs.js';
+import { GLOBAL_FLAGS, specsFor } from './specs.js';
 
 /** What other tools call our commands. */
 const NAMES_ELSEWHERE = {

@@ -84,18 +84,16 @@ export async function build(adapters: readonly Adapter[], options: BuildOptions)
     if (isCurrent) diagnostics.push(...foreignFiles(out, bundlePaths, files));
 
     const plugins = built.map((loaded) => {
-      const describe = (target: TargetBundle): BuiltTarget => ({
-        ...targetReport(target.bundle),
-        path: displayPath(join(out, bundlePath(target.adapter.id, loaded.name))),
-        install: installHint(
-          target.adapter,
-          entryName(loaded.plugin as Plugin, target),
-          catalogName(target.adapter),
-          out,
-          join(out, bundlePath(target.adapter.id, loaded.name)),
-        ),
-        catalogNote: catalogNote(target.adapter, loaded.bundles),
-      });
+      const describe = (target: TargetBundle): BuiltTarget => {
+        const { adapter, bundle } = target;
+        const path = join(out, bundlePath(adapter.id, loaded.name));
+        return {
+          ...targetReport(bundle),
+          path: displayPath(path),
+          install: installHint(adapter, entryName(loaded.plugin as Plugin, target), catalogName(adapter), out, path),
+          catalogNote: catalogNote(adapter, loaded.bundles),
+        };
+      };
       return pluginReport(loaded, byTarget(loaded.bundles, describe));
     });
     const result = report('build', plugins, [...source.diagnostics, ...diagnostics], options.strict);

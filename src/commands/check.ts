@@ -21,10 +21,8 @@ export async function check(adapters: readonly Adapter[], options: CheckOptions)
     const reports = plugins.map((loaded) => {
       const bundles = emitBundles(adapters, loaded, options, []);
       for (const built of bundles) warnOfLosses(loaded.findings, built, loaded.plugin?.servers ?? []);
-      return pluginReport(
-        loaded,
-        byTarget(bundles, ({ bundle }) => targetReport(bundle)),
-      );
+      const targets = byTarget(bundles, ({ bundle }) => targetReport(bundle));
+      return pluginReport(loaded, targets);
     });
     return report('check', reports, diagnostics, options.strict);
   });

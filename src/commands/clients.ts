@@ -54,11 +54,8 @@ export async function fetchClients(
   adapters: readonly Adapter[],
   { targets = [], onProgress }: InstallClientsOptions,
 ): Promise<ClientsReport> {
-  const named = selectClients(
-    adapters,
-    targets.filter((word) => word !== 'all'),
-  );
-  const absent = named.find(({ adapter }) => !adapter.program)?.adapter;
+  const words = targets.filter((word) => word !== 'all');
+  const absent = selectClients(adapters, words).find(({ adapter }) => !adapter.program)?.adapter;
   if (absent) {
     const ids = adapters.filter(({ program }) => program).map(({ id }) => id);
     throw new PlugportError('usage', `plugport cannot install or run ${absent.label}.`, {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { groupBy } from '../base/lists.js';
+import { groupBy, unique } from '../base/lists.js';
 import { displayPath } from '../base/text/display-path.js';
 import type { Json } from '../base/text/json.js';
 import { didYouMean, quote, sentenceList } from '../base/text/words.js';
@@ -80,12 +80,8 @@ export async function convert(adapters: readonly Adapter[], options: ConvertComm
     });
   }
   return withSource(options, async (opened) => {
-    const source = await convertSource(
-      adapters,
-      opened,
-      { ...options, outputFolder: out && realPathOf(out) },
-      'package',
-    );
+    const loading = { ...options, outputFolder: out && realPathOf(out) };
+    const source = await convertSource(adapters, opened, loading, 'package');
     const isAlone =
       source.plugins.length === 1 && (source.plugins[0]?.root === source.root || options.plugin !== undefined);
     const folderOf = ({ name }: LoadedPlugin) => (isAlone ? '' : name);
@@ -154,9 +150,7 @@ export function convertReport(
   const plugins = source.plugins.map((loaded) => {
     const { plugin, converted } = loaded;
     if (!plugin || !converted) return { ...pluginReport<ConvertedTarget>(loaded, {}), rejected: !loaded.skipped };
-    const from = [
-      ...new Set(converted.views.flatMap(({ adapter, borrowedFrom }) => (borrowedFrom ? [] : [adapter.id]))),
-    ];
+    const from = unique(converted.views.filter(({ borrowedFrom }) => !borrowedFrom).map(({ adapter }) => adapter.id));
     const mode =
       from.length === 0 && converted.ledger.every(({ outcome }) => outcome === 'kept') ? 'native' : 'translated';
     return pluginReport<ConvertedTarget>(loaded, {

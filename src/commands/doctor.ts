@@ -14,7 +14,7 @@ import type { StoreOptions } from '../install/recover.js';
 import { checkRememberedPolicy } from '../install/remembered-policy.js';
 import { keptVersion, type Session, startSession } from '../install/session.js';
 import { siteFor } from '../install/site.js';
-import { damagedCopy, explainFailure } from '../install/transaction.js';
+import { explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
 import { capabilityPlan } from '../review/plan.js';
@@ -94,8 +94,7 @@ async function examine(
   const placement = receipt.placements[adapter.id] as Placement;
   const site = siteFor(installation, receipt.project, client, placement);
   try {
-    const plugin = installation.load(copyIn(receipt, placement.digest))?.plugin;
-    if (!plugin) throw damagedCopy(installation, placement.digest);
+    const { plugin } = installation.loadIntact(placement.digest, copyIn(receipt, placement.digest));
     if (installer && !installer.folders && !site.hasProgram) throw missingProgram(client);
     const bundle = emit(plugin, adapter, adapters, placement.launcher);
     const certain = isReproduced(placement, bundle) ? bundle : withoutGenerated(bundle, plugin);

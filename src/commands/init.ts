@@ -7,7 +7,7 @@ import { type Files, textFile } from '../base/tree/file.js';
 import { makeFolder, writeFiles } from '../emit/output/files.js';
 import { realPathOf } from '../emit/output/output-folder.js';
 import type { Report } from '../emit/report.js';
-import { writeAtomically } from '../install/safe-write.js';
+import { isThere, writeAtomically } from '../install/safe-write.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { manifestPaths } from '../model/registry.js';
@@ -37,11 +37,9 @@ export interface InitReport extends Report {
   files: string[];
 }
 
-const isTaken = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-
 /** Writes a working plugin. It adds to a folder, and never replaces what a file says. */
 export async function init(adapters: readonly Adapter[], { folder = '.', name, ci }: InitOptions): Promise<InitReport> {
-  const existing = ci && isTaken(folder) ? await findPlugins(adapters, folder) : [];
+  const existing = ci && isThere(folder) ? await findPlugins(adapters, folder) : [];
   const starter = existing.length > 0 ? new Map() : pluginFiles(adapters, folder, name);
   const forCi = ci ? await ciFiles(adapters, folder, existing) : new Map<string, Buffer>();
   writeFiles(folder, starter);
@@ -62,15 +60,14 @@ function findPlugins(adapters: readonly Adapter[], source: string): Promise<Load
 function pluginFiles(adapters: readonly Adapter[], folder: string, name = basename(resolve(folder))): Files {
   const legal = isLegalPluginName(name) ? name : slug(name, 'my-plugin');
   const files = new Map(starterFiles(legal, catalogToPin(adapters, realPathOf(folder), legal)));
-  const manifests = manifestPaths(adapters);
-  const taken = [...files.keys(), ...manifests].map((path) => join(folder, path)).find(isTaken);
+  const taken = [...files.keys(), ...manifestPaths(adapters)].map((path) => join(folder, path)).find(isThere);
   if (taken) {
     throw existsAlready(
       taken,
       'Choose another folder. For a plugin that is already there, run `plugport check` or `plugport convert`.',
     );
   }
-  if (!isTaken(join(folder, '.gitignore'))) {
+  if (!isThere(join(folder, '.gitignore'))) {
     files.set('.gitignore', textFile(`/${DEFAULT_BUILD_FOLDER}/\n/${DEFAULT_RELEASE_FOLDER}/\n`));
   }
   return files;
@@ -92,10 +89,10 @@ async function ciFiles(
   const [workflowPath, attributesPath] = [join(top, WORKFLOW_FILE), join(root, '.gitattributes')];
 
   const files = new Map<string, Buffer>();
-  if (!isTaken(workflowPath)) files.set(workflowPath, workflow);
+  if (!isThere(workflowPath)) files.set(workflowPath, workflow);
   else if (!readFileSync(workflowPath).equals(workflow)) {
     // To renew the copy, its folder is deleted. An edited workflow that runs it then stays as it is.
-    const isRenewal = readFileSync(workflowPath).includes(COPY_FOLDER) && !isTaken(join(top, COPY_FOLDER));
+    const isRenewal = readFileSync(workflowPath).includes(COPY_FOLDER) && !isThere(join(top, COPY_FOLDER));
     if (!isRenewal) throw existsAlready(workflowPath, 'Delete it to have a new one written.');
   }
   for (const [path, content] of await copyFiles(join(top, COPY_FOLDER))) files.set(path, content);
@@ -107,8 +104,8 @@ async function ciFiles(
 
 async function copyFiles(folder: string): Promise<[path: string, content: Buffer][]> {
   const [copy, archive] = [await ownCopy(), join(folder, COPY_FILE)];
-  if (!isTaken(folder)) return [...copy].map(([name, file]) => [join(folder, name), file.read()]);
-  if (isTaken(archive) && copy.get(COPY_FILE)?.read().equals(readFileSync(archive))) return [];
+  if (!isThere(folder)) return [...copy].map(([name, file]) => [join(folder, name), file.read()]);
+  if (isThere(archive) && copy.get(COPY_FILE)?.read().equals(readFileSync(archive))) return [];
   throw existsAlready(folder, 'It does not hold this plugport. Delete it to have the workflow run this one.');
 }
 

@@ -4,18 +4,11 @@ import type { ConsentOptions } from '../install/deploy.js';
 import { installedName } from '../install/installed-copy.js';
 import type { Wish } from '../install/plan.js';
 import type { InstallReport } from '../install/report.js';
-import {
-  deployWishes,
-  installedVersion,
-  type PolicyOptions,
-  policyFor,
-  type ScopeOptions,
-  startSession,
-} from '../install/session.js';
+import { type ChangeOptions, deployWishes, installedVersion, startChange } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { LauncherChoice } from '../model/settings.js';
 
-export interface InstallOptions extends CandidateOptions, ConsentOptions, ScopeOptions, PolicyOptions {
+export interface InstallOptions extends CandidateOptions, ConsentOptions, ChangeOptions {
   /** Target ids. By default, and for `all`, the clients that are found. */
   targets?: readonly string[];
   launcher?: LauncherChoice;
@@ -27,16 +20,15 @@ export interface InstallOptions extends CandidateOptions, ConsentOptions, ScopeO
 export async function install(adapters: readonly Adapter[], options: InstallOptions): Promise<InstallReport> {
   const { targets = ['all'], launcher, settingsFiles = {} } = options;
   const named = namedTargets(adapters, [...targets, ...Object.keys(settingsFiles)]);
-  const policy = policyFor(adapters, options);
-  const session = await startSession(adapters, options);
+  const session = await startChange(adapters, options);
   const project = options.scope === 'project' ? session.project : undefined;
   const present = (targets.includes('all') ? await clientsFor(adapters, ['all']) : [])
     .filter((client) => findClient(client, session.store.machine))
     .filter(({ installer }) => project === undefined || installer?.hasProjectScope)
     .map(({ adapter }) => adapter.id)
-    .filter((id) => policy?.targets?.includes(id) ?? true);
+    .filter((id) => session.policy?.targets?.includes(id) ?? true);
 
-  return withCandidates({ adapters, policy }, async (reader) => {
+  return withCandidates(session, async (reader) => {
     const kept = installedName(options.source);
     const { found, diagnostics } =
       kept === undefined ? await reader.read(options) : { found: [installedVersion(session, kept)], diagnostics: [] };
@@ -47,6 +39,6 @@ export async function install(adapters: readonly Adapter[], options: InstallOpti
       const pick = (placed: readonly string[]) => [...named, ...wanted, ...(targets.includes('all') ? placed : [])];
       return { loaded, source, project, launcher, settingsFiles, targets: pick };
     });
-    return deployWishes('install', session, wishes, options, policy);
+    return deployWishes('install', session, wishes, options);
   });
 }

@@ -43,12 +43,9 @@ export type ListReport = Report<ListedPlugin>;
 export async function list(adapters: readonly Adapter[], options: StoreOptions): Promise<ListReport> {
   const session = await startSession(adapters, options);
   const receipts = session.store.receipts((fault) => session.diagnostics.push(fault));
-  const plugins = await Promise.all(receipts.map((receipt) => describeReceipt(session, receipt)));
-  return report(
-    'list',
-    plugins.flatMap((plugin) => plugin ?? []),
-    session.diagnostics,
-  );
+  const described = await Promise.all(receipts.map((receipt) => describeReceipt(session, receipt)));
+  const plugins = described.filter((plugin) => plugin !== undefined);
+  return report('list', plugins, session.diagnostics);
 }
 
 export async function describeReceipt(

@@ -122,13 +122,9 @@ export async function pack(adapters: readonly Adapter[], options: PackOptions): 
     const release = options.dryRun ? undefined : await writeRelease(prepared, out, { matrix, sign, onProgress });
     const diagnostics = [...verdict.diagnostics, ...(release?.diagnostics ?? [])];
     const records = [matrix && MATRIX_ASSET, RELEASE_MANIFEST, SUMS_FILE, sign && SIGNATURE_FILE];
+    const packed = report('pack', verdict.plugins, diagnostics, strict);
     return {
-      ...withArtifacts(
-        report('pack', verdict.plugins, diagnostics, strict),
-        prepared.archives,
-        release?.assets ?? [],
-        out,
-      ),
+      ...withArtifacts(packed, prepared.archives, release?.assets ?? [], out),
       out: displayPath(out),
       written: !options.dryRun,
       records: records.flatMap((name) => (name ? [displayPath(join(out, name))] : [])),
@@ -151,10 +147,8 @@ async function policyGate(adapters: readonly Adapter[], path = process.env.PLUGP
 
 function describePlugin(prepared: PreparedPlugin): PackedPlugin {
   const { plugin, bundles } = prepared;
-  const described = pluginReport(
-    prepared,
-    byTarget(bundles, ({ bundle }) => targetReport(bundle)),
-  );
+  const targets = byTarget(bundles, ({ bundle }) => targetReport(bundle));
+  const described = pluginReport(prepared, targets);
   // Another finding's excerpt could show the secret.
   const withSecret = new Set(
     described.diagnostics.flatMap(({ code, file }) => (code === 'secret-in-file' ? [file] : [])),

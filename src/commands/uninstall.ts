@@ -31,7 +31,7 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
     // Another run may have changed or removed it since.
     const receipt = installation.read() ?? emptyReceipt(name);
     // A first install that could not be undone has only its pending change to show what it made.
-    const placementIn = (id: string) => receipt.placements[id] ?? receipt.pending[id]?.to;
+    const placementIn = (id: string) => (receipt.placements[id] ?? receipt.pending[id]?.to) as Placement;
     const { known: placed, unknown } = sortTargets(adapters, receipt);
     const absent = named.find((id) => !placed.includes(id));
     if (absent)
@@ -39,12 +39,7 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
         hint: `It is in: ${placed.join(', ')}.`,
       });
     const removals = (await clientsFor(adapters, targets.includes('all') ? placed : named)).map((client) => {
-      const removal = planRemoval(
-        { installation, receipt },
-        client,
-        placementIn(client.adapter.id) as Placement,
-        purge,
-      );
+      const removal = planRemoval({ installation, receipt }, client, placementIn(client.adapter.id), purge);
       const change = { ...(removal.change ?? { enabled: true, fresh: false }), force };
       return removal.change || force
         ? { ...removal, change, diagnostics: removal.diagnostics.map(asWarning) }

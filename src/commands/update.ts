@@ -4,21 +4,19 @@ import type { Wish } from '../install/plan.js';
 import type { Receipt } from '../install/receipt.js';
 import type { InstallReport } from '../install/report.js';
 import {
+  type ChangeOptions,
   chosenReceipt,
   deployWishes,
   keptVersion,
-  type PolicyOptions,
-  policyFor,
-  type ScopeOptions,
   type Session,
-  startSession,
+  startChange,
 } from '../install/session.js';
 import { enclosingFolders } from '../install/store.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import { explainError, PlugportError } from '../model/diagnostics/error.js';
 
-export interface UpdateOptions extends ConsentOptions, ScopeOptions, PolicyOptions {
+export interface UpdateOptions extends ConsentOptions, ChangeOptions {
   /** By default, every plugin of the user and of the projects that the working folder is in. */
   name?: string;
   /** Moves a plugin from git to this branch, tag or commit. */
@@ -29,8 +27,7 @@ export interface UpdateOptions extends ConsentOptions, ScopeOptions, PolicyOptio
 export async function update(adapters: readonly Adapter[], options: UpdateOptions): Promise<InstallReport> {
   const { name, ref, scope } = options;
   if (ref !== undefined && name === undefined) throw new PlugportError('usage', '--ref needs the name of a plugin.');
-  const policy = policyFor(adapters, options);
-  const session = await startSession(adapters, options);
+  const session = await startChange(adapters, options);
   const { store, diagnostics } = session;
   const isInScope = ({ project }: Receipt) =>
     project === undefined
@@ -41,7 +38,7 @@ export async function update(adapters: readonly Adapter[], options: UpdateOption
       ? store.receipts((fault) => diagnostics.push(fault)).filter(isInScope)
       : [chosenReceipt(session, name, scope)];
 
-  return withCandidates({ adapters, policy }, async (reader) => {
+  return withCandidates(session, async (reader) => {
     const wishes: Wish[] = [];
     for (const receipt of receipts) {
       try {
@@ -55,7 +52,7 @@ export async function update(adapters: readonly Adapter[], options: UpdateOption
         diagnostics.push({ ...fault, hint, message: `${receipt.name} was not updated. ${fault.message}` });
       }
     }
-    return deployWishes('update', session, wishes, options, policy);
+    return deployWishes('update', session, wishes, options);
   });
 }
 

@@ -14,6 +14,7 @@ import { violation } from '../review/policy/violation.js';
 import { parseAddress, withoutCredentials } from '../source/address.js';
 import { type OpenSource, openSource, originText, type SourceOptions, type SourceOrigin } from '../source/open.js';
 import type { Wish } from './plan.js';
+import type { Session } from './session.js';
 
 export interface CandidateOptions extends SourceOptions {
   /** An allowed-signers file, one of whose keys must have signed the release. */
@@ -119,7 +120,7 @@ function denialsOf(policy: Policy, options: SourceOptions): Diagnostic[] {
 }
 
 export async function withCandidates<T>(
-  { adapters, policy }: { adapters: readonly Adapter[]; policy?: Policy },
+  { adapters, policy }: Session,
   use: (reader: CandidateReader) => Promise<T>,
 ): Promise<T> {
   const reader = new CandidateReader(adapters, policy);

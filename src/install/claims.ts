@@ -70,54 +70,47 @@ export function notOurs(message: string, hint?: string): PlugportError {
   return new PlugportError('plugin-not-ours', message, { hint });
 }
 
-/** Writes and takes back what plugport owns in the clients' folders. */
-export class Claims {
-  constructor(
-    private readonly site: Site,
-    private readonly scaffolding: Scaffolding,
-  ) {}
-
-  assert(claim: Claim, bundle: Files, { enabled, fresh }: Switch): void {
-    const standing = standingOf(claim, this.site);
-    if (standing === 'foreign') rehearse(claim, this.site);
-    if (claim.kind !== 'entry') {
-      this.scaffolding.makeParents(claim.path);
-      if (claim.kind === 'folder') replaceFolder(claim.path, bundle);
-      else if (standing !== 'held') writeAtomically(claim.path, claim.text);
-      return;
-    }
-    const isUsersChoice = standing === 'changed' ? !fresh : claim.isSwitch && !enabled;
-    if (standing === 'held' || isUsersChoice) return;
-    const [file, path] = [new SettingsFile(claim.path), linkTarget(claim.path)];
-    const { text, made } = withEntry(file, claim);
-    this.scaffolding.makeParents(path);
-    this.scaffolding.record([
-      ...(file.text === undefined ? [{ kind: 'file', path, skeleton: claim.skeleton ?? '' } as const] : []),
-      ...made.map((container) => ({ kind: 'container', path, ...container }) as const),
-    ]);
-    file.write(text);
+/** Writes what plugport owns in a client's folders. */
+export function assertClaim(claim: Claim, site: Site, scaffolding: Scaffolding, bundle: Files, state: Switch): void {
+  const standing = standingOf(claim, site);
+  if (standing === 'foreign') rehearse(claim, site);
+  if (claim.kind !== 'entry') {
+    scaffolding.makeParents(claim.path);
+    if (claim.kind === 'folder') replaceFolder(claim.path, bundle);
+    else if (standing !== 'held') writeAtomically(claim.path, claim.text);
+    return;
   }
+  const isUsersChoice = standing === 'changed' ? !state.fresh : claim.isSwitch && !state.enabled;
+  if (standing === 'held' || isUsersChoice) return;
+  const [file, path] = [new SettingsFile(claim.path), linkTarget(claim.path)];
+  const { text, made } = withEntry(file, claim);
+  scaffolding.makeParents(path);
+  scaffolding.record([
+    ...(file.text === undefined ? [{ kind: 'file', path, skeleton: claim.skeleton ?? '' } as const] : []),
+    ...made.map((container) => ({ kind: 'container', path, ...container }) as const),
+  ]);
+  file.write(text);
+}
 
-  withdraw(claim: Claim): void {
-    if (standingOf(claim, this.site) === 'foreign') return;
-    if (claim.kind === 'entry') this.#withdrawEntry(claim);
-    else (claim.kind === 'folder' ? removeFolder : removeFile)(claim.path);
-    this.scaffolding.removeEmptyFolders();
-  }
+export function withdrawClaim(claim: Claim, site: Site, scaffolding: Scaffolding): void {
+  if (standingOf(claim, site) === 'foreign') return;
+  if (claim.kind === 'entry') withdrawEntry(claim, scaffolding);
+  else (claim.kind === 'folder' ? removeFolder : removeFile)(claim.path);
+  scaffolding.removeEmptyFolders();
+}
 
-  #withdrawEntry(claim: EntryClaim): void {
-    const [file, path] = [new SettingsFile(claim.path), linkTarget(claim.path)];
-    const made = this.scaffolding.all().filter((scaffold) => scaffold.path === path);
-    const containers = made.filter((scaffold) => scaffold.kind === 'container');
-    const { text, kept } = file.attempt(() =>
-      unmakeContainers(file.syntax, removeEntry(file.syntax, file.text ?? '', claim), containers),
-    );
-    const isUnneeded =
-      file.text === undefined || made.some((scaffold) => scaffold.kind === 'file' && scaffold.skeleton === text);
-    if (isUnneeded) removeFile(path);
-    else file.write(text);
-    this.scaffolding.forget(isUnneeded ? made : containers.filter((container) => !kept.includes(container)));
-  }
+function withdrawEntry(claim: EntryClaim, scaffolding: Scaffolding): void {
+  const [file, path] = [new SettingsFile(claim.path), linkTarget(claim.path)];
+  const made = scaffolding.all().filter((scaffold) => scaffold.path === path);
+  const containers = made.filter((scaffold) => scaffold.kind === 'container');
+  const { text, kept } = file.attempt(() =>
+    unmakeContainers(file.syntax, removeEntry(file.syntax, file.text ?? '', claim), containers),
+  );
+  const isUnneeded =
+    file.text === undefined || made.some((scaffold) => scaffold.kind === 'file' && scaffold.skeleton === text);
+  if (isUnneeded) removeFile(path);
+  else file.write(text);
+  scaffolding.forget(isUnneeded ? made : containers.filter((container) => !kept.includes(container)));
 }
 
 export function withEntry(file: SettingsFile, claim: EntryClaim): ReturnType<typeof addEntry> {

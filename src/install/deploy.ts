@@ -1,8 +1,7 @@
 import { isSameJson } from '../base/text/json.js';
 import { sentenceList } from '../base/text/words.js';
 import { report } from '../emit/report.js';
-import type { Adapter } from '../model/contract/adapter.js';
-import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
+import { diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { rescue } from './local-changes.js';
 import { changesAnything, changesClients, emptyReceipt, type PluginPlan } from './plan.js';
@@ -10,17 +9,8 @@ import type { Receipt } from './receipt.js';
 import { exclusively, type StoreOptions } from './recover.js';
 import { describePlan, type InstallReport } from './report.js';
 import { replaceFolder } from './safe-write.js';
-import type { Store } from './store.js';
+import type { Session } from './session.js';
 import { type ChangeResult, Transaction } from './transaction.js';
-
-/** What each command on installed plugins starts from. */
-export interface Session {
-  adapters: readonly Adapter[];
-  store: Store;
-  project: string;
-  /** What the command has found so far. */
-  diagnostics: Diagnostic[];
-}
 
 export interface Question {
   /** What would be done. */

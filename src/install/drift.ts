@@ -32,14 +32,11 @@ export function findDrift(client: Client, site: Site, placement: Placement, plug
   const ours = installer?.survey(site).find((sighting) => sighting.ours);
   const claimDrift = placement.claims.flatMap((claim) => {
     const standing = standingOf(claim, site);
-    if (claim.kind !== 'entry')
-      return standing === 'held' || claim.kind === 'folder'
-        ? []
-        : [`${claim.path} is ${standing === 'missing' ? 'missing' : 'changed'}`];
+    if (standing === 'held' || claim.kind === 'folder') return [];
+    if (claim.kind !== 'entry') return [`${claim.path} is ${standing === 'missing' ? 'missing' : 'changed'}`];
     const isUsersChoice = standing === 'changed' || (claim.isSwitch && ours?.enabled === false);
-    return standing === 'held' || isUsersChoice
-      ? []
-      : [`${claim.path} has ${standing === 'missing' ? 'lost' : 'changed'} the entry in ${claim.at.join('.')}`];
+    if (isUsersChoice) return [];
+    return [`${claim.path} has ${standing === 'missing' ? 'lost' : 'changed'} the entry in ${claim.at.join('.')}`];
   });
   return [
     installer && !ours && `${adapter.label} no longer has the plugin`,

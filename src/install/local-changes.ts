@@ -19,7 +19,7 @@ import { markedFiles } from './site.js';
 const LITTER = /(?:^|\/)(?:__pycache__|node_modules|\.venv|\.DS_Store|Thumbs\.db)$/;
 const MOST_NAMED = 20;
 
-export interface Placed {
+interface Placed {
   placement: Placement;
   /** Made anew from plugport's copy, unless that is damaged. */
   bundle?: Bundle;

@@ -1,8 +1,10 @@
+import { missingFrom } from '../base/lists.js';
 import { asObject, isObject, type JsonObject } from '../base/text/json.js';
 import { quote } from '../base/text/words.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Claim, EntryClaim, Switch } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
+import { adapterFor } from '../model/registry.js';
 import type { LauncherChoice, Settings } from '../model/settings.js';
 import type { SourceOrigin } from '../source/open.js';
 
@@ -88,15 +90,11 @@ export function sortTargets(
   { name, placements, pending }: Receipt,
 ): { known: string[]; unknown: Diagnostic[] } {
   const targets = Object.keys({ ...placements, ...pending }).filter((id) => placements[id] ?? pending[id]?.to);
-  const known = targets.filter((target) => adapters.some(({ id }) => id === target));
-  const unknown = targets
-    .filter((target) => !known.includes(target))
-    .map((target) =>
-      diagnostic(
-        'target-skipped',
-        `${name} is in ${quote(target)}, which this plugport does not know. It stays as it is there.`,
-      ),
-    );
+  const known = targets.filter((target) => adapterFor(adapters, target));
+  const unknown = missingFrom(known, targets).map((target) => {
+    const message = `${name} is in ${quote(target)}, which this plugport does not know. It stays as it is there.`;
+    return diagnostic('target-skipped', message);
+  });
   return { known, unknown };
 }
 

@@ -1,20 +1,28 @@
 import { realPathOf } from '../emit/output/output-folder.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import { diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
 import { noteCollisionsAmong } from './collisions.js';
-import { type ConsentOptions, deploy, type Session } from './deploy.js';
+import { type ConsentOptions, deploy } from './deploy.js';
 import { thisMachine } from './machine.js';
 import { planPlugin, type Wish } from './plan.js';
 import type { Copy, Receipt } from './receipt.js';
 import { recover, type StoreOptions } from './recover.js';
 import type { InstallReport } from './report.js';
 import { type Scope, Store } from './store.js';
-import { damagedCopy } from './transaction.js';
 
-export type { Session };
+/** What each command on installed plugins starts from. */
+export interface Session {
+  adapters: readonly Adapter[];
+  store: Store;
+  project: string;
+  /** What a version has to pass to be placed. */
+  policy?: Policy;
+  /** What the command has found so far. */
+  diagnostics: Diagnostic[];
+}
 
 export interface ScopeOptions {
   scope?: Scope;
@@ -29,6 +37,18 @@ export async function startSession(
   const store = new Store(thisMachine(options.env), adapters);
   const diagnostics = options.dryRun ? [] : await recover(store, options);
   return { adapters, store, project: realPathOf(options.project ?? '.'), diagnostics };
+}
+
+export interface ChangeOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'> {
+  /** A policy file. Defaults to `PLUGPORT_POLICY`. */
+  policy?: string;
+}
+
+/** A session for a command that places a version, and so stands under the policy. */
+export async function startChange(adapters: readonly Adapter[], options: ChangeOptions): Promise<Session> {
+  const { env = process.env } = options;
+  const policy = loadPolicy(adapters, options.policy ?? env.PLUGPORT_POLICY ?? '');
+  return { ...(await startSession(adapters, options)), policy };
 }
 
 /** The receipt for a name. Unless a scope was asked for, a copy in the other scope gets a warning. */
@@ -46,9 +66,7 @@ export function chosenReceipt({ store, project, diagnostics }: Session, name: st
 
 /** A version that plugport has kept, for the clients that have the plugin. */
 export function keptVersion({ store }: Session, { name, project }: Receipt, copy: Copy): Wish {
-  const installation = store.installation(name, project);
-  const loaded = installation.load(copy);
-  if (!loaded) throw damagedCopy(installation, copy.digest);
+  const loaded = store.installation(name, project).loadIntact(copy.digest, copy);
   const { origin, folder, reopen } = copy;
   return { loaded, source: { origin, folder, reopen }, project, isKnown: true };
 }
@@ -66,24 +84,11 @@ export function deployWishes(
   session: Session,
   wishes: readonly Wish[],
   options: ConsentOptions,
-  policy?: Policy,
 ): Promise<InstallReport> {
   async function plan() {
-    const plans = await Promise.all(wishes.map((wish) => planPlugin(session.store, wish, policy)));
+    const plans = await Promise.all(wishes.map((wish) => planPlugin(session.store, wish, session.policy)));
     noteCollisionsAmong(plans.flatMap(({ targets }) => targets));
     return plans;
   }
   return deploy(command, session, plan, options);
-}
-
-export interface PolicyOptions {
-  /** A policy file. Defaults to `PLUGPORT_POLICY`. */
-  policy?: string;
-}
-
-export function policyFor(
-  adapters: readonly Adapter[],
-  { policy, env = process.env }: PolicyOptions & StoreOptions,
-): Policy | undefined {
-  return loadPolicy(adapters, policy ?? env.PLUGPORT_POLICY ?? '');
 }

@@ -149,9 +149,7 @@ export class Installation {
       : namesIn(join(this.folder, 'targets')).length === 0;
     if (isUnused) return [this.folder];
     if (!receipt) return [];
-    const kept = [...receipt.copies, ...(receipt.incoming ? [receipt.incoming] : [])].map(({ digest }) =>
-      this.copyFolder(digest),
-    );
+    const kept = receipt.copies.concat(receipt.incoming ?? []).map(({ digest }) => this.copyFolder(digest));
     const inside = (folder: string) => namesIn(folder).map((name) => join(folder, name));
     const halfWritten = inside(this.folder).filter((path) => basename(path).startsWith('.receipt'));
     return [...halfWritten, ...inside(join(this.folder, 'copies')).filter((folder) => !kept.includes(folder))];
@@ -171,5 +169,12 @@ export class Installation {
     const extended = extras && { ...read, settings: extras.settings, absorbed: new Set(extras.absorbed) };
     const plugin = extended ? { ...extended, parts: readParts(extended, adapters) } : read;
     return { name: plugin.manifest.name, path: displayPath(root), root, plugin, findings };
+  }
+
+  /** Like `load`, for work that cannot do without the version that has this digest. */
+  loadIntact(digest: string, copy: Copy | undefined): LoadedPlugin & { plugin: Plugin } {
+    const loaded = this.load(copy);
+    if (loaded) return loaded;
+    throw new PlugportError('copy-damaged', `plugport's copy in ${this.copyFolder(digest)} is missing or was changed.`);
   }
 }

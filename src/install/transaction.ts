@@ -3,10 +3,10 @@ import { quote } from '../base/text/words.js';
 import { emit } from '../emit/emit.js';
 import type { Claim, Sighting, Site, Switch } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
-import { explainError, PlugportError } from '../model/diagnostics/error.js';
+import { explainError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
 import { adapterFor } from '../model/registry.js';
-import { Claims, isRevised, isSameClaim, notOurs, standingOf } from './claims.js';
+import { assertClaim, isRevised, isSameClaim, notOurs, standingOf, withdrawClaim } from './claims.js';
 import { type Client, loadClient } from './client.js';
 import { confirmPlacement } from './confirm.js';
 import { carryData, dataFolders } from './data.js';
@@ -36,7 +36,7 @@ export function explainFailure(error: unknown, target: string): Diagnostic {
  * is brought to its new state, or on a failure back to its old one, and only then does the receipt say so.
  */
 export class Transaction {
-  readonly #plugins = new Map<string, Plugin | undefined>();
+  readonly #plugins = new Map<string, Plugin>();
   readonly #scaffolding: Scaffolding;
 
   constructor(
@@ -136,7 +136,7 @@ export class Transaction {
     if (to.data)
       diagnostics.push(...carryData(to.data, [from?.data, ...dataFolders(client, site, receipt.name).values()]));
     await installer?.prepare?.(site);
-    for (const claim of to.claims) new Claims(site, this.#scaffolding).assert(claim, files, state);
+    for (const claim of to.claims) assertClaim(claim, site, this.#scaffolding, files, state);
     await sparing(to.spared ?? [], () => installer?.add?.(site, state));
     return { site, bundle };
   }
@@ -150,7 +150,7 @@ export class Transaction {
     const isTakenOver = placement.claims.some((claim) => standingOf(claim, site) === 'foreign');
     for (const claim of isTakenOver ? [] : placement.claims.toReversed()) {
       if (isRevised(claim, kept) || !kept.some((other) => isSameClaim(claim, other)))
-        new Claims(site, this.#scaffolding).withdraw(claim);
+        withdrawClaim(claim, site, this.#scaffolding);
     }
     if (next) return;
     await sparing(placement.spared ?? [], () => client.installer?.remove?.(site));
@@ -158,18 +158,11 @@ export class Transaction {
   }
 
   #plugin(digest: string): Plugin {
-    const plugin = this.#plugins.get(digest) ?? this.installation.load(copyIn(this.receipt, digest))?.plugin;
-    if (!plugin) throw damagedCopy(this.installation, digest);
+    const plugin =
+      this.#plugins.get(digest) ?? this.installation.loadIntact(digest, copyIn(this.receipt, digest)).plugin;
     this.#plugins.set(digest, plugin);
     return plugin;
   }
-}
-
-export function damagedCopy(installation: Installation, digest: string): PlugportError {
-  return new PlugportError(
-    'copy-damaged',
-    `plugport's copy in ${installation.copyFolder(digest)} is missing or was changed.`,
-  );
 }
 
 /** The entries that the plugin's other scopes need, since a client may have one list for all of them. */

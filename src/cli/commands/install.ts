@@ -1,6 +1,5 @@
 import { install } from '../../commands/install.js';
 import { watch } from '../../commands/watch.js';
-import type { InstallReport } from '../../install/report.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import type { Run } from '../command.js';
 import { consentOptions, installOutcome } from '../consent.js';
@@ -11,12 +10,9 @@ export const run: Run<'install'> = async (adapters, flags) => {
   const options = { ...flags, ...consentOptions(flags) };
   if (!flags.watch) return installOutcome(await install(adapters, options), options);
   if (flags.json) throw new PlugportError('usage', '--watch has a report for each change, and --json prints one.');
-  const onReport = (report: InstallReport) => {
-    process.stdout.write(`${renderResult(report)}\n`);
-  };
   const report = await watch(adapters, {
     ...options,
-    onReport,
+    onReport: (each) => process.stdout.write(`${renderResult(each)}\n`),
     onIdle: () => showProgress('Watching for changes. Ctrl-C ends it; the plugin stays installed.'),
   });
   return { ...installOutcome(report, options), render: () => '' };

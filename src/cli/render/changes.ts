@@ -13,10 +13,8 @@ export function renderFileChanges(changes: readonly FileChange[] = []): string {
     `${SIGNS[change]} ${isDiff ? color.bold(shownPath(path)) : shownPath(path)}`,
     ...(patch?.trimEnd().split(/\r?\n/) ?? []).map(patchLine),
   ]);
-  return [
-    ...lines,
-    ...(shown.length < changes.length ? [color.dim(`and ${changes.length - shown.length} more`)] : []),
-  ].join('\n');
+  if (shown.length < changes.length) lines.push(color.dim(`and ${changes.length - shown.length} more`));
+  return lines.join('\n');
 }
 
 function patchLine(line: string): string {

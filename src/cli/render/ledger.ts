@@ -23,14 +23,9 @@ export function groupedEntries(entries: readonly LedgerEntry[]): string[] {
   const groups = groupBy(entries, ({ outcome, kind, reason }) => `${outcome} ${kind} ${reason}`);
   return [...groups.values()].map((group) => {
     const { outcome, kind, reason } = group[0];
-    const names = group
-      .slice(0, MOST_NAMED)
-      .map(({ name }) => name)
-      .join(', ');
-    const subject =
-      group.length === 1
-        ? `${kind} ${names}`
-        : `${count(group.length, kind)} (${names}${group.length > MOST_NAMED ? ', …' : ''})`;
+    const names = group.slice(0, MOST_NAMED).map(({ name }) => name);
+    if (group.length > MOST_NAMED) names.push('…');
+    const subject = group.length === 1 ? `${kind} ${names[0]}` : `${count(group.length, kind)} (${names.join(', ')})`;
     return `${OUTCOME_COLORS[outcome](outcome)} ${printable(subject)}${reason ? color.dim(`: ${printable(reason)}`) : ''}`;
   });
 }

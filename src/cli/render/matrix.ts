@@ -45,13 +45,8 @@ export function renderConformance(runs: readonly ConformanceRun[]): string {
   const missing = runs.flatMap((run) =>
     run.version === null ? [color.dim(`${run.label} is untested: ${indented(run.detail)}`)] : [],
   );
-  return blocks(
-    grid &&
-      `${table(
-        grid.header,
-        grid.rows.map((row) => row.map(painted)),
-      )}\n${color.dim(CONFORMANCE_LEGEND)}`,
-    breaches(runs).map(printable).join('\n'),
-    missing.join('\n'),
-  );
+  const details = [breaches(runs).map(printable).join('\n'), missing.join('\n')];
+  if (!grid) return blocks(...details);
+  const rows = grid.rows.map((row) => row.map(painted));
+  return blocks(`${table(grid.header, rows)}\n${color.dim(CONFORMANCE_LEGEND)}`, ...details);
 }

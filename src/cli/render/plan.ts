@@ -37,6 +37,8 @@ export function renderPlan(plan: CapabilityPlan, { brief = false } = {}): string
       ...(plain.length > 0 ? [`  ${list(unique(plain))}`] : []),
     ];
   };
+  const listing = (title: string, names: readonly string[], amount = names.length) =>
+    section(title, [`  ${list(names)}`], amount);
   const paths = plan.executables.map(({ path }) => path);
 
   return blocks(
@@ -47,13 +49,9 @@ export function renderPlan(plan: CapabilityPlan, { brief = false } = {}): string
     section('Skills', prompts(plan.skills), plan.skills.length),
     section('Commands', prompts(plan.commands), plan.commands.length),
     section('Agents', plan.agents.map(agentEntry)),
-    section(
-      'Rules',
-      [`  ${list(unique(plan.rules.map(({ name, scope }) => `${name} (${scope})`)))}`],
-      plan.rules.length,
-    ),
-    section('Executables', [`  ${list(paths)}`], paths.length),
-    section('Extension namespaces', [`  ${list(plan.namespaces)}`], plan.namespaces.length),
+    listing('Rules', unique(plan.rules.map(({ name, scope }) => `${name} (${scope})`)), plan.rules.length),
+    listing('Executables', paths),
+    listing('Extension namespaces', plan.namespaces),
     section("Clients' own settings", plan.extensions.map(extensionEntry)),
     section('Worth a look', plan.findings.map(findingEntry)),
   );
@@ -62,15 +60,14 @@ export function renderPlan(plan: CapabilityPlan, { brief = false } = {}): string
 type PlanLine = [label: string, text: string, note?: string];
 
 function heading({ name, version, license, digest, source }: CapabilityPlan): string {
-  const facts: PlanLine[] = [
-    ['source', source?.location ?? ''],
-    ['subfolder', source?.subfolder ?? ''],
-    ['revision', source?.revision ?? ''],
-    ['digest', digest],
-    ['licence', license ?? 'none stated'],
+  const facts = [
+    ...each('source', [source?.location]),
+    ...each('subfolder', [source?.subfolder]),
+    ...each('revision', [source?.revision]),
+    ...each('digest', [digest]),
+    ...each('licence', [license ?? 'none stated']),
   ];
-  const title = color.bold(titleOf({ name, version }));
-  return [title, ...facts.filter(([, text]) => text).map((fact) => factLine(fact, '  '))].join('\n');
+  return [color.bold(titleOf({ name, version })), ...facts.map((fact) => factLine(fact, '  '))].join('\n');
 }
 
 function section(title: string, entries: readonly string[], amount = entries.length): string {
@@ -102,10 +99,7 @@ const each = (label: string, texts: readonly (string | undefined)[]): PlanLine[]
   texts.flatMap((text): PlanLine[] => (text ? [[label, text]] : []));
 const joined = (label: string, texts: readonly string[] = []) => each(label, [texts.join(', ')]);
 const pairs = (label: string, values: Record<string, string>, separator: string) =>
-  each(
-    label,
-    Object.entries(values).map((pair) => pair.join(separator)),
-  );
+  Object.entries(values).map((pair): PlanLine => [label, pair.join(separator)]);
 
 function reachFacts({ packages, hosts }: Reach): PlanLine[] {
   return [
@@ -162,14 +156,13 @@ function hookEntry(hook: PlannedHook): string {
 }
 
 function promptFacts(prompt: PlannedPrompt | PlannedSkill): PlanLine[] {
+  const scripts = 'scripts' in prompt ? prompt.scripts : [];
+  const fromPrompt = scripts.map((path) => posix.relative(posix.dirname(prompt.file), path));
   return [
     ...joined('allowed', prompt.allowedTools),
     ...each('runs', prompt.shellCommands),
     ...reachFacts(prompt),
-    ...joined(
-      'scripts',
-      'scripts' in prompt ? prompt.scripts.map((path) => posix.relative(posix.dirname(prompt.file), path)) : [],
-    ),
+    ...joined('scripts', fromPrompt),
   ];
 }
 

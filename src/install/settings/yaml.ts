@@ -103,12 +103,8 @@ export const yamlSyntax: Syntax = {
     const blank = blankAt(text, at);
     if (blank) return splice(text, blank.start, blank.end, inFlow);
     if (isCollection(node) && node.flow) {
-      return splice(
-        text,
-        node.range[0] + 1,
-        node.range[0] + 1,
-        inFlow.slice(1, -1) + (node.items.length > 0 ? ', ' : ''),
-      );
+      const inside = node.range[0] + 1;
+      return splice(text, inside, inside, inFlow.slice(1, -1) + (node.items.length > 0 ? ', ' : ''));
     }
 
     const lineBreak = lineBreakOf(text);

@@ -16,13 +16,8 @@ export interface LocatedClient {
   version?: string;
 }
 
-export interface ClientPlaces {
-  path: string;
-  cache: string;
-}
-
 /** Every copy of a client, the preferred first: the one on `PATH`, the pinned version, then the newest. */
-export function locateClient(program: Program, { path, cache }: ClientPlaces): LocatedClient[] {
+export function locateClient(program: Program, { path, cache }: { path: string; cache: string }): LocatedClient[] {
   const file = findCommand([program.command], path);
   const cached = cachedVersions(program, cache).map((version): LocatedClient => {
     const bin = binFolder(cache, { ...program, version });

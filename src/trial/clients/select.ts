@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../base/lists.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { selectTargets } from '../../model/select-targets.js';
 import { type ClientChoice, choiceName, splitVersion } from './choice.js';
@@ -7,8 +8,7 @@ export function selectClients(adapters: readonly Adapter[], words: readonly stri
   const chosen = words
     .map(splitVersion)
     .flatMap(({ id, version }) => selectTargets(adapters, [id]).map((adapter) => ({ adapter, version })));
-  const distinct = new Map(chosen.map((choice) => [choiceName(choice), choice]));
-  return [...distinct.values()]
+  return uniqueBy(chosen, choiceName)
     .filter(({ adapter }) => !adapter.layouts[0].whole)
     .sort((a, b) => adapters.indexOf(a.adapter) - adapters.indexOf(b.adapter));
 }
@@ -16,8 +16,6 @@ export function selectClients(adapters: readonly Adapter[], words: readonly stri
 /** Here `all` means the clients that can be run, since the others are always untested. */
 export function selectRequired(adapters: readonly Adapter[], words: readonly string[] = []): ClientChoice[] {
   const runnable = adapters.filter(({ probe }) => probe).map(({ id }) => id);
-  return selectClients(
-    adapters,
-    words.flatMap((word) => (word === 'all' ? runnable : [word])),
-  );
+  const spelledOut = words.flatMap((word) => (word === 'all' ? runnable : [word]));
+  return selectClients(adapters, spelledOut);
 }

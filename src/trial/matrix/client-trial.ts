@@ -5,13 +5,13 @@ import { writeFiles } from '../../emit/output/files.js';
 import type { ClientTrial, Job } from '../job.js';
 import type { Cell } from '../sandbox/cell.js';
 import type { Route } from './file.js';
-import { failureOf, type Laboratory, type ReadyClient } from './laboratory.js';
+import type { Laboratory, ReadyClient } from './laboratory.js';
 import { memoryPlugin, skillFile } from './memory-plugin.js';
 import serverSource from './reporting-server.mjs?raw';
 
 /** Gives a client what is in the cell, and returns what it reports. */
 export async function trialIn(cell: Cell, job: Omit<Job & { kind: 'client' }, 'kind'>): Promise<ClientTrial> {
-  const trial = await cell.run({ kind: 'client', ...job }).catch(failureOf);
+  const trial = await cell.run({ kind: 'client', ...job });
   return 'error' in trial ? { failedTo: 'observe', ...trial } : trial;
 }
 

@@ -29,8 +29,6 @@ export const MEANINGS: Record<Result, string> = {
 export const ROUTES_EXPLAINED =
   'Native is the untouched portable package; plugport is the bundle built for the client.';
 
-export const resultText = (result: Result) => `${SYMBOLS[result]} ${result}`;
-
 export const resultsOf = (client: ClientRun, route: Route) => client.routes[route].results;
 
 export const wasRun = ({ version }: ClientRun) => version !== undefined;

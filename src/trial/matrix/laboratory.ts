@@ -11,7 +11,7 @@ import { defaultCache } from '../clients/cache.js';
 import { type ClientChoice, choiceName, packageVersion } from '../clients/choice.js';
 import { locateClient, missingCompanion } from '../clients/locate.js';
 import { bubblewrapObstacle } from '../sandbox/bubblewrap.js';
-import { type Cell, type CellOptions, JobError, withCell } from '../sandbox/cell.js';
+import { type Cell, type CellOptions, withCell } from '../sandbox/cell.js';
 import { DEFAULT_START_LIMIT_MS, emptyEnvironment } from '../sandbox/sandbox.js';
 import { Evidence } from './evidence.js';
 import type { Conditions } from './file.js';
@@ -103,7 +103,7 @@ export class Laboratory {
       const cell = {
         path: copy.path,
         memoryGb: program.memoryGb,
-        ownProbe: this.options.adapters?.includes(adapter) ? adapter.probe?.bind(adapter) : undefined,
+        ownProbe: this.options.adapters?.includes(adapter) ? adapter.probe.bind(adapter) : undefined,
         commands: [program.command, ...(program.companion?.commands ?? [])],
       };
       const version = copy.version ?? (await this.#askVersion(program, cell));
@@ -120,7 +120,7 @@ export class Laboratory {
   async #askVersion({ command }: Program, options: Partial<CellOptions>): Promise<string | Absence> {
     const printed = await withCell({ ...this.cell, ...options, env: {} }, (cell) =>
       cell.run({ kind: 'version', command }),
-    ).catch(failureOf);
+    );
     if (typeof printed !== 'string') return { why: printed.error.slice(0, 300) };
     return /^(?!\[).*?(\d+\.\d+\.\d+(?:-[\w.]*\w)?)/m.exec(printed)?.[1] ?? { why: 'it printed no version.' };
   }
@@ -133,12 +133,6 @@ export class Laboratory {
     this.diagnostics.push(warning);
     this.options.onProgress?.({ type: 'warning', diagnostic: warning });
   }
-}
-
-/** For `catch`: a job that failed is a finding, and anything else is not. */
-export function failureOf(error: unknown): { error: string } {
-  if (error instanceof JobError) return { error: error.message };
-  throw error;
 }
 
 function passedVariables(names: readonly string[]): Record<string, string> {

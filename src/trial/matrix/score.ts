@@ -11,10 +11,7 @@ export type Standing = 'passed' | 'unproven' | 'failed';
 const OBSERVED: readonly Result[] = ['ran', 'loaded', 'failed'];
 
 /** How many targets were run, and how they stand. */
-export function scoreOf(
-  plugins: readonly MatrixPlugin[],
-  route: Route,
-): Record<'tested' | 'passed' | 'failed', number> {
+export function scoreOf(plugins: readonly MatrixPlugin[], route: Route) {
   const standings = standingsOf(plugins, route);
   const amountOf = (wanted: Standing) => standings.filter(({ standing }) => standing === wanted).length;
   return { tested: standings.length, passed: amountOf('passed'), failed: amountOf('failed') };

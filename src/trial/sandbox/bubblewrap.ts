@@ -22,6 +22,7 @@ export interface Confinement {
 
 const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
 const NAMESPACES = ['--unshare-pid', '--unshare-ipc', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'];
+const READ_ONLY_ROOT = ['--ro-bind', '/', '/'];
 const CPU_SECONDS = 120;
 // Writable memory counts whether or not it is used, and Node 24 reserves half a gigabyte for each thread.
 const MEMORY_GB = 4;
@@ -31,17 +32,7 @@ export function bubblewrapObstacle(path: string): string | undefined {
   if (process.platform !== 'linux') return 'bubblewrap runs only on Linux';
   const missing = ['bwrap', 'prlimit'].find((command) => !findCommand([command], path));
   if (missing) return `${missing} is not on PATH`;
-  const trial = [
-    ...NAMESPACES,
-    '--unshare-net',
-    '--ro-bind',
-    '/',
-    '/',
-    '--proc',
-    '/proc',
-    process.execPath,
-    '--version',
-  ];
+  const trial = [...NAMESPACES, '--unshare-net', ...READ_ONLY_ROOT, '--proc', '/proc', process.execPath, '--version'];
   const { status, stderr, error } = runProgramSync('bwrap', trial, { env: { PATH: path } }) ?? {};
   return status === 0 ? undefined : `bwrap failed (${error?.message ?? stderr?.trim()})`;
 }
@@ -72,7 +63,7 @@ export function underBubblewrap(commandLine: CommandLine, confinement: Confineme
     'bwrap',
     ...NAMESPACES,
     ...(network ? [] : ['--unshare-net']),
-    ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+    ...[...READ_ONLY_ROOT, '--dev', '/dev', '--proc', '/proc'],
     ...hidden.flatMap((folder) => ['--tmpfs', folder]),
     ...visible.flatMap((path) => ['--ro-bind', path, path]),
     ...[...links].flatMap((path) => ['--symlink', realpathSync(path), path]),

@@ -9,10 +9,8 @@ import { type Job, type JobResults, type Order, type Reply, tryClient } from '..
 import { modulesAround, underBubblewrap } from './bubblewrap.js';
 import { emptyEnvironment, withSandbox } from './sandbox.js';
 
-export type Isolation = 'bubblewrap' | 'scratch-home';
-
 export interface CellOptions {
-  isolation: Isolation;
+  isolation: 'bubblewrap' | 'scratch-home';
   network: boolean;
   path: string;
   /** The variables that the user passed by name. */
@@ -30,12 +28,8 @@ export interface CellOptions {
 /** A scratch folder, and a worker process that is confined to it as far as the system allows. */
 export interface Cell {
   readonly folder: string;
-  /** Rejects with a `JobError` when the job fails. */
-  run<Kind extends Job['kind']>(job: Job & { kind: Kind }): Promise<JobResults[Kind]>;
-}
-
-export class JobError extends Error {
-  override readonly name = 'JobError';
+  /** A job that fails is a finding, so it gives its error and does not reject. */
+  run<Kind extends Job['kind']>(job: Job & { kind: Kind }): Promise<JobResults[Kind] | { error: string }>;
 }
 
 type Confine = ProcessOptions['confine'];
@@ -71,8 +65,7 @@ async function inWorker(order: Order, folder: string, confine: Confine, startLim
     ({ stdout }) => JSON.parse(stdout),
     ({ what, output }: ProcessError) => ({ error: `The run ${what}.\n${output.stderr}` }),
   );
-  if ('error' in reply) throw new JobError(reply.error);
-  return reply.result;
+  return 'error' in reply ? reply : reply.result;
 }
 
 function ownInstallation() {

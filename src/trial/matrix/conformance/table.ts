@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/lists.js';
 import { ROUTES, type Route } from '../file.js';
 import { harnessesOf } from '../grid.js';
 import { markdownTable, plain } from '../markdown-text.js';
@@ -42,13 +43,13 @@ export function breaches(runs: readonly ConformanceRun[]): string[] {
   return observed(runs).flatMap((run) =>
     ROUTES.flatMap((route) => {
       const broken = run.routes[route].results.filter(({ result }) => result !== 'kept');
-      return [...new Set(broken.map(({ detail }) => detail))].map((detail) => {
-        const rules = RULES.filter(({ id }) => broken.some((each) => each.rule === id && each.detail === detail));
+      return [...groupBy(broken, ({ detail }) => detail)].map(([detail, alike]) => {
+        const rules = RULES.filter(({ id }) => alike.some(({ rule }) => rule === id));
         const subject =
           rules.length > MOST_NAMED
             ? `${rules.length} of ${RULES.length} rules`
             : rules.map(({ statement }) => statement).join('; ');
-        const isForetold = route === 'plugport' && broken.every((each) => each.detail !== detail || !each.predicted);
+        const isForetold = route === 'plugport' && !alike.some(({ predicted }) => predicted);
         return `${run.label}, ${route}: ${subject}. ${detail}${isForetold ? " The bundle's ledger says so." : ''}`;
       });
     }),

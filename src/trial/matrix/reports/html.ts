@@ -16,7 +16,6 @@ import {
   kindTitle,
   MEANINGS,
   resultsOf,
-  resultText,
   SYMBOLS,
   serverTitle,
   summarize,
@@ -148,6 +147,6 @@ function serverEvidence({ detail, tools = [] }: ServerRun): Markup {
   return html`<ul><li><p>${detail}</p></li>${tools.map(({ name, description }) => html`<li><code>${name}</code><p>${description}</p></li>`)}</ul>`;
 }
 
-function pill(result: Result, text = resultText(result)): Markup {
+function pill(result: Result, text = `${SYMBOLS[result]} ${result}`): Markup {
   return html`<span class="pill ${result}">${text}</span>`;
 }

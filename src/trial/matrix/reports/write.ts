@@ -1,16 +1,18 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { displayPath } from '../../../base/text/display-path.js';
+import { lineBreakOf } from '../../../base/text/frontmatter.js';
 import { formatJson, mapValues } from '../../../base/text/json.js';
+import { MATRIX_BLOCK } from '../../../base/tree/digest.js';
 import { type PluginFile, textFile, textOf } from '../../../base/tree/file.js';
 import { addReports, assertRoomForReports } from '../../../emit/output/output-folder.js';
+import { writeAtomically } from '../../../install/safe-write.js';
 import type { Diagnostic } from '../../../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../../../model/diagnostics/error.js';
 import type { Matrix } from '../file.js';
 import { renderBadge } from './badge.js';
 import { renderHtml } from './html.js';
 import { renderMarkdown } from './markdown.js';
-import { findBlock, refreshBlock } from './readme.js';
 
 export interface ReportOptions {
   /** The folder for the report files. */
@@ -72,4 +74,22 @@ export async function writeMatrix(options: ReportOptions, matrix: Matrix): Promi
   if (matrix.plugins.length === 0) return { files: [], notes: [] };
   const contents = mapValues(RENDERERS, (render) => render(matrix));
   return writeReports(options, contents, renderMarkdown(matrix));
+}
+
+/** Where the marked block's content lies. Bytes are read as they are, so all outside it survives. */
+function findBlock(file: string): { bytes: Buffer; start: number; end: number } {
+  if (statSync(file).isDirectory())
+    throw new PlugportError('usage', `${file} is a folder.`, { hint: 'Give --readme a Markdown file.' });
+  const bytes = readFileSync(file);
+  const opening = bytes.indexOf(MATRIX_BLOCK.start);
+  const end = bytes.indexOf(MATRIX_BLOCK.end, opening);
+  if (opening < 0 || end < 0)
+    throw new PlugportError('readme-block-missing', `${file} has no place marked for the matrix.`, { path: file });
+  return { bytes, start: opening + MATRIX_BLOCK.start.length, end };
+}
+
+function refreshBlock(file: string, markdown: string): void {
+  const { bytes, start, end } = findBlock(file);
+  const block = `\n\n${markdown.trim()}\n\n`.replaceAll('\n', lineBreakOf(bytes.toString()));
+  writeAtomically(file, Buffer.concat([bytes.subarray(0, start), Buffer.from(block), bytes.subarray(end)]));
 }

@@ -87,7 +87,8 @@ function judgeServer(testCase: Case, entry: LedgerEntry, { servers, seesOnlyTool
   const listed = listingOf(testCase, entry, servers);
   const alone = standaloneOf(testCase, entry.name);
   const hasNoTools = alone?.run.tools?.length === 0;
-  const excuse = alone?.excuse ?? unanswered(testCase, alone?.server);
+  const unasked = unanswered(testCase, alone?.server);
+  const excuse = alone?.excuse ?? unasked;
 
   // A client may have taken its list of tools before such a server ended.
   if (listed && alone?.quits && !excuse)
@@ -101,22 +102,16 @@ function judgeServer(testCase: Case, entry: LedgerEntry, { servers, seesOnlyTool
       return { result: 'loaded', detail: `${label} connected to it, but offered none of its tools.` };
   }
   if (listed && excuse) return { result: 'loaded', detail: `${label} listed it. ${excuse}` };
-  if (
-    !listed &&
-    alone?.server.transport === 'sse' &&
-    route === 'native' &&
-    traitsOf(testCase)?.transports.sse === false
-  ) {
+  const lacksSse = route === 'native' && traitsOf(testCase)?.transports.sse === false;
+  if (!listed && lacksSse && alone?.server.transport === 'sse')
     return { result: 'unsupported', detail: `${label} lacks the optional sse transport.` };
-  }
   if (!listed && seesOnlyTools && (excuse || hasNoTools)) {
     return {
       result: 'untested',
       detail: `${label} shows a server only through its tools. ${excuse ?? 'This one has none.'}`,
     };
   }
-  const unasked = !listed && unanswered(testCase, alone?.server);
-  if (unasked) return { result: 'untested', detail: unasked };
+  if (!listed && unasked) return { result: 'untested', detail: unasked };
 
   const seen = !listed
     ? 'did not list it'

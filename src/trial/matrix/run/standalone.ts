@@ -9,7 +9,7 @@ import type { ServerTrial } from '../../probe/own-server.js';
 import type { Cell } from '../../sandbox/cell.js';
 import type { Evidence } from '../evidence.js';
 import type { ServerRun } from '../file.js';
-import { failureOf, type Laboratory } from '../laboratory.js';
+import type { Laboratory } from '../laboratory.js';
 import { DUMMY, excuseFor } from './excuse.js';
 
 /** What is known of a server before any client starts it. */
@@ -48,7 +48,7 @@ export async function runStandalone(
     const attempt = (cell: Cell) => {
       const root = join(cell.folder, 'plugin');
       writeFiles(root, plugin.files);
-      return cell.run({ kind: 'servers', root, servers, inputs: values }).catch(failureOf);
+      return cell.run({ kind: 'servers', root, servers, inputs: values });
     };
     const trials =
       servers.length > 0 ? await lab.experiment(title, { commands: bareCommands(plugin), hidden }, attempt) : [];
