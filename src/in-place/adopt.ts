@@ -85,10 +85,8 @@ export async function adopt(adopting: Adopting): Promise<Adoption> {
   files.set(MANIFEST_FILE, editedJson(wasPortable ? fileAt(located.disk, MANIFEST_FILE) : undefined, manifest));
   const whole = [...generated.keys()].filter((path) => !path.startsWith(`${GENERATED_FOLDER}/`));
   const digests = digestsAfter(site, readRecord(located.disk), generated);
-  files.set(
-    RECORD_FILE,
-    recordFile({ ...record, files: [...new Set([...record.files, ...whole])].sort(compareText), digests }),
-  );
+  const recorded = [...new Set([...record.files, ...whole])].sort(compareText);
+  files.set(RECORD_FILE, recordFile({ ...record, files: recorded, digests }));
   return { files: new Map([...files, ...generated]), proposedFiles: proposeFiles(plugin) };
 }
 

@@ -1,17 +1,17 @@
 import { applyEdits, type FormattingOptions, modify } from 'jsonc-parser';
 import { lineBreakOf } from '../base/text/frontmatter.js';
 import { asObject, isObject, isSameJson, type Json, type JsonObject, type JsonPath, own } from '../base/text/json.js';
-import { parseLooseJson } from '../base/text/parse-json.js';
+import { looseValue } from '../base/text/parse-json.js';
 import { type Files, hasByteOrderMark, jsonFile, type PluginFile, textFile, textOf } from '../base/tree/file.js';
 
 /** A JSON file that holds `wanted`. Only what differs is rewritten, so comments, order and layout survive. */
 export function editedJson(file: PluginFile | undefined, wanted: unknown): PluginFile {
   const text = textOf(file) ?? '';
-  const parsed = parseLooseJson(text);
-  if (!file || 'fault' in parsed) return jsonFile(wanted);
+  const old = looseValue(text);
+  if (!file || old === undefined) return jsonFile(wanted);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent.length, eol: lineBreakOf(text) };
-  const edited = edit(text, [], parsed.value, JSON.parse(JSON.stringify(wanted)), formattingOptions);
+  const edited = edit(text, [], old, JSON.parse(JSON.stringify(wanted)), formattingOptions);
   return edited === text ? file : textFile((hasByteOrderMark(file, text) ? '\ufeff' : '') + edited, file.executable);
 }
 
@@ -39,8 +39,7 @@ function edit(
 
 /** The object in a client's JSON file. */
 export function jsonObjectIn(file: PluginFile | undefined): JsonObject {
-  const parsed = parseLooseJson(textOf(file) ?? '');
-  return asObject('value' in parsed && parsed.value);
+  return asObject(looseValue(textOf(file) ?? ''));
 }
 
 /** The object in the first of these files that a bundle has. */

@@ -52,22 +52,16 @@ interface Updating {
 export function updateManifests(updating: Updating, paths: readonly string[]): ManifestUpdate {
   const { client, plugin, disk, record, bundle, isRead } = updating;
   const generated = firstJsonOf(bundle.files, client.adapter.dialect?.manifests);
-  const servers = isObject(generated.mcpServers)
-    ? generated.mcpServers
-    : firstJsonOf(
-        bundle.files,
-        client.format.servers.files.filter((path) => path !== SERVERS_FILE),
-      ).mcpServers;
+  const ownLists = client.format.servers.files.filter((path) => path !== SERVERS_FILE);
+  const servers = (isObject(generated.mcpServers) ? generated : firstJsonOf(bundle.files, ownLists)).mcpServers;
   const update: ManifestUpdate = { files: new Map(), record: {}, fields: {}, outgrown: [] };
 
   const lists = Object.keys(record.serverLists).filter((path) => record.serverLists[path] === client.adapter.id);
   for (const path of lists) {
     const old = jsonObjectIn(fileAt(disk, path));
     const isBare = Object.keys(old).length > 0 && !('mcpServers' in old) && servers !== undefined;
-    update.files.set(
-      path,
-      editedJson(fileAt(disk, path), isBare ? servers : { ...('mcpServers' in old && old), mcpServers: servers ?? {} }),
-    );
+    const list = isBare ? servers : { ...('mcpServers' in old && old), mcpServers: servers ?? {} };
+    update.files.set(path, editedJson(fileAt(disk, path), list));
   }
 
   for (const [index, path] of paths.entries()) {
@@ -104,11 +98,8 @@ export function updateManifests(updating: Updating, paths: readonly string[]): M
     if (index > 0) continue;
     update.fields = fields;
     const names = (value: Json | undefined) => asStrings(value).map(insidePath);
-    update.outgrown = isRead
-      ? settled.filter(
-          (key) => key !== 'skills' && names(generated[key]).some((each) => !names(old[key]).includes(each)),
-        )
-      : [];
+    const isOutgrown = (key: string) => names(generated[key]).some((each) => !names(old[key]).includes(each));
+    if (isRead) update.outgrown = settled.filter((key) => key !== 'skills' && isOutgrown(key));
   }
   return update;
 }

@@ -22,9 +22,9 @@ export function proposeFiles(plugin: Plugin): string[] | undefined {
     NAMESPACE,
     ...Object.keys(manifest.extensions ?? {}),
   ];
-  const inFields = [...mentionsIn(JSON.stringify(manifest), MANIFEST_FILE, (path) => files.has(path))].map(
-    ({ target }) => target,
-  );
+  const targetsIn = (text: string, path: string) =>
+    [...mentionsIn(text, path, (each) => files.has(each))].map(({ target }) => target);
+  const inFields = targetsIn(JSON.stringify(manifest), MANIFEST_FILE);
   const named = [...servers.flatMap(referencesOf).map(({ path }) => path), ...inFields];
   const needed = new Set(
     [...shipsAnyway, ...[...parts.map(({ file }) => file), ...named].map(topOf)].filter((top) => byTop.has(top)),
@@ -34,7 +34,7 @@ export function proposeFiles(plugin: Plugin): string[] | undefined {
   for (const top of needed) {
     for (const path of byTop.get(top) ?? []) {
       const text = searchableText(files.get(path) as PluginFile);
-      for (const { target } of mentionsIn(text, path, (each) => files.has(each))) needed.add(topOf(target));
+      for (const target of targetsIn(text, path)) needed.add(topOf(target));
     }
   }
   const kept = [...byTop.keys()].filter((top) => needed.has(top) || ALWAYS.test(top));

@@ -1,5 +1,5 @@
 import { isSameJson } from '../base/text/json.js';
-import { parseLooseJson } from '../base/text/parse-json.js';
+import { looseValue } from '../base/text/parse-json.js';
 import { textOf } from '../base/tree/file.js';
 import { childPath, fileAt } from '../base/tree/tree.js';
 import type { Findings } from '../model/diagnostics/findings.js';
@@ -58,7 +58,7 @@ export function changesOnlyDigests({ path, before, after }: PendingFileChange): 
 export function checkServerLists({ disk, record }: PluginFolder, findings: Findings): void {
   for (const file of Object.keys(record.serverLists)) {
     const list = fileAt(disk, file);
-    if (!list || 'value' in parseLooseJson(textOf(list) ?? '')) continue;
+    if (!list || looseValue(textOf(list) ?? '') !== undefined) continue;
     findings.report('json-syntax', { file }, `${file} is not valid JSON, and a build in place would overwrite it.`, {
       hint: 'Correct it, or delete it to have it generated again.',
     });

@@ -134,10 +134,8 @@ export class SharedFolder {
     if (!ownLayout || (existing.length + needed.length === 0 && !hasList)) return undefined;
     const inOwnLayout = layout.portable ? emitIn(this.site, adapter, ownLayout) : bundle;
     const inlineServers = layout.portable && candidates.some((path) => bundle.files.has(path));
-    return updateManifests({ ...this.site, client, bundle: inOwnLayout, isRead: !layout.portable, inlineServers }, [
-      ...existing,
-      ...needed,
-    ]);
+    const updating = { ...this.site, client, bundle: inOwnLayout, isRead: !layout.portable, inlineServers };
+    return updateManifests(updating, [...existing, ...needed]);
   }
 
   #placeFiles({ bundle, files, obstacles }: Sharing, standsFor: readonly string[]): void {

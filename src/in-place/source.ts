@@ -2,16 +2,14 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
 import { quote, shellWord } from '../base/text/words.js';
-import { exists } from '../base/tree/tree.js';
 import { unreadCatalogs } from '../emit/marketplace/catalog-identity.js';
 import { type Apply, changeFolder } from '../emit/output/change-folder.js';
 import { realPathOf } from '../emit/output/files.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { asWarning, type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
-import { MANIFEST_FILE } from '../model/standard.js';
 import { entriesFromAbove } from '../read/catalog.js';
-import { legacyManifests } from '../read/formats.js';
+import { hasManifest } from '../read/formats.js';
 import { type LegacyClient, legacyClients } from '../read/legacy/views.js';
 import { type LoadedSource, type Located, withSource } from '../read/load.js';
 import type { InPlaceRecord } from '../read/record.js';
@@ -53,13 +51,9 @@ function assertWritable({ origin, folder }: OpenSource, adapters: readonly Adapt
   }
   const [entry] = entriesFromAbove(realPathOf(folder), adapters);
   if (!entry) return;
-  throw new PlugportError(
-    'usage',
-    `${entry.catalogFile} in a folder above lists this plugin, and has to stay in step.`,
-    {
-      hint: `Run the command at the root of the repository, with --plugin ${shellWord(entry.name)}.`,
-    },
-  );
+  const hint = `Run the command at the root of the repository, with --plugin ${shellWord(entry.name)}.`;
+  const message = `${entry.catalogFile} in a folder above lists this plugin, and has to stay in step.`;
+  throw new PlugportError('usage', message, { hint });
 }
 
 /** The first release left no journal, and moved the author's files into a staging folder. */
@@ -88,7 +82,7 @@ export function hasErrors({ plugins }: LoadedSource, ofTheRun: readonly Diagnost
 /** A manifest beside such an entry would stop the plugin from loading. */
 export function skipsEntryOnly({ tree, entries, findings }: Located, adapters: readonly Adapter[]): boolean {
   const entry = entries.find(({ fields }) => fields.strict === false);
-  if (!entry || exists(tree, MANIFEST_FILE) || legacyManifests(tree, adapters).length > 0) return false;
+  if (!entry || hasManifest(tree, adapters)) return false;
   const message = `${quote(entry.name)} is defined by its entry in ${entry.catalogFile} alone, and is left as it is.`;
   findings.include([diagnostic('entry-only-plugin', message)]);
   return true;

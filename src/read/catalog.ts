@@ -55,20 +55,12 @@ export function readCatalogs(tree: DiskTree, adapters: readonly Adapter[]): Sour
       merged.diagnostics.push(diagnostic('catalog-invalid', `${file} has no "plugins" list.`, { file }));
       continue;
     }
+    const listing = { adapter, catalog: asString(name) ?? '', catalogFile: file };
+    const pluginRoot = asString(asObject(metadata).pluginRoot);
     for (const [index, fields] of plugins.map(asObject).entries()) {
-      const entry = {
-        adapter,
-        catalog: asString(name) ?? '',
-        catalogFile: file,
-        name: asString(fields.name) ?? '',
-        fields,
-        index,
-      };
+      const entry = { ...listing, name: asString(fields.name) ?? '', fields, index };
       const declared = localSource(fields);
-      const folder =
-        declared === undefined
-          ? undefined
-          : locate(tree, withoutOwnFolder(declared), asString(asObject(metadata).pluginRoot));
+      const folder = declared === undefined ? undefined : locate(tree, withoutOwnFolder(declared), pluginRoot);
       if (declared === undefined || folder !== undefined) merged.entries.push({ ...entry, folder });
       else {
         const message = `Entry ${quote(entry.name)} points at ${quote(declared)}, which is no folder inside the source.`;

@@ -1,12 +1,11 @@
 import { LIMITS } from '../base/limits.js';
 import { groupBy } from '../base/lists.js';
 import type { DiskTree } from '../base/tree/disk.js';
-import { lenientTextOf } from '../base/tree/file.js';
-import { childPath, exists, type FileTree, fileAt } from '../base/tree/tree.js';
+import { childPath, exists, type FileTree } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { manifestPaths } from '../model/registry.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { type CatalogEntry, readCatalogs, type SourceCatalog } from './catalog.js';
+import { type CatalogEntry, readCatalogs } from './catalog.js';
 import { GitIgnores } from './shipping/ignore-rules.js';
 import { isOutputFolder } from './shipping/shipping-tree.js';
 
@@ -17,11 +16,6 @@ export interface PluginRoot {
   entries: CatalogEntry[];
 }
 
-export interface Discovery {
-  roots: PluginRoot[];
-  catalog: SourceCatalog;
-}
-
 const NOT_SEARCHED = /^(?:node_modules|\.(?:git|hg|svn|jj|venv))$/;
 
 export function manifestFiles(adapters: readonly Adapter[]): string[] {
@@ -29,7 +23,7 @@ export function manifestFiles(adapters: readonly Adapter[]): string[] {
 }
 
 /** A manifest at the root means one plugin; else the catalogs' local entries; else a search. `all` forces the search. */
-export function discover(tree: DiskTree, adapters: readonly Adapter[], all = false): Discovery {
+export function discover(tree: DiskTree, adapters: readonly Adapter[], all = false) {
   const manifests = manifestFiles(adapters);
   const isPlugin = (folder: string) => manifests.some((file) => exists(tree, childPath(folder, file)));
   const catalog = readCatalogs(tree, adapters);
@@ -57,8 +51,7 @@ function* search(
   isPlugin: (folder: string) => boolean,
 ): Generator<string> {
   if (folder.split('/').length > LIMITS.folderDepth) return;
-  const gitignore = lenientTextOf(fileAt(tree, childPath(folder, '.gitignore')));
-  const ignores = gitignore === undefined ? outer : outer.with(folder, gitignore);
+  const ignores = outer.entering(tree, folder);
   for (const name of tree.list(folder)) {
     const path = childPath(folder, name);
     const entry = tree.entry(path);

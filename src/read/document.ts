@@ -1,7 +1,7 @@
 import type { Json } from '../base/text/json.js';
 import { type ParsedJson, parseJson } from '../base/text/parse-json.js';
 import { quote } from '../base/text/words.js';
-import { type PluginFile, readText } from '../base/tree/file.js';
+import { readText } from '../base/tree/file.js';
 import { type Entry, type FileTree, REFUSALS, type Refusal } from '../base/tree/tree.js';
 import type { Code } from '../model/diagnostics/codes.js';
 import type { Findings } from '../model/diagnostics/findings.js';
@@ -25,20 +25,15 @@ export function reportWrongKind({ findings }: Reading, file: string, entry: Entr
   findings.report(code, { file }, `${file} ${cause}. ${consequence}`);
 }
 
-export function readDocument(
-  reading: Reading,
-  path: string,
-  file: PluginFile,
-  consequence: string,
-): string | undefined {
-  const result = readText(file);
+/** The text of a file, or `undefined` when it is missing or its fault has been reported. */
+export function readDocument(reading: Reading, file: string, consequence: string): string | undefined {
+  const entry = reading.tree.entry(file);
+  if (entry.kind === 'missing') return undefined;
+  if (entry.kind !== 'file') return void reportWrongKind(reading, file, entry, consequence);
+  const result = readText(entry.file);
   if ('text' in result) return result.text;
-  reading.findings.report(
-    file.withheld ? 'file-left-out' : 'file-unreadable',
-    { file: path },
-    `${path} ${result.fault}. ${consequence}`,
-  );
-  return undefined;
+  const code = entry.file.withheld ? 'file-left-out' : 'file-unreadable';
+  return void reading.findings.report(code, { file }, `${file} ${result.fault}. ${consequence}`);
 }
 
 /** The JSON value in a file, or `undefined` when it is missing or its fault has been reported. */
@@ -48,12 +43,7 @@ export function readJsonDocument(
   consequence: string,
   parse = parseJson,
 ): Json | undefined {
-  const entry = reading.tree.entry(file);
-  if (entry.kind !== 'file') {
-    if (entry.kind !== 'missing') reportWrongKind(reading, file, entry, consequence);
-    return undefined;
-  }
-  const text = readDocument(reading, file, entry.file, consequence);
+  const text = readDocument(reading, file, consequence);
   if (text === undefined) return undefined;
   const parsed = parse(text);
   if ('fault' in parsed) {

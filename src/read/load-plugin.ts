@@ -1,16 +1,15 @@
 import { basename } from 'node:path';
-import { asObject, asString } from '../base/text/json.js';
+import { asString } from '../base/text/json.js';
 import { childPath, exists } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { CODES } from '../model/diagnostics/codes.js';
 import { LEFT_OUT } from '../model/plugin.js';
-import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { MANIFEST_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { unfetchedSubmodules } from '../source/submodules.js';
 import { runChecks } from './checks/index.js';
-import { hasPortableManifest, legacyManifests, peekJson } from './formats.js';
+import { hasPortableManifest, hasStandardServers, legacyManifests, peekObject } from './formats.js';
 import type { LoadedPlugin, LoadOptions, Located } from './load.js';
 import { readPortable } from './portable.js';
-import { isStandardIdentifier } from './schema-version.js';
 import { ShippingTree } from './shipping/shipping-tree.js';
 import { isMisnamedManifest } from './standard/manifest.js';
 
@@ -31,7 +30,7 @@ export async function loadPlugin(
   { portableOnly }: Pick<LoadOptions, 'portableOnly'> = {},
 ): Promise<LoadedPlugin> {
   const located = asItShips(found, adapters);
-  const { tree, findings, path, root, entries } = located;
+  const { tree, findings, path, root } = located;
   const [legacy] = legacyManifests(tree, adapters);
   const loaded = { path, root, findings, name: writtenName(located, adapters) };
 
@@ -44,26 +43,16 @@ export async function loadPlugin(
       });
       return loaded;
     }
-    const { convertPlugin, legacyClients, readConverted, BARE_SKILLS } = await import('./legacy/index.js');
-    const options = { purpose: 'reading', folderName: loaded.name, entries } as const;
-    const converted = convertPlugin(located, adapters, await legacyClients(adapters), options);
-    const plugin = converted && readConverted(located, adapters, converted);
-    const formats = [...new Set(converted?.views.map(({ adapter }) => adapter.id))];
-    return {
-      ...loaded,
-      name: plugin?.manifest.name ?? loaded.name,
-      plugin,
-      legacy: formats.length > 0 ? formats : [BARE_SKILLS],
-    };
+    const { loadConverted } = await import('./legacy/load.js');
+    const { plugin, formats } = await loadConverted(located, adapters, loaded.name);
+    return { ...loaded, name: plugin?.manifest.name ?? loaded.name, plugin, legacy: formats };
   }
 
   const plugin = readPortable(located, adapters);
   if (!plugin) return loaded;
   reportExcludedManifests(located, adapters);
-  const converter = legacy && (await import('./legacy/index.js'));
-  const whole = converter
-    ? converter.withClientExtras(located, adapters, await converter.legacyClients(adapters), plugin)
-    : plugin;
+  const converter = legacy && (await import('./legacy/load.js'));
+  const whole = converter ? await converter.withClientExtras(located, adapters, plugin) : plugin;
   runChecks({ plugin: whole, tree, findings, adapters });
   return { ...loaded, plugin: whole };
 }
@@ -82,14 +71,13 @@ function reportExcludedManifests({ tree, findings }: Located, adapters: readonly
 export function writtenName(located: Located, adapters: readonly Adapter[]): string {
   const { tree, root, entries } = asItShips(located, adapters);
   const file = hasPortableManifest(tree, adapters) ? MANIFEST_FILE : legacyManifests(tree, adapters)[0]?.file;
-  return (file && asString(asObject(peekJson(tree, file)).name)) || entries[0]?.name || basename(root);
+  return (file && asString(peekObject(tree, file).name)) || entries[0]?.name || basename(root);
 }
 
 /** Whether a folder with no manifest is a plugin all the same. One whose manifest is only misnamed is not. */
 function hasParts({ tree, entries }: Located): boolean {
   const names = tree.list('');
-  if (names.some(isMisnamedManifest) || isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema))
-    return false;
+  if (names.some(isMisnamedManifest) || hasStandardServers(tree)) return false;
   const holdsSkill = (folder: string) => exists(tree, childPath(folder, SKILL_FILE));
   const holdsSkills = (folder: string, depth: number): boolean =>
     holdsSkill(folder) ||

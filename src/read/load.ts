@@ -1,20 +1,18 @@
 import { join, posix } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
-import { asObject } from '../base/text/json.js';
 import { didYouMean, quote } from '../base/text/words.js';
 import { DiskTree, pathWithin } from '../base/tree/disk.js';
-import { childPath, exists, type FileTree } from '../base/tree/tree.js';
+import { childPath, type FileTree } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { Findings } from '../model/diagnostics/findings.js';
 import type { Plugin } from '../model/plugin.js';
-import { MANIFEST_FILE } from '../model/standard.js';
 import { type OpenSource, openSource, type SourceOptions, type SourceOrigin } from '../source/open.js';
 import { type CatalogEntry, entriesFromAbove, type SourceCatalog } from './catalog.js';
 import { discover, manifestFiles, type PluginRoot } from './discover.js';
 import type { Reading } from './document.js';
-import { legacyManifests, peekJson } from './formats.js';
+import { hasManifest, peekObject } from './formats.js';
 import { loadPlugin } from './load-plugin.js';
 import { authoredTree } from './record.js';
 import { misnamed, remoteEntries, sourceOfEntry, unfetched } from './remote-entries.js';
@@ -93,7 +91,7 @@ export function pickedRemoteEntry(
   const entry = remoteEntries(catalog).find(({ name }) => name === plugin);
   // A plugin's own catalog often lists it by its repository's URL.
   const isHere = ({ folder }: PluginRoot) =>
-    manifestFiles(adapters).some((file) => asObject(peekJson(tree, childPath(folder, file))).name === plugin);
+    manifestFiles(adapters).some((file) => peekObject(tree, childPath(folder, file)).name === plugin);
   return entry && !roots.some(isHere) ? sourceOfEntry(entry, origin) : undefined;
 }
 
@@ -126,11 +124,7 @@ export async function readSource<P extends LoadedPlugin>(
       outputFolder: options.outputFolder && pathWithin(disk.root, options.outputFolder),
     };
 
-    const standsAlone =
-      disk === source &&
-      root.entries.length === 0 &&
-      !exists(disk, MANIFEST_FILE) &&
-      legacyManifests(disk, adapters).length === 0;
+    const standsAlone = disk === source && root.entries.length === 0 && !hasManifest(disk, adapters);
     const entries = standsAlone && origin.kind === 'folder' ? entriesFromAbove(disk.root, adapters) : root.entries;
     const plugin = await read({
       folder: root.folder,

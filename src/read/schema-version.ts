@@ -4,10 +4,6 @@ import type { Reading } from './document.js';
 
 const IDENTIFIER = /^https:\/\/agent-plugins\.org\/schemas\/([^/]+)\/(plugin|mcp)\.schema\.json$/;
 
-export function isStandardIdentifier(schema: unknown): boolean {
-  return typeof schema === 'string' && /agent-plugins\.org\//.test(schema);
-}
-
 /** Whether `$schema` selects Agent Plugins 1.0.0. Any other is reported, and nothing is ever fetched. */
 export function hasSchema(
   { findings }: Reading,

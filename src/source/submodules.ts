@@ -9,12 +9,9 @@ export function unfetchedSubmodules(root: string, above = root): string[] {
     const isTop = existsSync(join(above, '.git')) || dirname(above) === above;
     return isTop ? [] : unfetchedSubmodules(root, dirname(above));
   }
-  return [...readFileSync(list, 'utf8').matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n\0]*[^"\s\0])/gm)].flatMap(
-    ([, path]) => {
-      const inside = pathWithin(root, join(above, path as string));
-      return inside !== undefined && isEmptyFolder(join(root, inside)) ? [inside] : [];
-    },
-  );
+  const declared = readFileSync(list, 'utf8').matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n\0]*[^"\s\0])/gm);
+  const folders = [...declared].flatMap(([, path]) => pathWithin(root, join(above, path as string)) ?? []);
+  return folders.filter((folder) => isEmptyFolder(join(root, folder)));
 }
 
 const isEmptyFolder = (path: string) =>

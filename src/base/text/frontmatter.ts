@@ -105,13 +105,8 @@ export function setField(text: string, key: string, value: string | Record<strin
     return `${text.slice(0, block.start)}${JSON.stringify(fields)}${lineBreak}${text.slice(block.end)}`;
   }
   const { start, end } = writtenField(text, key) ?? { start: block.end, end: block.end };
-  return (
-    text.slice(0, start) +
-    fieldLines(key, value)
-      .map((line) => line + lineBreak)
-      .join('') +
-    text.slice(end)
-  );
+  const lines = fieldLines(key, value).map((line) => line + lineBreak);
+  return text.slice(0, start) + lines.join('') + text.slice(end);
 }
 
 function fieldLines(key: string, value: string | Record<string, string> | undefined): string[] {

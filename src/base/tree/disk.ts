@@ -48,7 +48,7 @@ export class DiskFile implements PluginFile {
 /** Names are matched against folder listings, so `skill.md` is not `SKILL.md` on any file system. */
 export class DiskTree implements FileTree {
   readonly root: string;
-  readonly #listings = new Map<string, Map<string, Dirent> | undefined>();
+  readonly #listings = new Map<string, Map<string, Dirent>>();
   readonly #entries = new Map<string, Entry>([['', { kind: 'folder', realPath: '' }]]);
 
   constructor(folder: string) {
@@ -71,7 +71,7 @@ export class DiskTree implements FileTree {
 
   list(folder: string): readonly string[] {
     const entry = this.entry(folder);
-    return entry.kind === 'folder' ? [...(this.#listing(entry.realPath)?.keys() ?? [])].sort() : [];
+    return entry.kind === 'folder' ? [...this.#listing(entry.realPath).keys()].sort() : [];
   }
 
   #child(folder: string, name: string): Entry {
@@ -79,7 +79,7 @@ export class DiskTree implements FileTree {
     const path = childPath(folder, name);
     let entry = this.#entries.get(path);
     if (!entry) {
-      const dirent = this.#listing(folder)?.get(name);
+      const dirent = this.#listing(folder).get(name);
       if (!dirent) return MISSING;
       // Node lists such a name with a replacement character, by which the file cannot be opened.
       if (name.includes('\ufffd') && !existsSync(join(this.root, path))) return refused('misnamed');
@@ -108,11 +108,13 @@ export class DiskTree implements FileTree {
     }
   }
 
-  #listing(realPath: string): Map<string, Dirent> | undefined {
-    if (!this.#listings.has(realPath)) {
+  #listing(realPath: string): Map<string, Dirent> {
+    let listing = this.#listings.get(realPath);
+    if (!listing) {
       const dirents = readdirSync(join(this.root, realPath), { withFileTypes: true });
-      this.#listings.set(realPath, new Map(dirents.map((dirent) => [dirent.name, dirent])));
+      listing = new Map(dirents.map((dirent) => [dirent.name, dirent]));
+      this.#listings.set(realPath, listing);
     }
-    return this.#listings.get(realPath);
+    return listing;
   }
 }

@@ -82,10 +82,12 @@ export function* pathAndParents(path: string): Generator<string> {
   for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) yield path.slice(0, end);
 }
 
+export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
 export function foldersOf(files: Files): Set<string> {
   const folders = new Set<string>();
   for (const path of files.keys()) {
-    for (const parent of pathAndParents(path.slice(0, Math.max(0, path.lastIndexOf('/'))))) {
+    for (const parent of pathAndParents(parentOf(path))) {
       if (folders.has(parent)) break;
       folders.add(parent);
     }

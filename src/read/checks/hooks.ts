@@ -4,7 +4,6 @@ import { textOf } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { HookFormat } from '../../model/contract/hook-format.js';
 import { ownFields } from '../../model/contract/own-files.js';
-import type { Place } from '../../model/diagnostics/diagnostic.js';
 import type { Part } from '../../model/plugin.js';
 import { overlayFolder } from '../../model/settings.js';
 import type { Hook } from '../../model/vocabulary.js';
@@ -37,17 +36,12 @@ export const checkHooks: Check = (checking) => {
   }
 };
 
-function checkDocuments(
-  { plugin, tree, findings }: Checking,
-  adapter: Adapter,
-  format: HookFormat,
-  source: Part,
-): void {
-  const { file, path, field = '' } = source;
+function checkDocuments(checking: Checking, adapter: Adapter, format: HookFormat, { file, path, field = '' }: Part) {
+  const { plugin, tree, findings } = checking;
   const isInline = path === undefined;
   const documents = (isInline ? [ownFields(plugin, adapter)[field]].flat() : [peekJson(tree, file)]).filter(isObject);
   for (const fault of documents.flatMap((document) => hookFaults(document, format, isInline))) {
-    const place: Place = isInline ? { file } : { file, at: fault.at };
+    const place = isInline ? { file } : { file, at: fault.at };
     const code = fault.effect === 'misread' ? 'hook-misread' : 'hook-invalid';
     findings.report(code, place, describeFault(adapter.label, fault));
   }

@@ -1,13 +1,11 @@
 import type { Checking } from './check.js';
-import { checkCommands } from './commands.js';
 import { checkCredentials } from './credentials.js';
 import { checkDocuments, checkReadable } from './documents.js';
 import { checkFileNames } from './file-names.js';
 import { checkDuplicateKeys, checkHooks } from './hooks.js';
 import { checkPlaceholders } from './placeholders.js';
-import { checkServerPaths } from './server-paths.js';
-import { checkSkillFields } from './skill-fields.js';
-import { checkSkillLinks } from './skill-links.js';
+import { checkCommands, checkServerPaths } from './server-paths.js';
+import { checkSkillFields, checkSkillLinks } from './skills.js';
 import { checkOverlays, checkStrayParts, checkStraySkills } from './strays.js';
 
 const CHECKS = [

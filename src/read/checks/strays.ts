@@ -2,11 +2,11 @@ import { groupBy } from '../../base/lists.js';
 import { asObject, own, unlessEmpty } from '../../base/text/json.js';
 import { textOf } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
-import { adapterFor } from '../../model/registry.js';
+import { adapterFor, idsOf, withoutAliases } from '../../model/registry.js';
 import { suggestTarget } from '../../model/select-targets.js';
 import { overlayFolder } from '../../model/settings.js';
 import { SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
-import { peekJson } from '../formats.js';
+import { peekObject } from '../formats.js';
 import { hookFaults } from '../parts/hook-faults.js';
 import type { Check, Checking } from './check.js';
 
@@ -31,7 +31,7 @@ export const checkStraySkills: Check = ({ plugin, findings }) => {
 
 /** Folders among the overlays that are laid over no bundle. */
 export const checkOverlays: Check = ({ plugin, adapters, findings }) => {
-  const targets = adapters.flatMap(({ id, aliasOf }) => (aliasOf ? [] : [id]));
+  const targets = idsOf(withoutAliases(adapters));
   const inFolders = [...plugin.files.keys()].filter((file) => /^dev\.plugport\/[^/]+\//.test(file));
   for (const [name, [file]] of groupBy(inFolders, (path) => path.split('/')[1] as string)) {
     if (targets.includes(name)) continue;
@@ -49,7 +49,7 @@ export const checkStrayParts: Check = (checking) => {
   const taken = new Set([...plugin.parts.map(({ file }) => file), ...(plugin.absorbed ?? []), ...owned]);
   const untaken = (pattern: RegExp) =>
     [...plugin.files.keys()].filter((file) => pattern.test(file) && !taken.has(file) && !findings.mentions(file));
-  const holding = (key: string) => (file: string) => unlessEmpty(asObject(asObject(peekJson(tree, file))[key]));
+  const holding = (key: string) => (file: string) => unlessEmpty(asObject(peekObject(tree, file)[key]));
   const report = (file: string, stray: string, kind: string, home: string) => {
     const message = `${stray} is not where this plugin's ${kind} are read from, so no bundle loads it.`;
     findings.report('part-misplaced', { file }, message, { hint: `Move it to ${home}, or list it under "exclude".` });
@@ -72,7 +72,7 @@ export const checkStrayParts: Check = (checking) => {
 function likeliestClient({ plugin, tree, adapters }: Checking, file: string, path: string): Adapter | undefined {
   const content = plugin.files.get(file);
   const alone = new Map(content && [[path, content]]);
-  const document = asObject(peekJson(tree, file));
+  const document = peekObject(tree, file);
   const fit = ({ dialect, placeholders }: Adapter) => {
     const format = dialect?.formats?.hook;
     const events = Object.keys(asObject(document.hooks)).filter((event) => own(format?.events, event));

@@ -51,6 +51,7 @@ export class Conversion {
   readonly serverLists = new Map<string, string | undefined>();
   /** For each view, the fields that no step has taken yet. */
   readonly #untaken: Map<View, Map<string, Json | undefined>>;
+  #sourceFolders: Set<string> | undefined;
 
   constructor(readonly context: Converting) {
     const written = mapValues(asObject(context.portable?.extensions), asObject);
@@ -119,8 +120,9 @@ export class Conversion {
   declaredPath(view: View, field: string, declared: string): string | undefined {
     const { tree, findings, adapters, source } = this.context;
     const path = insidePath(declared.replace(anyOf(placeholdersFor('root', adapters)), '.'));
-    const ships = (found: string) => found === '' || source.has(found) || this.#sourceFolders.has(found);
-    if (path !== undefined && ships(path)) return path;
+    if (path === '' || (path && source.has(path))) return path;
+    this.#sourceFolders ??= foldersOf(source);
+    if (path && this.#sourceFolders.has(path)) return path;
     if (view.borrowedFrom) return undefined;
     const entry = tree.entry(path ?? '..');
     const refusal = entry.kind === 'refused' ? entry.refusal : undefined;
@@ -132,12 +134,5 @@ export class Conversion {
     findings.report(code, placeOf(view, field), message, { hint });
     this.record('field', `${view.adapter.id}.${field}`, [dropped(`${quote(declared)} ${cause}.`)]);
     return undefined;
-  }
-
-  #folders: Set<string> | undefined;
-
-  get #sourceFolders(): Set<string> {
-    this.#folders ??= foldersOf(this.context.source);
-    return this.#folders;
   }
 }

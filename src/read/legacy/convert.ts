@@ -1,6 +1,6 @@
 import { validateSettings } from '../../../schemas/validators.js';
 import { asObject, filterEntries, isObject, isSameJson, type JsonObject, unlessEmpty } from '../../base/text/json.js';
-import { type Files, jsonFile, type PluginFile } from '../../base/tree/file.js';
+import { type Files, jsonFile } from '../../base/tree/file.js';
 import { fileAt } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
@@ -17,8 +17,7 @@ import { readManifest } from '../standard/manifest.js';
 import { readSettings } from '../standard/settings.js';
 import { Conversion, type Purpose } from './conversion.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
-import { mendParts } from './mend-parts.js';
-import { type ClaimedPart, claimParts, placeParts, shortenOwnLists } from './parts.js';
+import { type ClaimedPart, claimParts, mendParts, placeParts, shortenOwnLists } from './parts.js';
 import { convertServers } from './servers.js';
 import { convertSkills } from './skills.js';
 import { borrowedViews, type LegacyClient, readViews, type View } from './views.js';
@@ -32,9 +31,7 @@ export interface ConvertOptions {
   from?: string;
 }
 
-export interface Converted {
-  /** The whole portable package. */
-  files: Map<string, PluginFile>;
+export interface Converted extends Pick<Conversion, 'files' | 'movedFrom' | 'serverLists'> {
   /** The files that ship, as the source has them. */
   source: Files;
   manifest: JsonObject;
@@ -42,11 +39,8 @@ export interface Converted {
   leftOut: Selection['leftOut'];
   /** Where each server was written in the source. */
   origins: Map<string, Place>;
-  /** For each file that moved, its path in the source. */
-  movedFrom: ReadonlyMap<string, string>;
   views: readonly View[];
   claims: readonly ClaimedPart[];
-  serverLists: ReadonlyMap<string, string | undefined>;
 }
 
 /** Turns any mix of clients' own manifests and portable files into one portable package, in memory. */

@@ -9,15 +9,25 @@ import { NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, type Manifest, SKILL_FILE } from '../../model/standard.js';
 import { runChecks } from '../checks/index.js';
 import type { Reading } from '../document.js';
+import type { Located } from '../load.js';
 import { readParts } from '../parts/find.js';
 import { readPortable } from '../portable.js';
 import { Conversion } from './conversion.js';
-import { type Converted, withSettings } from './convert.js';
+import { type Converted, convertPlugin, withSettings } from './convert.js';
 import { convertMetadata, keepOwnFields } from './manifest.js';
 import { claimParts, placeParts } from './parts.js';
 import { convertServers } from './servers.js';
 import { convertSkills } from './skills.js';
-import { type LegacyClient, readViews } from './views.js';
+import { BARE_SKILLS, legacyClients, readViews } from './views.js';
+
+/** A plugin that has only clients' own formats, and the names of those formats. */
+export async function loadConverted(located: Located, adapters: readonly Adapter[], folderName: string) {
+  const options = { purpose: 'reading', folderName, entries: located.entries } as const;
+  const converted = convertPlugin(located, adapters, await legacyClients(adapters), options);
+  const ids = [...new Set(converted?.views.map(({ adapter }) => adapter.id))];
+  const plugin = converted && readConverted(located, adapters, converted);
+  return { plugin, formats: ids.length > 0 ? ids : [BARE_SKILLS] };
+}
 
 /** Reads converted files as any portable package, and reports their faults where the source has them. */
 export function readConverted(
@@ -45,12 +55,12 @@ export function readConverted(
 }
 
 /** A portable plugin, with what each client's own manifest beside it adds for that client. */
-export function withClientExtras(
+export async function withClientExtras(
   reading: Reading,
   adapters: readonly Adapter[],
-  clients: readonly LegacyClient[],
   plugin: Plugin,
-): Plugin {
+): Promise<Plugin> {
+  const clients = await legacyClients(adapters);
   const views = readViews(reading, clients, []);
   if (!views) return plugin;
   const portable = { ...plugin.manifest, extensions: { ...plugin.manifest.extensions, [NAMESPACE]: plugin.settings } };
@@ -64,8 +74,7 @@ export function withClientExtras(
   keepOwnFields(conversion);
 
   const { settings } = conversion;
-  const catalogs = catalogPaths(adapters);
-  const absorbed = new Set([...conversion.absorbed, ...catalogs]);
+  const absorbed = new Set([...conversion.absorbed, ...catalogPaths(adapters)]);
   const extended = { ...plugin, settings, parts: readParts({ ...plugin, settings }, adapters) };
   const allShip = [...conversion.absorbed].every((path) => plugin.files.has(path));
   if (allShip && !views.some(({ managed }) => managed)) return { ...extended, absorbed };

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/lists.js';
 import { asObject, type Json, type JsonObject, unlessEmpty } from '../../base/text/json.js';
-import type { PluginFile } from '../../base/tree/file.js';
+import { describeMend, isCutAtHash, mendFrontmatter } from '../../base/text/mend-frontmatter.js';
+import { type PluginFile, textFile, textOf } from '../../base/tree/file.js';
 import { translated } from '../../model/ledger.js';
 import type { NativePart, PartKind } from '../../model/plugin.js';
 import { overlayFolder } from '../../model/settings.js';
@@ -200,5 +201,20 @@ export function shortenOwnLists({ settings, files }: Conversion): void {
     const shorten = (path: string) =>
       topOf(path) === '' || mixed.has(topOf(path)) || path.endsWith('.json') ? path : topOf(path);
     override.own = [...new Set([...paths].map(shorten))];
+  }
+}
+
+/** Quotes the description of each command, agent or rule that YAML would cut short at a `#`. */
+export function mendParts(conversion: Conversion, claims: readonly ClaimedPart[]): void {
+  // A plugin that is only read keeps its text, so that its author is told.
+  if (conversion.context.purpose === 'reading') return;
+  for (const path of new Set(claims.flatMap((claim) => claim.path ?? []))) {
+    const file = conversion.files.get(path);
+    const text = textOf(file) ?? '';
+    const mended = isCutAtHash(text) && mendFrontmatter(text, ['description']);
+    if (!mended || 'cause' in mended) continue;
+    conversion.files.set(path, textFile(mended.text, file?.executable));
+    const changes = mended.mends.map((mend) => translated(describeMend(mend)));
+    conversion.record('file', path, changes);
   }
 }

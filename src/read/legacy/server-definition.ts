@@ -55,10 +55,9 @@ export function readDefinition(context: Converting, written: WrittenServer, synt
   };
   try {
     const { name, origin } = written;
-    const server: Server =
-      command === undefined
-        ? { name, origin, ...remoteServer(context, text, entry) }
-        : { name, origin, ...stdioServer(context, text, syntax, entry) };
+    const fields =
+      command === undefined ? remoteServer(context, text, entry) : stdioServer(context, text, syntax, entry);
+    const server: Server = { name, origin, ...fields };
     if (text.unknown[0]) throw new Inexpressible(`it uses ${text.unknown[0]}, which only its own client fills`);
     const ignored = command === undefined ? { args, env, cwd } : { url, headers };
     return {

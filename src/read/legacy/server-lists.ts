@@ -5,8 +5,7 @@ import { Findings } from '../../model/diagnostics/findings.js';
 import { dropped } from '../../model/ledger.js';
 import { SERVERS_FILE } from '../../model/standard.js';
 import { readJsonDocument, reportWithheld } from '../document.js';
-import { peekJson } from '../formats.js';
-import { isStandardIdentifier } from '../schema-version.js';
+import { hasStandardServers } from '../formats.js';
 import { serverTable } from './client-entries.js';
 import type { Conversion, Converting } from './conversion.js';
 import type { WrittenServer } from './server-definition.js';
@@ -42,7 +41,7 @@ export function serversInFile(conversion: Conversion, file: string, reader?: Vie
 }
 
 export function hasPortableServers({ tree, purpose }: Converting): boolean {
-  return purpose === 'extras' || isStandardIdentifier(asObject(peekJson(tree, SERVERS_FILE)).$schema);
+  return purpose === 'extras' || hasStandardServers(tree);
 }
 
 function listed(document: Json | undefined, place: Place): WrittenServer[] {

@@ -10,7 +10,7 @@ import { inputNamesOf, type Server, serverFromEntry, valuesOf } from '../../mode
 import { restrictingFields, type ServerOverride } from '../../model/settings.js';
 import { SERVERS_FILE, SERVERS_SCHEMA, type ServerEntry } from '../../model/standard.js';
 import { renderTemplate } from '../../model/template.js';
-import { peekJson } from '../formats.js';
+import { peekObject } from '../formats.js';
 import { entryFaults } from '../standard/servers.js';
 import { switchesOf } from './client-entries.js';
 import type { Conversion } from './conversion.js';
@@ -30,7 +30,7 @@ const STANDARD_SYNTAX: ServerSyntax = { files: [], declared: 'replaces', startsI
 export function convertServers(conversion: Conversion, loaded: readonly Server[] = []): Map<string, Place> {
   const { context, settings } = conversion;
   const inputs = new Inputs(conversion);
-  const written = hasPortableServers(context) ? asObject(peekJson(context.tree, SERVERS_FILE)) : undefined;
+  const written = hasPortableServers(context) ? peekObject(context.tree, SERVERS_FILE) : undefined;
   const portable = new Map<string, unknown>(Object.entries(asObject(written?.mcpServers)));
   const byName = groupBy(candidates(conversion, inputs, written), ({ name }) => name);
 
@@ -43,7 +43,6 @@ export function convertServers(conversion: Conversion, loaded: readonly Server[]
     if (shared) {
       const entry = share(conversion, shared, inputs, changes);
       if (entry) portable.set(name, entry);
-
       origins.set(name, shared.origin);
     }
     const common = loadedByName.get(name) ?? shared?.server;
@@ -74,19 +73,18 @@ function commonDefinition(all: readonly Candidate[]): Candidate | undefined {
 
 function candidates(conversion: Conversion, inputs: Inputs, portable: JsonObject | undefined): Candidate[] {
   const { context } = conversion;
-  const found: Candidate[] = Object.entries(context.purpose === 'extras' ? {} : asObject(portable?.mcpServers)).map(
-    ([name, entry]) => {
-      const origin = { file: SERVERS_FILE, at: ['mcpServers', name] };
-      return { ...readDefinition(context, { name, entry, origin }, STANDARD_SYNTAX), isPortable: true };
-    },
-  );
+  const addsOnly = context.purpose === 'extras';
+  const found = Object.entries(addsOnly ? {} : asObject(portable?.mcpServers)).map(([name, entry]): Candidate => {
+    const origin = { file: SERVERS_FILE, at: ['mcpServers', name] };
+    return { ...readDefinition(context, { name, entry, origin }, STANDARD_SYNTAX), isPortable: true };
+  });
   for (const view of context.views.filter(({ borrowedFrom }) => !borrowedFrom)) {
     for (const server of serversOfView(conversion, view)) {
       const definition = withExported(readDefinition(context, server, view.format.servers), inputs.exportedBy(view));
       found.push({ ...definition, view: view.shadowed ? undefined : view });
     }
   }
-  const unread = context.purpose === 'extras' ? [] : context.clients.map(({ format }) => format.servers);
+  const unread = addsOnly ? [] : context.clients.map(({ format }) => format.servers);
   for (const syntax of unread) {
     for (const file of syntax.files.filter((path) => !conversion.absorbed.has(path))) {
       const servers = serversInFile(conversion, file);
@@ -143,7 +141,7 @@ function share(conversion: Conversion, shared: Candidate, inputs: Inputs, change
 
 /** Keeps for one client whatever its definition has beyond the common one. */
 function keepForClient(conversion: Conversion, each: Candidate, common?: Server, shared?: Candidate): Change[] {
-  const { findings, purpose, adapters } = conversion.context;
+  const { findings, purpose, adapters, views } = conversion.context;
   const { name, view, server, origin, extras } = each;
   const isSameText = shared !== undefined && isSameJson(origin, shared.origin);
   const agrees =
@@ -158,6 +156,7 @@ function keepForClient(conversion: Conversion, each: Candidate, common?: Server,
   }
 
   const { label } = view.adapter;
+  const isKnown = (key: string) => view.format.servers.knownFields.includes(key);
   const keep = (override: ServerOverride) => {
     const target = conversion.override(view);
     if (unlessEmpty(override))
@@ -166,21 +165,15 @@ function keepForClient(conversion: Conversion, each: Candidate, common?: Server,
   if (!agrees) {
     const isOverruled = purpose === 'extras' && common !== undefined;
     const outcome = isOverruled ? `${SERVERS_FILE} decides` : `${label} keeps its own`;
-    if (common)
-      findings.report(
-        'manifests-disagree',
-        origin,
-        `Server ${quote(name)} is defined another way for ${label}; ${outcome}.`,
-      );
-    const canStayOff = switchesOf(extras, adapters).some(([key]) => view.format.servers.knownFields.includes(key));
+    const message = `Server ${quote(name)} is defined another way for ${label}; ${outcome}.`;
+    if (common) findings.report('manifests-disagree', origin, message);
+    const canStayOff = switchesOf(extras, adapters).some(([key]) => isKnown(key));
     if (!isOverruled) keep(each.disabled && !canStayOff ? { omit: true } : { entry: asObject(each.entry) });
     return common ? [translated(`${label} keeps its own definition.`)] : [];
   }
 
   // A field that no reader of the file knows stays with the first.
-  const isKnown = (key: string) => view.format.servers.knownFields.includes(key);
-  const isAnothers = (key: string) =>
-    conversion.context.views.some(({ format }) => format.servers.knownFields.includes(key));
+  const isAnothers = (key: string) => views.some(({ format }) => format.servers.knownFields.includes(key));
   const fields = filterEntries(extras, (key) => isKnown(key) || (!isAnothers(key) && (each === shared || !isSameText)));
   const startIn = each.startsInProject && purpose !== 'extras' ? 'project' : undefined;
   keep({ startIn, fields: unlessEmpty(fields) });

@@ -16,11 +16,7 @@ import { relinked } from './mentions.js';
 import { moveFolders, type SkillMove } from './move-skills.js';
 import { placeOf, type View } from './views.js';
 
-interface PlacedSkill extends FoundSkill {
-  name: string;
-  destination: string;
-  changes: Change[];
-}
+type PlacedSkill = SkillMove & { name: string };
 
 /** Puts each skill at `skills/<name>/`, valid. `verbatim` holds the files that must keep their bytes. */
 export function convertSkills(conversion: Conversion, pluginName: string, verbatim: ReadonlySet<string>): void {
@@ -41,11 +37,8 @@ export function convertSkills(conversion: Conversion, pluginName: string, verbat
       conversion.ledger.push(cosmeticLoss('file', `${folder}/${path}`, 'Its skill is not one of this plugin.'));
     }
   }
-  const placed = place(
-    conversion,
-    conversion.moves ? found : found.filter(({ folder }) => isInPosition(folder)),
-    pluginName,
-  );
+  const placeable = found.filter(({ folder }) => conversion.moves || isInPosition(folder));
+  const placed = place(conversion, placeable, pluginName);
   moveFolders(conversion, [...placed, ...shelved], verbatim);
   for (const { name, destination, changes } of placed) {
     mend(conversion, `${destination}/${SKILL_FILE}`, name, changes);
@@ -77,20 +70,15 @@ function keepMisplaced(conversion: Conversion, found: readonly FoundSkill[]): vo
 
 function place({ context }: Conversion, found: readonly FoundSkill[], pluginName: string): PlacedSkill[] {
   const taken = new Set(found.filter(({ folder }) => isInPosition(folder)).map(({ folder }) => posix.basename(folder)));
-  return found.map((skill) => {
-    const { folder, declaredBy } = skill;
+  return found.map(({ folder, declaredBy }) => {
     const written = folder === '' || folder === SKILLS_FOLDER ? pluginName : posix.basename(folder);
-    if (isInPosition(folder)) return { ...skill, name: written, destination: folder, changes: [] };
+    if (isInPosition(folder)) return { folder, name: written, destination: folder, changes: [] };
     const legal = isLegalSkillName(written) ? written : slug(written, 'skill');
     const [owner] = declaredBy;
     if (taken.has(legal) && owner && owner !== context.views[0] && declaredBy.length === 1) {
       const destination = `${overlayFolder(owner.adapter.id)}/${SKILLS_FOLDER}/${legal}`;
-      return {
-        ...skill,
-        name: legal,
-        destination,
-        changes: [translated(`${owner.adapter.label} keeps its own version, in ${destination}.`)],
-      };
+      const changes = [translated(`${owner.adapter.label} keeps its own version, in ${destination}.`)];
+      return { folder, name: legal, destination, changes };
     }
     const qualified = slug(`${posix.basename(posix.dirname(folder))}-${legal}`, legal);
     const name = unusedName(taken.has(legal) && !isPortableSkillFolder(folder) ? qualified : legal, (each) =>
@@ -103,7 +91,7 @@ function place({ context }: Conversion, found: readonly FoundSkill[], pluginName
       changes.push(
         degraded(`It is renamed from ${quote(written)}, which is ${name === legal ? 'not legal' : 'taken'}.`),
       );
-    return { ...skill, name, destination, changes };
+    return { folder, name, destination, changes };
   });
 }
 

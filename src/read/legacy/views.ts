@@ -7,7 +7,7 @@ import { type LegacyFormat, PORTABLE } from '../../model/contract/legacy-format.
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { CatalogEntry } from '../catalog.js';
-import { type Reading, readDocument, readJsonDocument, reportWithheld, reportWrongKind } from '../document.js';
+import { type Reading, readDocument, readJsonDocument, reportWithheld } from '../document.js';
 import { hasPortableManifest, legacyManifests } from '../formats.js';
 import { readRecord } from '../record.js';
 import { partFields } from './client-entries.js';
@@ -103,7 +103,8 @@ export function readViews(
     if (view) view.fields = { ...parts, ...view.fields };
     else if (!hasManifest || unlessEmpty(parts)) views.push({ ...client, fields: listed });
   }
-  if (views.length > 0 || isPortable) return views.sort((a, b) => rank(clients, a) - rank(clients, b));
+  if (views.length > 0 || isPortable)
+    return views.sort((a, b) => adapters.indexOf(a.adapter) - adapters.indexOf(b.adapter));
 
   const client = named.find(({ format }) => from || format.signs?.some((path) => exists(tree, path)));
   return client ? [{ ...client, fields: {} }] : [];
@@ -133,10 +134,6 @@ export function isUndescribed(views: readonly View[]): boolean {
   return views.every(({ file, fields }) => !file && !unlessEmpty(fields));
 }
 
-function rank(clients: readonly LegacyClient[], view: View): number {
-  return clients.findIndex(({ adapter }) => adapter === view.adapter);
-}
-
 function readManifestDocument(reading: Reading, file: string): Pick<View, 'fields' | 'body'> | undefined {
   const consequence = 'The plugin is not read.';
   if (file.endsWith('.json')) {
@@ -146,9 +143,7 @@ function readManifestDocument(reading: Reading, file: string): Pick<View, 'field
     if (fields !== undefined) reading.findings.report('manifest-invalid', { file }, message);
     return undefined;
   }
-  const entry = reading.tree.entry(file);
-  if (entry.kind !== 'file') return void reportWrongKind(reading, file, entry, consequence);
-  const written = readDocument(reading, file, entry.file, consequence);
+  const written = readDocument(reading, file, consequence);
   if (written === undefined) return undefined;
   const text = withQuotedValues(written);
   const parsed = parseFrontmatter(text);

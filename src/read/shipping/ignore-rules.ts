@@ -1,4 +1,6 @@
 import ignore, { type Ignore } from 'ignore';
+import { lenientTextOf } from '../../base/tree/file.js';
+import { childPath, type FileTree, fileAt } from '../../base/tree/tree.js';
 
 /** A list of ignores outside the plugin. `prefix` leads from its folder to the plugin's root: empty, or ending in `/`. */
 export interface OuterIgnoreFile {
@@ -24,7 +26,10 @@ export class GitIgnores {
     return new GitIgnores(isIgnoredItself ? [] : layers);
   }
 
-  with(folder: string, text: string): GitIgnores {
+  /** With the folder's own `.gitignore`, if it has one. */
+  entering(tree: FileTree, folder: string): GitIgnores {
+    const text = lenientTextOf(fileAt(tree, childPath(folder, '.gitignore')));
+    if (text === undefined) return this;
     const pathOf = (path: string) => (folder === '' ? path : path.slice(folder.length + 1));
     return new GitIgnores([{ rules: patterns(text), pathOf }, ...this.layers]);
   }

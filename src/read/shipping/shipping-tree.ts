@@ -1,8 +1,8 @@
 import type { Ignore } from 'ignore';
 import { LIMITS } from '../../base/limits.js';
 import { asObject, asStrings } from '../../base/text/json.js';
-import { lenientTextOf, pathAndParents, withheldFile } from '../../base/tree/file.js';
-import { childPath, type Entry, type FileTree, fileAt, insidePath, type LeftOutReason } from '../../base/tree/tree.js';
+import { parentOf, pathAndParents, withheldFile } from '../../base/tree/file.js';
+import { childPath, type Entry, type FileTree, insidePath, type LeftOutReason } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { LEFT_OUT } from '../../model/plugin.js';
 import { catalogPaths, manifestPaths } from '../../model/registry.js';
@@ -14,7 +14,7 @@ import {
   OUTPUT_MARKER,
 } from '../../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../../model/standard.js';
-import { hasPortableManifest, peekJson } from '../formats.js';
+import { hasPortableManifest, peekObject } from '../formats.js';
 import { RECORD_FILE } from '../record.js';
 import { AllowList, GitIgnores, type OuterIgnoreFile, patterns } from './ignore-rules.js';
 
@@ -38,8 +38,6 @@ const NEVER_SHIPPED: [LeftOutReason, RegExp][] = [
     /(?:^|\/)(?:[A-Z]+\.local\.md|\.[^/]+\/(?:[^/]+\.local\.(?:json|md)|worktrees|[^/]+\/settings\.local\.json))$/,
   ],
 ];
-
-const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
 export function isOutputFolder(tree: FileTree, path: string): boolean {
   const isDefault = path === DEFAULT_BUILD_FOLDER || path === DEFAULT_RELEASE_FOLDER || path === GENERATED_FOLDER;
@@ -70,8 +68,8 @@ export class ShippingTree implements FileTree {
     adapters: readonly Adapter[],
     private readonly surroundings: Surroundings = {},
   ) {
-    const manifest = hasPortableManifest(whole, adapters) ? peekJson(whole, MANIFEST_FILE) : undefined;
-    const extensions = asObject(asObject(manifest).extensions);
+    const manifest = hasPortableManifest(whole, adapters) ? peekObject(whole, MANIFEST_FILE) : {};
+    const extensions = asObject(manifest.extensions);
     // A faulty setting is reported by its reader. What can be made of it here still holds files back.
     const { files, exclude } = asObject(extensions[NAMESPACE]);
     this.#allowed = files === undefined ? undefined : new AllowList(asStrings(files));
@@ -158,8 +156,7 @@ export class ShippingTree implements FileTree {
     let ignores = this.#ignores.get(folder);
     if (!ignores) {
       const outer = folder ? this.#ignoresIn(parentOf(folder)) : GitIgnores.above(this.surroundings.outerIgnores ?? []);
-      const text = lenientTextOf(fileAt(this.whole, childPath(folder, '.gitignore')));
-      ignores = text === undefined ? outer : outer.with(folder, text);
+      ignores = outer.entering(this.whole, folder);
       this.#ignores.set(folder, ignores);
     }
     return ignores;

@@ -2,7 +2,7 @@ import { LIMITS } from '../../base/limits.js';
 import type { PluginFile } from '../../base/tree/file.js';
 import { childPath, type FileTree, type LeftOutReason, type Refusal } from '../../base/tree/tree.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
-import { addedToOutput } from './added-to-output.js';
+import { addedToOutput } from './output-record.js';
 
 export interface Selection {
   files: Map<string, PluginFile>;

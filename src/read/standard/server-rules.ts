@@ -1,4 +1,3 @@
-import type { JsonPath } from '../../base/text/json.js';
 import { isLoopback } from '../../base/text/links.js';
 import { quote } from '../../base/text/words.js';
 import { type FileTree, insidePath, REFUSALS } from '../../base/tree/tree.js';
@@ -10,14 +9,9 @@ import {
   type ServerEntry,
   type StdioEntry,
 } from '../../model/standard.js';
+import type { SchemaFault } from '../schema-faults.js';
 
-export interface ServerFault {
-  code: Code;
-  at: JsonPath;
-  onKey?: boolean;
-  cause: string;
-  hint?: string;
-}
+export type ServerFault = Omit<SchemaFault, 'keyword'> & { code: Code };
 
 /** The standard's rules that a schema cannot express, for an entry of the right shape. */
 export function serverFaults(entry: ServerEntry, tree: FileTree): ServerFault[] {
@@ -80,12 +74,8 @@ function* remoteFaults({ url, headers = {} }: RemoteEntry): Generator<ServerFaul
   if (urlCause) yield { code: 'server-url', at: ['url'], cause: `its url ${urlCause}` };
   const seen = new Set<string>();
   for (const [name, value] of Object.entries(headers)) {
-    const fault = (cause: string): ServerFault => ({
-      code: 'server-header',
-      at: ['headers', name],
-      onKey: true,
-      cause,
-    });
+    const at = ['headers', name];
+    const fault = (cause: string): ServerFault => ({ code: 'server-header', at, onKey: true, cause });
     if (!isHeaderName(name)) yield fault(`${quote(name)} is not a legal header name`);
     else if (seen.has(name.toLowerCase())) yield fault(`header ${quote(name)} is given twice, in different case`);
     else if (/[^\t\x20-\x7e\x80-\xff]/.test(value))

@@ -9,13 +9,8 @@ import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import { type Reading, reportWrongKind } from '../document.js';
 import { descriptionFault, nameFault } from './skill-rules.js';
 
-interface ReadSkills {
-  skills: Skill[];
-  /** The folders of the skills that a conforming client skips. */
-  skipped: string[];
-}
-
-export function readSkills(reading: Reading, losses: LedgerEntry[], isExcluded: (path: string) => boolean): ReadSkills {
+/** `skipped` has the folders of the skills that a conforming client skips. */
+export function readSkills(reading: Reading, losses: LedgerEntry[], isExcluded: (path: string) => boolean) {
   const { tree } = reading;
   const location = tree.entry(SKILLS_FOLDER);
   if (location.kind !== 'folder' && location.kind !== 'missing') {
@@ -23,17 +18,18 @@ export function readSkills(reading: Reading, losses: LedgerEntry[], isExcluded: 
     losses.push(ledgerEntry('file', SKILLS_FOLDER, [dropped('It is not a folder inside the plugin.')]));
     return { skills: [], skipped: [SKILLS_FOLDER] };
   }
-  const result: ReadSkills = { skills: [], skipped: [] };
+  const skills: Skill[] = [];
+  const skipped: string[] = [];
   for (const name of tree.list(SKILLS_FOLDER)) {
     if (isExcluded(`${SKILLS_FOLDER}/${name}/${SKILL_FILE}`)) continue;
     const skill = readSkill(reading, name);
-    if (typeof skill === 'object') result.skills.push(skill);
+    if (typeof skill === 'object') skills.push(skill);
     if (typeof skill === 'string') {
-      result.skipped.push(`${SKILLS_FOLDER}/${name}`);
+      skipped.push(`${SKILLS_FOLDER}/${name}`);
       losses.push(ledgerEntry('skill', name, [dropped(`It is invalid: ${skill}.`)]));
     }
   }
-  return result;
+  return { skills, skipped };
 }
 
 /** The skill, why it is skipped, or `undefined` when the folder holds none. */
