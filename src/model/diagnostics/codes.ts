@@ -1,11 +1,14 @@
 import { CATALOG_CODES } from './codes/catalogs.js';
 import { CONVERTING_CODES } from './codes/converting.js';
+import { DEPENDENCY_CODES } from './codes/dependencies.js';
 import { INSTALLING_CODES } from './codes/installing.js';
 import { PACKAGE_CODES } from './codes/package.js';
 import { PART_CODES } from './codes/parts.js';
 import { PITFALL_CODES } from './codes/pitfalls.js';
+import { REFERENCE_CODES } from './codes/references.js';
 import { RELEASING_CODES } from './codes/releasing.js';
 import { REVIEWING_CODES } from './codes/reviewing.js';
+import { SKILL_CODES } from './codes/skills.js';
 import { TARGET_CODES } from './codes/targets.js';
 import { TESTING_CODES } from './codes/testing.js';
 import { USAGE_CODES } from './codes/usage.js';
@@ -15,9 +18,12 @@ import type { CodeInfo } from './diagnostic.js';
 export const CODE_GROUPS = {
   'The standard': PACKAGE_CODES,
   'Valid, and will not work': PITFALL_CODES,
+  Dependencies: DEPENDENCY_CODES,
   Targets: TARGET_CODES,
   Catalogs: CATALOG_CODES,
   'Converting, and publishing in place': CONVERTING_CODES,
+  Skills: SKILL_CODES,
+  References: REFERENCE_CODES,
   'Commands, agents, hooks and rules': PART_CODES,
   Installing: INSTALLING_CODES,
   Testing: TESTING_CODES,
