@@ -1,6 +1,6 @@
 import type { PartKind } from '../plugin.js';
 import type { Sandbox } from './sandbox.js';
-import type { TurnDriver, TurnPlan } from './turn.js';
+import type { ContextCost, CostPlan, Played, Script, TurnDriver, TurnPlan } from './turn.js';
 
 /** Drives one real client, signed out. Both steps reject when the client refuses or cannot be run. */
 export interface Probe {
@@ -25,6 +25,10 @@ export interface ProbedPlugin {
   readonly hanging?: readonly string[];
   /** What to look for in a turn. With this, `folder` must be a scratch copy. */
   readonly parts?: TurnPlan;
+  /** To play after one install, each from a fresh start. With these, `folder` must be a scratch copy. */
+  readonly scripts?: readonly Script[];
+  /** Asks for its context cost. */
+  readonly cost?: CostPlan;
   /** The marketplace that lists `folder`. Without it, a client that needs one gets a scratch one. */
   readonly catalog?: ProbedCatalog;
 }
@@ -42,6 +46,10 @@ export interface Observation {
   readonly servers: readonly ListedServer[];
   /** What takes more than a listing to see, such as a hook that fired. It outranks the listings. */
   readonly parts?: readonly PartSighting[];
+  /** One for each of the plugin's scripts. Absent where the client takes no scripted turn. */
+  readonly played?: readonly Played[];
+  /** Absent where it was not asked for, or the client takes no scripted turn. */
+  readonly cost?: ContextCost | { readonly why: string };
   /** The client mentions a working server only through its tools, so one without tools goes unseen. */
   readonly seesOnlyTools?: boolean;
   /** For a client that runs inside another program: its own version, and how it was run. */

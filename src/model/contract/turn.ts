@@ -61,3 +61,78 @@ export interface WatchedHook {
   /** Where a hook in the client's own dialect is declared. The bridge reports on the others. */
   own?: { files: readonly string[]; event: string; command?: string };
 }
+
+/** A conversation to play in a client. It names parts as the bundle does, and paths from the workspace, with `/`. */
+export interface Script {
+  /** The workspace at the start: the text of each file. */
+  files: Readonly<Record<string, string>>;
+  user: UserMessage;
+  /** What the model does, in order, before it ends the turn. */
+  steps: readonly ScriptStep[];
+  /** The files to look at afterwards. */
+  inspect: readonly string[];
+}
+
+export type UserMessage =
+  { kind: 'text'; text: string } | { kind: 'command' | 'skill'; name: string; arguments?: string };
+
+export type ScriptStep =
+  | { kind: 'call'; server: string; tool: string; input: JsonObject }
+  | { kind: 'shell'; command: string }
+  | { kind: 'read'; path: string }
+  | { kind: 'write'; path: string; content: string }
+  | { kind: 'edit'; path: string; old: string; new: string }
+  | { kind: 'skill'; name: string; arguments?: string };
+
+/** What came of a script. */
+export interface Played {
+  /** `worked`: it reached the model. `failed`: the client did not know the command or skill. */
+  user: StepResult;
+  /** One for each of the script's steps. */
+  steps: StepResult[];
+  /** Each distinct text that the client sent to the model, without the script's own words. */
+  sent: string[];
+  /** Each inspected file's text, or `null` if it does not exist. A folder's text is empty. */
+  files: Record<string, string | null>;
+  /** The conversation, for people. */
+  transcript: string;
+  /** What the test switched off, without which no hook would have run. */
+  caveat?: string;
+}
+
+export type StepResult =
+  | {
+      /** `blocked` takes evidence that a hook refused it. */
+      outcome: 'worked' | 'failed' | 'blocked';
+      /** The result as the model got it, less the client's echo of the call. Where it got none, what the client said. */
+      text: string;
+    }
+  | { outcome: 'unobserved'; why: string };
+
+/** The parts whose share of a conversation's context is wanted. */
+export interface CostPlan {
+  parts: {
+    kind: CostedKind;
+    name: string;
+    /** What the client calls it. */
+    listedAs: string;
+    /** Its description or, for a rule, its text. */
+    text?: string;
+  }[];
+}
+
+export type CostedKind = 'skill' | 'server' | 'command' | 'agent' | 'rule' | 'hook';
+
+export interface TextSize {
+  characters: number;
+  /** An estimate, at four characters each. */
+  tokens: number;
+}
+
+/** What a plugin adds to the first request of a conversation, against the same client without it. */
+export interface ContextCost extends TextSize {
+  /** A server has one entry for each tool, and one with no `tool` for its instructions. Names are the ledger's. */
+  parts: (TextSize & { kind: CostedKind; name: string; tool?: string })[];
+  /** The rest of the total, such as the heading of a list that was empty. It can be negative. */
+  unattributed: TextSize;
+}
