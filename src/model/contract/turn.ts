@@ -86,7 +86,7 @@ export type ScriptStep =
 
 /** What came of a script. */
 export interface Played {
-  /** `worked`: it reached the model. `failed`: the client did not know the command or skill. */
+  /** `worked`: it reached the model. */
   user: StepResult;
   /** One for each of the script's steps. */
   steps: StepResult[];
@@ -102,8 +102,8 @@ export interface Played {
 
 export type StepResult =
   | {
-      /** `blocked` takes evidence that a hook refused it. */
-      outcome: 'worked' | 'failed' | 'blocked';
+      /** `blocked` takes evidence that a hook refused it. `absent`: the client offers no such tool, skill or command. */
+      outcome: 'worked' | 'failed' | 'blocked' | 'absent';
       /** The result as the model got it, less the client's echo of the call. Where it got none, what the client said. */
       text: string;
     }

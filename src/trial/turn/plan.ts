@@ -1,6 +1,6 @@
 import type { Bundle } from '../../model/contract/bundle.js';
-import type { TurnPlan, TurnStep } from '../../model/contract/turn.js';
-import { partKey } from '../../model/ledger.js';
+import type { Script, ScriptStep, TurnPlan, TurnStep } from '../../model/contract/turn.js';
+import { type LedgerEntry, type LedgerKind, partKey } from '../../model/ledger.js';
 import type { Hook, Prompt } from '../../model/vocabulary.js';
 
 export function planTurn({ carried, ledger }: Bundle): TurnPlan {
@@ -47,4 +47,18 @@ function markOf(prompt: Prompt): string | undefined {
     .reduce((longest, run) => (run.length > longest.length ? run : longest), '')
     .trim()
     .slice(0, 200);
+}
+
+/** A script in a plugin's own names, with each part as the bundle has it. */
+export function asBundled(script: Script, ledger: readonly LedgerEntry[]): Script {
+  const inBundle = (kind: LedgerKind, name: string) =>
+    ledger.find((entry) => entry.kind === kind && entry.name === name)?.as ?? { kind, name };
+  const steps = script.steps.map((step): ScriptStep => {
+    if (step.kind === 'call') return { ...step, server: inBundle('server', step.server).name };
+    return step.kind === 'skill' ? { ...step, name: inBundle('skill', step.name).name } : step;
+  });
+  const { user } = script;
+  if (user.kind === 'text') return { ...script, steps };
+  const { kind, name } = inBundle(user.kind, user.name);
+  return { ...script, steps, user: { ...user, name, kind: kind === 'command' ? kind : 'skill' } };
 }
