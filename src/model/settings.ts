@@ -25,6 +25,8 @@ export type Settings = {
   targets?: string[];
   files?: string[];
   exclude?: string[];
+  /** The Node servers that ship as one file, with their packages. */
+  bundle?: string[];
   catalog?: string | { name?: string; owner?: string; description?: string };
   launcher?: LauncherChoice;
   inputs?: Record<string, InputSetting>;
