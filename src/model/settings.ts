@@ -71,7 +71,13 @@ export type TargetOverride = {
   /** Parts that this target goes without: a kind such as `hook`, or one part such as `command:deploy`. */
   omit?: string[];
   /** Whether parts in other clients' dialects are translated. `skills` turns agents into skills where there are none. */
-  translate?: { commands?: boolean; agents?: boolean | 'skills'; hooks?: boolean; rules?: boolean };
+  translate?: {
+    commands?: boolean;
+    agents?: boolean | 'skills';
+    hooks?: boolean;
+    rules?: boolean;
+    languageServers?: boolean;
+  };
   servers?: Record<string, ServerOverride>;
 };
 

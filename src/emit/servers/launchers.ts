@@ -54,18 +54,22 @@ export class Launchers {
   readonly #folder: string;
   readonly #data: DataFolder;
 
-  constructor(private readonly draft: Draft) {
+  /** `suffix` gives another kind of server a folder of its own. */
+  constructor(
+    private readonly draft: Draft,
+    { suffix = '', fromClient = draft.traits.data !== undefined } = {},
+  ) {
     const target = draft.context.owner.id;
-    this.#folder = `${GENERATED_FOLDER}/${target}`;
-    this.#data = {
-      fromClient: draft.traits.data !== undefined,
-      path: fallbackDataPath(target, draft.plugin.manifest.name),
-    };
+    this.#folder = `${GENERATED_FOLDER}/${target}${suffix}`;
+    this.#data = { fromClient, path: fallbackDataPath(target, draft.plugin.manifest.name) };
   }
 
-  add(server: StdioServer, staysInProject: boolean): { command: 'node' | 'sh'; script: string; args: string[] } {
+  add(
+    server: StdioServer,
+    staysInProject: boolean,
+    spec = launchSpec(this.draft, server, staysInProject),
+  ): { command: 'node' | 'sh'; script: string; args: string[] } {
     const { draft } = this;
-    const spec = launchSpec(draft, server, staysInProject);
     // The client never sees the server's own name in an argument, where it might expand it.
     const key = unusedName(slug(server.name, 'server'), (candidate) => this.#keys.has(candidate));
     this.#keys.add(key);
