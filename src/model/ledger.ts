@@ -13,6 +13,8 @@ export interface LedgerEntry {
   reason?: string;
   /** No behaviour depends on it: descriptive metadata, or a file that is not meant to ship. */
   cosmetic?: boolean;
+  /** It is degraded only by the loss of a convenience, such as tools that are approved in advance. */
+  note?: boolean;
   /** What the client lists it as, when its kind or name is another there. */
   as?: { kind: LedgerKind; name: string };
 }
@@ -22,11 +24,16 @@ export interface Change {
   outcome: Exclude<Outcome, 'kept'>;
   reason: string;
   place?: Place;
+  /** Only a convenience is lost. */
+  note?: boolean;
+  /** A restriction is lost. */
+  widens?: boolean;
 }
 
 export const translated = (reason: string, place?: Place): Change => ({ outcome: 'translated', reason, place });
 export const degraded = (reason: string, place?: Place): Change => ({ outcome: 'degraded', reason, place });
 export const dropped = (reason: string, place?: Place): Change => ({ outcome: 'dropped', reason, place });
+export const noted = (reason: string): Change => ({ ...degraded(reason), note: true });
 
 const BEST_TO_WORST: readonly Outcome[] = ['kept', 'translated', 'degraded', 'dropped'];
 
@@ -34,17 +41,18 @@ const BEST_TO_WORST: readonly Outcome[] = ['kept', 'translated', 'degraded', 'dr
 export function ledgerEntry(kind: LedgerKind, name: string, changes: readonly Change[] = []): LedgerEntry {
   const outcome = BEST_TO_WORST.findLast((worst) => changes.some((change) => change.outcome === worst)) ?? 'kept';
   const worst = changes.filter((change) => change.outcome === outcome);
-  const told = outcome === 'dropped' ? worst : [...worst, ...changes];
+  const grave = worst.filter(({ note }) => !note);
+  const told = outcome === 'dropped' ? worst : [...grave, ...worst, ...changes];
   const reason = [...new Set(told.map((change) => change.reason))].join(' ');
-  return reason ? { kind, name, outcome, reason } : { kind, name, outcome };
+  return reason ? { kind, name, outcome, reason, ...(grave.length === 0 && { note: true }) } : { kind, name, outcome };
 }
 
 export function cosmeticLoss(kind: LedgerKind, name: string, reason: string): LedgerEntry {
   return { kind, name, outcome: 'dropped', reason, cosmetic: true };
 }
 
-export function losesBehaviour({ outcome, cosmetic }: Pick<LedgerEntry, 'outcome' | 'cosmetic'>): boolean {
-  return !cosmetic && (outcome === 'degraded' || outcome === 'dropped');
+export function losesBehaviour({ outcome, cosmetic, note }: Pick<LedgerEntry, 'outcome' | 'cosmetic' | 'note'>): boolean {
+  return !cosmetic && !note && (outcome === 'degraded' || outcome === 'dropped');
 }
 
 /** A skill, server, input or part: what every ledger lists, as opposed to the fields and files that only some do. */

@@ -94,8 +94,10 @@ export function lineBreakOf(text: string): string {
   return text.includes('\r\n') ? '\r\n' : '\n';
 }
 
+type FieldValue = string | boolean | Record<string, string> | undefined;
+
 /** Sets or removes one field and leaves every other line as it is. The text must have frontmatter. */
-export function setField(text: string, key: string, value: string | Record<string, string> | undefined): string {
+export function setField(text: string, key: string, value: FieldValue): string {
   const block = findFrontmatter(text);
   if (!block) return text;
   const lineBreak = lineBreakOf(text);
@@ -109,8 +111,9 @@ export function setField(text: string, key: string, value: string | Record<strin
   return text.slice(0, start) + lines.join('') + text.slice(end);
 }
 
-function fieldLines(key: string, value: string | Record<string, string> | undefined): string[] {
+function fieldLines(key: string, value: FieldValue): string[] {
   if (value === undefined) return [];
+  if (typeof value === 'boolean') return [`${key}: ${value}`];
   if (typeof value === 'string') return [`${key}: ${yamlString(value)}`];
   const entries = Object.entries(value).map(([name, item]) => `  ${yamlString(name)}: ${yamlString(item)}`);
   return entries.length > 0 ? [`${key}:`, ...entries] : [];

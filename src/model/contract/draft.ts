@@ -47,7 +47,7 @@ export class Draft {
   readonly losses: Loss[] = [];
   readonly warnings: Warning[] = [];
   readonly windowsGaps: WindowsGap[] = [];
-  readonly skills: Skill[] = [];
+  readonly skills: (Skill & { userOnly?: boolean })[] = [];
   readonly servers: ClientServer[] = [];
   /** The inputs that the manifest should declare. */
   readonly inputs: Input[] = [];

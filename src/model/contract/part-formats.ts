@@ -29,7 +29,7 @@ export interface FrontmatterFormat {
 
 export interface SkillFormat {
   invocation?(plugin: string, skill: string): string;
-  /** The frontmatter, or the files in the skill's folder, that keep the model from picking the skill by itself. */
+  /** As `skills.userOnly` in the traits, which comes first. */
   userOnly?: { fields?: JsonObject; files?: Readonly<Record<string, string>> };
 }
 

@@ -1,3 +1,6 @@
+import type { JsonObject } from '../../base/text/json.js';
+import type { PromptSyntax, Tools } from './part-formats.js';
+
 /** How one of a client's loaders treats skills. */
 export interface SkillTraits {
   /** Skips a skill whose optional fields are not the strings that the standard asks for. */
@@ -13,4 +16,36 @@ export interface SkillTraits {
   root?: string;
   /** The client cuts a `SKILL.md` short past this size. */
   maxBytes?: number;
+
+  /** What keeps the model from starting a skill. */
+  userOnly?: SkillMark;
+  /** What keeps a skill off the user's list of commands. */
+  modelOnly?: SkillMark;
+  /** The frontmatter keys that the client acts on. */
+  keys?: Partial<Record<SkillSetting, string>>;
+  /** More of them, which only tune a skill. */
+  otherKeys?: readonly string[];
+  /** The names that it knows in a list of tools, and for a model. */
+  tools?: Tools;
+  models?: RegExp;
+  /** Its placeholders in a skill's body. */
+  placeholders?: Partial<Record<SkillValue, string>>;
+  /** How it fills in arguments and the output of shell commands. */
+  syntax?: PromptSyntax;
+  /** It does so only when the user starts the skill. The model gets the text as written. */
+  fillsOnlyForUser?: boolean;
 }
+
+/** What marks a skill: fields of its frontmatter, or YAML files in its folder that say at least this much. */
+export interface SkillMark {
+  fields?: JsonObject;
+  files?: Readonly<Record<string, string>>;
+  /** Or else what the layout does for such a skill, as a sentence. */
+  byLayout?: string;
+}
+
+/** `fork` and `agent` run the skill in a subagent. */
+export type SkillSetting = 'hooks' | 'fork' | 'agent' | 'allowedTools' | 'deniedTools' | 'model' | 'argumentNames' | 'argumentHint';
+
+/** The skill's own folder, the plugin's data folder, the user's project, and the session's id. */
+export type SkillValue = 'folder' | 'data' | 'project' | 'session';
