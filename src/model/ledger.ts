@@ -51,7 +51,11 @@ export function cosmeticLoss(kind: LedgerKind, name: string, reason: string): Le
   return { kind, name, outcome: 'dropped', reason, cosmetic: true };
 }
 
-export function losesBehaviour({ outcome, cosmetic, note }: Pick<LedgerEntry, 'outcome' | 'cosmetic' | 'note'>): boolean {
+export function losesBehaviour({
+  outcome,
+  cosmetic,
+  note,
+}: Pick<LedgerEntry, 'outcome' | 'cosmetic' | 'note'>): boolean {
   return !cosmetic && !note && (outcome === 'degraded' || outcome === 'dropped');
 }
 

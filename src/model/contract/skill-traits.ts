@@ -45,7 +45,8 @@ export interface SkillMark {
 }
 
 /** `fork` and `agent` run the skill in a subagent. */
-export type SkillSetting = 'hooks' | 'fork' | 'agent' | 'allowedTools' | 'deniedTools' | 'model' | 'argumentNames' | 'argumentHint';
+export type SkillSetting =
+  'hooks' | 'fork' | 'agent' | 'allowedTools' | 'deniedTools' | 'model' | 'argumentNames' | 'argumentHint';
 
 /** The skill's own folder, the plugin's data folder, the user's project, and the session's id. */
 export type SkillValue = 'folder' | 'data' | 'project' | 'session';

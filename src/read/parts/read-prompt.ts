@@ -5,7 +5,7 @@ import type { Prompt, PromptPiece } from '../../model/vocabulary.js';
 export interface PromptReading {
   syntax: PromptSyntax;
   /** Every client's placeholder for the plugin's folder. */
-  root: RegExp;
+  root?: RegExp;
   /** Names that stand for the arguments, in order. */
   argumentNames?: readonly string[];
 }

@@ -1,0 +1,55 @@
+import { parse, parseDocument } from 'yaml';
+import { LIMITS } from '../../base/limits.js';
+import { asObject, isObject, type Json, type JsonObject } from '../../base/text/json.js';
+import { type Files, lenientTextOf } from '../../base/tree/file.js';
+import type { SkillMark } from '../../model/contract/skill-traits.js';
+import type { Skill } from '../../model/plugin.js';
+
+/** One switch of a mark, beside what a skill has in its place. */
+export interface MarkSwitch {
+  /** Its path in the package, unless it is a field of the frontmatter. */
+  file?: string;
+  at: string[];
+  wanted: boolean;
+  found?: Json;
+}
+
+export type MarkedSkill = Pick<Skill, 'folder' | 'frontmatter'>;
+
+export function switchesOf({ fields, files: marks = {} }: SkillMark, skill: MarkedSkill, files: Files): MarkSwitch[] {
+  const inFiles = Object.entries(marks).flatMap(([path, mark]) => {
+    const file = `${skill.folder}/${path}`;
+    const text = lenientTextOf(files.get(file));
+    return leavesOf(parsedMark(mark), text === undefined ? {} : salvaged(text)).map((leaf) => ({ ...leaf, file }));
+  });
+  return [...leavesOf(fields, skill.frontmatter), ...inFiles];
+}
+
+const parsedMarks = new Map<string, JsonObject>();
+
+function parsedMark(text: string): JsonObject {
+  if (!parsedMarks.has(text)) parsedMarks.set(text, parse(text));
+  return parsedMarks.get(text) as JsonObject;
+}
+
+/** A restriction counts even where another line spoils its file. */
+function salvaged(text: string): Json {
+  try {
+    return parseDocument(text, { logLevel: 'silent' }).toJS({ maxAliasCount: LIMITS.yamlAliases });
+  } catch {
+    return {};
+  }
+}
+
+function leavesOf(wanted: JsonObject = {}, found: Json | undefined, above: string[] = []): MarkSwitch[] {
+  return Object.entries(wanted).flatMap(([key, value]) => {
+    const [at, held] = [[...above, key], asObject(found)[key]];
+    return isObject(value) ? leavesOf(value, held, at) : [{ at, wanted: value === true, found: held }];
+  });
+}
+
+/** What the author meant by a switch, although only some clients take `"true"` or `yes`. */
+export function meantBy({ found }: MarkSwitch): boolean | undefined {
+  const word = typeof found === 'object' ? '' : String(found).trim();
+  return /^(?:true|yes|on|1)$/i.test(word) ? true : /^(?:false|no|off|0)$/i.test(word) ? false : undefined;
+}
