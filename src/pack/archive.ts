@@ -27,6 +27,10 @@ export async function* archiveBytes(
   epoch: number,
   onRead: (bytes: number) => void,
 ): AsyncGenerator<Buffer> {
+  if (format === 'ready') {
+    onRead(totalSize(files.values()));
+    return yield* [...files.values()].map((file) => file.read());
+  }
   const dense = new Set([...new Set(files.values())].filter(isDense));
   // A gzip stream has one level for all its files.
   const isMostlyDense =

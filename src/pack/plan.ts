@@ -37,9 +37,9 @@ export async function planArchives(
       const release = (await adapter.release?.())?.release ?? PLAIN_ZIP;
       const isAlone = adapters.indexOf(adapter) === adapters.lastIndexOf(adapter);
       for (const form of release.archives({ bundle, manifest, platform, isAlone })) {
-        const { format, files, ending = format } = form;
+        const { format, files, stem = plugin, ending = format } = form;
         const identity = identityOf(format, files);
-        const name = form.name ?? fileName([plugin, manifest.version, adapter.id, platformLabel], ending);
+        const name = form.name ?? fileName([stem, manifest.version, adapter.id, platformLabel], ending);
         const key = form.name ?? `${ending} ${identity}`;
         if (!shared.has(key)) shared.set(key, { name, format, files, identity, plugin, uses: new Map() });
         shared.get(key)?.uses.set(adapter.id, form);

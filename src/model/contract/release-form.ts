@@ -21,6 +21,8 @@ export interface ArchiveForm {
   files: Files;
   /** The whole name, where the client looks for one. An archive without it may share a file with its equals. */
   name?: string;
+  /** What the name starts with, when that is not the plugin's name. */
+  stem?: string;
   /** What the name ends in, when that is not the format. */
   ending?: string;
   /** How a user installs it, given its path quoted for a shell. */
@@ -29,7 +31,8 @@ export interface ArchiveForm {
   note?: string;
 }
 
-export type ArchiveFormat = 'zip' | 'tar.gz';
+/** `ready` is for one file that is an archive already. */
+export type ArchiveFormat = 'zip' | 'tar.gz' | 'ready';
 
 /** The same files, inside `folder`. */
 export function inFolder(folder: string, files: Files): Map<string, PluginFile> {
