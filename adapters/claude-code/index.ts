@@ -2,6 +2,7 @@ import type { Adapter } from '../../src/adapter/index.js';
 import { gitEntry, ownedCatalog } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { DATA, layout, ROOT } from './layout.js';
+import { names } from './names.js';
 import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
@@ -11,6 +12,7 @@ export const claudeCode: Adapter = {
   id: 'claude-code',
   label: 'Claude Code',
   evidence: { ran: program.version },
+  names,
   layouts: [layout],
   ownKeys,
   placeholders: { root: [ROOT], data: [DATA] },

@@ -2,6 +2,7 @@ import type { Adapter } from '../../src/adapter/index.js';
 import { gitEntry, ownedCatalog } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
+import { names } from './names.js';
 import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
@@ -11,6 +12,7 @@ export const copilotCli: Adapter = {
   id: 'copilot-cli',
   label: 'Copilot CLI',
   evidence: { ran: program.version },
+  names,
   layouts: [portable, legacy],
   ownKeys,
   placeholders: { root: ['${COPILOT_PLUGIN_ROOT}'], data: ['${COPILOT_PLUGIN_DATA}'] },

@@ -3,6 +3,7 @@ import { type Adapter, degraded } from '../../src/adapter/index.js';
 import { gitEntry, ownedCatalog, renderTemplate } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { native, portable, ROOT } from './layouts.js';
+import { names } from './names.js';
 import { ownKeys } from './own-keys.js';
 
 const CATALOG = '.cursor-plugin/marketplace.json';
@@ -11,6 +12,7 @@ export const cursor: Adapter = {
   id: 'cursor',
   label: 'Cursor',
   evidence: { read: 'the loader in @cursor/sdk 1.5.3' },
+  names,
   layouts: [portable, native],
   ownKeys,
   placeholders: { root: [ROOT] },

@@ -1,6 +1,7 @@
 import type { Adapter } from '../../src/adapter/index.js';
 import { dialect } from './dialect.js';
 import { layout, ROOT } from './layout.js';
+import { names } from './names.js';
 import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
@@ -8,6 +9,7 @@ export const geminiCli: Adapter = {
   id: 'gemini-cli',
   label: 'Gemini CLI',
   evidence: { ran: program.version },
+  names,
   layouts: [layout],
   ownKeys,
   placeholders: { root: [ROOT] },

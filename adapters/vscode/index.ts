@@ -1,5 +1,6 @@
 import type { Adapter } from '../../src/adapter/index.js';
 import { legacy, portable } from './layouts.js';
+import { names } from './names.js';
 import { ownKeys } from './own-keys.js';
 import { testing } from './testing.js';
 
@@ -7,6 +8,7 @@ export const vscode: Adapter = {
   id: 'vscode',
   label: 'VS Code',
   evidence: { ran: '1.139.1' },
+  names,
   layouts: [portable, legacy],
   ownKeys,
   borrowsCatalog: {

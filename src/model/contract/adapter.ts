@@ -7,6 +7,7 @@ import type { Dialect } from './dialect.js';
 import type { Draft } from './draft.js';
 import type { Installer } from './installer.js';
 import type { LegacyFormat } from './legacy-format.js';
+import type { ClientNames } from './names.js';
 import type { OwnKeys } from './own-keys.js';
 import type { Probe } from './probe.js';
 import type { Program } from './program.js';
@@ -34,6 +35,8 @@ export interface Adapter {
   dialect?: Dialect;
   /** Placeholders of the client's own for the plugin's folders, which are literal text elsewhere. */
   placeholders?: { root?: readonly string[]; data?: readonly string[] };
+  /** What works in a text for tools and parts. Without it, names in text are explained to the model. */
+  names?: ClientNames;
   ownKeys?: OwnKeys;
   catalog?: CatalogFormat;
   /** For a client that would read another's catalog in the output folder: whose, and to what effect. */
