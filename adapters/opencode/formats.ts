@@ -4,7 +4,7 @@ import { FILE_MENTION } from '../claude-code/formats.js';
 
 export const FOLDER = `${GENERATED_FOLDER}/opencode`;
 
-const tools: Tools = {
+export const tools: Tools = {
   builtIn: {
     shell: { names: ['bash'], args: { command: 'command' } },
     read: { names: ['read'], args: { path: 'filePath' } },
