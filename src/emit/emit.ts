@@ -72,6 +72,10 @@ export function emit(
 }
 
 function draftLayout(context: EmitContext, layout: Layout): Draft {
+  return runSteps({ ...context, rehearse: () => runSteps(context, layout) }, layout);
+}
+
+function runSteps(context: EmitContext, layout: Layout): Draft {
   const draft = new Draft(context, layout);
   emitFiles(draft);
   emitSkills(draft);

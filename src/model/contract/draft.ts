@@ -21,6 +21,8 @@ export interface EmitContext {
   adapters: readonly Adapter[];
   launcher: LauncherChoice;
   digest(): string;
+  /** Drafts the bundle with names in text as written, to learn what becomes of each part. A rehearsal has none. */
+  rehearse?(): Draft;
 }
 
 /** A loss that is too grave to stand only in the ledger. */

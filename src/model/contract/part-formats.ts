@@ -4,6 +4,7 @@ import type { Shapes } from '../../base/text/shape.js';
 import type { Change } from '../ledger.js';
 import type { NeutralPart, RuleScope, Tool, ToolArgument } from '../vocabulary.js';
 import type { HookFormat } from './hook-format.js';
+import type { LooseAgents } from './loose-agents.js';
 
 /** How one client spells the vocabulary. A dialect's formats are read, and a layout's are written. */
 export interface PartFormats {
@@ -117,6 +118,7 @@ export interface AgentFormat extends DocumentFormat {
   restrictionCaveat?: string;
   /** Reshapes the fields, for a client whose schema is unlike the usual frontmatter. */
   reshape?(fields: JsonObject): JsonObject;
+  loose?: LooseAgents;
 }
 
 export interface RuleFormat extends Pick<DocumentFormat, 'syntax' | 'declaredBy'> {
