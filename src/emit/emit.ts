@@ -102,7 +102,11 @@ function losesLess(a: Draft, b: Draft): boolean {
     losses.filter(({ outcome, kind }) => outcome === 'dropped' && kind !== 'field').length;
   // A part that is something else in the client has lost more than one that only behaves differently.
   const standIns = ({ ledger }: Draft) => ledger.filter(({ kind, as }) => as && as.kind !== kind).length;
-  return (drops(a) - drops(b) || standIns(a) - standIns(b) || a.losses.length - b.losses.length) < 0;
+  // Leaving a skill out is no way to keep its restriction.
+  const widenings = ({ losses }: Draft) =>
+    losses.filter(({ widens, outcome, kind }) => widens || (outcome === 'dropped' && kind === 'skill')).length;
+  const measures = [widenings, drops, standIns, ({ losses }: Draft) => losses.length];
+  return (measures.map((measure) => measure(a) - measure(b)).find(Boolean) ?? 0) < 0;
 }
 
 function isSameLoss(a: Loss, b: Loss): boolean {
