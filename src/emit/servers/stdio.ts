@@ -115,11 +115,16 @@ function textGaps(planning: Planning, server: StdioServer): string[] {
   const unspelt = values.some(
     ({ key, template }) => !planning.delivery.canSpell(template) && !arrivesByItself(planning, key, template),
   );
+  const mayBeEmpty = (name: string) =>
+    !planning.delivery.input(name).required && !planning.delivery.input(name).default;
+  const hasEmptyArgument =
+    planning.draft.traits.inputs.needsArgumentValues &&
+    server.args.some((template) => template.length === 1 && inputsOf(template).some(mayBeEmpty));
   return [
     ...(isRewritten ? ["would rewrite some of a server's literal text"] : []),
     ...(blocked.length > 0 ? [`withholds ${sentenceList(blocked)}`] : []),
     ...refused.map((field) => `refuses this ${field} as it is written`),
-    ...(unspelt ? ['cannot place an input as this server needs it'] : []),
+    ...(unspelt || hasEmptyArgument ? ['cannot place an input as this server needs it'] : []),
   ];
 }
 

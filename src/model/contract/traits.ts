@@ -43,6 +43,8 @@ export interface Traits {
   disabledFields?: Readonly<Record<string, boolean>>;
   inputs: InputTraits;
 
+  /** It loads no skill and no other part. */
+  serversOnly?: boolean;
   skills: SkillTraits;
   /** The parts outside the standard that this layout loads. */
   parts?: PartTraits;
@@ -72,6 +74,8 @@ export interface InputTraits {
   placeholder?(input: Input): string | undefined;
   /** Whether the manifest declares the input, so that the client asks the user for it. */
   asks?(input: Input): boolean;
+  /** An argument that is one placeholder stays as written when the value is empty. */
+  needsArgumentValues?: boolean;
   /** Fills a header that is exactly one variable, or `Bearer` and one variable. */
   headerVariables?: boolean;
   /** What the user must do when the value cannot be delivered. */
