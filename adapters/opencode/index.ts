@@ -1,5 +1,6 @@
 import type { Adapter } from '../../src/adapter/index.js';
 import { layout } from './layout.js';
+import { names } from './names.js';
 import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
@@ -7,6 +8,7 @@ export const opencode: Adapter = {
   id: 'opencode',
   label: 'OpenCode',
   evidence: { ran: program.version },
+  names,
   layouts: [layout],
   ownKeys,
   installHint: ({ absolutePath }) => `opencode plugin ${absolutePath} -g`,

@@ -3,6 +3,7 @@ import type { Draft } from '../../model/contract/draft.js';
 import { type Change, degraded, translated } from '../../model/ledger.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
 import { neutralParts } from '../../read/parts/read.js';
+import { partWithClientNames, recordOwnNames } from '../references/parts.js';
 import { type Fate, isLost, PartAccount } from './account.js';
 import { Bridge } from './bridge.js';
 import { fitOwnFields } from './own-fields.js';
@@ -25,6 +26,7 @@ export function emitParts(draft: Draft): void {
   if (layout.whole) account.storeAll();
   else translateParts(draft, account, placeOwnParts(draft, account));
   account.close();
+  recordOwnNames(draft);
 }
 
 /** Writes the parts of other dialects in the client's own. */
@@ -39,7 +41,11 @@ function translateParts(draft: Draft, account: PartAccount, own: OwnParts): void
     if (part.kind === 'agent') return writeAgent(output, part);
     return part.kind === 'hook' ? writeHook(output, bridge, part) : writeRule(output, bridge, part);
   };
-  const fates = chosen.map((part) => [part, write(part)] as const);
+  const fates = chosen.map((part) => {
+    const named = partWithClientNames(draft, part);
+    const fate = write(named.part);
+    return [part, isLost(fate) ? fate : { ...fate, changes: [...fate.changes, ...named.changes] }] as const;
+  });
   bridge.write();
   output.close();
 

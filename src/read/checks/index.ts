@@ -3,9 +3,10 @@ import { checkCredentials } from './credentials.js';
 import { checkDocuments, checkReadable } from './documents.js';
 import { checkFileNames } from './file-names.js';
 import { checkDuplicateKeys, checkHooks } from './hooks.js';
+import { checkLinks } from './links.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkCommands, checkServerPaths } from './server-paths.js';
-import { checkSkillFields, checkSkillLinks } from './skills.js';
+import { checkSkillFields } from './skills.js';
 import { checkOverlays, checkStrayParts, checkStraySkills } from './strays.js';
 
 const CHECKS = [
@@ -14,7 +15,7 @@ const CHECKS = [
   checkPlaceholders,
   checkCredentials,
   checkSkillFields,
-  checkSkillLinks,
+  checkLinks,
   checkStraySkills,
   checkOverlays,
   checkStrayParts,
