@@ -11,6 +11,7 @@ import {
   valueAt,
 } from '../../src/adapter/installing.js';
 import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
+import { CLAUDE_MANIFEST } from './claude-layout.js';
 import { program } from './program.js';
 
 interface RegistryEntry {
@@ -59,7 +60,10 @@ export const installer: Installer = {
       ...pluginFolders(join(stateFolder(site), 'extensions')).map(({ folder }) => folder),
     ];
     return folders.map((folder) => {
-      const id = idOf(asString(peekSettings(join(folder, MANIFEST_FILE)).name) ?? basename(folder));
+      const [name] = [CLAUDE_MANIFEST, MANIFEST_FILE].flatMap(
+        (file) => asString(peekSettings(join(folder, file)).name) ?? [],
+      );
+      const id = idOf(name ?? basename(folder));
       return {
         name: id === idOf(site.name) ? site.name : id,
         folder,

@@ -25,12 +25,18 @@ function mentionedPaths(draft: Draft, part: NeutralPart): string[] {
 
 /** Brings along the scripts and texts that lie in the overlay of a translated part's own client. */
 export function bringSupportFiles(draft: Draft, parts: readonly NeutralPart[]): void {
-  const { plugin, traits, context, files } = draft;
   const needy = parts.filter((part) => part.kind === 'hook' || mentionedPaths(draft, part).length > 0);
+  bringOverlays(
+    draft,
+    needy.map(({ dialect }) => dialect),
+  );
+}
+
+export function bringOverlays({ plugin, traits, context, files }: Draft, dialects: readonly string[]): void {
   const partFiles = new Set(plugin.parts.map(({ file }) => file));
   const manifests = manifestPaths(context.adapters);
 
-  for (const folder of new Set(needy.map(({ dialect }) => overlayFolder(dialect)))) {
+  for (const folder of new Set(dialects.map(overlayFolder))) {
     for (const [path, file] of filesUnder(plugin.files, folder)) {
       const isForClient = isPortablePart(path) || manifests.includes(path) || traits.actsOn?.test(path);
       if (!isForClient && !partFiles.has(`${folder}/${path}`) && !files.has(path)) files.set(path, file);

@@ -17,6 +17,14 @@ export const PART_CODES = {
     "A hook's command starts a script that is missing, does not ship, cannot be run, or is looked for in the user's project.",
     "Ship the script, and name it from the client's placeholder for the plugin's folder.",
   ),
+  'lsp-invalid': warning(
+    'The client that a language server is written for refuses its entry or a field of it, or its file cannot be parsed.',
+    'Correct the entry as the message says.',
+  ),
+  'lsp-unreachable': warning(
+    "A language server needs a file that is missing, does not ship, cannot be run, or is looked for in the user's project.",
+    "Ship the file, and name it from the client's placeholder for the plugin's folder.",
+  ),
   'command-skill-clash': warning(
     'A command has the name of a skill, and a client keeps both in one list. The command is renamed there.',
     'Rename one of them, or list the command under "omit" in the target\'s overrides.',
