@@ -68,6 +68,7 @@ export const LEFT_OUT: Record<LeftOutReason, string> = {
   'env-file': '.env files never ship',
   personal: "it holds one person's own settings",
   litter: 'it is operating-system litter',
+  scenario: 'scenarios are tests',
   output: "it is plugport's own output",
   'among-output': "it is in a folder of plugport's own output",
   excluded: '"exclude" names it',

@@ -74,6 +74,7 @@ export type LeftOutReason =
   | 'env-file'
   | 'personal'
   | 'litter'
+  | 'scenario'
   | 'output'
   | 'among-output'
   | 'excluded'
