@@ -8,6 +8,7 @@ import { selectTargets } from '../model/select-targets.js';
 import { inputNamesOf, type Server } from '../model/server.js';
 import { MANIFEST_FILE } from '../model/standard.js';
 import { withPlugins } from '../read/load.js';
+import { readScenarios } from '../read/scenarios/read.js';
 import type { SourceOptions } from '../source/open.js';
 
 export interface CheckOptions extends SourceOptions, Pick<BundleOptions, 'targets'> {
@@ -19,6 +20,7 @@ export async function check(adapters: readonly Adapter[], options: CheckOptions)
   selectTargets(adapters, options.targets ?? []);
   return withPlugins(adapters, { ...options, portableOnly: true }, ({ plugins, diagnostics }) => {
     const reports = plugins.map((loaded) => {
+      readScenarios(loaded, adapters);
       const bundles = emitBundles(adapters, loaded, options, []);
       for (const built of bundles) warnOfLosses(loaded.findings, built, loaded.plugin?.servers ?? []);
       const targets = byTarget(bundles, ({ bundle }) => targetReport(bundle));

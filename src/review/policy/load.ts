@@ -1,10 +1,8 @@
 import { statSync } from 'node:fs';
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { validatePolicy } from '../../../schemas/validators.js';
-import { LIMITS } from '../../base/limits.js';
 import { isObject, type JsonObject, type JsonPath } from '../../base/text/json.js';
 import { didYouMean, quote } from '../../base/text/words.js';
-import { yamlFault } from '../../base/text/yaml-fault.js';
+import { parseYaml } from '../../base/text/yaml-document.js';
 import { DiskFile } from '../../base/tree/disk.js';
 import { readText } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
@@ -29,25 +27,17 @@ export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUG
   const content = readText(new DiskFile(path));
   if ('fault' in content) throw invalid(content.fault, 'Save it as UTF-8.');
 
-  const lines = new LineCounter();
-  const parsed = parseDocument(content.text, { lineCounter: lines, prettyErrors: false, logLevel: 'error' });
-  const [error] = [...parsed.errors, ...parsed.warnings];
-  const quoteHint = 'Put a rule in quotes when it starts with * or holds ": ".';
-  if (error?.code === 'MULTIPLE_DOCS') throw invalid('holds multiple documents', 'Remove the "---" line between them.');
-  if (error) {
-    const { cause, offset } = yamlFault(content.text, error);
-    throw invalid(`is not valid YAML: ${cause}`, quoteHint, lines.linePos(offset).line);
+  const lineAt = (offset: number) => content.text.slice(0, offset).split('\n').length;
+  const parsed = parseYaml(content.text);
+  if ('fault' in parsed) {
+    const { cause, offset, hint = 'Put a rule in quotes when it starts with * or holds ": ".' } = parsed.fault;
+    throw invalid(cause, hint, offset === undefined ? undefined : lineAt(offset));
   }
-  let document: unknown;
-  try {
-    document = parsed.toJS({ maxAliasCount: LIMITS.yamlAliases });
-  } catch (cause) {
-    throw invalid(`is not valid YAML: ${(cause as Error).message}`, quoteHint);
-  }
+  const document = parsed.value;
   if (!isObject(document))
     throw invalid('is empty, or is not "key: value" lines', 'Start from `plugport inspect --emit-policy`.');
 
-  const lineOf = (at: JsonPath) => lines.linePos(offsetOf(parsed.contents, at)).line;
+  const lineOf = (at: JsonPath) => lineAt(parsed.offsetOf(at));
   const later = laterVersion(document);
   if (later) throw invalid(`has format ${later}`, 'It is for a later plugport; upgrade it.');
   const policy = document as unknown as PolicyDocument;
@@ -56,17 +46,6 @@ export function loadPolicy(adapters: readonly Adapter[], path = process.env.PLUG
   const fault = shapeFaults.find(({ onKey }) => onKey) ?? shapeFaults[0] ?? ruleFaults(policy, adapters)[0];
   if (fault) throw invalid(`is invalid: ${fault.cause}`, fault.hint ?? hintFor(fault.at, document), lineOf(fault.at));
   return { ...policy, path, lineOf };
-}
-
-function offsetOf(root: unknown, at: JsonPath): number {
-  let [node, offset] = [root, 0];
-  for (const step of at) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-    const marker = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(marker)) break;
-    [node, offset] = [pair ? pair.value : marker, marker.range?.[0] ?? offset];
-  }
-  return offset;
 }
 
 function hintFor(at: JsonPath, { formatVersion }: JsonObject): string | undefined {

@@ -6,8 +6,24 @@ export const TESTING_CODES = {
     'On Linux, install bubblewrap and allow it to create user namespaces.',
   ),
   'target-untested': error(
-    'A target named by `--require` has an untested part, or a server that never ran.',
+    'A target named by `--require` has an untested part or scenario, or a server that never ran.',
     'Install the client with `plugport clients install`, pass the flag that a server needs, or take it out of --require.',
+  ),
+  'scenario-invalid': error(
+    'A scenario file does not parse, or breaks its schema. The scenarios concerned do not run.',
+    'Compare it with plugport/schemas/scenario.schema.json.',
+  ),
+  'scenario-part-unknown': error(
+    'A scenario names a server, skill, command or other part that the plugin does not have.',
+    'Use the name that the ledger of `plugport build` gives the part.',
+  ),
+  'scenario-misplaced': warning(
+    'A file looks like scenarios, and is not where they are read from.',
+    'Make it a .yaml file directly in dev.plugport/scenarios/.',
+  ),
+  'report-ships': warning(
+    'The file given to `--junit` is inside the plugin, and would ship with it.',
+    'Name it in .gitignore, or write it outside the plugin.',
   ),
   'trait-mismatch': error(
     "`test --conformance` saw a client do something other than its adapter's traits say.",
@@ -23,8 +39,8 @@ export const TESTING_CODES = {
     'Mend what `plugport test` reports and test again, or pack without --matrix.',
   ),
   'matrix-unproven': warning(
-    'In the test given to `pack --matrix`, a server never ran.',
-    'Test again with the flag that the matrix names for it, such as --network or --env.',
+    'In the test given to `pack --matrix`, a server never ran, or a scenario is untested.',
+    'Test again without --scenario, and with the flag that the matrix names, such as --network or --env.',
   ),
   'readme-block-missing': error(
     'The file given to `--readme` has no place marked for the matrix.',
