@@ -24,3 +24,9 @@ export function missingFrom<T>(those: Iterable<T>, these: readonly T[]): T[] {
   const known = new Set(those);
   return these.filter((item) => !known.has(item));
 }
+
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

@@ -32,13 +32,13 @@ export function removeScratch(folder: string): void {
 }
 
 /** Lends a scratch folder. A client may have filled it, so other work goes on while it is deleted. */
-export async function withScratch<T>(use: (folder: string) => Promise<T>, prefix?: string): Promise<T> {
+export async function withScratch<T>(use: (folder: string) => Promise<T>, prefix?: string, keep = false): Promise<T> {
   const folder = makeScratch(prefix);
   try {
     return await use(folder);
   } finally {
     endDaemonsIn(folder);
-    await rm(folder, REMOVAL);
+    if (!keep) await rm(folder, REMOVAL);
     forget(folder);
   }
 }

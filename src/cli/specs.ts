@@ -45,6 +45,8 @@ const GATE_FLAGS = {
   require: list('--require <ids>', 'Also fail when one of these targets is untested, or never ran a server'),
 };
 
+const junit = text('--junit <file>', 'Write the results as JUnit XML');
+
 const PACE_FLAGS = {
   timeout: amount('--timeout <seconds>', 'How long a server may take to list its tools; by default 20'),
   jobs: amount('--jobs <count>', 'How many clients run at once; by default one more than the cores'),
@@ -62,7 +64,7 @@ export function specsFor(adapters: readonly Adapter[]) {
   return {
     init: {
       usage: 'init [dir]',
-      summary: 'Start a plugin with one skill and one server',
+      summary: 'Start a plugin with one skill, one server and one scenario',
       flags: {
         name: text('--name <name>', "The plugin's name; by default the folder's"),
         ci: toggle('--ci', 'Also write a GitHub workflow that tests and releases, and a .gitattributes'),
@@ -180,17 +182,23 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     test: {
       usage: 'test [...source]',
-      summary: 'Run the plugin in the real clients, and report what each one loaded',
+      summary: 'Run the plugin and its scenarios in the real clients, and report how each did',
       flags: {
         targets: targets('Targets, comma-separated or repeated, each as id or id@version, or "all"'),
+        noClients: toggle('--no-clients', 'Start no client: only the servers, and the scenarios made of tool calls'),
+        scenarios: repeated('--scenario <name>', 'Play only this scenario; may be repeated'),
+        route: choice('--route <route>', ['both', 'plugport'], 'both, or plugport to leave out the native route'),
+        keep: toggle('--keep', 'Keep the scratch folders, and the transcript of every scenario'),
         launcher,
         ...GATE_FLAGS,
+        junit,
         env: list('--env <names>', 'Pass these variables on from your environment, for inputs'),
         network: toggle('--network', 'Allow the network, for remote servers and those that download themselves'),
         ...PACE_FLAGS,
         merge: mode('--merge', 'Run nothing, and join the matrix.json files given in place of a source', {
           ...GLOBAL_FLAGS,
           ...GATE_FLAGS,
+          junit,
         }),
         conformance: mode('--conformance', "Test the clients against the standard, with plugport's own plugin", {
           ...GLOBAL_FLAGS,
@@ -201,7 +209,9 @@ export function specsFor(adapters: readonly Adapter[]) {
         ...SOURCE_FLAGS,
       },
       examples: [
-        'plugport test --out matrix --readme README.md',
+        'plugport test --no-clients',
+        "plugport test --target codex --route plugport --scenario 'saves a note' --keep",
+        'plugport test --out matrix --readme README.md --junit matrix/junit.xml',
         'plugport test my-plugin --target codex,claude-code@2.1.358 --env API_KEY --network',
         'plugport test --merge linux/matrix.json macos/matrix.json --out matrix',
         'plugport test --conformance',

@@ -1,6 +1,7 @@
-import { unusedName } from '../base/text/words.js';
-import { pathWithin } from '../base/tree/disk.js';
-import { filesUnder } from '../base/tree/file.js';
+import { missingFrom } from '../base/lists.js';
+import { didYouMean, quote, sample, unusedName } from '../base/text/words.js';
+import { DiskTree, pathWithin } from '../base/tree/disk.js';
+import { type Files, filesUnder } from '../base/tree/file.js';
 import { type BundleOptions, emitBundles } from '../emit/bundles.js';
 import { assembleMarketplace, bundlePath } from '../emit/marketplace/marketplace.js';
 import { realPathOf } from '../emit/output/output-folder.js';
@@ -14,11 +15,15 @@ import {
 } from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { Plugin } from '../model/plugin.js';
 import { idsOf } from '../model/registry.js';
+import { SCENARIO_FOLDER } from '../model/scenario.js';
 import { type LoadedPlugin, type LoadedSource, withPlugins } from '../read/load.js';
+import { readScenarios } from '../read/scenarios/read.js';
+import { outerIgnoreFiles } from '../read/shipping/outer-ignores.js';
+import { ShippingTree } from '../read/shipping/shipping-tree.js';
 import type { SourceOptions } from '../source/open.js';
 import { repositoryTop } from '../source/repository-top.js';
 import type { ClientChoice } from '../trial/clients/choice.js';
@@ -27,7 +32,7 @@ import { type ClientRun, type Matrix, readMatrix } from '../trial/matrix/file.js
 import { resultsOf } from '../trial/matrix/grid.js';
 import { Laboratory, type TrialOptions } from '../trial/matrix/laboratory.js';
 import { mergeMatrices } from '../trial/matrix/merge.js';
-import { assertWritable, type ReportOptions, writeMatrix } from '../trial/matrix/reports/write.js';
+import { assertWritable, type ReportOptions, writeJunit, writeMatrix } from '../trial/matrix/reports/write.js';
 import { unmetOnTheirOwn, unmetRequirements, withRequired } from '../trial/matrix/require.js';
 import { runMatrix, type Subject } from '../trial/matrix/run/run.js';
 import { namesOf, standingOf } from '../trial/matrix/score.js';
@@ -37,14 +42,21 @@ export interface GateOptions extends ReportOptions {
   require?: readonly string[];
 }
 
-export interface TestOptions extends SourceOptions, BundleOptions, TrialOptions, GateOptions {}
+export interface TestOptions extends SourceOptions, BundleOptions, TrialOptions, GateOptions {
+  /** The names of the scenarios to play. The others are `untested`. */
+  scenarios?: readonly string[];
+  /** `plugport` leaves out the native route. */
+  route?: 'both' | 'plugport';
+  /** Start no client: only the servers, and the scenarios that are made of tool calls. */
+  noClients?: boolean;
+}
 
 export interface MergeOptions extends GateOptions {
   /** The `matrix.json` files. */
   files: readonly string[];
 }
 
-export type TestedTarget = Pick<ClientRun, 'mode' | 'harness' | 'routes'> &
+export type TestedTarget = Pick<ClientRun, 'mode' | 'harness' | 'routes' | 'context'> &
   Partial<TargetReport> & {
     /** `null` when the client was not run. */
     version: string | null;
@@ -55,20 +67,26 @@ export interface TestReport extends Report<PluginReport<TestedTarget>> {
   matrix: Matrix;
   /** The files written, from the working folder. */
   files: string[];
+  /** With `keep`: the scratch folder of each task. */
+  kept?: { task: string; path: string }[];
 }
 
 /** Runs each plugin's servers on their own, then the plugin in each real client by both routes. */
 export async function test(adapters: readonly Adapter[], options: TestOptions): Promise<TestReport> {
   const required = selectRequired(adapters, options.require);
   selectClients(adapters, options.targets ?? []);
+  if (options.noClients && (required.length > 0 || options.targets))
+    throw new PlugportError('usage', '--no-clients does not go with --target, or with a client in --require.');
   assertWritable(options);
   const lab = new Laboratory(adapters, options);
 
   return withPlugins(adapters, options, async (source) => {
     const subjects = source.plugins.map((loaded) => {
-      const chosen = selectClients(adapters, options.targets ?? loaded.plugin?.settings.targets ?? ['all']);
+      const targets = options.noClients ? [] : (options.targets ?? loaded.plugin?.settings.targets ?? ['all']);
+      const chosen = selectClients(adapters, targets);
       return subjectOf(adapters, source, loaded, withRequired(chosen, required), options);
     });
+    assertScenariosExist(options.scenarios ?? [], subjects, source);
     const tested = await Promise.all(subjects.map((subject) => subject && runMatrix(lab, subject)));
     const plugins = source.plugins.map((loaded, index) => {
       const offers = subjects[index]?.offers ?? [];
@@ -86,7 +104,10 @@ export async function test(adapters: readonly Adapter[], options: TestOptions): 
       entry ? [{ ...entry, errors: errorsIn(plugins[index]?.diagnostics) }] : [],
     );
     const diagnostics = [...source.diagnostics, ...lab.diagnostics];
-    return conclude(adapters, { formatVersion: 1, plugins: entries }, plugins, diagnostics, options);
+    const matrix: Matrix = { formatVersion: 1, plugins: entries };
+    const result = await conclude(adapters, matrix, plugins, diagnostics, options, lab.transcripts.files);
+    result.diagnostics.push(...shippedReport(adapters, source, options.junit));
+    return options.keep ? { ...result, kept: lab.kept } : result;
   });
 }
 
@@ -141,9 +162,41 @@ function subjectOf(
     plugin,
     hidden,
     offers,
+    scenarios: readScenarios(loaded, adapters),
+    picked: options.scenarios,
+    skipsNative: options.route === 'plugport',
     isLegacy: legacy !== undefined,
     prefix: source.plugins.length > 1 ? `${name}: ` : '',
   };
+}
+
+function assertScenariosExist(
+  picked: readonly string[],
+  subjects: readonly (Subject | undefined)[],
+  { plugins }: LoadedSource,
+): void {
+  const names = subjects.flatMap((subject) => namesOf(subject?.scenarios ?? []));
+  const [unknown] = missingFrom(names, picked);
+  // It may be in a file that has an error, which then fails the run and says more.
+  const isFaulty = ({ plugin, findings }: LoadedPlugin) =>
+    !plugin || fails(findings.list().filter(({ file }) => file?.startsWith(SCENARIO_FOLDER)));
+  if (unknown === undefined || plugins.some(isFaulty)) return;
+  const begun = names.find((name) => name.includes(unknown));
+  const listed = names.length > 0 ? `There are ${sample(names.map(quote), 8)}.` : `Write some in ${SCENARIO_FOLDER}/.`;
+  throw new PlugportError('usage', `There is no scenario named ${quote(unknown)}.`, {
+    hint: didYouMean(unknown, names) ?? (begun ? `Did you mean ${quote(begun)}?` : listed),
+  });
+}
+
+/** A report that ships changes the digest that it is about. */
+function shippedReport(adapters: readonly Adapter[], source: LoadedSource, file: string | undefined): Diagnostic[] {
+  return source.plugins.flatMap(({ root }) => {
+    const inside = file && pathWithin(root, realPathOf(file));
+    if (!inside) return [];
+    const tree = new ShippingTree(new DiskTree(root), adapters, { outerIgnores: outerIgnoreFiles(root, source.root) });
+    const message = `${file} would ship with the plugin, and change its digest.`;
+    return tree.entry(inside).leftOut ? [] : [diagnostic('report-ships', message, { path: file })];
+  });
 }
 
 function assertNotShipped(out: string | undefined, root: string, { files }: Plugin): void {
@@ -160,10 +213,10 @@ function testedTargets(
 ): Record<string, TestedTarget> {
   const targets = new Map<string, TestedTarget>();
   for (const client of clients) {
-    const { target, version = null, harness, mode, routes } = client;
+    const { target, version = null, harness, mode, routes, context } = client;
     const key = targets.has(target) ? unusedName(`${target}@${version}`, (taken) => targets.has(taken)) : target;
     const bundle = bundleOf?.(client);
-    targets.set(key, { mode, ...(bundle && targetReport(bundle)), version, harness, routes });
+    targets.set(key, { mode, ...(bundle && targetReport(bundle)), version, harness, routes, context });
   }
   return Object.fromEntries(targets);
 }
@@ -174,13 +227,18 @@ async function conclude(
   plugins: TestReport['plugins'],
   diagnostics: Diagnostic[],
   options: GateOptions,
+  transcripts?: Files,
 ): Promise<TestReport> {
   const whole = adapters.find(({ id, layouts }) => layouts[0].whole && options.require?.includes(id));
   const unmet = [
     ...unmetRequirements(matrix, selectRequired(adapters, options.require)),
     ...(whole ? unmetOnTheirOwn(matrix, whole.id) : []),
   ];
-  const { files, notes } = await writeMatrix(options, matrix);
+  const { files, notes } = await writeMatrix(options, matrix, transcripts);
   const result = report('test', plugins, [...diagnostics, ...unmet, ...notes]);
+  const errors = [result, ...plugins]
+    .flatMap((each) => each.diagnostics)
+    .filter(({ severity }) => severity === 'error');
+  if (options.junit !== undefined) files.push(writeJunit(options.junit, matrix, errors));
   return { ...result, ok: result.ok && standingOf(matrix.plugins) !== 'failed', matrix, files };
 }

@@ -3,8 +3,7 @@ import type { Adapter } from '../model/contract/adapter.js';
 import type { Observation, Probe, ProbedPlugin } from '../model/contract/probe.js';
 import type { Sandbox } from '../model/contract/sandbox.js';
 import { adapterFor } from '../model/registry.js';
-import type { Server } from '../model/server.js';
-import type { ServerTrial } from './probe/own-server.js';
+import type { ServersJob, ServersTried } from './probe/own-server.js';
 import type { SentHeaders } from './probe/remote-server.js';
 import { type SandboxOptions, withSandbox } from './sandbox/sandbox.js';
 import { watchParts } from './turn/watch.js';
@@ -12,7 +11,7 @@ import { watchParts } from './turn/watch.js';
 /** What a worker can be asked to do. It crosses a process boundary, so it is plain data. */
 export type Job =
   | { kind: 'version'; command: string }
-  | { kind: 'servers'; root: string; servers: Server[]; inputs: Record<string, string> }
+  | ({ kind: 'servers' } & ServersJob)
   | {
       kind: 'client';
       target: string;
@@ -23,7 +22,7 @@ export type Job =
 
 export interface JobResults {
   version: string;
-  servers: ServerTrial[];
+  servers: ServersTried;
   client: ClientTrial;
 }
 

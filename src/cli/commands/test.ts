@@ -1,3 +1,4 @@
+import { printable } from '../../base/text/printable.js';
 import { quote } from '../../base/text/words.js';
 import { type ConformanceReport, conformance } from '../../commands/conformance.js';
 import { mergeTests, type TestReport, test } from '../../commands/test.js';
@@ -47,12 +48,13 @@ const wrote = (files: readonly string[]) => (files.length > 0 ? `Wrote ${files.m
 
 function outcome(report: TestReport): RunResult {
   const { matrix, files, ok } = report;
+  const kept = report.kept?.map(({ task, path }) => printable(`Kept ${path}: ${task}`)).join('\n');
   const problems = tally(report);
   const symbol = ok && standingOf(matrix.plugins) === 'unproven' ? color.yellow('?') : mark(ok);
   const verdict = `${symbol} ${headline(matrix.plugins)}${problems && ` ${problems}.`}`;
   return {
     report,
-    render: () => blocks(...matrix.plugins.map(renderMatrix), laterDiagnostics(report), wrote(files), verdict),
+    render: () => blocks(...matrix.plugins.map(renderMatrix), laterDiagnostics(report), kept, wrote(files), verdict),
   };
 }
 

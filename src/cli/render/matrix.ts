@@ -1,9 +1,10 @@
 import { printable } from '../../base/text/printable.js';
 import type { ConformanceRun } from '../../trial/matrix/conformance/run.js';
 import { breaches, CONFORMANCE_LEGEND, conformanceTable } from '../../trial/matrix/conformance/table.js';
+import { CONTEXT_EXPLAINED, contextTables, unmeasured } from '../../trial/matrix/context.js';
 import type { MatrixPlugin } from '../../trial/matrix/file.js';
-import { conditionsText, type Summary, serverTitle, shortDigest, tablesOf } from '../../trial/matrix/grid.js';
-import { absences, type Note, notesOf } from '../../trial/matrix/notes.js';
+import { aloneResults, conditionsText, type Summary, shortDigest, tablesOf } from '../../trial/matrix/grid.js';
+import { absences, type Note, needingClients, notesOf } from '../../trial/matrix/notes.js';
 import { titleOf } from './names.js';
 import { blocks, color, table } from './terminal.js';
 
@@ -19,23 +20,38 @@ const RESULT_COLORS = {
 const indented = (text: string) => text.split('\n').map(printable).join('\n    ');
 
 export function renderMatrix(plugin: MatrixPlugin): string {
-  const { digest, servers } = plugin;
   const cell = ({ worst, text }: Summary) => (worst ? RESULT_COLORS[worst](printable(text)) : printable(text));
-  const line = (where: string, subject: string, what: Note['what'], detail: string) =>
-    `${printable(where)}: ${printable(subject)} ${RESULT_COLORS[what](what)}. ${color.dim(indented(detail))}`;
+  const line = (where: string, subject: string, what: Note['what'], detail: string) => {
+    // A failed scenario's lines are what the reader came for.
+    const isStory = what === 'failed' && subject.startsWith('scenario ');
+    const told = isStory ? indented(`\n${detail}`) : ` ${color.dim(indented(detail))}`;
+    return `${printable(where)}: ${printable(subject)} ${RESULT_COLORS[what](what)}.${told}`;
+  };
+  const context = contextTables(plugin).map(({ header, rows }) =>
+    table(
+      header.map(printable),
+      rows.map((row) => row.map(printable)),
+    ),
+  );
   return blocks(
-    `${color.bold(titleOf(plugin))} ${color.dim(shortDigest(digest))}`,
-    servers.map((run) => line('On its own', `server ${serverTitle(plugin, run)}`, run.result, run.detail)).join('\n'),
+    `${color.bold(titleOf(plugin))} ${color.dim(shortDigest(plugin.digest))}`,
+    aloneResults(plugin)
+      .map(({ kind, name, result, detail }) => line('On its own', `${kind} ${name}`, result, detail))
+      .join('\n'),
     ...tablesOf(plugin).map(({ header, rows }) =>
       table(
         header.map(printable),
         rows.map((row) => row.map(cell)),
       ),
     ),
+    context.length > 0 && `${context.join('\n\n')}\n${color.dim(CONTEXT_EXPLAINED)}`,
     notesOf(plugin)
       .map(({ where, subject, what, detail }) => line(where, subject, what, detail))
       .join('\n'),
-    [...absences(plugin), conditionsText(plugin).join(' ')].map((text) => color.dim(indented(text))).join('\n'),
+    [...unmeasured(plugin), ...absences(plugin), needingClients(plugin), conditionsText(plugin).join(' ')]
+      .filter(Boolean)
+      .map((text) => color.dim(indented(text)))
+      .join('\n'),
   );
 }
 

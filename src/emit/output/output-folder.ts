@@ -77,9 +77,12 @@ export function replaceOutput(
 /** Whether a file that no record lists is a report all the same: the first release listed none, and reports get copied. */
 type IsReport = (path: string, file: PluginFile) => boolean;
 
-/** Writes reports beside whatever a folder holds. An empty folder is marked as output, and so never ships. */
-export function addReports(folder: string, files: Files, isReport?: IsReport): Promise<Diagnostic[]> {
-  return changeFolder(folder, (apply) => apply(reportChanges(folder, files, isReport)));
+/**
+ * Writes reports beside whatever a folder holds. An empty folder is marked as output, and so never ships.
+ * What plugport wrote earlier below the folder `renewed` goes.
+ */
+export function addReports(folder: string, files: Files, isReport?: IsReport, renewed?: string): Promise<Diagnostic[]> {
+  return changeFolder(folder, (apply) => apply(reportChanges(folder, files, isReport, renewed)));
 }
 
 /** Refuses ahead of a long run what `addReports` would refuse after it. */
@@ -87,7 +90,7 @@ export function assertRoomForReports(folder: string, names: readonly string[], i
   if (existsSync(folder)) reportChanges(folder, new Map(names.map((name) => [name, textFile('')])), isReport);
 }
 
-function reportChanges(folder: string, files: Files, isReport?: IsReport): PathChange[] {
+function reportChanges(folder: string, files: Files, isReport?: IsReport, renewed?: string): PathChange[] {
   const [tree, contents] = [new DiskTree(folder), contentsOf(folder)];
   const record = contents.length === 0 || exists(tree, OUTPUT_MARKER) ? OUTPUT_MARKER : REPORTS_RECORD;
   const listed = listedIn(folder, tree, record);
@@ -95,10 +98,12 @@ function reportChanges(folder: string, files: Files, isReport?: IsReport): PathC
     const file = plainFileAt(tree, path);
     return listed?.has(path) || (file && isReport?.(path, file));
   });
-  const changes = checkedChanges(tree, new Map(paths.map((path) => [path, listed?.get(path)])), files);
+  const stale = [...(listed?.keys() ?? [])].filter((path) => renewed && path.startsWith(`${renewed}/`));
+  const changes = checkedChanges(tree, new Map([...paths, ...stale].map((path) => [path, listed?.get(path)])), files);
   // A list of only the reports would disown what that release built here.
   if (!listed && exists(tree, record) && contents.length > paths.length + 1) return changes;
-  const list = outputRecordFile('test', new Map([...(listed ?? []), ...digestsOf(files)]));
+  const earlier = [...(listed ?? [])].filter(([path]) => !stale.includes(path));
+  const list = outputRecordFile('test', new Map([...earlier, ...digestsOf(files)]));
   return [...recordChange(tree, record, list), ...changes];
 }
 

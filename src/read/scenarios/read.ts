@@ -49,7 +49,8 @@ function readFile(file: string, content: PluginFile, { findings, namesOf, filesB
   const { value: document, offsetOf } = parsed;
   if (!isObject(document)) return refuse('is empty, or is not "key: value" lines', START_HINT);
   const later = laterVersion(document);
-  if (later) return refuse(`has format ${later}, which is for a later plugport`, UPGRADE_HINT, offsetOf(['formatVersion']));
+  if (later)
+    return refuse(`has format ${later}, which is for a later plugport`, UPGRADE_HINT, offsetOf(['formatVersion']));
 
   const faults = shapeFaults(document);
   for (const { at, cause, hint } of faults) refuse(`is invalid: ${cause}`, hint ?? hintFor(at), offsetOf(at));

@@ -55,7 +55,11 @@ export class ScenarioReader {
     if (model.length === 0 && !written.expect && typeof user === 'string')
       this.#fault(['name'], 'it would test nothing', 'Give it steps under "model", or an "expect".');
     if (expect.blocked && model.length > 0)
-      this.#fault(['expect', 'blocked'], 'no step runs after a blocked prompt', 'Move it to the step that it is about.');
+      this.#fault(
+        ['expect', 'blocked'],
+        'no step runs after a blocked prompt',
+        'Move it to the step that it is about.',
+      );
     return {
       name,
       file,

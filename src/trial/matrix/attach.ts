@@ -5,7 +5,7 @@ import { pluginDigest } from '../../emit/emit.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { PreparedPlugin } from '../../pack/prepare.js';
 import { type MatrixPlugin, readMatrix } from './file.js';
-import { headline, standingOf, unprovenServers } from './score.js';
+import { headline, standingOf, unprovenScenarios, unprovenServers } from './score.js';
 
 /** The part of a test result that is about the packed plugins. One that was not tested as it is gets an error. */
 export function matrixFor(path: string, plugins: readonly PreparedPlugin[]): PluginFile {
@@ -33,5 +33,6 @@ export function matrixFor(path: string, plugins: readonly PreparedPlugin[]): Plu
 function objectionsTo(tested: MatrixPlugin, path: string): Diagnostic[] {
   const message = `${path} is no pass for ${tested.name}. ${headline([tested])}`;
   if (standingOf([tested]) === 'failed') return [diagnostic('matrix-failed', message)];
-  return unprovenServers(tested).length > 0 ? [diagnostic('matrix-unproven', message)] : [];
+  const doubts = [...unprovenServers(tested), ...unprovenScenarios(tested)];
+  return doubts.length > 0 ? [diagnostic('matrix-unproven', message)] : [];
 }

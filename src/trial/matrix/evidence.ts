@@ -29,11 +29,15 @@ export class Evidence {
       : text.replace(anyOf([...this.#names.keys()]), (value) => `\${${this.#names.get(value)}}`);
   }
 
+  /** Whole, but for passed values and scratch paths. */
+  publishable(text: string): string {
+    const scratch = new RegExp(`(?:file://)?${escapeRegExp(realpathSync(tmpdir()))}(?:[\\\\/]plugport-\\w{6})+`, 'g');
+    return this.redact(text).replace(scratch, '<scratch>');
+  }
+
   /** Keeps the first line, which says what happened, and the last ones, which tend to say why. */
   excerpt(printed: string): string {
-    const scratch = new RegExp(`(?:file://)?${escapeRegExp(realpathSync(tmpdir()))}(?:[\\\\/]plugport-\\w{6})+`, 'g');
-    const [first = '', ...rest] = this.redact(printed)
-      .replace(scratch, '<scratch>')
+    const [first = '', ...rest] = this.publishable(printed)
       .split(/\r?\n/)
       .filter((line) => /[\p{L}\p{N}]/u.test(line) && !STACK_FRAME.test(line))
       .map((line) => (line.length > MOST_QUOTED ? `${line.slice(0, MOST_QUOTED - 1).toWellFormed()}…` : line));

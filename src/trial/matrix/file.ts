@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { validateMatrix } from '../../../schemas/validators.js';
 import { parseObject } from '../../base/text/json-output.js';
 import type { Mode } from '../../model/contract/bundle.js';
+import type { ContextCost } from '../../model/contract/turn.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import { laterVersion } from '../../model/format-version.js';
 import { schemaFaults } from '../../read/schema-faults.js';
@@ -27,6 +28,8 @@ export interface MatrixPlugin {
   errors?: number;
   /** Each server on its own, once for every system. */
   servers: ServerRun[];
+  /** Each scenario, and how it fared with no client, once for every system. Missing when the plugin has none. */
+  scenarios?: ScenarioRun[];
   /** Each client, once for every version and system. */
   clients: ClientRun[];
 }
@@ -60,6 +63,15 @@ export interface ServerRun {
   conditions: Conditions;
 }
 
+/** The `detail` of what a run was told to leave out. Stored files are read by these. */
+export const NOT_CHOSEN = { scenario: '--scenario left it out.', route: '--route left it out.' };
+
+export interface ScenarioRun extends Pick<PartResult, 'name' | 'detail' | 'limit' | 'transcript'> {
+  /** `unsupported` for one that needs a client. */
+  result: Exclude<Result, 'loaded'>;
+  conditions: Conditions;
+}
+
 export interface ClientRun {
   target: string;
   label: string;
@@ -70,6 +82,8 @@ export interface ClientRun {
   mode: Mode;
   conditions: Conditions;
   routes: Record<Route, { results: PartResult[] }>;
+  /** What the bundle adds to every conversation, or why that could not be measured. */
+  context?: ContextCost | { why: string };
 }
 
 export interface PartResult {
@@ -82,6 +96,8 @@ export interface PartResult {
   expected?: Result;
   /** What the ledger says differs in this client, and what the test had to switch off. */
   limit?: string;
+  /** For a scenario: the file that holds its conversation, on the machine that ran it. */
+  transcript?: string;
 }
 
 export function readMatrix(path: string): Matrix {

@@ -1,7 +1,9 @@
+import { chunks } from '../../base/lists.js';
 import {
   type ClientRun,
   type Conditions,
   type MatrixPlugin,
+  NOT_CHOSEN,
   type PartResult,
   type Result,
   ROUTES,
@@ -19,9 +21,9 @@ export const SYMBOLS: Record<Result, string> = { ran: '✓', loaded: '✓', fail
 const WORST_FIRST: readonly Result[] = ['failed', 'untested', 'unsupported', 'loaded', 'ran'];
 
 export const MEANINGS: Record<Result, string> = {
-  ran: 'the server listed its tools, or the hook ran to its end',
+  ran: "the server listed its tools, the hook ran to its end, or the scenario's expectations held",
   loaded: 'the client listed it, which for a server is no pass',
-  failed: 'it did not load, start or finish',
+  failed: 'it did not load, start or finish, or an expectation did not hold',
   unsupported: 'the client has no place for it',
   untested: 'nothing was observed',
 };
@@ -66,31 +68,49 @@ export const kindTitle = (kind: string) => `${kind.charAt(0).toUpperCase()}${kin
 
 export const shortDigest = (digest: string) => digest.slice(0, 15);
 
-const KINDS_PER_TABLE = 2;
+const COLUMNS_PER_TABLE = 4;
+
+/** The routes that the reports have columns for. */
+export function routesOf({ clients }: MatrixPlugin): readonly Route[] {
+  const native = clients.flatMap((client) => resultsOf(client, 'native'));
+  return native.every(({ detail }) => detail === NOT_CHOSEN.route) ? ['plugport'] : ROUTES;
+}
 
 /** The results by client, kind and route, in tables that are narrow enough for a terminal or a README. */
 export function tablesOf(plugin: MatrixPlugin): { header: string[]; rows: Summary[][] }[] {
-  const kinds = kindsOf(plugin);
+  const routes = routesOf(plugin);
   const clients = [...plugin.clients.filter(wasRun), ...plugin.clients.filter((client) => !wasRun(client))];
-  return Array.from({ length: Math.ceil(kinds.length / KINDS_PER_TABLE) }, (_, index) => {
-    const shown = kinds.slice(index * KINDS_PER_TABLE, (index + 1) * KINDS_PER_TABLE);
-    const columns = shown.flatMap((kind) => ROUTES.map((route) => ({ kind, route })));
-    return {
-      header: ['Client', 'Version', ...columns.map(({ kind, route }) => `${kindTitle(kind)}, ${route}`)],
-      rows: clients.map((client) => [
-        { text: client.label },
-        { text: versionText(plugin, client, false) },
-        ...columns.map(({ kind, route }) => summarize(resultsOf(client, route).filter((each) => each.kind === kind))),
-      ]),
-    };
-  });
+  const allColumns = kindsOf(plugin).flatMap((kind) =>
+    routes.filter((route) => route === 'plugport' || kind !== 'scenario').map((route) => ({ kind, route })),
+  );
+  return chunks(allColumns, COLUMNS_PER_TABLE).map((columns) => ({
+    header: ['Client', 'Version', ...columns.map(({ kind, route }) => `${kindTitle(kind)}, ${route}`)],
+    rows: clients.map((client) => [
+      { text: client.label },
+      { text: versionText(plugin, client, false) },
+      ...columns.map(({ kind, route }) => summarize(resultsOf(client, route).filter((each) => each.kind === kind))),
+    ]),
+  }));
 }
 
 const spansSystems = (runs: readonly { conditions: Conditions }[]) =>
   new Set(runs.map(({ conditions }) => systemOf(conditions))).size > 1;
 
-export function serverTitle({ servers }: MatrixPlugin, { name, conditions }: ServerRun): string {
-  return spansSystems(servers) ? `${name} (${systemOf(conditions)})` : name;
+/** Each server, and each scenario that needs no client, on its own. A name tells the system where there are several. */
+export function aloneResults({ servers, scenarios = [] }: MatrixPlugin): (PartResult & Pick<ServerRun, 'tools'>)[] {
+  const runs = [
+    ...servers.map((run) => ({ ...run, kind: 'server' })),
+    ...scenarios
+      .filter(({ result, detail }) => result !== 'unsupported' && detail !== NOT_CHOSEN.scenario)
+      .map((run) => ({ ...run, kind: 'scenario' })),
+  ];
+  return spansSystems(runs) ? runs.map((run) => ({ ...run, name: `${run.name} (${systemOf(run.conditions)})` })) : runs;
+}
+
+/** Its label, with the version where the matrix has several runs of it. */
+export function clientTitle(plugin: MatrixPlugin, client: ClientRun): string {
+  const isRepeated = plugin.clients.some((other) => other !== client && other.target === client.target);
+  return isRepeated ? `${client.label} ${versionText(plugin, client, false)}` : client.label;
 }
 
 /** The version, with the harness and the system where they tell runs apart. */

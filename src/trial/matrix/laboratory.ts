@@ -13,6 +13,7 @@ import { locateClient, missingCompanion } from '../clients/locate.js';
 import { bubblewrapObstacle } from '../sandbox/bubblewrap.js';
 import { type Cell, type CellOptions, withCell } from '../sandbox/cell.js';
 import { DEFAULT_START_LIMIT_MS, emptyEnvironment } from '../sandbox/sandbox.js';
+import { Transcripts } from '../scenario/transcripts.js';
 import { Evidence } from './evidence.js';
 import type { Conditions } from './file.js';
 
@@ -25,6 +26,10 @@ export interface TrialOptions {
   timeout?: number;
   /** How many clients run at once. */
   jobs?: number;
+  /** Leave the scratch folders in place, and write the transcript of every scenario. */
+  keep?: boolean;
+  /** The folder of the reports, which takes the transcripts too. */
+  out?: string;
   onProgress?(event: TestProgress): void;
   /** The caller's own adapters, as opposed to the built-in ones. */
   adapters?: readonly Adapter[];
@@ -50,13 +55,16 @@ export class Laboratory {
   readonly diagnostics: Diagnostic[] = [];
   readonly cell: CellOptions;
   readonly evidence: Evidence;
+  readonly transcripts: Transcripts;
+  /** The scratch folders that were left in place. */
+  readonly kept: { task: string; path: string }[] = [];
   readonly #inTurn: LimitFunction;
   readonly #clients = new Map<string, Promise<ReadyClient | Absence>>();
   #weakness: string | undefined;
 
   constructor(
     readonly adapters: readonly Adapter[],
-    private readonly options: TrialOptions,
+    readonly options: TrialOptions,
   ) {
     const { network = false, timeout, jobs = Math.min(MOST_JOBS, availableParallelism() + 1) } = options;
     const path = process.env.PATH ?? '';
@@ -65,6 +73,7 @@ export class Laboratory {
     const isolation = this.#weakness ? 'scratch-home' : 'bubblewrap';
     this.cell = { isolation, network, path, env, startLimitMs: timeout ? timeout * 1000 : DEFAULT_START_LIMIT_MS };
     this.evidence = new Evidence(env);
+    this.transcripts = new Transcripts(options.out);
     this.conditions = {
       os: process.platform,
       arch: process.arch,
@@ -81,7 +90,11 @@ export class Laboratory {
     return this.#inTurn(async () => {
       this.#warnOnce();
       this.options.onProgress?.({ type: 'started', task });
-      const result = await withCell({ ...this.cell, ...options }, use);
+      const { keep } = this.options;
+      const result = await withCell({ ...this.cell, ...options, keep }, (cell) => {
+        if (keep) this.kept.push({ task, path: cell.folder });
+        return use(cell);
+      });
       this.options.onProgress?.({ type: 'finished', task });
       return result;
     });

@@ -1,7 +1,16 @@
-import { groupBy } from '../../base/lists.js';
+import { groupBy, unique } from '../../base/lists.js';
+import { quote, sample } from '../../base/text/words.js';
 import { FIRED } from '../turn/judge-hook.js';
-import { type ClientRun, type MatrixPlugin, type PartResult, type Result, ROUTES, type Route } from './file.js';
-import { resultsOf, versionText, wasRun } from './grid.js';
+import {
+  type ClientRun,
+  type MatrixPlugin,
+  NOT_CHOSEN,
+  type PartResult,
+  type Result,
+  ROUTES,
+  type Route,
+} from './file.js';
+import { clientTitle, resultsOf, wasRun } from './grid.js';
 
 export interface Note {
   /** The clients and routes that it holds for. */
@@ -17,8 +26,7 @@ const MOST_NAMED = 3;
 /** What a reader needs beyond the table: each failure, gap and limit once. */
 export function notesOf(plugin: MatrixPlugin): Note[] {
   const notes = plugin.clients.filter(wasRun).flatMap((client) => {
-    const isRepeated = plugin.clients.some((other) => other !== client && other.target === client.target);
-    const label = isRepeated ? `${client.label} ${versionText(plugin, client, false)}` : client.label;
+    const label = clientTitle(plugin, client);
     return ROUTES.flatMap((route) =>
       resultsOf(client, route).flatMap((entry): Note[] => {
         const about = { where: `${label}, ${route}`, subject: `${entry.kind} ${entry.name}` };
@@ -40,7 +48,7 @@ function isNews({ servers }: MatrixPlugin, route: Route, { kind, name, result, d
     kind === 'server' && servers.some((server) => server.name === name && server.result === outcome);
   if (result === 'failed') return !hadAlone('failed');
   if (result === 'ran') return kind === 'hook' && detail !== FIRED;
-  if (route === 'native') return false;
+  if (route === 'native' || detail === NOT_CHOSEN.scenario) return false;
   return result === 'unsupported' || (!hadAlone('untested') && (result === 'untested' || kind === 'server'));
 }
 
@@ -50,4 +58,10 @@ export function absences({ clients }: MatrixPlugin): string[] {
     resultsOf(client, 'plugport').find(({ result }) => result === 'untested')?.detail;
   const absent = clients.filter((client) => !wasRun(client) && reasonOf(client));
   return [...groupBy(absent, reasonOf)].map(([why, alike]) => `${alike.map(({ label }) => label).join(', ')}: ${why}`);
+}
+
+/** Names the scenarios that nothing played, since no client was run. */
+export function needingClients({ scenarios = [], clients }: MatrixPlugin): string {
+  const names = unique(scenarios.filter(({ result }) => result === 'unsupported').map(({ name }) => quote(name)));
+  return names.length > 0 && !clients.some(wasRun) ? `Only a client can play ${sample(names)}.` : '';
 }

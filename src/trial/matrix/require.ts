@@ -30,11 +30,14 @@ export function unmetRequirements({ plugins }: Matrix, required: readonly Client
   );
 }
 
-/** The target that is the package itself has no client, so to require it is to require each server on its own. */
+/** The target that is the package itself has no client, so to require it is to require what runs on its own. */
 export function unmetOnTheirOwn({ plugins }: Matrix, target: string): Diagnostic[] {
   return plugins.flatMap((plugin) =>
-    unprovenAlone(plugin).map(({ name, detail }) => {
-      const message = `${target} is required, and server ${quote(name)} of ${plugin.name} never ran. ${detail}`;
+    [
+      ...unprovenAlone(plugin).map((run) => ({ ...run, kind: 'server' })),
+      ...(plugin.scenarios ?? []).flatMap((run) => (run.result === 'untested' ? [{ ...run, kind: 'scenario' }] : [])),
+    ].map(({ kind, name, detail }) => {
+      const message = `${target} is required, and ${kind} ${quote(name)} of ${plugin.name} never ran. ${detail}`;
       return diagnostic('target-untested', message, { target });
     }),
   );

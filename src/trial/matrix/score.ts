@@ -1,11 +1,19 @@
 // The one judgement of a matrix, which every report and gate takes from here.
 
-import { groupBy } from '../../base/lists.js';
+import { groupBy, missingFrom } from '../../base/lists.js';
 import { count } from '../../base/text/words.js';
-import { type ClientRun, DISABLED, type MatrixPlugin, type PartResult, type Result, type Route } from './file.js';
+import {
+  type ClientRun,
+  DISABLED,
+  type MatrixPlugin,
+  NOT_CHOSEN,
+  type PartResult,
+  type Result,
+  type Route,
+} from './file.js';
 import { isInDoubt, resultsOf, wasRun } from './grid.js';
 
-/** `unproven`: nothing failed, but a server never ran, or nothing was observed at all. */
+/** `unproven`: nothing failed, but a server never ran, a scenario is untested, or nothing was observed at all. */
 export type Standing = 'passed' | 'unproven' | 'failed';
 
 const OBSERVED: readonly Result[] = ['ran', 'loaded', 'failed'];
@@ -25,16 +33,19 @@ export function doubtsOf({ servers }: MatrixPlugin, client: ClientRun, route: Ro
 }
 
 const isServer = ({ kind }: PartResult) => kind === 'server';
+const isScenario = ({ kind }: PartResult) => kind === 'scenario';
+/** A client does not pass while one of these is in doubt. */
+const needsProof = (entry: PartResult) => isServer(entry) || isScenario(entry);
 
 /** Each target in which something was observed, over all its versions and systems. */
 export function standingsOf(plugins: readonly MatrixPlugin[], route: Route): { label: string; standing: Standing }[] {
   const runs = plugins.flatMap((plugin) => plugin.clients.filter(wasRun).map((client) => ({ plugin, client })));
   return [...groupBy(runs, ({ client }) => client.target).values()].flatMap((ofTarget) => {
     const results = new Set(ofTarget.flatMap(({ client }) => resultsOf(client, route)).map(({ result }) => result));
-    const missesServer = ofTarget.some(({ plugin, client }) => doubtsOf(plugin, client, route).some(isServer));
+    const lacksProof = ofTarget.some(({ plugin, client }) => doubtsOf(plugin, client, route).some(needsProof));
     // A native route with nothing observed is one that was not taken.
-    const isTested = OBSERVED.some((result) => results.has(result)) || (route === 'plugport' && missesServer);
-    const standing: Standing = results.has('failed') ? 'failed' : missesServer ? 'unproven' : 'passed';
+    const isTested = OBSERVED.some((result) => results.has(result)) || (route === 'plugport' && lacksProof);
+    const standing: Standing = results.has('failed') ? 'failed' : lacksProof ? 'unproven' : 'passed';
     return isTested ? [{ label: ofTarget[0].client.label, standing }] : [];
   });
 }
@@ -50,6 +61,36 @@ export function unprovenAlone({ servers }: MatrixPlugin) {
   return servers.filter(({ result, detail }) => result === 'untested' && detail !== DISABLED);
 }
 
+/** The scenarios that a tested client did not play; where no client was tested, those that were not played on their own. */
+export function unprovenScenarios(plugin: MatrixPlugin): string[] {
+  const tested = plugin.clients.filter(wasRun);
+  const inClients = tested.flatMap((client) => doubtsOf(plugin, client, 'plugport').filter(isScenario));
+  const alone = (plugin.scenarios ?? []).filter(({ result }) => !OBSERVED.includes(result));
+  return namesOf(tested.length > 0 ? inClients : alone);
+}
+
+/** How many scenarios stand how. Each is counted once for each plugin. */
+export function scenarioScore(plugins: readonly MatrixPlugin[]) {
+  const total = (namesIn: (plugin: MatrixPlugin) => string[]) => plugins.flatMap(namesIn).length;
+  const inClients = ({ clients }: MatrixPlugin) =>
+    clients.filter(wasRun).flatMap((client) => resultsOf(client, 'plugport').filter(isScenario));
+  const everywhere = (plugin: MatrixPlugin) => [...(plugin.scenarios ?? []), ...inClients(plugin)];
+  const having = (plugin: MatrixPlugin, wanted: Result) =>
+    namesOf(everywhere(plugin).filter(({ result }) => result === wanted));
+  const leftOut = (plugin: MatrixPlugin) =>
+    namesOf(everywhere(plugin).filter(({ detail }) => detail === NOT_CHOSEN.scenario));
+  return {
+    passed: total((plugin) =>
+      missingFrom([...having(plugin, 'failed'), ...unprovenScenarios(plugin)], having(plugin, 'ran')),
+    ),
+    failed: total((plugin) => having(plugin, 'failed')),
+    leftOut: total(leftOut),
+    untested: total((plugin) =>
+      missingFrom([...having(plugin, 'failed'), ...leftOut(plugin)], unprovenScenarios(plugin)),
+    ),
+  };
+}
+
 export const namesOf = (named: readonly { name: string }[]) => [...new Set(named.map(({ name }) => name))];
 
 /** What counts against the plugins, beside the clients' standings. */
@@ -58,7 +99,7 @@ export function faultsOf(plugins: readonly MatrixPlugin[]) {
   const unseen = (plugin: MatrixPlugin) =>
     plugin.clients
       .filter(wasRun)
-      .flatMap((client) => doubtsOf(plugin, client, 'plugport').filter((each) => !isServer(each)));
+      .flatMap((client) => doubtsOf(plugin, client, 'plugport').filter((each) => !needsProof(each)));
   return {
     errors: total(({ errors = 0 }) => errors),
     broken: total(({ servers }) => namesOf(servers.filter(({ result }) => result === 'failed')).length),
@@ -70,8 +111,9 @@ export function faultsOf(plugins: readonly MatrixPlugin[]) {
 /** A native failure is a finding about the client, so it does not count. */
 export function standingOf(plugins: readonly MatrixPlugin[]): Standing {
   const [{ passed, failed }, { errors, broken, unproven }] = [scoreOf(plugins, 'plugport'), faultsOf(plugins)];
-  if (failed + errors + broken > 0) return 'failed';
-  return passed > 0 && unproven === 0 ? 'passed' : 'unproven';
+  const scenarios = scenarioScore(plugins);
+  if (failed + errors + broken + scenarios.failed > 0) return 'failed';
+  return passed > 0 && unproven + scenarios.untested + scenarios.leftOut === 0 ? 'passed' : 'unproven';
 }
 
 export function headline(plugins: readonly MatrixPlugin[]): string {
@@ -81,11 +123,24 @@ export function headline(plugins: readonly MatrixPlugin[]): string {
     errors > 0 && 'The source has errors.',
     broken > 0 && `${count(broken, 'server')} ${broken === 1 ? 'fails on its' : 'fail on their'} own.`,
     unproven > 0 && `${count(unproven, 'server')} ${wasNot(unproven)} seen to run.`,
+    scenariosText(plugins),
     clientsText(plugins),
     unseen > 0 && `${count(unseen, 'part')} ${wasNot(unseen)} observed in some client.`,
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+function scenariosText(plugins: readonly MatrixPlugin[]): string {
+  const { passed, failed, untested, leftOut } = scenarioScore(plugins);
+  const hadClient = plugins.some(({ clients }) => clients.some(wasRun));
+  const amounts = Object.entries({
+    failed,
+    passed,
+    [hadClient ? 'untested in some client' : 'untested']: untested,
+    'left out by --scenario': leftOut,
+  }).filter(([, amount]) => amount > 0);
+  return amounts.length > 0 ? `Scenarios: ${amounts.map(([fate, amount]) => `${amount} ${fate}`).join(', ')}.` : '';
 }
 
 function clientsText(plugins: readonly MatrixPlugin[]): string {

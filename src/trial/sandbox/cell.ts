@@ -21,6 +21,8 @@ export interface CellOptions {
   /** Folders that the plugin's code must not see, beside the user's home. */
   hidden?: readonly string[];
   memoryGb?: number;
+  /** Leave its folder in place afterwards. */
+  keep?: boolean;
   /** The probe of an adapter that was passed to the library, which a worker cannot load. */
   ownProbe?: Adapter['probe'];
 }
@@ -35,12 +37,19 @@ export interface Cell {
 type Confine = ProcessOptions['confine'];
 
 const JOB_TIME_MS = 600_000;
+const SCRIPT_TIME_MS = 60_000;
 
 /** The probe itself runs inside, since its mock model and the client have to share a private loopback. */
 export function withCell<T>(options: CellOptions, use: (cell: Cell) => Promise<T>): Promise<T> {
-  const { path, network, startLimitMs, ownProbe } = options;
-  const sandbox = { path, startLimitMs, offline: !network, env: { NO_PROXY: '127.0.0.1,localhost', ...options.env } };
-  return withScratch((folder) => {
+  const { path, network, startLimitMs, ownProbe, keep } = options;
+  const sandbox = {
+    path,
+    startLimitMs,
+    keep,
+    offline: !network,
+    env: { NO_PROXY: '127.0.0.1,localhost', ...options.env },
+  };
+  const lend = (folder: string) => {
     const confine = confinementTo(folder, options);
     const perform = async (job: Job) => {
       if (job.kind !== 'client' || !ownProbe) return inWorker({ job, sandbox }, folder, confine, startLimitMs);
@@ -49,14 +58,17 @@ export function withCell<T>(options: CellOptions, use: (cell: Cell) => Promise<T
       return withSandbox({ ...sandbox, confine, parent: folder }, (lent) => tryClient(probe, lent, job.plugin));
     };
     return use({ folder, run: perform as Cell['run'] });
-  });
+  };
+  return withScratch(lend, undefined, keep);
 }
 
 async function inWorker(order: Order, folder: string, confine: Confine, startLimitMs: number) {
+  const { job } = order;
+  const scripts = job.kind === 'client' ? job.plugin.scripts : job.kind === 'servers' ? job.scripts : [];
   const worker = start([process.execPath, join(ownInstallation().code, 'worker.js')], {
     cwd: folder,
     env: emptyEnvironment(order.sandbox.path, folder, folder),
-    timeLimitMs: JOB_TIME_MS + 2 * startLimitMs,
+    timeLimitMs: JOB_TIME_MS + 2 * startLimitMs + (scripts?.length ?? 0) * (SCRIPT_TIME_MS + startLimitMs),
     confine,
   });
   // Through stdin, so that no value shows in a list of processes.

@@ -20,6 +20,8 @@ export interface SandboxOptions extends Pick<ProcessOptions, 'confine'> {
   readonly offline?: boolean;
   /** The folder to make it in. By default, the system's temporary one. */
   readonly parent?: string;
+  /** Leave its folder in place afterwards. */
+  readonly keep?: boolean;
 }
 
 export const DEFAULT_START_LIMIT_MS = 20_000;
@@ -73,7 +75,7 @@ export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) 
       await Promise.all(started.map((running) => running.stop()));
     }
   };
-  return withScratch(lend, parent && join(parent, 'plugport-'));
+  return withScratch(lend, parent && join(parent, 'plugport-'), options.keep);
 }
 
 /** The offline variables as files, since some clients give a server few of their own variables. */

@@ -1,6 +1,6 @@
 import { count } from '../../../base/text/words.js';
 import type { Matrix, MatrixPlugin } from '../file.js';
-import { faultsOf, scoreOf } from '../score.js';
+import { faultsOf, scenarioScore, scoreOf } from '../score.js';
 
 const LABEL = 'plugport';
 const CHARACTER_WIDTH = 5.7;
@@ -26,10 +26,14 @@ const widthOf = (text: string) => Math.round(text.length * CHARACTER_WIDTH) + 2 
 
 function standing(plugins: readonly MatrixPlugin[]): [message: string, colour: string] {
   const [{ tested, passed, failed }, { errors, broken, unproven }] = [scoreOf(plugins, 'plugport'), faultsOf(plugins)];
+  const scenarios = scenarioScore(plugins);
   const clients = count(tested, 'client');
   if (failed > 0) return [`fails in ${failed} of ${clients}`, RED];
   if (broken > 0) return ['a server fails', RED];
+  if (scenarios.failed > 0) return ['a scenario fails', RED];
   if (errors > 0) return ['has errors', RED];
   if (unproven > 0) return [passed > 0 ? `passes in ${passed} of ${clients}` : 'a server never ran', AMBER];
+  if (tested > 0 && scenarios.untested + scenarios.leftOut > 0)
+    return [passed > 0 ? `passes in ${passed} of ${clients}` : 'a scenario is untested', AMBER];
   return tested > 0 ? [`passes in ${clients}`, GREEN] : ['untested', GREY];
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../base/lists.js';
 import { printable } from '../../../base/text/printable.js';
+import { CONTEXT_EXPLAINED, contextTables, unmeasured } from '../context.js';
 import {
   type ClientRun,
   type Matrix,
@@ -11,13 +12,14 @@ import {
   type ServerRun,
 } from '../file.js';
 import {
+  aloneResults,
   conditionsText,
   kindsOf,
   kindTitle,
   MEANINGS,
   resultsOf,
+  routesOf,
   SYMBOLS,
-  serverTitle,
   summarize,
   versionText,
   wasRun,
@@ -82,7 +84,7 @@ function pluginSection(plugin: MatrixPlugin): Markup {
 <p class="headline">${headline([plugin])}</p>
 <p class="aside">${conditionsText(plugin).join(' ')}<br>Digest <code>${digest}</code></p>
 <div class="scores">${ROUTES.map((route) => scoreCard(plugin, route))}</div>
-${clientTable('In the clients', 'Open a result to see its evidence.', plugin, tested)}${serverList(plugin)}${clientTable('Not run', ONLY_EXPECTED, plugin, absent)}
+${clientTable('In the clients', 'Open a result to see its evidence.', plugin, tested)}${aloneList(plugin)}${contextPart(plugin)}${clientTable('Not run', ONLY_EXPECTED, plugin, absent)}
 </section>`;
 }
 
@@ -90,14 +92,25 @@ function part(title: string, aside: string, content: Markup): Markup {
   return html`<h2>${title}</h2><p class="aside">${aside}</p>${content}\n`;
 }
 
-function serverList(plugin: MatrixPlugin): Content {
-  if (plugin.servers.length === 0) return '';
-  const items = plugin.servers.map(
+function aloneList(plugin: MatrixPlugin): Content {
+  const items = aloneResults(plugin).map(
     (run) =>
-      html`<details><summary>${pill(run.result)} ${serverTitle(plugin, run)}</summary>${serverEvidence(run)}</details>`,
+      html`<details><summary>${pill(run.result)} ${run.kind} ${run.name}</summary>${aloneEvidence(run)}</details>`,
   );
   const list = html`<div class="standalone">${items}</div>`;
-  return part('Servers on their own', 'Started as the standard says, with no client.', list);
+  return items.length > 0 ? part('Servers on their own', 'Started as the standard says, with no client.', list) : '';
+}
+
+function contextPart(plugin: MatrixPlugin): Content {
+  const tables = contextTables(plugin, Number.POSITIVE_INFINITY).map(({ header, rows }) => {
+    const columns = header.map((title) => html`<th scope="col">${title}</th>`);
+    const cellsOf = (cells: readonly string[]) =>
+      cells.map((cell, index) => html`<td data-route="${header[index + 1]}">${cell}</td>`);
+    const lines = rows.map(([title, ...cells]) => html`<tr><th scope="row">${title}</th>${cellsOf(cells)}</tr>`);
+    return html`<table class="context"><thead><tr>${columns}</tr></thead><tbody>${lines}</tbody></table>`;
+  });
+  const gaps = unmeasured(plugin).map((why) => html`<p class="aside">${why}</p>`);
+  return tables.length + gaps.length > 0 ? part('Context cost', CONTEXT_EXPLAINED, html`${tables}${gaps}`) : '';
 }
 
 function scoreCard(plugin: MatrixPlugin, route: Route): Content {
@@ -112,13 +125,15 @@ function scoreCard(plugin: MatrixPlugin, route: Route): Content {
 
 function clientTable(title: string, aside: string, plugin: MatrixPlugin, clients: readonly ClientRun[]): Content {
   if (clients.length === 0) return '';
-  const columns = ['Client', ...Object.values(ROUTE_TITLES)].map((name) => html`<th scope="col">${name}</th>`);
+  const columns = ['Client', ...routesOf(plugin).map((route) => ROUTE_TITLES[route])].map(
+    (name) => html`<th scope="col">${name}</th>`,
+  );
   const rows = clients.map((client) => clientRow(plugin, client));
   return part(title, aside, html`<table><thead><tr>${columns}</tr></thead><tbody>${rows}</tbody></table>`);
 }
 
 function clientRow(plugin: MatrixPlugin, client: ClientRun): Markup {
-  const cells = ROUTES.map((route) => {
+  const cells = routesOf(plugin).map((route) => {
     const groups = kindsOf(plugin).map((kind) => resultsOf(client, route).filter((result) => result.kind === kind));
     return html`<td data-route="${ROUTE_TITLES[route]}">${groups.map(kindCell)}</td>`;
   });
@@ -143,7 +158,7 @@ function evidenceItem(entries: readonly [PartResult, ...PartResult[]], isOneOfMa
   return html`<li><b>${names}</b> ${ownResult}<p>${detail}</p>${limit && html`<p class="limit">Limit: ${limit}</p>`}</li>`;
 }
 
-function serverEvidence({ detail, tools = [] }: ServerRun): Markup {
+function aloneEvidence({ detail, tools = [] }: Pick<ServerRun, 'detail' | 'tools'>): Markup {
   return html`<ul><li><p>${detail}</p></li>${tools.map(({ name, description }) => html`<li><code>${name}</code><p>${description}</p></li>`)}</ul>`;
 }
 

@@ -1,5 +1,6 @@
+import { CONTEXT_EXPLAINED, contextTables, unmeasured } from '../context.js';
 import type { Matrix, MatrixPlugin } from '../file.js';
-import { conditionsText, MEANINGS, ROUTES_EXPLAINED, serverTitle, shortDigest, tablesOf } from '../grid.js';
+import { aloneResults, conditionsText, MEANINGS, ROUTES_EXPLAINED, shortDigest, tablesOf } from '../grid.js';
 import { markdownTable, plain } from '../markdown-text.js';
 import { notesOf } from '../notes.js';
 import { headline } from '../score.js';
@@ -10,7 +11,7 @@ export function renderMarkdown({ plugins }: Matrix): string {
 }
 
 function pluginBlocks(plugin: MatrixPlugin): string[] {
-  const { name, version, digest, servers } = plugin;
+  const { name, version, digest } = plugin;
   const tables = tablesOf(plugin).map(({ header, rows }) =>
     markdownTable(
       header,
@@ -19,13 +20,17 @@ function pluginBlocks(plugin: MatrixPlugin): string[] {
   );
   const item = (lead: string, text: string) => `- **${plain(lead)}**: ${plain(text)}`;
   const notes = [
-    ...servers.map((run) => item('On its own', `server ${serverTitle(plugin, run)} ${run.result}. ${run.detail}`)),
+    ...aloneResults(plugin).map((run) => item('On its own', `${run.kind} ${run.name} ${run.result}. ${run.detail}`)),
     ...notesOf(plugin).map(({ where, subject, what, detail }) => item(where, `${subject} ${what}. ${detail}`)),
+    ...unmeasured(plugin).map((why) => `- ${plain(why)}`),
   ];
+  const context = contextTables(plugin).map(({ header, rows }) => markdownTable(header, rows));
+  const folded = (title: string, content: string) => `<details><summary>${title}</summary>\n\n${content}\n\n</details>`;
   return [
     `**${plain([name, version].join(' ').trim())}**: ${headline([plugin])}`,
     ...tables,
     `${plain(conditionsText(plugin).join(' '))} Digest \`${shortDigest(digest)}\`.`,
-    notes.length > 0 ? `<details><summary>Evidence and limits</summary>\n\n${notes.join('\n')}\n\n</details>` : '',
+    context.length > 0 ? folded('Context cost', [CONTEXT_EXPLAINED, ...context].join('\n\n')) : '',
+    notes.length > 0 ? folded('Evidence and limits', notes.join('\n')) : '',
   ].filter(Boolean);
 }

@@ -1,17 +1,20 @@
 import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { displayPath } from '../../../base/text/display-path.js';
 import { lineBreakOf } from '../../../base/text/frontmatter.js';
 import { formatJson, mapValues } from '../../../base/text/json.js';
 import { MATRIX_BLOCK } from '../../../base/tree/digest.js';
-import { type PluginFile, textFile, textOf } from '../../../base/tree/file.js';
+import { type Files, type PluginFile, textFile, textOf } from '../../../base/tree/file.js';
+import { makeFolder } from '../../../emit/output/files.js';
 import { addReports, assertRoomForReports } from '../../../emit/output/output-folder.js';
 import { writeAtomically } from '../../../install/safe-write.js';
 import type { Diagnostic } from '../../../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../../../model/diagnostics/error.js';
+import { TRANSCRIPT_FOLDER } from '../../scenario/transcripts.js';
 import type { Matrix } from '../file.js';
 import { renderBadge } from './badge.js';
 import { renderHtml } from './html.js';
+import { JUNIT_SIGNATURE, renderJunit } from './junit.js';
 import { renderMarkdown } from './markdown.js';
 
 export interface ReportOptions {
@@ -19,6 +22,8 @@ export interface ReportOptions {
   out?: string;
   /** A Markdown file whose marked block is refreshed. */
   readme?: string;
+  /** A file for the results as JUnit XML. */
+  junit?: string;
 }
 
 export interface WrittenReports {
@@ -48,7 +53,8 @@ const SIGNATURES: Record<string, RegExp> = {
 const isReport = (name: string, file: PluginFile) => SIGNATURES[name]?.test(textOf(file) ?? '') === true;
 
 /** Fails before a long run, rather than after it. */
-export function assertWritable({ out, readme }: ReportOptions, names = Object.keys(RENDERERS)): void {
+export function assertWritable({ out, readme, junit }: ReportOptions, names = Object.keys(RENDERERS)): void {
+  if (junit !== undefined) assertReplaceable(junit);
   if (readme !== undefined) findBlock(readme);
   if (out === undefined) return;
   if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false) {
@@ -62,19 +68,45 @@ export async function writeReports(
   { out, readme }: ReportOptions,
   contents: Record<string, string>,
   markdown: string,
+  transcripts?: Files,
 ): Promise<WrittenReports> {
   const reports = new Map(Object.entries(contents).map(([name, text]) => [name, textFile(text)]));
-  const notes = out === undefined ? [] : await addReports(out, reports, isReport);
+  const all = new Map([...reports, ...(transcripts ?? [])]);
+  const notes = out === undefined ? [] : await addReports(out, all, isReport, transcripts && TRANSCRIPT_FOLDER);
   const written = out === undefined ? [] : [...reports.keys()].map((name) => join(out, name));
   if (readme !== undefined) refreshBlock(readme, markdown);
   return { files: [...written, ...(readme === undefined ? [] : [readme])].map(displayPath), notes };
 }
 
-export async function writeMatrix(options: ReportOptions, matrix: Matrix): Promise<WrittenReports> {
+/** `transcripts` replace those of earlier runs. A merge has none, and leaves them. */
+export async function writeMatrix(
+  options: ReportOptions,
+  matrix: Matrix,
+  transcripts?: Files,
+): Promise<WrittenReports> {
   if (matrix.plugins.length === 0) return { files: [], notes: [] };
   const contents = mapValues(RENDERERS, (render) => render(matrix));
-  return writeReports(options, contents, renderMarkdown(matrix));
+  return writeReports(options, contents, renderMarkdown(matrix), transcripts);
 }
+
+/** Gives the file's path from the working folder. */
+export function writeJunit(file: string, matrix: Matrix, errors: readonly Diagnostic[]): string {
+  assertReplaceable(file);
+  makeFolder(dirname(file));
+  writeAtomically(file, renderJunit(matrix, errors));
+  return displayPath(file);
+}
+
+function assertReplaceable(path: string): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || (stats.isFile() && (stats.size === 0 || JUNIT_SIGNATURE.test(startOf(path))))) return;
+  throw new PlugportError('output-refused', `${path} is in the way, and plugport did not write it.`, {
+    path,
+    hint: 'Move it, or give --junit another file.',
+  });
+}
+
+const startOf = (path: string) => readFileSync(path).subarray(0, 200).toString();
 
 /** Where the marked block's content lies. Bytes are read as they are, so all outside it survives. */
 function findBlock(file: string): { bytes: Buffer; start: number; end: number } {

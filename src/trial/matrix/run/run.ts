@@ -1,23 +1,26 @@
 import { join } from 'node:path';
+import { unlessEmpty } from '../../../base/text/json.js';
 import type { Files } from '../../../base/tree/file.js';
 import { pluginDigest } from '../../../emit/emit.js';
 import { writeFiles } from '../../../emit/output/files.js';
 import type { Bundle } from '../../../model/contract/bundle.js';
+import type { ProbedPlugin } from '../../../model/contract/probe.js';
 import { partKey } from '../../../model/ledger.js';
-import type { Plugin } from '../../../model/plugin.js';
 import { neutralParts } from '../../../read/parts/read.js';
 import type { ClientChoice } from '../../clients/choice.js';
 import type { ClientTrial } from '../../job.js';
+import { isOnlyCalls } from '../../scenario/script.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
-import type { ClientRun, MatrixPlugin, PartResult, Route } from '../file.js';
+import type { Evidence } from '../evidence.js';
+import { type ClientRun, type MatrixPlugin, NOT_CHOSEN, type PartResult, type Route } from '../file.js';
 import type { Laboratory, ReadyClient } from '../laboratory.js';
 import { type Case, hookPrograms, partsOf, probedPlugin } from './case.js';
 import { judge, untested } from './judge.js';
+import { isPicked, ScenarioStage, type ScenarioSubject } from './scenarios.js';
 import { bareCommands, dummyValues, runStandalone, type Standalone } from './standalone.js';
 
 /** A plugin, with what each chosen client gets of it. */
-export interface Subject {
-  plugin: Plugin;
+export interface Subject extends ScenarioSubject {
   /** Its source is in clients' own formats, so there is no portable package to try. */
   isLegacy: boolean;
   /** The folders around its source, which hold files that do not ship. */
@@ -25,6 +28,7 @@ export interface Subject {
   /** Goes before the names of its tasks. */
   prefix: string;
   offers: readonly Offer[];
+  skipsNative?: boolean;
 }
 
 export interface Offer extends ClientChoice {
@@ -33,14 +37,23 @@ export interface Offer extends ClientChoice {
   marketplace(): { files: Files; name: string; path: string };
 }
 
+type Turns = Pick<ProbedPlugin, 'scripts' | 'cost'>;
+
 const NO_PACKAGE = "The source is in a client's own format, so it has no portable package.";
 
 export async function runMatrix(lab: Laboratory, subject: Subject): Promise<MatrixPlugin> {
   const { plugin, prefix, hidden, offers } = subject;
-  const standalone = await runStandalone(lab, plugin, `${prefix}Servers on their own`, hidden);
-  const clients = await Promise.all(offers.map((offer) => runClient(lab, subject, offer, standalone)));
+  const { standalone, played } = await runStandalone(lab, plugin, {
+    task: `${prefix}Servers on their own`,
+    hidden,
+    scenarios: subject.scenarios.filter((scenario) => isPicked(subject, scenario) && isOnlyCalls(scenario)),
+    isQuick: offers.length === 0,
+  });
+  const stage = new ScenarioStage(lab, subject, standalone);
+  const scenarios = unlessEmpty(stage.onTheirOwn(played));
+  const clients = await Promise.all(offers.map((offer) => runClient(lab, subject, offer, standalone, stage)));
   const { name, version } = plugin.manifest;
-  return { name, version, digest: pluginDigest(plugin), servers: standalone.map(({ run }) => run), clients };
+  return { name, version, digest: pluginDigest(plugin), servers: standalone.map(({ run }) => run), scenarios, clients };
 }
 
 async function runClient(
@@ -48,32 +61,43 @@ async function runClient(
   subject: Subject,
   offer: Offer,
   standalone: readonly Standalone[],
+  stage: ScenarioStage,
 ): Promise<ClientRun> {
   const { adapter, bundle } = offer;
   const [{ id: target, label }, { plugin }] = [adapter, subject];
   const unreadable = neutralParts(plugin, lab.adapters).unreadable.map(({ source }) => partKey(source));
   const known = { adapter, bundle, plugin, standalone, unreadable, evidence: lab.evidence };
   const caseOf = (route: Route): Case => ({ route, ...known });
-  const resultsWith = (resultsFor: (route: Route) => PartResult[], identity = {}): ClientRun => {
-    const native = subject.isLegacy
-      ? partsOf(bundle).map(({ kind, name }): PartResult => ({ kind, name, result: 'untested', detail: NO_PACKAGE }))
+  const noNative = subject.isLegacy ? NO_PACKAGE : subject.skipsNative ? NOT_CHOSEN.route : undefined;
+  const resultsWith = (resultsFor: (route: Route) => PartResult[], scenarios: PartResult[], more = {}): ClientRun => {
+    const native = noNative
+      ? partsOf(bundle).map(({ kind, name }): PartResult => ({ kind, name, result: 'untested', detail: noNative }))
       : resultsFor('native');
-    const routes = { native: { results: native }, plugport: { results: resultsFor('plugport') } };
-    return { target, label, ...identity, mode: bundle.mode, conditions: lab.conditions, routes };
+    const routes = { native: { results: native }, plugport: { results: [...resultsFor('plugport'), ...scenarios] } };
+    return { target, label, ...more, mode: bundle.mode, conditions: lab.conditions, routes };
   };
-  const notRun = (why: string) => resultsWith((route) => untested(caseOf(route), why));
+  const notRun = (why: string) => resultsWith((route) => untested(caseOf(route), why), stage.inClient(offer, { why }));
 
   const client = await lab.client(offer);
   if ('why' in client) return notRun(client.why);
-  const attempt = (route: Route) => runRoute(lab, client, subject, offer, caseOf(route));
-  const [native, first] = await Promise.all([subject.isLegacy ? undefined : attempt('native'), attempt('plugport')]);
+  const attempt = (route: Route, turns?: Turns) => runRoute(lab, client, subject, offer, caseOf(route), turns);
+  const turns = { scripts: stage.scriptsFor(bundle) };
+  const [native, first] = await Promise.all([noNative ? undefined : attempt('native'), attempt('plugport', turns)]);
   const fault = 'error' in first && (await controlFault(lab, client));
   if (fault) return notRun(fault);
-  const plugport = ranOutOfTime(first) ? await attempt('plugport') : first;
-  return resultsWith(
+  const plugport = ranOutOfTime(first) ? await attempt('plugport', turns) : first;
+  const run = resultsWith(
     (route) => judge(caseOf(route), (route === 'native' && native) || plugport),
+    stage.inClient(offer, plugport),
     identityOf(client, [plugport, native]),
   );
+  return { ...run, context: contextOf(plugport, lab.evidence) };
+}
+
+function contextOf(trial: ClientTrial, evidence: Evidence): ClientRun['context'] {
+  const cost = 'observation' in trial ? trial.observation.cost : undefined;
+  if (!cost || 'why' in cost) return cost && { why: evidence.excerpt(cost.why) };
+  return { ...cost, parts: cost.parts.map((part) => ({ ...part, tool: part.tool && evidence.redact(part.tool) })) };
 }
 
 function runRoute(
@@ -82,6 +106,7 @@ function runRoute(
   { plugin, hidden, prefix }: Subject,
   offer: Offer,
   testCase: Case,
+  turns?: Turns,
 ): Promise<ClientTrial> {
   const { adapter, version } = offer;
   const task = `${prefix}${[adapter.label, version].join(' ').trim()}, ${testCase.route}`;
@@ -97,7 +122,7 @@ function runRoute(
     writeFiles(out, files);
     return trialIn(cell, {
       target: adapter.id,
-      plugin: { ...probedPlugin(testCase, join(out, path)), catalog: { name, folder: out } },
+      plugin: { ...probedPlugin(testCase, join(out, path)), ...turns, catalog: { name, folder: out } },
     });
   });
 }

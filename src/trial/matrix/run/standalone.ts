@@ -2,22 +2,27 @@ import { join } from 'node:path';
 import { own } from '../../../base/text/json.js';
 import { count, quote, sentenceList } from '../../../base/text/words.js';
 import { writeFiles } from '../../../emit/output/files.js';
+import type { Played } from '../../../model/contract/turn.js';
 import type { Plugin } from '../../../model/plugin.js';
+import type { Scenario } from '../../../model/scenario.js';
 import { inputNamesOf, type Server } from '../../../model/server.js';
 import { literalsOf } from '../../../model/template.js';
 import type { ServerTrial } from '../../probe/own-server.js';
 import type { Cell } from '../../sandbox/cell.js';
+import { scriptOf, serversCalled } from '../../scenario/script.js';
 import type { Evidence } from '../evidence.js';
 import type { ServerRun } from '../file.js';
 import type { Laboratory } from '../laboratory.js';
 import { DUMMY, excuseFor } from './excuse.js';
 
 /** What is known of a server before any client starts it. */
-export interface Standalone extends Pick<ServerTrial, 'hangs' | 'quits'> {
+export interface Standalone extends Pick<ServerTrial, 'hangs' | 'quits' | 'instructions'> {
   server: Server;
   run: ServerRun;
   /** Why this run cannot show that it works. No client is then blamed for it. */
   excuse?: string;
+  /** The required inputs that it uses, and that were not passed. */
+  unset?: readonly string[];
   /** The required inputs for which it took a dummy value. The clients get the same. */
   dummies?: readonly string[];
 }
@@ -29,13 +34,21 @@ export function bareCommands({ servers }: Plugin): string[] {
   );
 }
 
+export interface StandalonePlan {
+  task: string;
+  hidden: readonly string[];
+  /** The scenarios to play against the servers. */
+  scenarios: readonly Scenario[];
+  /** No client follows, so a server that the scenarios call is not also watched for a second. */
+  isQuick: boolean;
+}
+
 /** Tries each server with no client, so that a broken server is told from a client that cannot start it. */
 export async function runStandalone(
   lab: Laboratory,
   plugin: Plugin,
-  task: string,
-  hidden: readonly string[],
-): Promise<Standalone[]> {
+  { task, hidden, scenarios, isQuick }: StandalonePlan,
+): Promise<{ standalone: Standalone[]; played: ReadonlyMap<Scenario, Played> }> {
   const [{ evidence }, { env, network }] = [lab, lab.cell];
   const inputs = Object.fromEntries(
     plugin.inputs.map((input) => [input.name, own(env, input.name) || (input.default ?? '')]),
@@ -44,20 +57,33 @@ export async function runStandalone(
     inputNamesOf(server).filter(
       (name) => !inputs[name] && plugin.inputs.some((each) => each.name === name && each.required),
     );
+  const reachable = plugin.servers.filter(({ transport, disabled }) => !disabled && (network || transport === 'stdio'));
+  const isAmong = (servers: readonly Server[]) => (name: string) => servers.some((server) => server.name === name);
+  const playable = scenarios.filter((scenario) => serversCalled(scenario).every(isAmong(reachable)));
+  const called = playable.flatMap(serversCalled);
+  const played = new Map<Scenario, Played>();
+
   const tryEach = async (title: string, servers: Server[], values: Record<string, string>) => {
+    const due = playable.filter((scenario) => serversCalled(scenario).some(isAmong(servers)));
     const attempt = (cell: Cell) => {
       const root = join(cell.folder, 'plugin');
       writeFiles(root, plugin.files);
-      return cell.run({ kind: 'servers', root, servers, inputs: values });
+      const tried = servers.map((server) => ({ server, isWatched: !(isQuick && called.includes(server.name)) }));
+      return cell.run({ kind: 'servers', root, inputs: values, tried, servers: reachable, scripts: due.map(scriptOf) });
     };
-    const trials =
-      servers.length > 0 ? await lab.experiment(title, { commands: bareCommands(plugin), hidden }, attempt) : [];
-    const trialAt = (index: number) =>
-      'error' in trials ? { fault: `could not be tried. ${trials.error}` } : trials[index];
-    return new Map<Server, ServerTrial | undefined>(servers.map((server, index) => [server, trialAt(index)]));
+    if (servers.length === 0) return new Map<Server, ServerTrial>();
+    const outcome = await lab.experiment(title, { commands: bareCommands(plugin), hidden }, attempt);
+    if ('error' in outcome)
+      return new Map<Server, ServerTrial>(
+        servers.map((each) => [each, { fault: `could not be tried. ${outcome.error}` }]),
+      );
+    for (const [index, scenario] of due.entries()) {
+      const play = outcome.played[index];
+      if (play) played.set(scenario, play);
+    }
+    return new Map(servers.map((server, index) => [server, outcome.trials[index]]));
   };
 
-  const reachable = plugin.servers.filter(({ transport, disabled }) => !disabled && (network || transport === 'stdio'));
   const trials = await tryEach(task, reachable, inputs);
   const unfed = reachable.filter(
     (server) => server.transport === 'stdio' && !trials.get(server)?.tools && unsetOf(server).length > 0,
@@ -67,7 +93,7 @@ export async function runStandalone(
     ...dummyValues(unfed.flatMap(unsetOf)),
   });
 
-  return plugin.servers.map((server): Standalone => {
+  const standalone = plugin.servers.map((server): Standalone => {
     const [trial, retrial, unset] = [trials.get(server), retrials.get(server), unsetOf(server)];
     const last = retrial ?? trial;
     const dummies = retrial && unset;
@@ -83,18 +109,26 @@ export async function runStandalone(
         description: description && evidence.redact(description),
       }));
       const listed = `It listed ${toolsText(tools.map(({ name }) => name))}.${strayNote(last, evidence)}`;
-      return { server, dummies, run: { ...runWith('ran', listed, dummyNote(dummies)), tools } };
+      return {
+        server,
+        unset,
+        dummies,
+        instructions: last.instructions,
+        run: { ...runWith('ran', listed, dummyNote(dummies)), tools },
+      };
     }
     const excuse = excuseFor({ server, files: plugin.files, network, unset, trial, retrial });
     const fault = last && faultText(last, evidence, dummies);
     return {
       server,
+      unset,
       excuse,
       hangs: last?.hangs,
       quits: last?.quits,
       run: runWith(excuse ? 'untested' : 'failed', excuse, fault),
     };
   });
+  return { standalone, played };
 }
 
 export const dummyValues = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, DUMMY]));
