@@ -15,8 +15,6 @@ export const FILE_MENTION: Inclusion = {
   write: (path) => `@${path}`,
 };
 
-export const USER_ONLY = { 'disable-model-invocation': true };
-
 export const formats = {
   command: {
     file: (name) => `commands/${name.replaceAll(':', '/')}.md`,
@@ -66,5 +64,4 @@ export const formats = {
     endsAtAnyFence: true,
     shapes: FRONTMATTER,
   },
-  skill: { userOnly: { fields: USER_ONLY } },
 } satisfies PartFormats;

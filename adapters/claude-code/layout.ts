@@ -3,6 +3,7 @@ import { CONFORMING, type Input, type Layout, metadata, serverMap, typedRemoteSh
 import { ALL_METADATA, ifNamed, ifUrl, REFUSED_BY_MODELS, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { DATA, ROOT } from './hooks.js';
+import { skills } from './skills.js';
 
 export const MANIFEST = '.claude-plugin/plugin.json';
 export { DATA, ROOT };
@@ -49,7 +50,7 @@ export const layout: Layout = {
       asks: ({ ask }) => ask === true,
       placeholder: (input) => (input.ask ? `\${user_config.${input.name}}` : shellPlaceholder(input)),
     },
-    skills: { root: ROOT },
+    skills,
     parts: { dialects: ['claude-code'], kinds: ['command', 'agent', 'hook', 'lsp', 'asset'], formats },
     keepsSymlinks: true,
     illegalInName: /\s+/g,

@@ -1,6 +1,6 @@
 import type { NeutralPart, PartFormats } from '../../src/adapter/dialects.js';
 import { type Change, dropped } from '../../src/adapter/index.js';
-import { POSITIONS, USER_ONLY } from '../claude-code/formats.js';
+import { POSITIONS } from '../claude-code/formats.js';
 import { readRuleScope, ruleFields } from '../cursor/formats.js';
 import { hook } from './hooks.js';
 import { agentTools } from './tools.js';
@@ -44,6 +44,5 @@ export const formats = {
     // Only a rule that always applies is seen to reach the model.
     files: { file: (name) => `rules/${name}.mdc`, scopes: ['always'], fields: ruleFields },
   },
-  skill: { userOnly: { fields: USER_ONLY } },
   limit,
 } satisfies PartFormats;

@@ -11,12 +11,13 @@ import {
 import { ALL_METADATA, REFUSED_BY_MODELS, SHELL_VARIABLE, shellPlaceholder } from '../../src/adapter/layouts.js';
 
 import { formats, NAMESPACE } from './formats.js';
+import { skills } from './skills.js';
 
 const shared = {
   rewrites: { args: SHELL_VARIABLE, env: SHELL_VARIABLE, url: SHELL_VARIABLE, headers: SHELL_VARIABLE },
   toolNames: { prefix: (_, server) => `${server}-`, longest: 64, beyond: REFUSED_BY_MODELS },
   inputs: { environment: 'inherited', placeholder: shellPlaceholder },
-  skills: { nested: 'anywhere', stringFields: ['argument-hint'] },
+  skills,
   parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'lsp'], formats },
 } satisfies Partial<Traits>;
 

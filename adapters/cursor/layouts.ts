@@ -15,6 +15,7 @@ import { ALL_METADATA, MANIFEST_FILE, shellPlaceholder, writePortable } from '..
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
 import { refusedFields, VALIDATED, warnOfRefusedFields } from './manifest.js';
+import { skills } from './skills.js';
 
 export const MANIFEST = '.cursor-plugin/plugin.json';
 export { ROOT };
@@ -32,7 +33,7 @@ const shared = {
     longest: 60,
     beyond: 'It is reported to hide a tool with a longer name.',
   },
-  skills: { root: ROOT },
+  skills,
   keepsSymlinks: false,
   actsOn:
     /^(?:\.mcp\.json|\.(?:cursor|claude)-plugin\/plugin\.json|hooks\/hooks\.json|SKILL\.md|(?:rules|agents)\/.*\.(?:mdc?|markdown)|commands\/.*\.(?:mdc?|markdown|txt))$/,

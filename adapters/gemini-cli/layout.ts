@@ -3,6 +3,7 @@ import { CONFORMING, type Draft, type Layout, metadata, serverMap, typedRemoteSh
 import { SHELL_VARIABLE, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
+import { skills } from './skills.js';
 
 export const MANIFEST = 'gemini-extension.json';
 export { ROOT };
@@ -42,7 +43,7 @@ export const layout: Layout = {
       /^(?:(?:NODE|PYTHON|RUBY|PERL|JAVA|_JAVA|JDK|LD_|DYLD_|ELECTRON_|BASH_|ZDOT|LUA_|GEM_|DOTNET_STARTUP|COR(?:ECLR)?_)(?!_ENV$|UNBUFFERED$).*|CLASSPATH|ENV)$/i,
     toolNames: { prefix: (_, server) => `mcp_${server}_`, longest: 63, beyond: 'It cuts a longer name in the middle.' },
     inputs: { environment: 'withheld', asks: () => true, placeholder: shellPlaceholder },
-    skills: { root: ROOT },
+    skills,
     parts: { dialects: ['gemini-cli'], kinds: ['command', 'agent', 'hook', 'rule', 'asset'], formats },
     keepsSymlinks: true,
     requiresVersion: true,

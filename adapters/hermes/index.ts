@@ -2,6 +2,7 @@ import { asObject, filterEntries, isObject, isSameJson } from '../../src/adapter
 import { fitted, mapOf, number, object, oneOf, warnOfRefusals, where } from '../../src/adapter/dialects.js';
 import { type Adapter, portableLayout } from '../../src/adapter/index.js';
 import { cosmeticLoss, MANIFEST_FILE, WITHOUT_SSE, writePortable } from '../../src/adapter/layouts.js';
+import { skills } from './skills.js';
 
 const NAMESPACE = 'com.nousresearch.hermes';
 
@@ -17,7 +18,7 @@ const SERVER_SETTINGS = mapOf(
 const layout = portableLayout(
   {
     transports: WITHOUT_SSE,
-    skills: { strictFields: true, olderYaml: true, asciiNames: true },
+    skills,
     actsOn: /^plugin\.ya?ml$/,
   },
   (draft) => {

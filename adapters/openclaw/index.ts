@@ -4,6 +4,7 @@ import { ownedCatalog } from '../../src/adapter/layouts.js';
 import { BLOCKED_VARIABLES } from './blocked-variables.js';
 import { parts } from './formats.js';
 import { program } from './program.js';
+import { skills } from './skills.js';
 
 // It tidies whatever starts with `/`, and expands Claude Code's placeholder.
 const TIDIED = /^\/(?:.*\/)?(?:\/|\.\.?(?:\/|$))|^\/.+\/$|\$\{CLAUDE_PLUGIN_ROOT\}/s;
@@ -22,7 +23,7 @@ export const openclaw: Adapter = {
         environment: 'withheld',
         manual: 'The user must define the server under mcp.servers in openclaw.json, with the value.',
       },
-      skills: { root: '{baseDir}/../..' },
+      skills,
       parts,
       keepsSymlinks: false,
       // Each of these outranks the portable manifest.

@@ -21,6 +21,7 @@ import {
 import { FOLDER, formats } from './formats.js';
 import hooksSource from './hooks.mjs?raw';
 import moduleSource from './module.mjs?raw';
+import { skills } from './skills.js';
 
 export const MODULE = `${FOLDER}/module.mjs`;
 
@@ -65,7 +66,7 @@ export const layout: Layout = {
     toolNames: { prefix: (plugin, server) => `${plugin}-${server}_`, longest: 64, beyond: REFUSED_BY_MODELS },
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', placeholder: ({ name }) => `{env:${name}}` },
-    skills: { nested: 'inside-skills' },
+    skills,
     parts: { dialects: [], kinds: ['command', 'agent', 'hook', 'rule'], formats, folder: FOLDER },
   },
   write(draft) {
@@ -80,6 +81,7 @@ export const layout: Layout = {
       name,
       data: fallbackDataPath('opencode', plugin.manifest.name),
       skills: draft.skills.map(({ folder }) => folder),
+      userOnly: unlessEmpty(draft.skills.flatMap((skill) => (skill.userOnly ? [skill.name] : []))),
       commands: unlessEmpty(filesOf('command')),
       agents: unlessEmpty(filesOf('agent')),
       instructions: Object.values(filesOf('rule'))[0],

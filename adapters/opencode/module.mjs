@@ -84,8 +84,27 @@ function addParts(settings) {
   if (plugin.instructions) settings.instructions = [...(settings.instructions ?? []), join(root, plugin.instructions)];
 }
 
+/** The last rule that matches decides, so this one goes after the user's. */
+function denyingSkills(permission) {
+  const asRules = (rule) => (typeof rule === 'string' ? { '*': rule } : { ...rule });
+  const { skill, ...others } = asRules(permission);
+  const rules = asRules(skill);
+  for (const name of plugin.userOnly) {
+    delete rules[name];
+    rules[name] = 'deny';
+  }
+  return { ...others, skill: rules };
+}
+
+/** A denied skill is not offered to the model, and is still a command. An agent's rules outrank the general ones. */
+function hideSkills(settings) {
+  settings.permission = denyingSkills(settings.permission);
+  for (const agent of Object.values(settings.agent ?? {})) agent.permission &&= denyingSkills(agent.permission);
+}
+
 async function config(settings) {
   addParts(settings);
+  if (plugin.userOnly) hideSkills(settings);
   settings.skills ??= {};
   settings.skills.paths = [...(settings.skills.paths ?? []), ...plugin.skills.map((folder) => join(root, folder))];
   // The user's own entries come last, so that they can switch a server off.

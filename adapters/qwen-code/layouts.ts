@@ -4,6 +4,7 @@ import { SHELL_VARIABLE, type ToolNames, WITHOUT_SSE } from '../../src/adapter/l
 import { ROOT, settingsList } from '../gemini-cli/layout.js';
 
 import { formats } from './formats.js';
+import { portableSkills, skills } from './skills.js';
 
 export const MANIFEST = 'qwen-extension.json';
 
@@ -19,7 +20,7 @@ export const portable = portableLayout({
   toolNames,
   droppedHeaders: /^(?:(?:proxy-)?authorization|user-agent)$/i,
   inputs: { environment: 'inherited' },
-  skills: { strictFields: true },
+  skills: portableSkills,
   keepsSymlinks: false,
 });
 
@@ -38,7 +39,7 @@ export const native: Layout = {
       asks: ({ ask }) => ask === true,
       placeholder: (input) => (input.default ? undefined : `\${${input.name}}`),
     },
-    skills: {},
+    skills,
     parts: { dialects: ['qwen-code'], kinds: ['command', 'agent', 'hook', 'rule'], formats },
     keepsSymlinks: true,
     requiresVersion: true,

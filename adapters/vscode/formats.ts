@@ -22,7 +22,6 @@ export const portableFormats: PartFormats = {
       fields: ({ description, scope, globs }) => ({ description, applyTo: scope === 'files' ? globs.join(',') : '**' }),
     },
   },
-  skill: copilot.skill,
   limit: (part) =>
     part.kind === 'hook' && part.command?.includes('PLUGIN_ROOT')
       ? degraded("VS Code does not tell a portable package's hook the plugin's folder.")

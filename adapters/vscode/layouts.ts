@@ -2,6 +2,7 @@ import { CONFORMING, type Layout, portableLayout, type Traits } from '../../src/
 import { NAMESPACE } from '../copilot-cli/formats.js';
 import { LEGACY_TRAITS, writeLegacy } from '../copilot-cli/layouts.js';
 import { legacyFormats, portableFormats } from './formats.js';
+import { skills } from './skills.js';
 
 // The editor's own variables, such as ${env:X} and ${userHome}, and a leading ~ in arguments.
 const EDITOR_VARIABLE = /\$\{(?:\w+:|[a-z]\w*\}|\/\})/;
@@ -15,7 +16,7 @@ const shared = {
   // A tool is named after what its server calls itself, which no bundle decides.
   toolNames: undefined,
   inputs: { environment: 'inherited', placeholder: (input) => (input.default ? undefined : `\${env:${input.name}}`) },
-  skills: { stringFields: ['argument-hint'] },
+  skills,
   parts: { dialects: ['copilot-cli'], kinds: ['command', 'agent', 'hook', 'rule'] },
 } satisfies Partial<Traits>;
 

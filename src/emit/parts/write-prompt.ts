@@ -22,7 +22,8 @@ export interface PromptWriting {
 export function writePrompt(prompt: Prompt, writing: PromptWriting): { text: string; changes: Change[] } {
   const writer = new PromptWriter(writing);
   const body = writer.spell(prompt);
-  const text = [body, ...writer.closingLines()].join('\n\n');
+  // A prompt that comes from an earlier bundle has its explanations already.
+  const text = [body, ...writer.closingLines().filter((line) => !body.includes(`\n\n${line}`))].join('\n\n');
   return { text, changes: [...writer.losses].map((reason) => degraded(reason)) };
 }
 
@@ -75,7 +76,8 @@ class PromptWriter {
     }
     const { positions } = this.#syntax;
     this.#positions.set(piece.written, piece.index);
-    return positions ? `$${piece.index + positions.first}` : piece.written;
+    const isOwn = positions === this.writing.from?.positions && positions?.pattern.test(piece.written);
+    return positions && !isOwn ? `$${piece.index + positions.first}` : piece.written;
   }
 
   #literal(text: string): string {

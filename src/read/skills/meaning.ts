@@ -94,7 +94,8 @@ export function promptOf(
   { syntax }: SkillDialects,
 ): Prompt {
   const argumentNames = listedItems(settings.find(({ setting }) => setting === 'argumentNames')?.value);
-  return parsePrompt(body, { syntax: takesArguments ? syntax : { shell: syntax.shell }, argumentNames });
+  const { shell, dollarEscape } = syntax;
+  return parsePrompt(body, { syntax: takesArguments ? syntax : { shell, dollarEscape }, argumentNames });
 }
 
 /** Hooks that cannot be read may be guards. */

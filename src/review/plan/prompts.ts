@@ -10,6 +10,8 @@ import type { NeutralPart, PartDocument, ToolReference } from '../../model/vocab
 import { parsePartDocument } from '../../read/parts/document.js';
 import { neutralParts } from '../../read/parts/read.js';
 import { listedItems } from '../../read/parts/tools.js';
+import { skillDialects } from '../../read/skills/dialects.js';
+import { meaningOf } from '../../read/skills/meaning.js';
 import { inBundle, overlayPath } from '../paths.js';
 import type { ClientConfig, ConfigPlace } from './client-config.js';
 import { declaredSkillFolders } from './client-sources.js';
@@ -47,11 +49,8 @@ export function plannedParts(plugin: Plugin, adapters: readonly Adapter[], confi
 
 /** Likewise for skills. Their scripts are known only later. */
 export function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], config: ClientConfig): PlannedSkill[] {
-  // A client whose skills are commands too runs their shell inclusions and their hooks.
-  const host = adapters.find(
-    ({ dialect }) => dialect?.formats?.command?.sharesSkillNames && dialect.formats.command.syntax.shell,
-  );
-  const inclusion = host?.dialect?.formats?.command?.syntax.shell?.pattern;
+  const { host, keys } = skillDialects(adapters);
+  const grantKeys = [...keys].flatMap(([key, setting]) => (setting === 'allowedTools' ? [key] : []));
   const loaded = new Map(plugin.skills.map((skill) => [skill.file, skill]));
 
   return skillFiles(plugin, adapters).map((file): PlannedSkill => {
@@ -60,9 +59,11 @@ export function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], conf
     const skill = loaded.get(file);
     const document = skill ? { fields: skill.frontmatter, body: skill.text } : documentOf(plugin, file);
     const { fields = {}, body = '' } = document ?? {};
-    const included = inclusion ? [...body.matchAll(new RegExp(inclusion, 'g'))] : [];
+    // A client may end the frontmatter early, so all of the text counts as its body.
+    const read = { folder: posix.dirname(file), frontmatter: fields, text: `---\n---\n${body}` };
+    const { userOnly, filledIn } = meaningOf(read, plugin.files, adapters);
     const shellCommands = unique(
-      included.map((match) => (match.slice(1).find(Boolean) ?? '').replaceAll('\r\n', '\n')),
+      filledIn.flatMap((piece) => (piece.is === 'shell' ? [piece.written.replaceAll('\r\n', '\n')] : [])),
     );
     const target = overlaid?.target ?? host?.id ?? NAMESPACE;
     // A client may read what is past our limits, so the file as a whole needs a grant.
@@ -72,9 +73,9 @@ export function plannedSkills(plugin: Plugin, adapters: readonly Adapter[], conf
       name,
       file,
       target: overlaid?.target,
-      allowedTools: unique([fields['allowed-tools'], fields.allowedTools].flatMap(listedItems)),
+      allowedTools: unique(grantKeys.flatMap((key) => listedItems(fields[key]))),
       shellCommands,
-      userOnly: fields['disable-model-invocation'] === true,
+      userOnly,
       scripts: [],
       ...reachOf(shellCommands),
     };

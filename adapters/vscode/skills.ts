@@ -1,0 +1,9 @@
+import type { Traits } from '../../src/adapter/index.js';
+import { MARKS } from '../claude-code/skills.js';
+
+/** `context: fork` counts only behind an experimental setting, which is off. */
+export const skills: Traits['skills'] = {
+  ...MARKS,
+  stringFields: ['argument-hint'],
+  keys: { argumentHint: 'argument-hint' },
+};
