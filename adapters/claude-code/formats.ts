@@ -1,5 +1,6 @@
 import type { Inclusion, PartFormats, Positions } from '../../src/adapter/dialects.js';
 import { hook, ROOT } from './hooks.js';
+import { languageServer } from './lsp.js';
 import { FRONTMATTER } from './shapes.js';
 import { tools } from './tools.js';
 
@@ -54,6 +55,7 @@ export const formats = {
     models: /^(?:sonnet|opus|haiku|claude-[a-z]+-\d+(?:-\d+)*)$/,
   },
   hook,
+  languageServer,
   // Longer output of a hook is saved to a file, and the model gets only its start.
   rule: { syntax: {}, context: { hookCharacters: 9000 } },
   frontmatter: {

@@ -3,6 +3,7 @@ import { type Change, dropped } from '../../src/adapter/index.js';
 import { POSITIONS } from '../claude-code/formats.js';
 import { readRuleScope, ruleFields } from '../cursor/formats.js';
 import { hook } from './hooks.js';
+import { languageServer } from './lsp.js';
 import { agentTools } from './tools.js';
 
 export const NAMESPACE = 'com.github.copilot';
@@ -35,6 +36,7 @@ export const formats = {
     models: /^(?:gpt-|claude-[a-z]+-\d+(?:\.\d+)?$)/,
   },
   hook,
+  languageServer,
   rule: {
     syntax: {},
     declaredBy: { field: 'rules', lists: 'folders' },

@@ -2,20 +2,21 @@ import { quote } from '../../src/adapter/data.js';
 import { type Adapter, portableLayout } from '../../src/adapter/index.js';
 import { ownedCatalog } from '../../src/adapter/layouts.js';
 import { BLOCKED_VARIABLES } from './blocked-variables.js';
+import { withClaudeLayout } from './claude-layout.js';
 import { parts } from './formats.js';
+import { LONGEST_PREFIX, names } from './names.js';
 import { program } from './program.js';
 import { skills } from './skills.js';
 
 // It tidies whatever starts with `/`, and expands Claude Code's placeholder.
 const TIDIED = /^\/(?:.*\/)?(?:\/|\.\.?(?:\/|$))|^\/.+\/$|\$\{CLAUDE_PLUGIN_ROOT\}/s;
 
-const LONGEST_PREFIX = 30;
-
 export const openclaw: Adapter = {
   id: 'openclaw',
   label: 'OpenClaw',
   evidence: { ran: program.version },
-  layouts: [
+  names,
+  layouts: withClaudeLayout(
     portableLayout({
       rewrites: { args: new RegExp(`^\\.\\.?(?:/|$)|${TIDIED.source}`, 's'), env: TIDIED },
       blockedEnv: BLOCKED_VARIABLES,
@@ -29,7 +30,7 @@ export const openclaw: Adapter = {
       // Each of these outranks the portable manifest.
       actsOn: /^(?:\.(?:codex|cursor|claude)-plugin\/plugin\.json|openclaw\.plugin\.json)$/,
     }),
-  ],
+  ),
   review: ({ servers }) =>
     servers
       .filter(({ name }) => name.length > LONGEST_PREFIX)

@@ -20,6 +20,7 @@ import {
 } from '../../src/adapter/layouts.js';
 import { FOLDER, formats } from './formats.js';
 import hooksSource from './hooks.mjs?raw';
+import lspSource from './lsp.mjs?raw';
 import moduleSource from './module.mjs?raw';
 import { skills } from './skills.js';
 
@@ -67,7 +68,7 @@ export const layout: Layout = {
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', placeholder: ({ name }) => `{env:${name}}` },
     skills,
-    parts: { dialects: [], kinds: ['command', 'agent', 'hook', 'rule'], formats, folder: FOLDER },
+    parts: { dialects: [], kinds: ['command', 'agent', 'hook', 'rule', 'lsp'], formats, folder: FOLDER },
   },
   write(draft) {
     const { name, plugin } = draft;
@@ -75,6 +76,8 @@ export const layout: Layout = {
     draft.files.set(MODULE, textFile(moduleSource));
     const hasHooks = draft.files.has(`${bridgeFolder('opencode')}/handlers.json`);
     if (hasHooks) draft.files.set(`${FOLDER}/hooks.mjs`, textFile(hooksSource));
+    const hasLanguageServers = draft.files.has(`${FOLDER}/lsp.json`);
+    if (hasLanguageServers) draft.files.set(`${FOLDER}/lsp.mjs`, textFile(lspSource));
     const filesOf = (kind: PartKind) =>
       Object.fromEntries(draft.parts.filter((part) => part.kind === kind).map((part) => [part.name, part.placedAt]));
     draft.putJson(`${FOLDER}/plugin.json`, {
@@ -86,6 +89,7 @@ export const layout: Layout = {
       agents: unlessEmpty(filesOf('agent')),
       instructions: Object.values(filesOf('rule'))[0],
       hooks: hasHooks || undefined,
+      lsp: hasLanguageServers || undefined,
       // All plugins share one namespace of servers.
       servers: Object.fromEntries(
         draft.servers.map((server) => [`${name}-${server.name}`, moduleEntry(draft, server)]),

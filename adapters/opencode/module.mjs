@@ -84,16 +84,11 @@ function addParts(settings) {
   if (plugin.instructions) settings.instructions = [...(settings.instructions ?? []), join(root, plugin.instructions)];
 }
 
-/** The last rule that matches decides, so this one goes after the user's. */
+/** The last rule that matches decides. A key of its own puts this one last, and leaves the user's in their order. */
 function denyingSkills(permission) {
-  const asRules = (rule) => (typeof rule === 'string' ? { '*': rule } : { ...rule });
-  const { skill, ...others } = asRules(permission);
-  const rules = asRules(skill);
-  for (const name of plugin.userOnly) {
-    delete rules[name];
-    rules[name] = 'deny';
-  }
-  return { ...others, skill: rules };
+  const rules = typeof permission === 'string' ? { '*': permission } : permission;
+  const denied = Object.fromEntries(plugin.userOnly.map((name) => [name, 'deny']));
+  return { ...rules, 'skill*': { ...rules?.['skill*'], ...denied } };
 }
 
 /** A denied skill is not offered to the model, and is still a command. An agent's rules outrank the general ones. */
@@ -105,6 +100,7 @@ function hideSkills(settings) {
 async function config(settings) {
   addParts(settings);
   if (plugin.userOnly) hideSkills(settings);
+  if (plugin.lsp) (await import('./lsp.mjs')).addLanguageServers(settings, plugin.name, folders);
   settings.skills ??= {};
   settings.skills.paths = [...(settings.skills.paths ?? []), ...plugin.skills.map((folder) => join(root, folder))];
   // The user's own entries come last, so that they can switch a server off.

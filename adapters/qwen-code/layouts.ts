@@ -40,7 +40,7 @@ export const native: Layout = {
       placeholder: (input) => (input.default ? undefined : `\${${input.name}}`),
     },
     skills,
-    parts: { dialects: ['qwen-code'], kinds: ['command', 'agent', 'hook', 'rule'], formats },
+    parts: { dialects: ['qwen-code'], kinds: ['command', 'agent', 'hook', 'rule', 'lsp'], formats },
     keepsSymlinks: true,
     requiresVersion: true,
     actsOn: /^(?:qwen-extension\.json|QWEN\.md|hooks\/hooks\.json|agents\/[^/]*\.md|commands\/.*\.(?:md|toml))$/,

@@ -9,6 +9,7 @@ import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { bodyOf, meaningOf, type SkillMeaning } from '../read/skills/meaning.js';
 import { fitFrontmatter } from './parts/mend-own-files.js';
 import { limitsOf } from './parts/write-skill.js';
+import { withClientNames } from './references/skills.js';
 import { spellBody } from './skill-body.js';
 import { skillAsCommand } from './skill-command.js';
 import { withStringFields } from './skill-fields.js';
@@ -77,9 +78,10 @@ function leaveOut(draft: Draft, { name, file }: Skill): boolean {
   return true;
 }
 
-function emitSkill(draft: Draft, skill: Skill, deeperFiles: readonly string[]): void {
+function emitSkill(draft: Draft, written: Skill, deeperFiles: readonly string[]): void {
   const { plugin, traits, context, label } = draft;
   const changes = deeperFiles.map((file) => degraded(`${label} also loads ${file} as a skill.`, { file }));
+  const skill = withClientNames(draft, written, changes);
   const meaning = meaningOf(skill, plugin.files, context.adapters);
   const command = meaning.userOnly && !userOnlyMark(traits) ? traits.parts?.formats?.command : undefined;
   const as = command && skillAsCommand(draft, command, skill, meaning, changes);

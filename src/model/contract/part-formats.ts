@@ -4,6 +4,7 @@ import type { Shapes } from '../../base/text/shape.js';
 import type { Change } from '../ledger.js';
 import type { NeutralPart, RuleScope, Tool, ToolArgument } from '../vocabulary.js';
 import type { HookFormat } from './hook-format.js';
+import type { LanguageServerFormat } from './language-server-format.js';
 import type { LooseAgents } from './loose-agents.js';
 
 /** How one client spells the vocabulary. A dialect's formats are read, and a layout's are written. */
@@ -12,6 +13,7 @@ export interface PartFormats {
   agent?: AgentFormat;
   hook?: HookFormat;
   rule?: RuleFormat;
+  languageServer?: LanguageServerFormat;
   /** How the client treats a skill that stands in for a part. */
   skill?: SkillFormat;
   frontmatter?: FrontmatterFormat;
