@@ -30,6 +30,7 @@ export interface Surroundings {
 const NEVER_SHIPPED: [LeftOutReason, RegExp][] = [
   ['version-control', /(?:^|\/)\.(?:git|hg|svn|jj|bzr)$/],
   ['litter', /(?:^|\/)(?:\.DS_Store|\._[^/]*|(?:T|eht)humbs\.db|[dD]esktop\.ini|__MACOSX)$|:Zone\.Identifier$/],
+  ['scenario', /^dev\.plugport\/scenarios$/],
   // With the copies that editors and file managers leave: `.env~`, `#.env#`, `..env.swp`, `.env copy`.
   ['env-file', /(?:^|\/)\.?#?\.env(?:rc)?(?:[.~# _-][^/]*)?(?<![._-](?:example|sample|template))$/],
   // By the clients' shared habit: `CLAUDE.local.md`, and `*.local.json`, `*.local.md` or `worktrees` in a client's dot folder.
