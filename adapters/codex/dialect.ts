@@ -19,7 +19,7 @@ export const dialect: Dialect = {
   namespace: {
     name: NAMESPACE,
     pathOf({ kind, path, file }) {
-      if (kind === 'command') return undefined;
+      if (kind === 'command' || kind === 'agent') return undefined;
       return file.startsWith(`${OVERLAYS}/`) ? `${NAMESPACE}/${path}` : file;
     },
   },
@@ -41,6 +41,7 @@ export const dialect: Dialect = {
   },
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.md$/, nested: true },
+    { kind: 'agent', defaults: ['agents'], ending: /\.toml$/, nested: true },
     { kind: 'hook', defaults: ['hooks/hooks.json'], field: 'hooks', ending: /\.json$/ },
     { kind: 'app', defaults: ['.app.json'], field: 'apps', ending: /\.json$/ },
   ]),

@@ -10,12 +10,14 @@ import {
 import { type Change, dropped } from '../../src/adapter/index.js';
 import { formats as claude } from '../claude-code/formats.js';
 import { BLOCK, CONTEXT, EVENTS, event, permission, REWRITE } from '../claude-code/hooks.js';
+import { agentFormat } from './roles.js';
 
 const tools: Tools = {
   builtIn: {
     shell: { names: ['Bash'], args: { command: 'command' } },
     write: { names: ['apply_patch', 'Write'], args: { patch: 'command' } },
     edit: { names: ['apply_patch', 'Edit'], args: { patch: 'command' } },
+    agent: { names: ['spawn_agent', 'Agent'], args: { agent: 'agent_type' } },
   },
   mcp: { prefix: 'mcp__', separator: '__', serverName: (_, server) => server.replace(/\W/g, '_') },
 };
@@ -49,6 +51,8 @@ const hook: HookFormat = {
   },
   otherBlockingEvents: ['PermissionRequest'],
   tools,
+  // Newer models get the tool in a namespace, which a hook sees joined to its name.
+  moreTools: { agent: ['collaborationspawn_agent'] },
   loading: {
     otherEvents: ['PostCompact', 'SubagentStart', 'Interrupt', 'PreModelRequest', 'PostModelRequest'],
     types: { command: ['command'], mcp_tool: [], prompt: [], agent: [] },
@@ -81,6 +85,7 @@ function limit(part: NeutralPart): Change | undefined {
 }
 
 export const formats: PartFormats = {
+  agent: agentFormat(tools),
   hook,
   rule: { syntax: {}, context: { hookCharacters: 9000 } },
   skill: {

@@ -6,7 +6,9 @@ import type { Installer, Site } from '../../src/adapter/index.js';
 import { entryTaken, firstByName, folderFrom, pluginFolders, valueAt } from '../../src/adapter/installing.js';
 import { catalogId, catalogSighting, splitId } from '../claude-code/catalog-settings.js';
 import { disablePlugin, keepingForm, readConfig } from './config.js';
+import { otherRoles, roleClaims } from './installed-roles.js';
 import { program } from './program.js';
+import { LIMITS } from './roles.js';
 
 const home = ({ machine }: Site) => folderFrom(machine, 'CODEX_HOME', '.codex');
 const configFile = (site: Site) => join(home(site), 'config.toml');
@@ -35,9 +37,14 @@ export const installer: Installer = {
   },
 
   usersOwn(site) {
-    const path = configFile(site);
-    return [{ kind: 'server', path, names: Object.keys(asObject(readConfig(path).mcp_servers)), winner: 'user' }];
+    const [path, config] = [configFile(site), readConfig(configFile(site))];
+    return [
+      { kind: 'server', path, names: Object.keys(asObject(config.mcp_servers)), winner: 'user' },
+      ...otherRoles(home(site), site, config).map((roles) => ({ kind: 'agent', ...roles, winner: 'user' }) as const),
+    ];
   },
+
+  claims: (site, bundle) => roleClaims(home(site), site, bundle),
 
   /** Codex's commands write and delete both tables whole. With our own marketplace, they are of an earlier install. */
   assertFree(site, isFirst) {
@@ -96,8 +103,13 @@ export const installer: Installer = {
     ),
   clashes: { skill: 'keeps-both', server: firstByName },
 
-  notes: (_site, { ledger }) =>
-    ledger.some(({ kind, outcome }) => kind === 'hook' && outcome !== 'dropped')
-      ? ['Codex skips its hooks until you have reviewed and trusted them in Codex. plugport does not do that for you.']
-      : [],
+  notes(_site, { ledger, files }) {
+    const guardsRoles = files.has(LIMITS);
+    const hasHooks = guardsRoles || ledger.some(({ kind, outcome }) => kind === 'hook' && outcome !== 'dropped');
+    return [
+      hasHooks &&
+        'Codex skips its hooks until you have reviewed and trusted them in Codex. plugport does not do that for you.',
+      guardsRoles && 'Until then, its restricted agents have every tool.',
+    ].filter((note) => note !== false);
+  },
 };

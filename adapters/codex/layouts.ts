@@ -1,4 +1,12 @@
-import { asStrings, filterEntries, isSameJson, type JsonObject, unlessEmpty } from '../../src/adapter/data.js';
+import {
+  asStrings,
+  filterEntries,
+  isObject,
+  isSameJson,
+  type Json,
+  type JsonObject,
+  unlessEmpty,
+} from '../../src/adapter/data.js';
 import {
   type ClientStdio,
   type Draft,
@@ -10,14 +18,14 @@ import {
   type Traits,
 } from '../../src/adapter/index.js';
 import { ALL_METADATA, WITHOUT_SSE, writePortable } from '../../src/adapter/layouts.js';
+import { formats } from './formats.js';
+import { GUARD_HOOKS, writeGuard } from './roles.js';
 
 export const MANIFEST = '.codex-plugin/plugin.json';
 export const NAMESPACE = 'com.openai';
 
 /** The fields of Codex's own manifest that it also reads from its namespace. */
 export const NAMESPACE_FIELDS = ['interface', 'hooks', 'apps', 'onboardingSkill', 'requires_local_executor'];
-
-import { formats } from './formats.js';
 
 const shared = {
   transports: WITHOUT_SSE,
@@ -26,13 +34,24 @@ const shared = {
 } satisfies Partial<Traits>;
 
 /** Codex finds nothing by convention in a portable package, so the manifest names each hook and app file. */
-function pointersToParts({ parts, fields }: Draft): JsonObject {
+function pointersToParts(draft: Draft): JsonObject {
+  const { parts, fields } = draft;
   const pointer = (field: string, kind: string) => {
     const paths = parts.flatMap((part) => (part.kind === kind && part.placedAt ? [`./${part.placedAt}`] : []));
     const isAsWritten = paths.length === 0 || isSameJson(paths, asStrings(fields[field]));
     return isAsWritten ? fields[field] : paths.length === 1 ? paths[0] : paths;
   };
-  return { hooks: pointer('hooks', 'hook'), apps: pointer('apps', 'app') };
+  return { hooks: withGuard(draft, pointer('hooks', 'hook')), apps: pointer('apps', 'app') };
+}
+
+/** The guard comes last, since Codex knows a trusted hook by its place. A list holds paths or documents, never both. */
+function withGuard(draft: Draft, hooks: Json | undefined): Json | undefined {
+  const guard = writeGuard(draft);
+  if (!guard) return hooks;
+  const others = [hooks ?? []].flat();
+  if (others.some((item) => isObject(item) && unlessEmpty(item))) return [...others, guard];
+  draft.putJson(GUARD_HOOKS, guard);
+  return [...asStrings(others), `./${GUARD_HOOKS}`];
 }
 
 export const portable = portableLayout(

@@ -21,7 +21,7 @@ export { findEvent, parseObject, trailingDocument } from '../base/text/json-outp
 export { isLoopback } from '../base/text/links.js';
 export { parseJson } from '../base/text/parse-json.js';
 export { printable } from '../base/text/printable.js';
-export { escapeRegExp, quote, shellWord, slug } from '../base/text/words.js';
+export { escapeRegExp, quote, sentenceList, shellWord, slug } from '../base/text/words.js';
 export { pathWithin } from '../base/tree/disk.js';
 export { jsonFile, textOf } from '../base/tree/file.js';
 export { memoryTree } from '../base/tree/tree.js';

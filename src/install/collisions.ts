@@ -6,6 +6,7 @@ import type { Bundle } from '../model/contract/bundle.js';
 import type { Rival, Sighting, Site, UsersOwn } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Client } from './client.js';
+import { agentOf } from './loose-agents.js';
 import { bundleNames, type PartNames, partNames } from './part-names.js';
 import type { TargetPlan } from './plan-target.js';
 
@@ -27,13 +28,16 @@ export function findCollisions(
     const message = `${adapter.label} has another plugin named ${quote(site.name)}${other.folder ? `, in ${other.folder}` : ''}, so it may load both.`;
     return [diagnostic('plugin-loaded-twice', message, { target: adapter.id })];
   });
-  const withUser = (client.installer?.usersOwn?.(site) ?? []).flatMap((own) => clashesWithUser(adapter, ours, own));
+  const agent = (client.installer?.claims?.(site, bundle) ?? []).flatMap((claim) => agentOf(claim) ?? []);
+  const withUser = (client.installer?.usersOwn?.(site) ?? []).flatMap((own) =>
+    clashesWithUser(adapter, { ...ours, names: { ...ours.names, agent } }, own),
+  );
   return [...withPlugins, ...withUser];
 }
 
 function clashesWithUser(
   { label, id }: Adapter,
-  ours: Contender,
+  ours: { name: string; names: Record<UsersOwn['kind'], string[]> },
   { kind, path, names, winner }: UsersOwn,
 ): Diagnostic[] {
   const shared = ours.names[kind].filter((name) => names.includes(name));

@@ -6,6 +6,7 @@ import type { Plugin } from '../model/plugin.js';
 import { standingOf } from './claims.js';
 import type { Client } from './client.js';
 import { shortfall } from './confirm.js';
+import { agentDrift } from './loose-agents.js';
 import type { Placement } from './receipt.js';
 import { markedFiles, marketplaceFiles } from './site.js';
 
@@ -43,5 +44,8 @@ export function findDrift(client: Client, site: Site, placement: Placement, plug
     shortfall(site.marketplace, marketplaceFiles(client, site, plugin, markedFiles(bundle, site))),
     ...copiesOf(site, placement, ours).map((folder) => shortfall(folder, bundle.files)),
     ...claimDrift,
+    ...(ours && isReproduced(placement, bundle)
+      ? agentDrift(client, site, bundle, placement.claims, ours.enabled)
+      : []),
   ].filter((clause) => typeof clause === 'string');
 }

@@ -42,8 +42,10 @@ export function findLocalChanges(
 ): LocalChange[] {
   const found: LocalChange[] = [];
   for (const claim of placement.claims) {
-    if (claim.kind !== 'entry' || !isRevised(claim, next) || standingOf(claim, site) !== 'changed') continue;
-    const [message, file] = [`${claim.path} will lose the changes to ${entryName(claim)}.`, linkTarget(claim.path)];
+    const isReplaced = claim.kind === 'file' || isRevised(claim, next);
+    if (!isReplaced || standingOf(claim, site) !== 'changed') continue;
+    const what = claim.kind === 'entry' ? `the changes to ${entryName(claim)}` : 'the edits to it';
+    const [message, file] = [`${claim.path} will lose ${what}.`, linkTarget(claim.path)];
     found.push({ message, folder: dirname(file), paths: [basename(file)] });
   }
   const copies = copiesOf(site, placement, sighting).filter((copy) => copy === sighting?.folder || site.owns(copy));

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { quote } from '../base/text/words.js';
 import { filesUnder } from '../base/tree/file.js';
+import { hasGuardedAgents } from '../emit/parts/loose-agents.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Machine, Site } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -30,7 +31,7 @@ export function findUnmetNeeds(site: Site, needing: Needing, isNew = false): Dia
 
 function disabledHooks(site: Site, { adapter, installer, bundle }: Needing): Diagnostic[] {
   const hasHooks = bundle.ledger.some(({ kind, outcome }) => kind === 'hook' && outcome !== 'dropped');
-  const cause = hasHooks && installer?.hooksOff?.(site);
+  const cause = (hasHooks || hasGuardedAgents(bundle, adapter)) && installer?.hooksOff?.(site);
   if (!cause) return [];
   const message = `${adapter.label} runs no hook of ${site.name}, and so no guard, while ${cause}.`;
   return [diagnostic('hooks-disabled', message, { target: adapter.id })];
@@ -41,7 +42,7 @@ const NODE_SCRIPT = /\/(?:launch|hooks\/main)\.mjs$/;
 
 function missingNode(machine: Machine, { plugin, adapter, bundle }: Needing): Diagnostic[] {
   const usesNode = [...filesUnder(bundle.files, GENERATED_FOLDER).keys()].some((path) => NODE_SCRIPT.test(path));
-  if (!usesNode || findProgram(machine, ['node'])) return [];
+  if (!(usesNode || hasGuardedAgents(bundle, adapter)) || findProgram(machine, ['node'])) return [];
   const message = `${adapter.label} starts hooks or servers of ${plugin.manifest.name} through "node", which is not on PATH. A guard that does not start may let every call through.`;
   return [diagnostic('plugin-program-missing', message, { target: adapter.id })];
 }

@@ -5,6 +5,7 @@ import { quote, sentenceList, shellWord } from '../base/text/words.js';
 import { digestOf } from '../base/tree/digest.js';
 import { emitBundles, type TargetBundle } from '../emit/bundles.js';
 import { emit, pluginDigest } from '../emit/emit.js';
+import { asInstalled } from '../emit/parts/loose-agents.js';
 import { launcherFor, reportWindowsGaps } from '../emit/servers/windows.js';
 import type { BuiltBundle } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
@@ -21,6 +22,7 @@ import { findCollisions } from './collisions.js';
 import { dataFolders } from './data.js';
 import { findDrift } from './drift.js';
 import { findLocalChanges, planRescues, type Rescue } from './local-changes.js';
+import { agentOf, wantedClaims } from './loose-agents.js';
 import { findUnmetNeeds } from './needs.js';
 import { copyIn, type PendingChange, type Placement, type Receipt } from './receipt.js';
 import { namesIn } from './safe-write.js';
@@ -66,7 +68,8 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
   const { machine, adapters } = installation.store;
   const old = receipt.placements[adapter.id];
   const launcher = launcherFor(machine.platform, placing.launcher ?? old?.launcher);
-  const [{ bundle }] = emitBundles(adapters, loaded, { targets: [adapter.id], launcher }) as [TargetBundle];
+  const [built] = emitBundles(adapters, loaded, { targets: [adapter.id], launcher }) as [TargetBundle];
+  const bundle = asInstalled(built.bundle, adapter);
   reportWindowsGaps(loaded.findings, [{ bundle }], machine.platform);
   const named = (placing.settingsFiles?.[adapter.id] ?? []).map((file) => resolve(file));
   const choice: SiteChoice = {
@@ -80,10 +83,11 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
     const sightings = installer?.survey(site) ?? [];
     assertPlaceIsFree(client, site, sightings);
     const ours = old && sightings.find((sighting) => sighting.ours);
+    const enabled = ours?.enabled ?? true;
     const held = [old, receipt.pending[adapter.id]?.to].flatMap((placement) => placement ?? []);
     installer?.assertFree?.(site, held.length === 0);
     const { claims, spared } = spareUsersEntries(
-      installer?.claims?.(site, bundle) ?? [],
+      wantedClaims(client, site, bundle, enabled),
       [...held.flatMap((placement) => placement.claims), ...claimsOfOthers(installation.store, receipt)],
       site,
     );
@@ -109,7 +113,6 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
       // The files themselves show whether the bundle is current.
       isSameJson(old && { ...old, spared, bundle: to.bundle }, to) &&
       findDrift(client, site, to, plugin, bundle).length === 0;
-    const enabled = ours?.enabled ?? true;
     const unmet = installer ? findUnmetNeeds(site, { plugin, capabilities, ...client, bundle }, !old) : [];
     if (isCurrent) return { enabled, notes: installer ? [] : manualSteps(client, site), diagnostics: unmet };
     const rescues = old ? changesLost(placing, client, site, old, ours, claims) : [];
@@ -117,7 +120,7 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
       enabled,
       rescues,
       change: { to, enabled, fresh: !ours },
-      files: filesOf(client, site, claims),
+      files: filesOf(client, site, [...claims, ...(old?.claims.filter(agentOf) ?? [])]),
       notes: installer
         ? [...inputNotes(bundle), ...(installer.notes?.(site, bundle) ?? [])]
         : manualSteps(client, site),

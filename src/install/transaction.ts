@@ -10,6 +10,7 @@ import { assertClaim, isRevised, isSameClaim, notOurs, standingOf, withdrawClaim
 import { type Client, loadClient } from './client.js';
 import { confirmPlacement } from './confirm.js';
 import { carryData, dataFolders } from './data.js';
+import { agentOf } from './loose-agents.js';
 import { copyIn, type PendingChange, type Placement, type Receipt, settled } from './receipt.js';
 import { discard, removeFolder, replaceFolder } from './safe-write.js';
 import { Scaffolding } from './scaffolding.js';
@@ -147,8 +148,8 @@ export class Transaction {
     const site = siteFor(installation, receipt.project, client, placement);
     const kept = [...(next?.claims ?? []), ...claimsOfOthers(installation.store, receipt)];
     // When another plugin has taken the folder or the catalog's name, the entries that name it are that plugin's.
-    const isTakenOver = placement.claims.some((claim) => standingOf(claim, site) === 'foreign');
-    for (const claim of isTakenOver ? [] : placement.claims.toReversed()) {
+    const isTakenOver = placement.claims.some((claim) => !agentOf(claim) && standingOf(claim, site) === 'foreign');
+    for (const claim of placement.claims.filter((each) => !isTakenOver || agentOf(each)).toReversed()) {
       if (isRevised(claim, kept) || !kept.some((other) => isSameClaim(claim, other)))
         withdrawClaim(claim, site, this.#scaffolding);
     }

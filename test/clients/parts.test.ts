@@ -108,8 +108,8 @@ function testWhatEveryDialectDoes(id, seen) {
     expect(seen.command.text).toContain('ann bob');
   });
 
-  test('the agent is listed and keeps its restriction, or is dropped where there are none', () => {
-    expect(entryOf(seen.bundle, 'agent', 'reviewer').outcome === 'dropped').toBe(!agent);
+  test('the agent is listed and keeps its restriction, or the ledger says that it takes an install', () => {
+    expect(/`plugport install`/.test(entryOf(seen.bundle, 'agent', 'reviewer').reason)).toBe(!agent);
     if (!agent) return;
     expect(seen.work.requests.find(({ tools }) => tools.length > 0).text).toContain('REVIEWS-CODE');
     const { tools } = seen.work.requests.find(({ text }) => text.includes('AGENT-PROMPT'));

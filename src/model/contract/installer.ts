@@ -22,7 +22,7 @@ export interface Installer {
   needsCatalog?: boolean;
   /** The client's plugins, read from its files. It runs nothing, since it comes before consent. */
   survey(site: Site): Sighting[];
-  /** The user's own skills and servers, where they share their names with those of plugins. */
+  /** The user's own skills, servers and agents, where they share their names with those of plugins. */
   usersOwn?(site: Site): UsersOwn[];
   /** The setting that keeps the client from running any plugin's hooks, as a clause that names its file. */
   hooksOff?(site: Site): string | undefined;
@@ -99,9 +99,9 @@ export interface Sighting {
   coexists?: boolean;
 }
 
-/** Skills or servers that the user has set up outside any plugin. */
+/** Skills, servers or agents that the user has set up outside any plugin. */
 export interface UsersOwn {
-  kind: 'skill' | 'server';
+  kind: 'skill' | 'server' | 'agent';
   /** The file or folder that holds them. */
   path: string;
   names: readonly string[];
@@ -132,6 +132,8 @@ export interface FileClaim {
   kind: 'file';
   path: string;
   text: string;
+  /** The agent that it defines, by the client's name for it. */
+  agent?: string;
 }
 
 /** One entry in a file that holds the user's settings too. */

@@ -13,14 +13,15 @@ const toml = () => requirePackage<typeof import('smol-toml')>('smol-toml');
 /** The fields that are text in every client, whatever YAML makes of `1.10` or `[x]`. */
 export const TEXT_KEYS = ['name', 'description', 'model'];
 
-/** Reads a file as its author meant it. `textKeys` are further fields that are text. */
+/** Reads a file as its author meant it. `textKeys` are further fields that are text. `promptKey` holds a TOML body. */
 export function parsePartDocument(
   path: string,
   source: string,
   textKeys: readonly string[] = [],
+  promptKey = 'prompt',
 ): PartDocument | { cause: string } {
   const written = source.replace(/\r\n?/g, '\n');
-  if (path.endsWith('.toml')) return parseTomlCommand(written);
+  if (path.endsWith('.toml')) return parseTomlDocument(written, promptKey);
   const mended = mendFrontmatter(written, [...TEXT_KEYS, ...textKeys]);
   if ('cause' in mended) return { cause: `has frontmatter that cannot be read: ${mended.cause}` };
   const parsed = parseFrontmatter(mended.text);
@@ -38,23 +39,23 @@ export function parseToml(text: string): { fields: JsonObject } | { cause: strin
   }
 }
 
-function parseTomlCommand(text: string): PartDocument | { cause: string } {
+function parseTomlDocument(text: string, promptKey: string): PartDocument | { cause: string } {
   const parsed = parseToml(text);
   if ('cause' in parsed) return parsed;
-  const { prompt, ...fields } = parsed.fields;
+  const { [promptKey]: prompt, ...fields } = parsed.fields;
   if (prompt === undefined) {
-    const meant = Object.keys(fields).find((key) => closest(key.toLowerCase(), ['prompt']));
-    return { cause: `has no "prompt"${meant ? `; rename its ${quote(meant)}` : ' at its top level'}` };
+    const meant = Object.keys(fields).find((key) => closest(key.toLowerCase(), [promptKey]));
+    return { cause: `has no ${quote(promptKey)}${meant ? `; rename its ${quote(meant)}` : ' at its top level'}` };
   }
-  if (typeof prompt !== 'string') return { cause: 'has a "prompt" that is not text; put it in quotes' };
+  if (typeof prompt !== 'string') return { cause: `has a ${quote(promptKey)} that is not text; put it in quotes` };
   const isDescribed = typeof (fields.description ?? '') === 'string';
   return isDescribed ? { fields, body: prompt } : { cause: 'has a "description" that is not text; put it in quotes' };
 }
 
 /** The text of a part's file, in the format that the ending of its path names. */
-export function formatPartDocument(path: string, fields: JsonObject, body: string): string {
+export function formatPartDocument(path: string, fields: JsonObject, body: string, promptKey = 'prompt'): string {
   if (path.endsWith('.json')) return formatJson({ ...fields, prompt: body });
-  if (path.endsWith('.toml')) return toml().stringify({ ...fields, prompt: body });
+  if (path.endsWith('.toml')) return toml().stringify({ ...fields, [promptKey]: body });
   if (!unlessEmpty(fields)) return `${body}\n`;
   // One line for each value, in a form that YAML 1.1 and clients' own small parsers read alike.
   const options = { version: '1.1', lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true } as const;

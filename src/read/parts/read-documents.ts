@@ -58,14 +58,16 @@ export function readAgent(reading: DocumentReading, format: AgentFormat): Agent 
   const { keys = {}, readOnly = [] } = format;
   const references = (key: string | undefined) =>
     listedItems(fieldOf(fields, key)).map((item) => readTool(item, format.tools, plugin));
-  const tools = references('tools');
-  const isUnset = format.blankGrantsNone ? fields.tools === undefined : (fields.tools ?? '') === '';
+  // A client whose agents need a guard has no list of tools.
+  const toolsKey = format.loose ? undefined : 'tools';
+  const [tools, listed] = [references(toolsKey), fieldOf(fields, toolsKey)];
+  const isUnset = format.blankGrantsNone ? listed === undefined : (listed ?? '') === '';
   const isUnrestricted = isUnset || tools.some(({ written }) => written === '*');
   const maxTurns = fieldOf(fields, keys.maxTurns);
   const model = asString(fields.model);
   return {
     kind: 'agent',
-    ...named(reading, ['tools', 'model', ...Object.values(keys), ...readOnly.flatMap(Object.keys)], format.otherKeys),
+    ...named(reading, [toolsKey, 'model', ...Object.values(keys), ...readOnly.flatMap(Object.keys)], format.otherKeys),
     name: (!format.namedByFile && asString(fields.name)?.trim()) || source.name,
     tools: isUnrestricted ? undefined : tools,
     deniedTools: references(keys.deniedTools),

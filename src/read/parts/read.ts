@@ -59,10 +59,11 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
       return [{ source, cause: `is not valid JSON: ${parsed.fault.cause}`, offset: parsed.fault.offset }];
     return isObject(parsed.value) ? readHooks(parsed.value, source, hook) : [{ source, cause: 'is not a JSON object' }];
   }
+  const promptKey = source.kind === 'agent' ? agent?.loose?.promptKey : undefined;
   const document =
     source.kind === 'rule' && !rule?.read
       ? { fields: {}, body: content.text.replaceAll('\r\n', '\n') }
-      : parsePartDocument(source.file, content.text, [command?.keys?.argumentHint ?? []].flat());
+      : parsePartDocument(source.file, content.text, [command?.keys?.argumentHint ?? []].flat(), promptKey);
   if ('cause' in document) return [{ source, cause: document.cause }];
   const reading = { plugin, source, document, root };
   if (source.kind === 'command' && command) return [readCommand(reading, command)];

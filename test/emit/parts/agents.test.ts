@@ -97,7 +97,7 @@ test('a name is made legal, and never a path', async () => {
 
 test("where there are no agents, a skill is the author's choice", async () => {
   const files = { 'agents/a.md': markdown('name: a\ndescription: A\ntools: Read') };
-  expect(entryOf(await built('codex', writtenFor('claude-code', files)), 'agent', 'a').outcome).toBe('dropped');
+  expect(entryOf(await built('chatgpt', writtenFor('claude-code', files)), 'agent', 'a').outcome).toBe('dropped');
   const bundle = await built(
     'codex',
     writtenFor('claude-code', files, overriding('codex', { translate: { agents: 'skills' } })),
