@@ -90,7 +90,6 @@ export const formats: PartFormats = {
   rule: { syntax: {}, context: { hookCharacters: 9000 } },
   skill: {
     invocation: (plugin, skill) => `$${plugin}:${skill}`,
-    userOnly: { files: { 'agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n' } },
   },
   limit,
 };

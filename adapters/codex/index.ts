@@ -3,6 +3,7 @@ import { gitEntry, ownFields } from '../../src/adapter/layouts.js';
 import { dialect } from './dialect.js';
 import { legacy, portable } from './layouts.js';
 import { directoryLimits, promptLimits } from './listing.js';
+import { names } from './names.js';
 import { ownKeys } from './own-keys.js';
 import { program } from './program.js';
 
@@ -13,6 +14,7 @@ export const codex: Adapter = {
   id: 'codex',
   label: 'Codex',
   evidence: { ran: program.version },
+  names,
   layouts: [portable, legacy],
   ownKeys,
   dialect,

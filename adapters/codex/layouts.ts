@@ -20,6 +20,7 @@ import {
 import { ALL_METADATA, WITHOUT_SSE, writePortable } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { GUARD_HOOKS, writeGuard } from './roles.js';
+import { skills } from './skills.js';
 
 export const MANIFEST = '.codex-plugin/plugin.json';
 export const NAMESPACE = 'com.openai';
@@ -59,7 +60,7 @@ export const portable = portableLayout(
     ...shared,
     droppedHeaders: /^authorization$/i,
     inputs: { environment: 'forwarded' },
-    skills: { maxBytes: 8000 },
+    skills: { ...skills, maxBytes: 8000 },
     parts: { dialects: ['codex'], kinds: ['hook', 'app'], formats, folder: NAMESPACE },
     actsOn: /^\.codex-plugin\/plugin\.json$/,
   },
@@ -89,7 +90,7 @@ export const legacy: Layout = {
     cwd: 'relative',
     disabledFields: { enabled: false },
     inputs: { environment: 'forwarded', headerVariables: true },
-    skills: { nested: 'anywhere' },
+    skills: { ...skills, nested: 'anywhere' },
     parts: { dialects: ['codex'], kinds: ['command', 'hook', 'app'], formats },
     actsOn: /^(?:\.codex-plugin\/plugin\.json|\.mcp\.json|hooks\/hooks\.json|commands\/.*\.md)$/,
   },
