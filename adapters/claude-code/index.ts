@@ -16,8 +16,10 @@ export const claudeCode: Adapter = {
   layouts: [layout],
   ownKeys,
   placeholders: { root: [ROOT], data: [DATA] },
+  installsPackagesFrom: ['package-lock.json', 'npm-shrinkwrap.json', 'bun.lock'],
   dialect,
   legacy: () => import('./legacy.js'),
+  project: () => import('./project.js'),
   catalog: {
     path: CATALOG,
     readFrom: [CATALOG],

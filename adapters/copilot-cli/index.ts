@@ -18,6 +18,7 @@ export const copilotCli: Adapter = {
   placeholders: { root: ['${COPILOT_PLUGIN_ROOT}'], data: ['${COPILOT_PLUGIN_DATA}'] },
   dialect,
   legacy: () => import('./legacy.js'),
+  project: () => import('./project.js'),
   catalog: {
     path: CATALOG,
     readFrom: ['marketplace.json', '.plugin/marketplace.json', CATALOG],

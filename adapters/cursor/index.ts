@@ -18,6 +18,7 @@ export const cursor: Adapter = {
   placeholders: { root: [ROOT] },
   dialect,
   legacy: () => import('./legacy.js'),
+  project: () => import('./project.js'),
   catalog: { path: CATALOG, readFrom: [CATALOG], write: ownedCatalog, remoteEntry: gitEntry },
   installHint: ({ path }) => `copy ${path} into ~/.cursor/plugins/local/ and reload the window`,
   installer: () => import('./installer.js'),

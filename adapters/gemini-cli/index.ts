@@ -15,6 +15,7 @@ export const geminiCli: Adapter = {
   placeholders: { root: [ROOT] },
   dialect,
   legacy: () => import('./legacy.js'),
+  project: () => import('./project.js'),
   installHint: ({ path }) => `gemini extensions install ${path}`,
   program,
   probe: () => import('./probe.js'),

@@ -8,4 +8,5 @@ export const portable: Adapter = {
   evidence: { read: 'Agent Plugins 1.0.0' },
   layouts: [{ ...portableLayout({ inputs: { environment: 'withheld', manual } }), whole: true }],
   installHint: ({ path }) => `give any Agent Plugins client ${path}`,
+  project: () => import('./project.js'),
 };

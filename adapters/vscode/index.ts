@@ -18,6 +18,7 @@ export const vscode: Adapter = {
   installHint: ({ path }) => `add the full path of ${path} to the setting chat.pluginLocations`,
   settingsFlag: 'Also register it in this settings.json of VS Code',
   ...testing,
+  project: () => import('./project.js'),
   release: () => import('./release.js'),
   installer: () => import('./installer.js'),
 };

@@ -18,6 +18,7 @@ import { oncePer } from './once.js';
 import { withOverlaidParts } from './overlaid.js';
 import { emitParts } from './parts/emit-parts.js';
 import { emitServers } from './servers/servers.js';
+import { emitServersOnly } from './servers-only.js';
 import { emitSkills } from './skills.js';
 
 const digestOfFiles = oncePer((files: Files) => digestOf(files));
@@ -77,6 +78,7 @@ function draftLayout(context: EmitContext, layout: Layout): Draft {
 
 function runSteps(context: EmitContext, layout: Layout): Draft {
   const draft = new Draft(context, layout);
+  if (layout.traits.serversOnly) return emitServersOnly(draft);
   emitFiles(draft);
   emitSkills(draft);
   emitServers(draft);

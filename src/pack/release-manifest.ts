@@ -47,6 +47,8 @@ export interface ReleasedPlugin {
   subfolder?: string;
   /** Whether the commit holds exactly the files that ship. A build step or an uncommitted edit makes it false. */
   matchesCommit?: boolean;
+  /** Why a server or hook cannot start from these files, as `pack` found. */
+  startFaults?: { code: string; message: string }[];
   files: ShippedFile[];
   /** `assets` names the files of the release that hold the target's bundle. */
   targets: Record<string, TargetReport & { assets: string[] }>;

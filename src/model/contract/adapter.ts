@@ -11,7 +11,9 @@ import type { ClientNames } from './names.js';
 import type { OwnKeys } from './own-keys.js';
 import type { Probe } from './probe.js';
 import type { Program } from './program.js';
+import type { ProjectLayout } from './project-layout.js';
 import type { ReleaseForm } from './release-form.js';
+import type { ServerFormat } from './server-format.js';
 import type { Traits } from './traits.js';
 
 /** Everything that plugport knows about one client. */
@@ -21,6 +23,8 @@ export interface Adapter {
   label: string;
   /** The target whose bundle this one shares. An alias is built only when named. */
   aliasOf?: string;
+  /** `all` leaves it out, since it takes too little of a plugin to be wanted unasked. */
+  onlyWhenNamed?: boolean;
   /** Where the traits come from: a version that was run, or else documents and source code. */
   evidence: { ran: string } | { read: string };
   /** Emit picks the layout that loses least, and the earlier one on a tie. */
@@ -30,6 +34,8 @@ export interface Adapter {
   serverLimit?(server: Server, plugin: Plugin): Change | undefined;
   /** Limits and expectations that concern the whole plugin. */
   review?(plugin: Plugin): Remark[];
+  /** The lock files beside which the client installs the dependencies of a plugin's `package.json`. */
+  installsPackagesFrom?: readonly string[];
   installHint(bundle: BuiltBundle): string;
 
   dialect?: Dialect;
@@ -50,6 +56,8 @@ export interface Adapter {
   // The optional jobs, each loaded by the command that needs it.
   probe?(): Promise<{ probe: Probe }>;
   legacy?(): Promise<{ legacy: LegacyFormat }>;
+  project?(): Promise<{ project: ProjectLayout }>;
+  serverFormat?(): Promise<{ serverFormat: ServerFormat }>;
   release?(): Promise<{ release: ReleaseForm }>;
   installer?(): Promise<{ installer: Installer }>;
   /** For a client with no installer: what its user does with the bundle. By default, the install hint. */
