@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { constants, existsSync, readdirSync, realpathSync } from 'node:fs';
+import { cp } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { type ProcessError, type ProcessOptions, start } from '../../base/process/process.js';
@@ -42,14 +43,9 @@ const SCRIPT_TIME_MS = 60_000;
 /** The probe itself runs inside, since its mock model and the client have to share a private loopback. */
 export function withCell<T>(options: CellOptions, use: (cell: Cell) => Promise<T>): Promise<T> {
   const { path, network, startLimitMs, ownProbe, keep } = options;
-  const sandbox = {
-    path,
-    startLimitMs,
-    keep,
-    offline: !network,
-    env: { NO_PROXY: '127.0.0.1,localhost', ...options.env },
-  };
-  const lend = (folder: string) => {
+  const lend = async (folder: string) => {
+    const env = { NO_PROXY: '127.0.0.1,localhost', ...options.env, ...(await uvCacheIn(folder, options)) };
+    const sandbox = { path, startLimitMs, keep, offline: !network, env };
     const confine = confinementTo(folder, options);
     const perform = async (job: Job) => {
       if (job.kind !== 'client' || !ownProbe) return inWorker({ job, sandbox }, folder, confine, startLimitMs);
@@ -60,6 +56,18 @@ export function withCell<T>(options: CellOptions, use: (cell: Cell) => Promise<T
     return use({ folder, run: perform as Cell['run'] });
   };
   return withScratch(lend, undefined, keep);
+}
+
+/** The cache that the user passed holds the packages for a run with no network. uv writes to it, so it gets a copy. */
+async function uvCacheIn(folder: string, { env }: CellOptions): Promise<Record<string, string>> {
+  if (!env.UV_CACHE_DIR) return {};
+  const copy = join(folder, 'uv-cache');
+  await cp(realpathSync(env.UV_CACHE_DIR), copy, {
+    recursive: true,
+    verbatimSymlinks: true,
+    mode: constants.COPYFILE_FICLONE,
+  });
+  return { UV_CACHE_DIR: copy };
 }
 
 async function inWorker(order: Order, folder: string, confine: Confine, startLimitMs: number) {
@@ -94,7 +102,8 @@ function confinementTo(
   const { manifest, code, dependency } = ownInstallation();
   const modules = [join(dirname(manifest), 'node_modules'), modulesAround(manifest), modulesAround(dependency)];
   const visible = [manifest, code, ...modules.filter((folder) => folder !== undefined).filter(existsSync)];
-  const found = ['node', ...commands].flatMap((command) => findCommand([command], path) ?? []);
+  const interpreters = commands.includes('uv') ? ['node', 'python3'] : ['node'];
+  const found = [...interpreters, ...commands].flatMap((command) => findCommand([command], path) ?? []);
   const programs = [process.execPath, ...found, ...linksToSystem(path)];
   return (commandLine) => underBubblewrap(commandLine, { scratch, programs, visible, hidden, network, memoryGb });
 }

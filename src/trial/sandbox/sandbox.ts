@@ -69,7 +69,7 @@ export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) 
 
     try {
       for (const folder of Object.values(folders)) await mkdir(folder, { recursive: true });
-      if (offline) await writeOfflineSettings(home);
+      await writeRunnerSettings(home, offline, options.env?.UV_CACHE_DIR);
       return await use(sandbox);
     } finally {
       await Promise.all(started.map((running) => running.stop()));
@@ -78,11 +78,12 @@ export function withSandbox<T>(options: SandboxOptions, use: (sandbox: Sandbox) 
   return withScratch(lend, parent && join(parent, 'plugport-'), options.keep);
 }
 
-/** The offline variables as files, since some clients give a server few of their own variables. */
-async function writeOfflineSettings(home: string): Promise<void> {
+/** Package runners' variables as files, since some clients give a server few of their own variables. */
+async function writeRunnerSettings(home: string, offline: boolean, uvCache: string | undefined): Promise<void> {
   const settings = join(home, process.platform === 'win32' ? 'AppData/Roaming' : '.config');
-  await outputFile(join(home, '.npmrc'), 'offline=true\n');
-  await outputFile(join(settings, 'uv', 'uv.toml'), 'offline = true\n');
+  const forUv = [offline && 'offline = true\n', uvCache && `cache-dir = ${JSON.stringify(uvCache)}\n`].filter(Boolean);
+  if (offline) await outputFile(join(home, '.npmrc'), 'offline=true\n');
+  if (forUv.length > 0) await outputFile(join(settings, 'uv', 'uv.toml'), forUv.join(''));
 }
 
 /** The least that programs need, with nothing of the user's in it. */
