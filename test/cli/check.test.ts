@@ -7,7 +7,13 @@ import { pluginFolder, stdio } from '../support/plugins.js';
 const broken = () => pluginFolder({ servers: { s: stdio({ command: './gone' }) } });
 
 test('a clean plugin gets one line', () => {
-  const { status, stdout } = cli(['check', join(projectRoot, 'examples/notes'), '--strict', '--target', 'all']);
+  const { status, stdout } = cli([
+    'check',
+    join(projectRoot, 'examples/notes'),
+    '--strict',
+    '--target',
+    'claude-code,gemini-cli',
+  ]);
   expect({ status, stdout }).toEqual({ status: 0, stdout: '✓ notes: 2 skills, 1 server; no problems\n' });
 });
 

@@ -1,4 +1,5 @@
 import { type Files, jsonFile, textFile } from '../../base/tree/file.js';
+import { SCENARIO_FOLDER } from '../../model/scenario.js';
 import { NAMESPACE, type Settings } from '../../model/settings.js';
 import { MANIFEST_FILE, MANIFEST_SCHEMA, SERVERS_FILE, SERVERS_SCHEMA } from '../../model/standard.js';
 import server from './server.mjs?raw';
@@ -11,7 +12,19 @@ description: Greets a person by name. Use when the user asks to welcome or greet
 Call the \`greet\` tool with the person's name, and give the user its answer.
 `;
 
-/** A plugin with one skill and one server, which works as it is. */
+const SCENARIOS = `# \`plugport test\` plays these in each real client, against a scripted model.
+# \`plugport test --no-clients\` plays those made only of tool calls against the server, at once.
+formatVersion: 1
+scenarios:
+  - name: greets by name
+    user: Welcome Ada.
+    model:
+      - call: greeter/greet
+        with: { name: Ada }
+        expect: { contains: 'Hello, Ada!' }
+`;
+
+/** A plugin with one skill, one server and one scenario, which works as it is. */
 export function starterFiles(name: string, catalog: Settings['catalog']): Files {
   const manifest = {
     $schema: MANIFEST_SCHEMA,
@@ -27,5 +40,6 @@ export function starterFiles(name: string, catalog: Settings['catalog']): Files 
     [SERVERS_FILE, jsonFile({ $schema: SERVERS_SCHEMA, mcpServers: { greeter } })],
     ['skills/greet/SKILL.md', textFile(SKILL)],
     ['server/index.mjs', textFile(server)],
+    [`${SCENARIO_FOLDER}/greet.yaml`, textFile(SCENARIOS)],
   ]);
 }
