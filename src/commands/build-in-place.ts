@@ -133,7 +133,8 @@ async function loadSite(adapters: readonly Adapter[], located: Located): Promise
   if (skipsEntryOnly(located, adapters)) return { ...unloaded, skipped: true };
   const record = readRecord(tree);
   const unmanaged = legacyManifests(tree, adapters).find(({ file }) => !own(record?.manifests, file));
-  if (!unmanaged) return { ...(await loadPlugin(adapters, located, { portableOnly: true })), located };
+  if (!unmanaged)
+    return { ...(await loadPlugin(adapters, located, { portableOnly: true, bundling: 'refused' })), located };
   const message = `${unmanaged.file} is kept by hand, and a build in place would overwrite it.`;
   findings.report('legacy-format', { file: unmanaged.file }, message, {
     hint: 'Run `plugport convert --in-place` first.',

@@ -32,7 +32,7 @@ type Pair = [old: LoadedPlugin | undefined, next: LoadedPlugin | undefined];
 export function diff(adapters: readonly Adapter[], options: DiffOptions): Promise<DiffReport> {
   const { all, plugin, subfolder } = options;
   const open = <T>(source: string, use: (loaded: LoadedSource) => T | Promise<T>) =>
-    withPluginsOrInstalled(adapters, { source, all, plugin, subfolder }, use);
+    withPluginsOrInstalled(adapters, { source, all, plugin, subfolder, bundling: 'optional' }, use);
 
   return open(options.old, (old) =>
     open(options.new, (next) => {
@@ -62,12 +62,17 @@ function compare([old, next]: Pair, adapters: readonly Adapter[]): { report: Com
   const rejected = [next, old].find((side) => side && !side.plugin);
   if (rejected) return { report: pluginReport(rejected, {}), changes: [] };
 
-  const { name: _name, changes, diagnostics, ...summary } = diffPlugins(old?.plugin, next?.plugin, adapters);
+  // An earlier commit has no dependencies installed, and a source is best compared with a source.
+  const lacksBundle = [old, next].some((side) => side?.plugin?.settings.bundle?.length);
+  const [before, after] = [old, next].map((side) => (lacksBundle && side?.unbundled?.plugin) || side?.plugin);
+  const { name: _name, changes, diagnostics, ...summary } = diffPlugins(before, after, adapters);
   const described = pluginReport<TargetReport>((next ?? old) as LoadedPlugin, {});
   // A new error can take a part away, so it belongs to the comparison. The rest is for `check` to say.
   const known = new Set(old?.findings.list().map(({ message }) => message));
   const errors = described.diagnostics.filter(({ severity, message }) => severity === 'error' && !known.has(message));
-  return { report: { ...described, diagnostics: [...errors, ...diagnostics], diff: summary }, changes };
+  const message = `${described.name} is compared without the packages of its bundled servers, since one side cannot be bundled.`;
+  const partial = lacksBundle ? [diagnostic('bundle-not-compared', message)] : [];
+  return { report: { ...described, diagnostics: [...errors, ...partial, ...diagnostics], diff: summary }, changes };
 }
 
 /** Each compared plugin with its own changes. */

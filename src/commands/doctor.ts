@@ -1,5 +1,6 @@
 import { uniqueBy } from '../base/lists.js';
 import { filterEntries } from '../base/text/json.js';
+import { memoryTree } from '../base/tree/tree.js';
 import { emit } from '../emit/emit.js';
 import { type Report, report } from '../emit/report.js';
 import { type Client, clientsFor, clientVersion, findClient, missingProgram } from '../install/client.js';
@@ -17,6 +18,8 @@ import { siteFor } from '../install/site.js';
 import { explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { Findings } from '../model/diagnostics/findings.js';
+import { checkPrograms } from '../read/programs/check-programs.js';
 import { capabilityPlan } from '../review/plan.js';
 import { describeReceipt, type ListedPlugin, type ListedTarget } from './list.js';
 
@@ -103,6 +106,9 @@ async function examine(
     if (drift.length > 0) return drift;
     const capabilities = capabilityPlan(plugin, adapters);
     if (installer) faults.push(...findUnmetNeeds(site, { plugin, capabilities, ...client, bundle }));
+    const findings = new Findings(memoryTree(plugin.files));
+    await checkPrograms({ plugin, adapters, findings, targets: [adapter.id] });
+    faults.push(...findings.list());
     if (certain !== bundle && findDrift(client, site, placement, plugin, bundle).length > 0) {
       const message = `The generated files of ${receipt.name} in ${adapter.label} are not those that this plugport writes.`;
       faults.push(diagnostic('bundle-outdated', message, { target: adapter.id }));

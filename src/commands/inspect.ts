@@ -44,7 +44,7 @@ export async function inspect(adapters: readonly Adapter[], options: InspectOpti
   const policy = options.emitPolicy && options.policy === undefined ? undefined : loadPolicy(adapters, options.policy);
   const matrix = options.matrix === undefined ? undefined : readMatrix(options.matrix);
 
-  return withPluginsOrInstalled(adapters, options, ({ plugins, origin, diagnostics }) => {
+  return withPluginsOrInstalled(adapters, { ...options, bundling: 'optional' }, ({ plugins, origin, diagnostics }) => {
     const inspected = plugins.map((loaded): InspectedPlugin => {
       const found = planFor(loaded, adapters, origin);
       const plan = found && matrix ? withListedTools(found, matrix, loaded.findings) : found;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
 import { type Report, report } from '../emit/report.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { DEFAULT_RELEASE_FOLDER } from '../model/settings.js';
 import type { ReleasedPlugin } from '../pack/release-manifest.js';
 import { verifyRelease } from '../pack/verify-release.js';
@@ -38,8 +38,11 @@ export async function verify(adapters: readonly Adapter[], options: VerifyOption
     const { compareWithSource } = await import('../pack/rebuild.js');
     differences = await compareWithSource(adapters, manifest, { source, folder, verified }, onProgress);
   }
+  const startFaults = (manifest?.plugins ?? []).flatMap(({ name, startFaults = [] }) =>
+    startFaults.map(({ message }) => diagnostic('release-cannot-start', `In ${name}: ${message}`)),
+  );
   return {
-    ...report('verify', [], [...diagnostics, ...(differences ?? [])]),
+    ...report('verify', [], [...diagnostics, ...startFaults, ...(differences ?? [])]),
     plugins: manifest?.plugins.map(({ name, version, digest }) => ({ name, version, digest })) ?? [],
     verified: verified.map((name) => displayPath(join(folder, name))),
     source: manifest?.source,

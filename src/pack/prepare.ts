@@ -11,6 +11,7 @@ import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { LedgerEntry } from '../model/ledger.js';
 import type { Plugin } from '../model/plugin.js';
 import type { LoadedPlugin, LoadedSource } from '../read/load.js';
+import { startFaultsIn } from '../read/programs/check-programs.js';
 import { type Provenance, publicUrl, readCheckout } from '../source/repository.js';
 import { type PlannedArchive, planArchives } from './plan.js';
 import { parsePlatform } from './platform.js';
@@ -96,7 +97,7 @@ export function releaseManifest(
 }
 
 function releasedPlugin(
-  { name, subfolder, matchesCommit, bundles }: PreparedPlugin,
+  { name, subfolder, matchesCommit, bundles, findings }: PreparedPlugin,
   plugin: Plugin,
   archives: readonly PlannedArchive[],
 ): ReleasedPlugin {
@@ -110,6 +111,7 @@ function releasedPlugin(
     digest: pluginDigest(plugin),
     subfolder,
     matchesCommit,
+    startFaults: unlessEmpty(startFaultsIn(findings)),
     files: sortedFiles(plugin.files).map(([path, file]) => ({
       path,
       sha256: digestOfFile(file),

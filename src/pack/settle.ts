@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join, posix, sep } from 'node:path';
+import { join, posix, relative, sep } from 'node:path';
+import { unique } from '../base/lists.js';
 import { sample } from '../base/text/words.js';
 import { pathWithin } from '../base/tree/disk.js';
 import type { Files, PluginFile } from '../base/tree/file.js';
@@ -50,7 +51,11 @@ export async function settlePlugins(source: LoadedSource, checkout: Checkout | u
 
     const folder = pathWithin(source.root, loaded.root) ?? '';
     const uncommitted = [...settled].filter(([, file]) => !isCommitted(checkout.committed.get(gitPath(file)), file));
-    const differing = [...uncommitted.map(([path]) => path), ...deletedFiles(checkout, folder, loaded.root, plugin)];
+    const differing = unique([
+      ...uncommitted.map(([path]) => path),
+      ...uncommittedSources(checkout, source.root, loaded),
+      ...deletedFiles(checkout, folder, loaded.root, plugin),
+    ]);
     const commit = checkout.provenance.commit.slice(0, 7);
     if (differing.length > 0)
       note('differs-from-commit', `What ships differs from commit ${commit} in ${sample(differing)}.`);
@@ -62,6 +67,18 @@ export async function settlePlugins(source: LoadedSource, checkout: Checkout | u
 function isCommitted(entry: GitEntry | undefined, file: PluginFile): boolean {
   if (file.diskPath === undefined) return true;
   return entry?.mode === (file.executable ? EXECUTABLE : REGULAR) && isObjectOf(entry, file);
+}
+
+/** What a bundled server is made from need not ship, and may lie elsewhere in the repository. */
+function uncommittedSources(checkout: Checkout, sourceRoot: string, { root, unbundled }: LoadedPlugin): string[] {
+  if (!unbundled) return [];
+  const committed = checkout.committedAnywhere();
+  const from = (folder: string, { diskPath = '' }: PluginFile) => relative(folder, diskPath).replaceAll(sep, '/');
+  const differs = (file: PluginFile, entry = committed.get(from(sourceRoot, file))) =>
+    !entry || !isObjectOf(entry, file);
+  return unbundled.sources
+    .filter((file) => file.diskPath !== undefined && differs(file))
+    .map((file) => from(root, file));
 }
 
 function deletedFiles({ committed }: Checkout, folder: string, root: string, { files }: Plugin): string[] {

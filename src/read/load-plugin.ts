@@ -1,17 +1,20 @@
 import { basename } from 'node:path';
 import { asString } from '../base/text/json.js';
-import { childPath, exists } from '../base/tree/tree.js';
+import { childPath, exists, type FileTree, memoryTree } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { CODES } from '../model/diagnostics/codes.js';
-import { LEFT_OUT } from '../model/plugin.js';
-import { MANIFEST_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { asWarning, within } from '../model/diagnostics/diagnostic.js';
+import { LEFT_OUT, type Plugin } from '../model/plugin.js';
+import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { unfetchedSubmodules } from '../source/submodules.js';
 import { runChecks } from './checks/index.js';
 import { hasPortableManifest, hasStandardServers, legacyManifests, peekObject } from './formats.js';
 import type { LoadedPlugin, LoadOptions, Located } from './load.js';
 import { readPortable } from './portable.js';
+import { checkPrograms } from './programs/check-programs.js';
 import { ShippingTree } from './shipping/shipping-tree.js';
 import { isMisnamedManifest } from './standard/manifest.js';
+import { SETTINGS_PLACE } from './standard/settings.js';
 
 /** The plugin's folder as readers get it: without the contents of any file that does not ship. */
 export function asItShips(located: Located, adapters: readonly Adapter[]): Located {
@@ -27,7 +30,7 @@ export function asItShips(located: Located, adapters: readonly Adapter[]): Locat
 export async function loadPlugin(
   adapters: readonly Adapter[],
   found: Located,
-  { portableOnly }: Pick<LoadOptions, 'portableOnly'> = {},
+  { portableOnly, bundling, targets }: Pick<LoadOptions, 'portableOnly' | 'bundling' | 'targets'> = {},
 ): Promise<LoadedPlugin> {
   const located = asItShips(found, adapters);
   const { tree, findings, path, root } = located;
@@ -45,6 +48,7 @@ export async function loadPlugin(
     }
     const { loadConverted } = await import('./legacy/load.js');
     const { plugin, formats } = await loadConverted(located, adapters, loaded.name);
+    if (plugin) await checkPrograms({ plugin, adapters, findings, targets });
     return { ...loaded, name: plugin?.manifest.name ?? loaded.name, plugin, legacy: formats };
   }
 
@@ -53,8 +57,28 @@ export async function loadPlugin(
   reportExcludedManifests(located, adapters);
   const converter = legacy && (await import('./legacy/load.js'));
   const whole = converter ? await converter.withClientExtras(located, adapters, plugin) : plugin;
-  runChecks({ plugin: whole, tree, findings, adapters });
-  return { ...loaded, plugin: whole };
+  const checked = async (shipped: Plugin, holding: FileTree) => {
+    runChecks({ plugin: shipped, tree: holding, findings, adapters });
+    await checkPrograms({ plugin: shipped, adapters, findings, targets });
+    return { ...loaded, plugin: shipped };
+  };
+  if (!whole.settings.bundle?.length) return checked(whole, tree);
+  if (bundling === 'refused') {
+    const message = `Clients that install from this folder read ${SERVERS_FILE} as it is written, so no server can be bundled in place.`;
+    findings.report('bundle-in-place', within(SETTINGS_PLACE, 'bundle'), message);
+    return loaded;
+  }
+
+  const { bundleServers } = await import('./programs/bundling/bundle-servers.js');
+  const { plugin: bundled, sources, diagnostics } = await bundleServers(located, adapters, whole);
+  findings.include(bundling === 'optional' ? diagnostics.map(asWarning) : diagnostics);
+  if (!bundled) return bundling === 'optional' ? { ...loaded, plugin: whole } : loaded;
+  const made = memoryTree(bundled.files);
+  const withMade: FileTree = {
+    entry: (each) => (exists(tree, each) ? tree : made).entry(each),
+    list: (each) => tree.list(each),
+  };
+  return { ...(await checked(bundled, withMade)), unbundled: { plugin: whole, sources } };
 }
 
 /** Such a manifest may hold a guard, and since it is not read, nothing else would tell of the loss. */

@@ -2,6 +2,7 @@ import { join, posix } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
 import { didYouMean, quote } from '../base/text/words.js';
 import { DiskTree, pathWithin } from '../base/tree/disk.js';
+import type { PluginFile } from '../base/tree/file.js';
 import { childPath, type FileTree } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -30,6 +31,8 @@ export interface LoadedPlugin {
   legacy?: readonly string[];
   /** Missing when the plugin is rejected. */
   plugin?: Plugin;
+  /** Set when servers are bundled in `plugin`: the plugin without that, and the author's files that went in. */
+  unbundled?: { plugin: Plugin; sources: readonly PluginFile[] };
   findings: Findings;
   /** The catalog entries that point at it. */
   entries?: CatalogEntry[];
@@ -54,6 +57,10 @@ export interface LoadOptions extends SourceOptions {
   portableOnly?: boolean;
   /** The name of the remote entry that led to this source, which picks a plugin only if there are several. */
   listedAs?: string;
+  /** Where servers cannot be bundled, `optional` reads the plugin as written. `refused` is for a run in place. */
+  bundling?: 'optional' | 'refused';
+  /** The clients that will get the plugin, where the run knows them. */
+  targets?: readonly string[];
 }
 
 /** One plugin's folder in a source, not yet read. */
@@ -122,6 +129,7 @@ export async function readSource<P extends LoadedPlugin>(
     const surroundings = {
       outerIgnores: outerIgnoreFiles(disk.root, source.root),
       outputFolder: options.outputFolder && pathWithin(disk.root, options.outputFolder),
+      source: { root: source.root, isArchive: origin.kind === 'archive' || origin.kind === 'url' },
     };
 
     const standsAlone = disk === source && root.entries.length === 0 && !hasManifest(disk, adapters);

@@ -15,6 +15,7 @@ import { readClientSources } from './plan/client-sources.js';
 import { plannedExecutables } from './plan/executables.js';
 import { mentionsIn, plannedInputs } from './plan/inputs.js';
 import type { CapabilityPlan, Planned, PlannedExecutable, PlannedServer, PlannedSkill } from './plan/model.js';
+import { declaredPackages } from './plan/packages.js';
 import { plannedParts, plannedSkills } from './plan/prompts.js';
 import { distinctServers, launchOf, plannedServer } from './plan/servers.js';
 
@@ -80,7 +81,11 @@ function overlaidPlugins(plugin: Plugin, adapters: readonly Adapter[]): [target:
     .map((adapter) => [adapter.id, withOverlaidParts(plugin, adapter, adapters).plugin]);
 }
 
-function serversOf({ servers, inputs, settings }: Plugin, target?: string, files?: Files): PlannedServer[] {
+function serversOf(
+  { servers, inputs, settings, files: shipped }: Plugin,
+  target?: string,
+  files?: Files,
+): PlannedServer[] {
   const inputsByName = new Map(inputs.map((input) => [input.name, input]));
   return servers.map((server) => {
     const { name, origin, disabled } = server;
@@ -90,8 +95,10 @@ function serversOf({ servers, inputs, settings }: Plugin, target?: string, files
       settings.overrides ?? {},
       (_, override) => own(override.servers, name)?.startIn === 'project',
     );
+    const planned = plannedServer({ name, file, at: origin.at, target }, launchOf(server, inputsByName), disabled);
     return {
-      ...plannedServer({ name, file, at: origin.at, target }, launchOf(server, inputsByName), disabled),
+      ...planned,
+      packages: [...planned.packages, ...declaredPackages(server, shipped)],
       startsInProject: unlessEmpty(Object.keys(inProject)),
     };
   });

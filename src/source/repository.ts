@@ -16,6 +16,8 @@ export interface Checkout {
   keepsRunBits: boolean;
   committed: ReadonlyMap<string, GitEntry>;
   staged(): ReadonlyMap<string, GitEntry>;
+  /** The same for the whole repository: a path outside the source starts with `../`. */
+  committedAnywhere(): ReadonlyMap<string, GitEntry>;
 }
 
 /** Reads the repository that holds `root`. */
@@ -35,6 +37,8 @@ export function readCheckout(root: string): Checkout | undefined {
     keepsRunBits: process.platform !== 'win32' && !/^core\.filemode (?:false|no|off|0)\n(?!core)/im.test(config),
     committed,
     staged: () => parseEntries(askGit(root, ['ls-files', '--stage', '-z'])),
+    committedAnywhere: () =>
+      parseEntries(askGit(root, ['ls-tree', '-r', '-z', 'HEAD', '--', prefix.replace(/[^/]+/g, '..') || '.'])),
   };
 }
 

@@ -8,8 +8,8 @@ import { programs } from './programs.js';
 // Named one by one, since the folders that hold them may also hold this machine's own clients.
 const SYSTEM_TOOLS = `
   actionlint awk basename bash bwrap cat chmod chromium cp cut date dirname env expr find findmnt getconf git grep gzip
-  head id ldd ln ls mkdir mktemp mv printf prlimit ps pwd readlink realpath rm sed sh sha256sum shellcheck sleep sort
-  ssh-keygen stat tail tar touch tr true uname unshare unzip wc which
+  head id ldd ln ls mkdir mktemp mv printf prlimit ps pwd python3 readlink realpath rm sed sh sha256sum shellcheck sleep
+  sort ssh-keygen stat tail tar touch tr true uname unshare unzip uv wc which
 `.match(/\S+/g);
 
 /** Fills a folder so that it can be the whole `PATH`: the pinned programs that are installed, and system tools. */
@@ -20,7 +20,8 @@ export async function linkCommands(folder, cache) {
   for (const tool of SYSTEM_TOOLS) {
     const found = process.env.PATH.split(delimiter)
       .map((entry) => resolve(entry, tool))
-      .find(existsSync);
+      // A version manager's shim needs the home folder that the tests go without.
+      .find((path) => existsSync(path) && !path.includes('/shims/'));
     if (found) await symlink(found, join(folder, tool));
   }
 }

@@ -5,6 +5,7 @@ import { within } from '../../model/diagnostics/diagnostic.js';
 import { degraded, dropped, translated } from '../../model/ledger.js';
 import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
 import { inputsOf, isFolder, literalsOf, pathBelow, renderTemplate, type Template } from '../../model/template.js';
+import { withUvEnvironment } from '../uv-environment.js';
 import { needsNode, touchesPackage } from './self-contained.js';
 import type { Planning } from './servers.js';
 import { type WindowsStart, windowsStart } from './windows.js';
@@ -13,10 +14,10 @@ import { type WindowsStart, windowsStart } from './windows.js';
 export function planStdio(planning: Planning, source: StdioServer): ClientStdio | undefined {
   const { draft, changes, override, delivery } = planning;
   const { traits, label, layout } = draft;
-  const server = withDeliverableInputs(planning, source);
+  const staysInProject = override.startIn === 'project' && !layout.portable;
+  const server = withDeliverableInputs(planning, withUvEnvironment(draft, source, staysInProject, changes));
   if (!server) return undefined;
 
-  const staysInProject = override.startIn === 'project' && !layout.portable;
   if (override.startIn === 'project' && layout.portable) {
     changes.push(degraded("It starts in the plugin's folder, not in the user's project.", source.origin));
   }

@@ -24,14 +24,19 @@ interface Script {
 
 const INTERPRETER = /^(?:(?:ba|z|da)?sh|node|bun|deno|tsx|uv|py|python[\d.]*|ruby|perl|php|pwsh|powershell|source|\.)$/;
 const SCRIPT_ENDING = /\.(?:[cm]?[jt]s|(?:ba|z)?sh|py|rb|pl|php|ps1)$/;
-const BEFORE_PROGRAM = /^(?:\w+=|(?:if|then|else|do|exec|env|nohup|[!{])$)/;
+export const BEFORE_PROGRAM = /^(?:\w+=|(?:if|then|else|do|exec|env|nohup|[!{])$)/;
 const CODE_FOLLOWS = /^-(?:[a-z]?c|[emp]|-eval|Command)$/;
+
+/** The words of each command that a hook runs. */
+export function commandsOfHook(hook: Hook): string[][] {
+  if (hook.type !== 'command' || hook.command === undefined) return [];
+  const text = hook.command.replaceAll('${/}', '/').replaceAll('${pathSeparator}', '/');
+  return hook.args ? [[text, ...hook.args]] : simpleCommands(text);
+}
 
 /** Why the shell will not reach the scripts that a hook starts. */
 export function scriptFaults(checking: Checking, hook: Hook, format: HookFormat): ScriptFault[] {
-  if (hook.type !== 'command' || hook.command === undefined) return [];
-  const text = hook.command.replaceAll('${/}', '/').replaceAll('${pathSeparator}', '/');
-  const commands = hook.args ? [[text, ...hook.args]] : simpleCommands(text);
+  const commands = commandsOfHook(hook);
   const programs = commands.map((words) => words.find((word) => !BEFORE_PROGRAM.test(word)));
   // A command that looks before it starts something expects that it may be missing.
   if (programs.some((program) => program === 'test' || program?.startsWith('['))) return [];

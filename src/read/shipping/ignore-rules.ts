@@ -17,13 +17,19 @@ export class GitIgnores {
   private constructor(private readonly layers: readonly { rules: Ignore; pathOf(path: string): string }[]) {}
 
   static above(outer: readonly OuterIgnoreFile[]): GitIgnores {
-    const layers = outer.map(({ prefix, text }) => ({
-      rules: patterns(text),
-      pathOf: (path: string) => prefix + path,
-    }));
     // A plugin inside an ignored folder was named on purpose, and is no part of that repository.
-    const isIgnoredItself = new GitIgnores(layers.filter(({ pathOf }) => pathOf('') !== '')).ignores('');
-    return new GitIgnores(isIgnoredItself ? [] : layers);
+    return GitIgnores.#of(GitIgnores.hides(outer) ? [] : outer);
+  }
+
+  /** Whether the lists ignore the plugin's own folder. */
+  static hides(outer: readonly OuterIgnoreFile[]): boolean {
+    return GitIgnores.#of(outer.filter(({ prefix }) => prefix !== '')).ignores('');
+  }
+
+  static #of(outer: readonly OuterIgnoreFile[]): GitIgnores {
+    return new GitIgnores(
+      outer.map(({ prefix, text }) => ({ rules: patterns(text), pathOf: (path) => prefix + path })),
+    );
   }
 
   /** With the folder's own `.gitignore`, if it has one. */

@@ -25,6 +25,8 @@ export interface Surroundings {
   outputFolder?: string;
   /** The folders of git submodules that were not fetched. */
   unfetched?: readonly string[];
+  /** The real folder of the whole source. An archive is no part of whatever repository it was unpacked in. */
+  source?: { root: string; isArchive: boolean };
 }
 
 const NEVER_SHIPPED: [LeftOutReason, RegExp][] = [
@@ -39,6 +41,8 @@ const NEVER_SHIPPED: [LeftOutReason, RegExp][] = [
     /(?:^|\/)(?:[A-Z]+\.local\.md|\.[^/]+\/(?:[^/]+\.local\.(?:json|md)|worktrees|[^/]+\/settings\.local\.json))$/,
   ],
 ];
+
+export const neverShipped = (path: string) => NEVER_SHIPPED.find(([, pattern]) => pattern.test(path))?.[0];
 
 export function isOutputFolder(tree: FileTree, path: string): boolean {
   const isDefault = path === DEFAULT_BUILD_FOLDER || path === DEFAULT_RELEASE_FOLDER || path === GENERATED_FOLDER;
@@ -135,8 +139,8 @@ export class ShippingTree implements FileTree {
   }
 
   #barredItself(path: string, isFolder: boolean): LeftOutReason | undefined {
-    const never = NEVER_SHIPPED.find(([, pattern]) => pattern.test(path));
-    if (never) return never[0];
+    const never = neverShipped(path);
+    if (never) return never;
     if (isFolder && (path === this.surroundings.outputFolder || isOutputFolder(this.whole, path))) return 'output';
     const subject = isFolder ? `${path}/` : path;
     if (this.#excluded.ignores(subject)) return 'excluded';

@@ -1,3 +1,7 @@
+import type { Files } from '../../base/tree/file.js';
+import type { Server } from '../../model/server.js';
+import { invocationOf } from '../../read/programs/invocation.js';
+import { pythonStart, requirementsOf } from '../../read/programs/python-start.js';
 import type { FetchedPackage } from './model.js';
 
 type Registry = FetchedPackage['registry'];
@@ -79,7 +83,17 @@ export function packagesIn(words: readonly string[]): FetchedPackage[] {
   }
   return found
     .filter(([registry, spec]) => !LOCAL.test(spec) && (registry !== 'go' || spec.includes('@')))
-    .map(([registry, spec]) => ({ registry, spec, pinned: PINS[registry].test(spec) || COMMIT.test(spec) }));
+    .map(([registry, spec]) => fetched(registry, spec));
+}
+
+/** The packages that uv downloads for a server, since its script or project declares them. */
+export function declaredPackages(server: Server, files: Files): FetchedPackage[] {
+  const uv = server.transport === 'stdio' ? pythonStart(invocationOf(server, files))?.uv : undefined;
+  return uv ? requirementsOf(uv, files).map((spec) => fetched('pypi', spec)) : [];
+}
+
+function fetched(registry: Registry, spec: string): FetchedPackage {
+  return { registry, spec, pinned: PINS[registry].test(spec) || COMMIT.test(spec) };
 }
 
 function specsFor({ takes, instead, beside, valued }: Fetcher, words: readonly string[], start: number) {
