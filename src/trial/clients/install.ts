@@ -1,6 +1,7 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import pLimit from 'p-limit';
 import semver from 'semver';
 import { type CommandLine, ProcessError, run } from '../../base/process/process.js';
 import { withScratch } from '../../base/scratch.js';
@@ -13,6 +14,8 @@ import { binFolder, isInstalled, programFolder } from './cache.js';
 export type InstallProgress = (program: Program, state: 'cached' | 'installing' | 'installed') => void;
 
 const timeLimitMs = 15 * 60_000;
+/** npm waits for the network much of the time. */
+const AT_ONCE = 3;
 const NPM_INSTALL: CommandLine = ['npm', 'install', '--no-audit', '--no-fund', '--loglevel=error'];
 
 /** Puts the clients, and the Node that they run on, into the cache. What is there already stays. */
@@ -32,16 +35,19 @@ export async function installClients(
 
   await ensure(nodeRuntime, (project) => run(NPM_INSTALL, { cwd: project, env: process.env, timeLimitMs }));
   const PATH = [binFolder(cache, nodeRuntime), process.env.PATH].join(delimiter);
-  for (const client of clients) {
-    await ensure(client, async (project) => {
-      const download = (cwd: string) =>
-        run([...NPM_INSTALL, '--ignore-scripts', '--omit=dev'], { cwd, env: { ...process.env, PATH }, timeLimitMs });
-      await download(project);
-      for (const inner of client.innerProjects ?? [])
-        await download(join(project, 'node_modules', client.package, inner));
-      if (!client.innerProjects) await runInstallScripts(client, project, PATH);
-    });
-  }
+  const inTurn = pLimit(AT_ONCE);
+  const installs = clients.map((client) => inTurn(() => ensure(client, (project) => fetchInto(project, client, PATH))));
+  // One failure leaves no other install running or half done.
+  await Promise.allSettled(installs);
+  await Promise.all(installs);
+}
+
+async function fetchInto(project: string, client: Program, PATH: string): Promise<void> {
+  const download = (cwd: string) =>
+    run([...NPM_INSTALL, '--ignore-scripts', '--omit=dev'], { cwd, env: { ...process.env, PATH }, timeLimitMs });
+  await download(project);
+  for (const inner of client.innerProjects ?? []) await download(join(project, 'node_modules', client.package, inner));
+  if (!client.innerProjects) await runInstallScripts(client, project, PATH);
 }
 
 /** The version that a tag such as `latest` stands for. */

@@ -31,6 +31,13 @@ describe.skipIf(process.platform === 'win32')('installClients', () => {
     expect(progress).toEqual(['node cached', 'client cached', 'client installing', 'client installed']);
   });
 
+  test('one client that fails does not keep the others from being installed', async () => {
+    const cache = await setUp('case "$PWD" in *client@1.0.0*) exit 1;; *client@*) sleep 0.1;; esac');
+    const other = { ...client, version: '2.0.0' };
+    await expect(installClients(cache, [client, other])).rejects.toThrow('@acme/client@1.0.0');
+    expect([client, other].map((each) => isInstalled(cache, each))).toEqual([false, true]);
+  });
+
   test('an install that fails at its last step leaves nothing', async () => {
     const cache = await setUp('test "$1" != rebuild');
     await expect(installClients(cache, [client])).rejects.toThrow(/exited with 1/);
