@@ -1,4 +1,4 @@
-import { asObject, asString, isObject, type Json, type JsonObject, mapValues } from '../../src/adapter/data.js';
+import { asObject, asString, isObject, type JsonObject, mapValues } from '../../src/adapter/data.js';
 import {
   anything,
   type DialectShapes,
@@ -18,42 +18,8 @@ import {
   text,
   url,
   where,
-  wholeNumber,
   words,
 } from '../../src/adapter/dialects.js';
-
-const hasKeys = (value: JsonObject) => Object.keys(value).length > 0;
-
-/** The servers of a language-server file, with or without the wrapper that Copilot CLI needs. */
-export const unwrapped = (value: Json) => asObject(value).lspServers ?? value;
-
-const languageServer = object(
-  {
-    command: matching(/^\/|^[^ ]+$/, 'a program with no space in its name; put its arguments under "args"'),
-    args: listOf(someText),
-    extensionToLanguage: where(mapOf(someText), hasKeys, 'a map such as {".go": "go"}'),
-    transport: oneOf('stdio', 'socket'),
-    env: mapOf(text),
-    initializationOptions: anything,
-    settings: anything,
-    workspaceFolder: text,
-    startupTimeout: wholeNumber(1),
-    shutdownTimeout: wholeNumber(1),
-    restartOnCrash: flag,
-    maxRestarts: wholeNumber(0),
-    diagnostics: flag,
-  },
-  { required: ['command', 'extensionToLanguage'], closed: true },
-);
-
-const languageServers: Shape = (value, fit) =>
-  mapOf((server, inner) => {
-    if (!isObject(server)) return languageServer(server, inner);
-    const { fileExtensions, ...fields } = server;
-    const languages = Object.entries(asObject(fields.extensionToLanguage ?? fileExtensions));
-    const dotted = languages.map(([ending, language]) => [ending.replace(/^\.?/, '.'), language]);
-    return languageServer({ ...fields, extensionToLanguage: Object.fromEntries(dotted) }, inner);
-  })(unwrapped(value), fit);
 
 const option = object(
   {
@@ -131,7 +97,7 @@ export const shapes: DialectShapes = {
     commands: (value, fit) => (isObject(value) ? mapOf(command) : anyPaths)(value, fit),
     agents: paths({ dotted: true, filesOnly: true }),
     hooks: paths({ dotted: true, filesOnly: true, inline: anything }),
-    lspServers: paths({ dotted: true, filesOnly: true, inline: languageServers }),
+    lspServers: paths({ dotted: true, filesOnly: true, inline: anything }),
     experimental: object(experimental),
     settings: object({}),
     userConfig,
@@ -144,8 +110,7 @@ export const shapes: DialectShapes = {
       return listOf(dependency)(listed, fit);
     },
   },
-  file: ({ kind, path }) =>
-    kind === 'lsp' ? languageServers : path === 'monitors/monitors.json' ? monitors : object({}),
+  file: ({ path }) => (path === 'monitors/monitors.json' ? monitors : object({})),
 };
 
 const toolList = where(

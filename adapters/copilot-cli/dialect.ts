@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { type Dialect, partsByRules } from '../../src/adapter/dialects.js';
 import { formats, NAMESPACE } from './formats.js';
-import { shapes } from './shapes.js';
 
 export const dialect: Dialect = {
   manifests: ['.plugin/plugin.json', 'plugin.json', '.github/plugin/plugin.json'],
@@ -14,7 +13,6 @@ export const dialect: Dialect = {
     },
   },
   formats,
-  shapes,
   parts: partsByRules([
     { kind: 'command', defaults: ['commands'], field: 'commands', ending: /\.md$/ },
     { kind: 'agent', defaults: ['agents'], field: 'agents', ending: /(?:\.agent)?\.md$/ },
@@ -25,6 +23,7 @@ export const dialect: Dialect = {
       defaults: ['lsp.json', '.lsp.json', '.github/lsp.json'],
       firstOnly: true,
       field: 'lspServers',
+      adds: true,
       ending: /\.json$/,
     },
   ]),

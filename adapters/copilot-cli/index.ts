@@ -40,7 +40,7 @@ export const copilotApp: Adapter = {
   layouts: copilotCli.layouts,
   catalog: copilotCli.catalog,
   review({ parts }) {
-    const lsp = parts.find(({ kind, dialect }) => kind === 'lsp' && dialect === copilotCli.id);
+    const lsp = parts.find(({ kind }) => kind === 'lsp');
     const message = 'Language servers run in Copilot CLI only, not in the app.';
     return lsp ? [{ message, hint: 'Tell the users of the app.', place: { file: lsp.file } }] : [];
   },

@@ -43,5 +43,5 @@ export const languageServer: LanguageServerFormat = {
     CLAUDE_PLUGIN_DATA: 'data',
   },
   takesCwd: true,
-  trial: { call: (file) => ({ name: 'lsp', input: { operation: 'documentSymbol', file } }) },
+  trial: { call: { name: 'lsp', input: { operation: 'documentSymbol' }, pathKey: 'file' } },
 };

@@ -1,6 +1,7 @@
 import type { Fact, HookEvent, HookFormat, NativeEvent, PartFormats, Tools, Verb } from '../../src/adapter/dialects.js';
 import { GENERATED_FOLDER, ROOT_PLACEHOLDER } from '../../src/adapter/layouts.js';
 import { FILE_MENTION } from '../claude-code/formats.js';
+import { languageServer } from './lsp.js';
 
 export const FOLDER = `${GENERATED_FOLDER}/opencode`;
 
@@ -90,6 +91,7 @@ export const formats: PartFormats = {
     reshape: ({ name: _, ...fields }) => ({ ...fields, mode: 'subagent' }),
   },
   hook,
+  languageServer,
   rule: { syntax: {}, context: { file: 'instructions.md' } },
   skill: { invocation: (_, skill) => `/${skill}` },
 };

@@ -12,5 +12,6 @@ export const dialect: Dialect = {
     { kind: 'agent', defaults: ['agents'], ending: /\.md$/ },
     { kind: 'hook', defaults: ['hooks/hooks.json'], field: 'hooks', ending: /\.json$/ },
     { kind: 'rule', defaults: ['QWEN.md'], field: 'contextFileName', ending: /\.md$/ },
+    { kind: 'lsp', defaults: [], field: 'lspServers', ending: /\.json$/ },
   ]),
 };

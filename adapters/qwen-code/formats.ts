@@ -3,6 +3,7 @@ import type { NeutralPart, PartFormats } from '../../src/adapter/dialects.js';
 import { type Change, dropped } from '../../src/adapter/index.js';
 import { commandSyntax, IMPORT, TEMPLATE_VARIABLE } from '../gemini-cli/formats.js';
 import { hook, tools } from './hooks.js';
+import { languageServer } from './lsp.js';
 
 const usualFolder = (home: string) => (plugin: string) => `${home}/.qwen/extensions/${plugin}`;
 
@@ -39,6 +40,7 @@ export const formats: PartFormats = {
     otherKeys: ['approvalMode', 'runConfig', 'background'],
   },
   hook,
+  languageServer,
   rule: {
     syntax: { usualFolder: usualFolder('~') },
     declaredBy: { field: 'contextFileName', lists: 'files' },

@@ -18,6 +18,7 @@ import type { Part, Plugin } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import type { Converted } from '../read/legacy/convert.js';
+import { languageLists } from '../read/parts/language-servers.js';
 import { allParts, neutralParts } from '../read/parts/read.js';
 
 /** Marks a part that no step of a build has accounted for, which is a fault in plugport. */
@@ -38,14 +39,14 @@ function inventory(plugin: Plugin, adapters: readonly Adapter[]): PartId[] {
 }
 
 /** What each file or field holds. One that holds nothing readable stands for itself. */
-function partsBySource(plugin: Plugin, adapters: readonly Adapter[]): [Part, PartId[]][] {
+export function partsBySource(plugin: Plugin, adapters: readonly Adapter[]): [Part, HeldPart[]][] {
   if (plugin.parts.length === 0) return [];
-  const read = groupBy(allParts(neutralParts(plugin, adapters)), ({ source }) => source);
-  return plugin.parts.map((source) => [
-    source,
-    (read.get(source) ?? [source]).map(({ kind, name }) => ({ kind, name })),
-  ]);
+  const languageServers = languageLists(plugin, adapters).flatMap(({ entries }) => entries);
+  const read = groupBy([...allParts(neutralParts(plugin, adapters)), ...languageServers], ({ source }) => source);
+  return plugin.parts.map((source) => [source, read.get(source) ?? [source]]);
 }
+
+type HeldPart = Pick<Part, 'kind' | 'name' | 'dialect'>;
 
 const overlayCache = new WeakMap<Plugin, LedgerEntry[]>();
 
@@ -105,7 +106,7 @@ export function conversionLedger(
   const held = groupBy(partsBySource(whole, adapters), ([source]) => partKey(source));
   const byPart = ledger.flatMap((entry) => {
     const parts = isPart(entry) && held.get(partKey(entry))?.flatMap(([, each]) => each);
-    return parts ? parts.map((part) => ({ ...entry, ...part })) : [entry];
+    return parts ? parts.map(({ kind, name }) => ({ ...entry, kind, name })) : [entry];
   });
   return balanced(byPart, [
     ...plugin.losses.filter(isPart),

@@ -48,9 +48,17 @@ export interface LanguageServer {
 /** Stands for the user's project among a server's inputs. No variable can have this name. */
 export const PROJECT = '.';
 
+export interface LanguageTrial {
+  /** What the client must be started with. */
+  flags?: readonly string[];
+  /** The tool that asks a server about a file, whose path goes under `pathKey`. */
+  call?: { name: string; input: JsonObject; pathKey: string };
+}
+
 /** The language servers to watch in a test. It crosses a process boundary, so it is plain data. */
-export interface LanguageWatch {
-  layout: string;
+export interface LanguageWatch extends LanguageTrial {
+  /** The key of an entry that has its file endings. */
+  languages: string;
   names: string[];
   /** The files of the bundle that may hold their entries. */
   files: string[];

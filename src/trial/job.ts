@@ -3,6 +3,7 @@ import type { Adapter } from '../model/contract/adapter.js';
 import type { Observation, Probe, ProbedPlugin } from '../model/contract/probe.js';
 import type { Sandbox } from '../model/contract/sandbox.js';
 import { adapterFor } from '../model/registry.js';
+import { watchLanguageServers } from './language-servers.js';
 import type { ServersJob, ServersTried } from './probe/own-server.js';
 import type { SentHeaders } from './probe/remote-server.js';
 import { type SandboxOptions, withSandbox } from './sandbox/sandbox.js';
@@ -58,10 +59,13 @@ export async function tryClient(probe: Probe, sandbox: Sandbox, plugin: ProbedPl
   let step: 'add' | 'observe' = 'add';
   try {
     const watch = probe.turn && plugin.parts && watchParts(probe.turn, sandbox, plugin, plugin.parts);
+    const { folder, languageServers } = plugin;
+    const watchLanguages = languageServers && watchLanguageServers(probe.turn, sandbox, folder, languageServers);
     await probe.add(sandbox, [plugin]);
     step = 'observe';
     const observation = await probe.observe(sandbox, [plugin]);
-    return { observation: watch ? { ...observation, parts: await watch(observation) } : observation };
+    const parts = [...((await watch?.(observation)) ?? []), ...((await watchLanguages?.()) ?? [])];
+    return { observation: parts.length > 0 ? { ...observation, parts } : observation };
   } catch (error) {
     const isLate = error instanceof ProcessError && error.ranOutOfTime;
     return { failedTo: isLate ? 'finish' : step, error: (error as Error).message };

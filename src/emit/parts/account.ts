@@ -7,6 +7,7 @@ import type { Part } from '../../model/plugin.js';
 import { adapterFor } from '../../model/registry.js';
 import type { Hook, NeutralPart, NeutralParts } from '../../model/vocabulary.js';
 import { allParts, placeOf } from '../../read/parts/read.js';
+import { partsBySource } from '../inventory.js';
 
 /** What became of one part. */
 export interface Fate {
@@ -29,6 +30,8 @@ export const isLost = ({ changes }: Fate) => changes.some(({ outcome }) => outco
 /** One ledger entry for each name: the version that is settled first stands for those in other dialects. */
 export class PartAccount {
   readonly parts: readonly NeutralPart[];
+  /** The files and fields that hold them, or that stand for themselves. Language servers are accounted for apart. */
+  readonly sources: readonly Part[];
   readonly #bySource: ReadonlyMap<Part, NeutralPart[]>;
   readonly #fates = new Map<string, [AccountedPart, Fate]>();
 
@@ -37,6 +40,7 @@ export class PartAccount {
     private readonly read: NeutralParts,
   ) {
     this.parts = allParts(read);
+    this.sources = draft.plugin.parts.filter(({ kind }) => kind !== 'lsp');
     this.#bySource = groupBy(this.parts, ({ source }) => source);
   }
 
@@ -67,8 +71,8 @@ export class PartAccount {
 
   /** The portable package holds every part, and promises nothing about any. */
   storeAll(): void {
-    const { plugin, ledger } = this.draft;
-    const parts = plugin.parts.flatMap((source): AccountedPart[] => this.#bySource.get(source) ?? [source]);
+    const { plugin, ledger, context } = this.draft;
+    const parts = partsBySource(plugin, context.adapters).flatMap(([, held]) => held);
     for (const { kind, name, dialect } of uniqueBy(parts, partKey)) {
       ledger.push({ kind, name, outcome: 'kept', reason: `Stored for ${labelOf(this.draft, dialect)}; not portable.` });
     }

@@ -86,7 +86,7 @@ function holdRestriction(draft: Draft, agent: Agent, text: string, changes: Chan
   return missing.reduce((marked, [key, value]) => setField(marked, key, String(value)), text);
 }
 
-/** A file of language servers, monitors, policies and the like. */
+/** A file of monitors, policies and the like. */
 function mendSettings(draft: Draft, source: Part, text: string): Mended {
   const { file } = source;
   const refuse = (cause: string) => ({ text, changes: warnOfRefusals(draft, file, [dropped(`It ${cause}.`)]) });

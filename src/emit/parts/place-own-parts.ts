@@ -7,6 +7,7 @@ import { type Change, degraded, dropped, partKey, translated } from '../../model
 import type { Part } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
+import { emitLanguageServers } from '../language-servers/emit.js';
 import { adapterOf, lost, OMITTED, type PartAccount } from './account.js';
 import { mendOwnFile } from './mend-own-files.js';
 import { fitOwnHooks } from './quote-own-hooks.js';
@@ -20,12 +21,13 @@ export interface OwnParts {
 
 /** Puts each part that is written for this client where the client looks, unchanged unless it needs mending. */
 export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
-  const { plugin, traits } = draft;
+  const { traits } = draft;
+  emitLanguageServers(draft);
   const own: OwnParts = { loaded: [], unloaded: new Map() };
   const withdrawn: Part[] = [];
   const listed = new Set<string>();
 
-  for (const source of plugin.parts.filter(({ dialect }) => traits.parts?.dialects.includes(dialect))) {
+  for (const source of account.sources.filter(({ dialect }) => traits.parts?.dialects.includes(dialect))) {
     const parts = account.partsIn(source);
     const omitted = parts.filter((part) => account.isOmitted(part));
     for (const part of omitted) account.settle(part, OMITTED);

@@ -14,7 +14,7 @@ const SETTING = { command: 'commands', agent: 'agents', hook: 'hooks', rule: 'ru
 /** Picks the parts to translate for one client, and settles all the others. */
 export function selectParts(draft: Draft, account: PartAccount, own: OwnParts): NeutralPart[] {
   const isForeign = ({ dialect }: Part | NeutralPart) => !draft.traits.parts?.dialects.includes(dialect);
-  for (const source of draft.plugin.parts.filter((part) => isForeign(part) && account.partsIn(part).length === 0)) {
+  for (const source of account.sources.filter((part) => isForeign(part) && account.partsIn(part).length === 0)) {
     const reason = account.whyUnreadable(source) ?? `It is written for ${labelOf(draft, source.dialect)}.`;
     const isEmpty = source.kind === 'hook' && !account.whyUnreadable(source);
     account.settle(source, account.isOmitted(source) ? OMITTED : isEmpty ? waived('It holds no hook.') : lost(reason));

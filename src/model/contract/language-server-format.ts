@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../base/text/json.js';
 import type { Shape } from '../../base/text/shape.js';
-import type { LanguageOption, LanguageServer } from '../language-server.js';
+import type { LanguageOption, LanguageServer, LanguageTrial } from '../language-server.js';
 import type { Change } from '../ledger.js';
 
 /** How one client takes a plugin's language servers. Each has an entry with `command`, `args` and `env`. */
@@ -45,5 +45,5 @@ export interface LanguageServerFormat {
   /** What else differs for a server that was written for another client. */
   limits?(server: LanguageServer): Change[];
   /** What makes it start a server in a test. By default, a new file with one of the server's endings does. */
-  trial?: { flags?: readonly string[]; call?(path: string): { name: string; input: JsonObject } };
+  trial?: LanguageTrial;
 }

@@ -1,3 +1,4 @@
+import type { LanguageWatch } from '../language-server.js';
 import type { PartKind } from '../plugin.js';
 import type { Sandbox } from './sandbox.js';
 import type { ContextCost, CostPlan, Played, Script, TurnDriver, TurnPlan } from './turn.js';
@@ -25,6 +26,8 @@ export interface ProbedPlugin {
   readonly hanging?: readonly string[];
   /** What to look for in a turn. With this, `folder` must be a scratch copy. */
   readonly parts?: TurnPlan;
+  /** Likewise. */
+  readonly languageServers?: LanguageWatch;
   /** To play after one install, each from a fresh start. With these, `folder` must be a scratch copy. */
   readonly scripts?: readonly Script[];
   /** Asks for its context cost. */

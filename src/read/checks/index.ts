@@ -3,6 +3,7 @@ import { checkCredentials } from './credentials.js';
 import { checkDocuments, checkReadable } from './documents.js';
 import { checkFileNames } from './file-names.js';
 import { checkDuplicateKeys, checkHooks } from './hooks.js';
+import { checkLanguageServers } from './language-servers.js';
 import { checkLinks } from './links.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkCommands, checkServerPaths } from './server-paths.js';
@@ -23,6 +24,7 @@ const CHECKS = [
   checkReadable,
   checkDuplicateKeys,
   checkHooks,
+  checkLanguageServers,
   checkDocuments,
 ];
 

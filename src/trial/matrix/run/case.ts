@@ -4,6 +4,7 @@ import type { Listed, ProbedPlugin } from '../../../model/contract/probe.js';
 import type { Traits } from '../../../model/contract/traits.js';
 import type { LedgerEntry, LedgerKind } from '../../../model/ledger.js';
 import type { Plugin } from '../../../model/plugin.js';
+import { planLanguageServers } from '../../language-servers.js';
 import { listedFor } from '../../probe/listing.js';
 import { planTurn } from '../../turn/plan.js';
 import type { Evidence } from '../evidence.js';
@@ -24,7 +25,7 @@ export interface Case {
 
 export type Verdict = Pick<PartResult, 'result' | 'detail' | 'limit'>;
 
-const TESTED_KINDS: readonly LedgerKind[] = ['skill', 'server', 'command', 'agent', 'hook', 'rule'];
+const TESTED_KINDS: readonly LedgerKind[] = ['skill', 'server', 'command', 'agent', 'hook', 'rule', 'lsp'];
 
 /** The ledger has every part, so it gives the rows of both routes. */
 export function partsOf({ ledger }: Bundle): LedgerEntry[] {
@@ -55,6 +56,7 @@ export function probedPlugin(testCase: Case, folder: string): ProbedPlugin {
     servers: given('server').map(inClient),
     hanging: given('server').filter(hangs).map(inClient),
     parts: route === 'plugport' ? planTurn(bundle) : undefined,
+    languageServers: route === 'plugport' ? planLanguageServers(testCase.adapter, bundle) : undefined,
   };
 }
 

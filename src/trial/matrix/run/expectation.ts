@@ -12,7 +12,7 @@ export function expectation(testCase: Case, entry: LedgerEntry): Result | undefi
   const traits = traitsOf(testCase);
   if (route === 'native' && !isPortable(plugin, entry)) return undefined;
   // A client with no loader for the standard may still find skills, or may refuse the package.
-  if (entry.kind !== 'server') return traits && (entry.kind === 'hook' ? 'ran' : 'loaded');
+  if (entry.kind !== 'server') return traits && (entry.kind === 'hook' || entry.kind === 'lsp' ? 'ran' : 'loaded');
   const alone = standaloneOf(testCase, entry.name);
   if (route === 'native' && alone) {
     if (traits?.transports[alone.server.transport] === false) return 'unsupported';

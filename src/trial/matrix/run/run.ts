@@ -9,6 +9,7 @@ import { partKey } from '../../../model/ledger.js';
 import { neutralParts } from '../../../read/parts/read.js';
 import type { ClientChoice } from '../../clients/choice.js';
 import type { ClientTrial } from '../../job.js';
+import { languagePrograms } from '../../language-servers.js';
 import { isOnlyCalls } from '../../scenario/script.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
 import type { Evidence } from '../evidence.js';
@@ -110,7 +111,12 @@ function runRoute(
 ): Promise<ClientTrial> {
   const { adapter, version } = offer;
   const task = `${prefix}${[adapter.label, version].join(' ').trim()}, ${testCase.route}`;
-  const commands = [...(client.cell.commands ?? []), ...bareCommands(plugin), ...hookPrograms(offer.bundle)];
+  const commands = [
+    ...(client.cell.commands ?? []),
+    ...bareCommands(plugin),
+    ...hookPrograms(offer.bundle),
+    ...languagePrograms(plugin, lab.adapters),
+  ];
   const env = { ...lab.cell.env, ...dummyValues(testCase.standalone.flatMap(({ dummies = [] }) => dummies)) };
   return lab.experiment(task, { ...client.cell, commands, hidden, env }, (cell) => {
     const [source, out] = [join(cell.folder, 'package', plugin.manifest.name), join(cell.folder, 'marketplace')];

@@ -1,0 +1,124 @@
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, expect, test } from 'vitest';
+import { ADAPTERS } from '../../adapters/index.js';
+import { emitBundles } from '../../src/emit/bundles.js';
+import { withPlugins } from '../../src/read/load.js';
+import { planLanguageServers, watchLanguageServers } from '../../src/trial/language-servers.js';
+import { folderWith, projectRoot, textIn } from '../support/folders.js';
+import { claudeFiles, entryOf, stdio } from '../support/plugins.js';
+import { affordable, buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+
+/** The golden server, which also writes down how it was started and what it was sent. */
+const SERVER = `#!/usr/bin/env node
+import { appendFileSync } from 'node:fs';
+const note = (value) => appendFileSync(process.env.HOME + '/seen-' + process.argv[2], JSON.stringify(value) + '\\n');
+note({ args: process.argv.slice(3), cwd: process.cwd(), mode: process.env.MODE, root: process.env.CLAUDE_PLUGIN_ROOT });
+${readFileSync(join(projectRoot, 'golden/language-servers/plugin/server.mjs'), 'utf8').replace(/function answer.*/, '$& note({ method, params });')}`;
+
+function servers(root, data, languages) {
+  const entry = (name, ...args) => ({
+    command: 'node',
+    args: [`${root}/server.mjs`, name, ...args],
+    [languages]: { [`.${name}`]: `${name}-language` },
+  });
+  return {
+    plain: {
+      ...entry('plain', 'two words'),
+      env: { MODE: 'strict' },
+      initializationOptions: { rules: `${root}/server.mjs` },
+    },
+    // It shares its command with the first, and needs what some clients do not fill in.
+    needy: { ...entry('needy', '${GREETING}', '${UNSET:-fallback}', '$1'), env: { MODE: data } },
+    broken: { ...entry('broken'), command: 'sh', args: ['-c', 'echo BOOM >&2; exit 3'] },
+    absent: { ...entry('absent'), command: 'no-such-language-server' },
+  };
+}
+
+const fromClaude = claudeFiles({
+  files: { '.lsp.json': servers('${CLAUDE_PLUGIN_ROOT}', '${CLAUDE_PLUGIN_DATA}', 'extensionToLanguage') },
+});
+const fromCopilot = {
+  'plugin.json': { name: 'demo' },
+  'lsp.json': { lspServers: servers('${PLUGIN_ROOT}', '${COPILOT_PLUGIN_DATA}', 'fileExtensions') },
+};
+
+const notesOf = (home, name) =>
+  textIn(home, `seen-${name}`)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const sent = (notes, method) => notes.find((note) => note.method === method)?.params;
+
+for (const id of ['claude-code', 'copilot-cli', 'qwen-code', 'opencode']) {
+  describeClient(id, () => {
+    const seen = {};
+    beforeAll(async () => {
+      const source = folderWith({ ...(id === 'claude-code' ? fromCopilot : fromClaude), 'server.mjs': SERVER });
+      const [[built], probe] = [await buildFor(id, source), await probeOf(id)];
+      const watch = await withPlugins(ADAPTERS, { source }, ({ plugins: [loaded] }) => {
+        const [{ adapter, bundle }] = emitBundles(ADAPTERS, loaded, { targets: [id] });
+        return planLanguageServers(adapter, bundle);
+      });
+      const use = async (sandbox) => {
+        const finish = watchLanguageServers(probe.turn, sandbox, built.folder, watch);
+        await probe.add(sandbox, [built]);
+        const results = Object.fromEntries((await finish()).map((sighting) => [sighting.name, sighting]));
+        const [plain, needy] = ['plain', 'needy'].map((name) => notesOf(sandbox.home, name));
+        Object.assign(seen, { results, plain, needy, project: sandbox.project, home: sandbox.home });
+      };
+      await inSandbox(use, { GREETING: 'hello there' });
+    });
+
+    test("a language server in another client's dialect starts in the project, and gets its options", () => {
+      const [start] = seen.plain;
+      expect(start).toMatchObject({ args: ['two words'], cwd: seen.project, mode: 'strict' });
+      expect(start.root).toContain(' ');
+      expect(sent(seen.plain, 'initialize').initializationOptions).toEqual({ rules: `${start.root}/server.mjs` });
+    });
+
+    test("a second one with the same command gets the user's variables and a data folder", () => {
+      expect(seen.needy[0]).toMatchObject({ args: ['hello there', 'fallback', '$1'], cwd: seen.project });
+      expect(seen.needy[0].mode).toContain(`${seen.home}/`);
+      expect(sent(seen.needy, 'initialize')).toBeDefined();
+    });
+
+    test('a test says "ran" only of those that answered', () => {
+      expect(seen.results).toMatchObject({
+        plain: { result: 'ran' },
+        needy: { result: 'ran' },
+        broken: { result: 'failed', detail: expect.stringContaining('BOOM') },
+        absent: { result: 'untested', detail: expect.stringContaining('not installed') },
+      });
+    });
+  });
+}
+
+for (const id of affordable(['openclaw'])) {
+  describeClient(id, () => {
+    test("a language server that is installed starts, and the plugin's skill and MCP server still load", async () => {
+      const installed = join(folderWith({ 'server.mjs': SERVER }), 'server.mjs');
+      chmodSync(installed, 0o755);
+      const source = folderWith({
+        'plugin.json': { name: 'demo' },
+        'lsp.json': {
+          lspServers: {
+            plain: { command: installed, args: ['plain'], env: { MODE: 'strict' }, fileExtensions: { '.a': 'a' } },
+          },
+        },
+        '.mcp.json': { mcpServers: { tools: stdio({ args: ['${PLUGIN_ROOT}/tools.mjs'] }) } },
+        'tools.mjs': readFileSync(join(projectRoot, 'src/commands/init/server.mjs'), 'utf8'),
+        'skills/greet/SKILL.md': '---\nname: greet\ndescription: Greets.\n---\nGreet.\n',
+      });
+      const [[built], probe] = [await buildFor(id, source), await probeOf(id)];
+      expect(entryOf(built, 'layout', 'claude')).toBeDefined();
+      await inSandbox(async (sandbox) => {
+        await probe.add(sandbox, [built]);
+        const observation = await probe.observe(sandbox, [{ ...built, servers: ['tools'] }]);
+        expect(observation).toMatchObject({ skills: [{ name: 'greet' }], servers: [{ status: 'connected' }] });
+        const notes = notesOf(sandbox.home, 'plain');
+        expect([notes[0].mode, sent(notes, 'initialize').rootUri]).toEqual(['strict', null]);
+      });
+    });
+  });
+}
