@@ -29,6 +29,7 @@ import {
 } from '../read/load.js';
 import { asItShips, writtenName } from '../read/load-plugin.js';
 import { unconverted } from '../read/remote-entries.js';
+import { scenarioFiles } from '../read/scenarios/files.js';
 import type { OpenSource, SourceOptions } from '../source/open.js';
 
 export interface ConvertCommandOptions extends SourceOptions {
@@ -87,7 +88,9 @@ export async function convert(adapters: readonly Adapter[], options: ConvertComm
     const folderOf = ({ name }: LoadedPlugin) => (isAlone ? '' : name);
     const files = new Map<string, PluginFile>();
     for (const loaded of source.plugins.filter(({ plugin }) => plugin)) {
-      for (const [path, file] of loaded.converted?.files ?? []) files.set(childPath(folderOf(loaded), path), file);
+      // Scenarios do not ship, but the result is its author's new source.
+      for (const [path, file] of [...(loaded.converted?.files ?? []), ...scenarioFiles(loaded)])
+        files.set(childPath(folderOf(loaded), path), file);
     }
 
     const written = out !== undefined && !dryRun && files.size > 0;
