@@ -4,13 +4,13 @@ import { invocationOf } from '../../read/programs/invocation.js';
 import { pythonStart, requirementsOf } from '../../read/programs/python-start.js';
 import type { FetchedPackage } from './model.js';
 
-type Registry = FetchedPackage['registry'];
+type PackageRegistry = FetchedPackage['registry'];
 
 /** A program that downloads what it is told to run or install. */
 interface Fetcher {
   /** Matches its words, up to where its own arguments begin. */
   start: RegExp;
-  registry: Registry;
+  registry: PackageRegistry;
   /** Which plain arguments are packages. */
   takes: 'first' | 'all' | 'none';
   /** Flags that name the package instead. */
@@ -52,7 +52,7 @@ const FETCHERS: readonly Fetcher[] = [
 ];
 
 const EXACT_VERSION = /.@v?\d+\.\d+\.\d+(?:[-+][\w.+-]+)?$/;
-const PINS: Record<Registry, RegExp> = {
+const PINS: Record<PackageRegistry, RegExp> = {
   npm: EXACT_VERSION,
   jsr: EXACT_VERSION,
   go: EXACT_VERSION,
@@ -66,11 +66,11 @@ const LOCAL = /^(?:[./~]|\$\{?\w*(?:ROOT|DATA|Path)\b|file:)/;
 
 /** The packages that a command line downloads when it runs, as far as its text shows. */
 export function packagesIn(words: readonly string[]): FetchedPackage[] {
-  const found: [Registry, string][] = [];
+  const found: [PackageRegistry, string][] = [];
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as string;
     const [, scheme, spec] = /^(npm|jsr):(.+)/.exec(word) ?? [];
-    if (spec) found.push([scheme as Registry, spec]);
+    if (spec) found.push([scheme as PackageRegistry, spec]);
 
     const program = word.slice(word.lastIndexOf('/') + 1).replace(/\.(?:exe|cmd)$/i, '');
     const head = `${[program, ...words.slice(index + 1, index + 3)].join(' ')} `;
@@ -92,7 +92,7 @@ export function declaredPackages(server: Server, files: Files): FetchedPackage[]
   return uv ? requirementsOf(uv, files).map((spec) => fetched('pypi', spec)) : [];
 }
 
-function fetched(registry: Registry, spec: string): FetchedPackage {
+function fetched(registry: PackageRegistry, spec: string): FetchedPackage {
   return { registry, spec, pinned: PINS[registry].test(spec) || COMMIT.test(spec) };
 }
 
