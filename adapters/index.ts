@@ -1,5 +1,6 @@
 import type { Adapter } from '../src/adapter/index.js';
 import { claudeCode } from './claude-code/index.js';
+import { claudeDesktop } from './claude-desktop/index.js';
 import { chatgpt, codex } from './codex/index.js';
 import { copilotApp, copilotCli } from './copilot-cli/index.js';
 import { cursor, grokBot } from './cursor/index.js';
@@ -28,6 +29,7 @@ export const ADAPTERS: readonly Adapter[] = [
   openclaw,
   hermes,
   nanoclaw,
+  claudeDesktop,
   chatgpt,
   copilotApp,
   grokBot,

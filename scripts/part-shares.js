@@ -1,10 +1,10 @@
-// Builds every corpus plugin for every target, and rewrites the table of shares in docs/parts.md.
+// Builds every corpus plugin for every target, and rewrites the tables of shares in docs/losses.md.
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from '../dist/index.js';
-import { PAGE, sharesTable, TABLE } from './shares-table.js';
+import { PAGE, withShares } from './shares-table.js';
 
 const corpus = process.argv[2] ?? fileURLToPath(new URL('../../shared/corpus', import.meta.url));
 const rowsOf = (file) =>
@@ -32,9 +32,7 @@ async function buildAll(scratch) {
 
 const scratch = mkdtempSync(join(tmpdir(), 'plugport-shares-'));
 try {
-  const table = sharesTable(await buildAll(scratch));
-  writeFileSync(PAGE, readFileSync(PAGE, 'utf8').replace(TABLE, table));
-  process.stdout.write(table);
+  writeFileSync(PAGE, withShares(readFileSync(PAGE, 'utf8'), await buildAll(scratch)));
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

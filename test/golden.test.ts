@@ -42,6 +42,18 @@ describe.each(casesWith('legacy'))('golden/%s', (name) => {
   });
 });
 
+describe.each(casesWith('source'))('golden/%s', (name) => {
+  const source = join(golden, name, 'source');
+
+  test('the package is as pinned, and passes a strict check', async () => {
+    const plugin = await converted(source, { from: name === 'import-project' ? 'project' : undefined });
+    const expected = join(golden, name, 'expected', 'converted.txt');
+    await expect(describeBundle(plugin, plugin.folder, source)).toMatchFileSnapshot(expected);
+    const checked = await plugport.check({ source: plugin.folder, strict: true });
+    expect([checked.ok, checked.plugins[0].diagnostics]).toEqual([true, []]);
+  });
+});
+
 describe.each(casesWith('plugin'))('golden/%s', (name) => {
   const source = join(golden, name, 'plugin');
   const expected = (file) => join(golden, name, 'expected', `${file}.txt`);

@@ -15,7 +15,7 @@ export const claudeCode: Adapter = {
   names,
   layouts: [layout],
   ownKeys,
-  placeholders: { root: [ROOT], data: [DATA] },
+  placeholders: { root: [ROOT], data: [DATA], project: ['${CLAUDE_PROJECT_DIR}'] },
   installsPackagesFrom: ['package-lock.json', 'npm-shrinkwrap.json', 'bun.lock'],
   dialect,
   legacy: () => import('./legacy.js'),

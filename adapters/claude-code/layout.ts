@@ -37,6 +37,11 @@ export const layout: Layout = {
     data: DATA,
     setsVariables: false,
     cwd: 'ignored',
+    project: true,
+    oauth: {
+      takes: ['clientId', 'scopes'],
+      fields: ({ clientId, scopes }) => ({ oauth: { clientId, scopes: scopes?.join(' ') } }),
+    },
     rewrites: { args: PLACEHOLDER, env: PLACEHOLDER, url: PLACEHOLDER, headers: PLACEHOLDER },
     escape: { url: escapedTimes(1), headers: escapedTimes(2) },
     uniqueUrls: true,

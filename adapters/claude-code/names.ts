@@ -8,8 +8,8 @@ export const names: ClientNames = {
   unoffered: ['glob', 'grep', 'list', 'todo'],
   otherTools: [
     ...['EnterPlanMode', 'ExitPlanMode', 'EnterWorktree', 'ExitWorktree', 'SlashCommand', 'ToolSearch', 'BashOutput'],
-    ...['TaskCreate', 'TaskUpdate', 'TaskList', 'TaskGet', 'TaskOutput', 'TaskStop', 'TeamCreate', 'TeamDelete'],
-    ...['SendMessage', 'CronCreate', 'ScheduleWakeup', 'Monitor', 'LSP'],
+    ...['TaskCreate', 'TaskUpdate', 'TaskGet', 'TaskOutput', 'TaskStop', 'TeamCreate', 'TeamDelete'],
+    ...['CronCreate', 'ScheduleWakeup', 'Monitor', 'LSP'],
   ],
   agents: { general: 'general-purpose', explore: 'Explore' },
   mcp: { ...tools.mcp, separator: '__', marksOrigin: true },

@@ -3,6 +3,8 @@ import type { ProjectLayout } from '../../src/adapter/importing.js';
 import { readRuleScope } from '../cursor/formats.js';
 import { legacy } from './legacy.js';
 
+const imports = /(?<!\S)@(\S*[\w/])/;
+
 export const project: ProjectLayout = {
   folders: ['.claude'],
   skills: ['.claude/skills'],
@@ -14,11 +16,12 @@ export const project: ProjectLayout = {
       ending: /\.md$/,
       projectFields: ['hooks', 'mcpServers', 'permissionMode'],
     },
-    { kind: 'rule', path: '.claude/CLAUDE.md', ending: /\.md$/ },
+    { kind: 'rule', path: '.claude/CLAUDE.md', ending: /\.md$/, imports },
     {
       kind: 'rule',
       path: '.claude/rules',
       ending: /\.md$/,
+      imports,
       scope: ({ paths }) => readRuleScope({ globs: paths, alwaysApply: asStrings(paths).length === 0 }),
     },
   ],
@@ -36,5 +39,4 @@ export const project: ProjectLayout = {
   ],
   descriptions: ['CLAUDE.md'],
   syntax: legacy.servers,
-  placeholders: ['${CLAUDE_PROJECT_DIR}'],
 };

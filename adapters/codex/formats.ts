@@ -12,7 +12,7 @@ import { formats as claude } from '../claude-code/formats.js';
 import { BLOCK, CONTEXT, EVENTS, event, permission, REWRITE } from '../claude-code/hooks.js';
 import { agentFormat } from './roles.js';
 
-const tools: Tools = {
+export const tools: Tools = {
   builtIn: {
     shell: { names: ['Bash'], args: { command: 'command' } },
     write: { names: ['apply_patch', 'Write'], args: { patch: 'command' } },

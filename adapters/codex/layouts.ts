@@ -88,6 +88,11 @@ export const legacy: Layout = {
     ...shared,
     setsVariables: false,
     cwd: 'relative',
+    project: true,
+    oauth: {
+      takes: ['clientId', 'scopes'],
+      fields: ({ clientId, scopes }) => ({ oauth: clientId && { client_id: clientId }, scopes }),
+    },
     disabledFields: { enabled: false },
     inputs: { environment: 'forwarded', headerVariables: true },
     skills: { ...skills, nested: 'anywhere' },

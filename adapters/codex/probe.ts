@@ -6,6 +6,7 @@ import {
   lineFraming,
   splitQualified,
 } from '../../src/adapter/probing.js';
+import { addRoles, offeredRoles } from './probed-roles.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 
@@ -24,12 +25,14 @@ const codex = (sandbox: Sandbox, ...args: string[]) => sandbox.run([program.comm
 
 export const probe: Probe = {
   turn,
-  add: (sandbox, plugins) =>
-    addThroughCatalogs(sandbox, plugins, {
+  async add(sandbox, plugins) {
+    addRoles(sandbox, plugins);
+    await addThroughCatalogs(sandbox, plugins, {
       catalogFile: '.agents/plugins/marketplace.json',
       addMarketplace: (folder) => codex(sandbox, 'plugin', 'marketplace', 'add', folder),
       install: (id) => codex(sandbox, 'plugin', 'add', id),
-    }),
+    });
+  },
 
   async observe(sandbox, plugins) {
     const appServer = sandbox.start([program.command, 'app-server', '-c', 'analytics.enabled=false']);
@@ -42,6 +45,7 @@ export const probe: Probe = {
       return {
         skills: skills.data.flatMap((folder) => folder.skills).flatMap(({ name }) => splitQualified(name, plugins)),
         servers: servers.data.flatMap(fromPlugin),
+        agents: await offeredRoles(sandbox, plugins),
       };
     } finally {
       await appServer.stop();

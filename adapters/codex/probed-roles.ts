@@ -5,6 +5,7 @@ import { namesIn } from '../../src/adapter/installing.js';
 import { type Listed, responses, splitQualified, withMockModel } from '../../src/adapter/probing.js';
 import { ROLES, roleClaim } from './installed-roles.js';
 import { program } from './program.js';
+import { withModel } from './turn.js';
 
 const roleFiles = ({ folder }: ProbedPlugin) => namesIn(join(folder, ROLES));
 
@@ -25,14 +26,8 @@ export function addRoles(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): vo
 export async function offeredRoles(sandbox: Sandbox, plugins: readonly ProbedPlugin[]): Promise<Listed[] | undefined> {
   if (!plugins.some((plugin) => roleFiles(plugin).length > 0)) return undefined;
   return withMockModel(responses.end, async ({ origin, requests }) => {
-    const settings = [
-      'model="mock"',
-      'model_provider="mock"',
-      `model_providers.mock={name="mock",base_url="${origin}/v1",wire_api="responses"}`,
-      'analytics.enabled=false',
-      // Roles lie outside the plugins, whose servers need not start a second time.
-      'features.plugins=false',
-    ].flatMap((setting) => ['-c', setting]);
+    // Roles lie outside the plugins, whose servers need not start a second time.
+    const settings = withModel(origin, 'features.plugins=false');
     await sandbox.run([program.command, 'exec', '--skip-git-repo-check', ...settings, 'Hello.']);
     const offered = JSON.stringify(requests[0]?.tools ?? []).matchAll(/(?:Available roles:|\\n\})\\n([^\\]+): \{\\n/g);
     return [...offered].flatMap(([, role = '']) => splitQualified(role, plugins));

@@ -1,6 +1,17 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { eventsIn } from '../../src/adapter/data.js';
 import type { Sandbox } from '../../src/adapter/index.js';
-import { chatCompletions, connectJsonRpc, contentLengthFraming, type TurnDriver } from '../../src/adapter/probing.js';
+import {
+  builtInCalls,
+  chatCompletions,
+  connectJsonRpc,
+  contentLengthFraming,
+  type TurnDriver,
+  type Wording,
+} from '../../src/adapter/probing.js';
 import { program } from './program.js';
+import { tools } from './tools.js';
 
 export const environment = (sandbox: Sandbox, origin: string) => ({
   COPILOT_OFFLINE: 'true',
@@ -39,13 +50,39 @@ function expand(sandbox: Sandbox, origin: string, typed: string): Promise<string
   });
 }
 
+interface ToolEnd {
+  data: { toolCallId: string; success: boolean };
+}
+
+const wording: Wording = {
+  blocked: /^Denied by preToolUse hook/,
+  shellFailed: /^<shellId: \S+ completed with exit code (?!0>)/m,
+  hasFailed: ({ id }, printed) =>
+    eventsIn<ToolEnd>(printed, { type: 'tool.execution_complete' }).some(
+      ({ data }) => data.toolCallId === id && !data.success,
+    ),
+  unframe: (text) => text.replace(/^Denied by preToolUse hook: |^MCP server '[^']*': |\n?<shellId: [^>]*>/g, ''),
+};
+
+const calls = builtInCalls(tools, { shell: { description: 'A step' } });
+
 export const turn: TurnDriver = {
   protocol: chatCompletions,
-  shell: (command) => ({ name: 'bash', input: { command, description: 'A check' } }),
-  write: (path) => ({ name: 'create', input: { path, file_text: 'text' } }),
+  ...calls,
+  write(path, content) {
+    // The other clients make the folder themselves.
+    mkdirSync(dirname(path), { recursive: true });
+    return calls.write(path, content);
+  },
+  mcp: tools.mcp,
+  wording,
+  skill: (plugin, name) => `/${plugin}:${name}`,
+  useSkill: (_, skill) => ({ name: 'skill', input: { skill } }),
   command: (plugin, name) => `/${plugin}:${name}`,
-  async run(sandbox, origin, { prompt: typed }) {
-    const prompt = typed.startsWith('/') ? await expand(sandbox, origin, typed) : typed;
-    return sandbox.run([program.command, '-p', prompt, '--allow-all-tools'], { env: environment(sandbox, origin) });
+  async run(sandbox, origin, { prompt: typed, invokes }) {
+    const prompt = invokes ? await expand(sandbox, origin, typed) : typed;
+    return sandbox.run([program.command, `--prompt=${prompt}`, '--allow-all-tools', '--output-format', 'json'], {
+      env: environment(sandbox, origin),
+    });
   },
 };

@@ -15,7 +15,7 @@ export const cursor: Adapter = {
   names,
   layouts: [portable, native],
   ownKeys,
-  placeholders: { root: [ROOT] },
+  placeholders: { root: [ROOT], project: ['${workspaceFolder}'] },
   dialect,
   legacy: () => import('./legacy.js'),
   project: () => import('./project.js'),

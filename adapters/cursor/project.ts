@@ -17,5 +17,4 @@ export const project: ProjectLayout = {
   ],
   descriptions: ['.cursorrules'],
   syntax: legacy.servers,
-  placeholders: ['${workspaceFolder}'],
 };

@@ -12,7 +12,7 @@ export const geminiCli: Adapter = {
   names,
   layouts: [layout],
   ownKeys,
-  placeholders: { root: [ROOT] },
+  placeholders: { root: [ROOT], project: ['${workspacePath}'] },
   dialect,
   legacy: () => import('./legacy.js'),
   project: () => import('./project.js'),

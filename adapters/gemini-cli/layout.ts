@@ -1,5 +1,13 @@
 import { asObject, type Json, unlessEmpty } from '../../src/adapter/data.js';
-import { CONFORMING, type Draft, type Layout, metadata, serverMap, typedRemoteShape } from '../../src/adapter/index.js';
+import {
+  CONFORMING,
+  type Draft,
+  type Layout,
+  metadata,
+  serverMap,
+  type Traits,
+  typedRemoteShape,
+} from '../../src/adapter/index.js';
 import { SHELL_VARIABLE, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { formats } from './formats.js';
 import { ROOT } from './hooks.js';
@@ -25,6 +33,11 @@ export function settingsList({ inputs, fields }: Draft): Json[] | undefined {
   return unlessEmpty([...written, ...generated]);
 }
 
+export const oauth: Traits['oauth'] = {
+  takes: ['clientId', 'scopes'],
+  fields: ({ clientId, scopes }) => ({ oauth: { enabled: true, clientId, scopes } }),
+};
+
 export const layout: Layout = {
   id: 'gemini',
   portable: false,
@@ -33,6 +46,8 @@ export const layout: Layout = {
     root: ROOT,
     setsVariables: false,
     cwd: 'placeholder',
+    project: true,
+    oauth,
     rewrites: { args: SHELL_VARIABLE, env: /\$|%\w+%/, url: SHELL_VARIABLE, headers: /\$/ },
     escape: {
       url: (text) => text.replace(/\$(?=[{A-Za-z_])/g, () => DOLLAR),

@@ -1,5 +1,6 @@
 import { asObject, asStrings } from '../../src/adapter/data.js';
 import type { ProjectLayout } from '../../src/adapter/importing.js';
+import { formats } from './formats.js';
 import { legacy } from './legacy.js';
 
 export const project: ProjectLayout = {
@@ -8,7 +9,7 @@ export const project: ProjectLayout = {
   documents: [
     { kind: 'command', path: '.gemini/commands', ending: /\.toml$/ },
     { kind: 'agent', path: '.gemini/agents', ending: /\.md$/ },
-    { kind: 'rule', path: '.gemini/GEMINI.md', ending: /\.md$/ },
+    { kind: 'rule', path: '.gemini/GEMINI.md', ending: /\.md$/, imports: formats.rule?.imports },
   ],
   configs: [
     {
@@ -25,5 +26,4 @@ export const project: ProjectLayout = {
   ],
   descriptions: ['GEMINI.md'],
   syntax: legacy.servers,
-  placeholders: ['${workspacePath}'],
 };

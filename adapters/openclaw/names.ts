@@ -2,7 +2,7 @@ import type { ClientNames } from '../../src/adapter/dialects.js';
 
 export const LONGEST_PREFIX = 30;
 
-export const names: ClientNames = {
+export const names = {
   tools: {
     shell: { names: ['exec'] },
     read: { names: ['read'] },
@@ -19,4 +19,4 @@ export const names: ClientNames = {
     serverName: (_, server) => server.replace(/[^\w-]/g, '-').slice(0, LONGEST_PREFIX),
   },
   parts: { skill: { called: ['<name>'], typed: ['/skill <name>'] } },
-};
+} satisfies ClientNames;

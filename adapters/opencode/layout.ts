@@ -17,6 +17,7 @@ import {
   type PartKind,
   parseTemplate,
   REFUSED_BY_MODELS,
+  startsInProject,
 } from '../../src/adapter/layouts.js';
 import { FOLDER, formats } from './formats.js';
 import hooksSource from './hooks.mjs?raw';
@@ -35,7 +36,7 @@ function moduleEntry(draft: Draft, server: ClientServer) {
     const args = server.args.map((arg) => parseTemplate(arg, { folders: true }));
     return { command: [server.command], args, env: {}, fields };
   }
-  const staysInProject = own(draft.override.servers, source.name)?.startIn === 'project';
+  const staysInProject = startsInProject(draft.plugin.settings, source.name, own(draft.override.servers, source.name));
   const { command, args, env, cwd } = launchSpec(draft, source, staysInProject);
   return { command, args, env, cwd, fields };
 }
@@ -64,6 +65,11 @@ export const layout: Layout = {
     ...CONFORMING,
     transports: { ...CONFORMING.transports, sse: 'OpenCode tries Streamable HTTP first, then falls back to SSE.' },
     createsDataCwd: true,
+    project: true,
+    oauth: {
+      takes: ['clientId', 'scopes'],
+      fields: ({ clientId, scopes }) => ({ oauth: { clientId, scope: scopes?.join(' ') } }),
+    },
     toolNames: { prefix: (plugin, server) => `${plugin}-${server}_`, longest: 64, beyond: REFUSED_BY_MODELS },
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', placeholder: ({ name }) => `{env:${name}}` },

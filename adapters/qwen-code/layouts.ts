@@ -1,7 +1,7 @@
 import { unlessEmpty } from '../../src/adapter/data.js';
 import { CONFORMING, type Layout, metadata, portableLayout, serverMap } from '../../src/adapter/index.js';
 import { SHELL_VARIABLE, type ToolNames, WITHOUT_SSE } from '../../src/adapter/layouts.js';
-import { ROOT, settingsList } from '../gemini-cli/layout.js';
+import { oauth, ROOT, settingsList } from '../gemini-cli/layout.js';
 
 import { formats } from './formats.js';
 import { portableSkills, skills } from './skills.js';
@@ -32,6 +32,8 @@ export const native: Layout = {
     root: ROOT,
     setsVariables: false,
     cwd: 'placeholder',
+    project: true,
+    oauth,
     toolNames,
     rewrites: { args: SHELL_VARIABLE, env: SHELL_VARIABLE, url: SHELL_VARIABLE, headers: SHELL_VARIABLE },
     inputs: {

@@ -1,4 +1,7 @@
-import { chatCompletions, type TurnDriver } from '../../src/adapter/probing.js';
+import { eventsIn } from '../../src/adapter/data.js';
+import { builtInCalls, chatCompletions, type TurnDriver, type Wording } from '../../src/adapter/probing.js';
+import { withoutCall } from '../gemini-cli/turn.js';
+import { tools } from './hooks.js';
 import { program } from './program.js';
 
 export const envWithModel = (origin: string) => ({
@@ -9,11 +12,38 @@ export const envWithModel = (origin: string) => ({
   OPENAI_MODEL: 'mock',
 });
 
+interface ResultEvent {
+  message: { content: { tool_use_id?: string; is_error?: boolean }[] };
+}
+
+const wording: Wording = {
+  hasFailed: ({ id }, printed) =>
+    eventsIn<ResultEvent>(printed, { type: 'user' })
+      .flatMap(({ message }) => message.content)
+      .some((part) => part.tool_use_id === id && part.is_error),
+  unframe(text, { input: { command } }) {
+    const start = `Command: ${command}\n`;
+    if (!text.startsWith(start)) return withoutCall(text);
+    return text
+      .slice(start.length)
+      .replace(
+        /^Directory: .*\nOutput: |\nError: \(none\)(?=\nExit Code)|\nExit Code: .*\nSignal: .*\nProcess Group.*/g,
+        '',
+      );
+  },
+};
+
 export const turn: TurnDriver = {
   protocol: chatCompletions,
-  shell: (command) => ({ name: 'run_shell_command', input: { command } }),
-  write: (path) => ({ name: 'write_file', input: { file_path: path, content: 'text' } }),
+  ...builtInCalls(tools),
+  mcp: tools.mcp,
+  wording,
+  deferredTools: (told) => [...told.matchAll(/^- "(mcp__[^"]+)": /gm)].map(([, name = '']) => name),
+  skill: (plugin, name) => `/${plugin}:${name}`,
+  useSkill: (plugin, name, args) => ({ name: 'skill', input: { skill: `${plugin}:${name}`, ...(args && { args }) } }),
   command: (_, name) => `/${name}`,
   run: (sandbox, origin, { prompt }) =>
-    sandbox.run([program.command, '--auth-type', 'openai', '--yolo', '-p', prompt], { env: envWithModel(origin) }),
+    sandbox.run([program.command, '--auth-type', 'openai', '--yolo', '-o', 'stream-json', `--prompt=${prompt}`], {
+      env: envWithModel(origin),
+    }),
 };

@@ -9,6 +9,7 @@ export const vscode: Adapter = {
   label: 'VS Code',
   evidence: { ran: '1.139.1' },
   names,
+  placeholders: { project: ['${workspaceFolder}', '${workspaceRoot}'] },
   layouts: [portable, legacy],
   ownKeys,
   borrowsCatalog: {

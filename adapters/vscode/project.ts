@@ -26,5 +26,4 @@ export const project: ProjectLayout = {
     use: /\$\{input:([^{}]+)\}/,
     read: (declared) => Object.fromEntries([declared ?? []].flat().map(readInput)),
   },
-  placeholders: ['${workspaceFolder}', '${workspaceRoot}'],
 };

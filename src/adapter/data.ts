@@ -17,11 +17,11 @@ export {
   own,
   unlessEmpty,
 } from '../base/text/json.js';
-export { findEvent, parseObject, trailingDocument } from '../base/text/json-output.js';
+export { eventsIn, findEvent, parseObject, trailingDocument } from '../base/text/json-output.js';
 export { isLoopback } from '../base/text/links.js';
 export { parseJson } from '../base/text/parse-json.js';
 export { printable } from '../base/text/printable.js';
-export { escapeRegExp, quote, sentenceList, shellWord, slug } from '../base/text/words.js';
+export { escapeRegExp, quote, sentenceList, shellWord, slug, unusedName } from '../base/text/words.js';
 export { pathWithin } from '../base/tree/disk.js';
 export { jsonFile, textOf } from '../base/tree/file.js';
 export { memoryTree } from '../base/tree/tree.js';

@@ -24,7 +24,8 @@ export {
 } from '../model/contract/traits.js';
 export { cosmeticLoss } from '../model/ledger.js';
 export type { PartKind } from '../model/plugin.js';
-export { valuesOf } from '../model/server.js';
-export { GENERATED_FOLDER, NAMESPACE } from '../model/settings.js';
+export { inputNamesOf, type StdioServer, valuesOf } from '../model/server.js';
+export { GENERATED_FOLDER, NAMESPACE, startsInProject } from '../model/settings.js';
 export { type Author, MANIFEST_FILE, ROOT_PLACEHOLDER, SERVERS_FILE } from '../model/standard.js';
 export { parseTemplate, renderTemplate, type Template } from '../model/template.js';
+export { MOST_ZIP_ENTRIES, zipFile } from '../pack/zip-file.js';

@@ -67,9 +67,14 @@ export function specsFor(adapters: readonly Adapter[]) {
       summary: 'Start a plugin with one skill, one server and one scenario',
       flags: {
         name: text('--name <name>', "The plugin's name; by default the folder's"),
+        template: choice(
+          '--template <kind>',
+          ['plain', 'typescript', 'python', 'remote'],
+          'The server: plain, typescript, python or remote',
+        ),
         ci: toggle('--ci', 'Also write a GitHub workflow that tests and releases, and a .gitattributes'),
       },
-      examples: ['plugport init my-plugin', 'plugport init --ci'],
+      examples: ['plugport init my-plugin', 'plugport init weather --template typescript', 'plugport init --ci'],
     },
     check: {
       usage: 'check [source]',
@@ -103,16 +108,21 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     convert: {
       usage: 'convert <source>',
-      summary: "Turn a plugin in clients' own formats into a portable package",
+      summary: "Turn a client's plugin, a server or a project's setup into a portable package",
       flags: {
         out: out('A new or empty folder for the result'),
         inPlace: inPlace('Add the portable files beside the legacy ones instead'),
-        from: text('--from <format>', 'Read only this format, such as claude-code, open-plugin or skills'),
+        from: text('--from <format>', 'Read only this format, such as claude-code, skills, mcpb or project'),
         dryRun: dryRun('Write nothing, and show the whole ledger'),
         strict,
         ...SOURCE_FLAGS,
       },
-      examples: ['plugport convert my-claude-plugin --out my-plugin', 'plugport convert . --in-place --dry-run'],
+      examples: [
+        'plugport convert my-claude-plugin --out my-plugin',
+        'plugport convert . --in-place --dry-run',
+        'plugport convert server.json --out my-plugin',
+        'plugport convert . --from project --out ../team-plugin',
+      ],
     },
     targets: {
       usage: 'targets',
@@ -188,6 +198,7 @@ export function specsFor(adapters: readonly Adapter[]) {
         noClients: toggle('--no-clients', 'Start no client: only the servers, and the scenarios made of tool calls'),
         scenarios: repeated('--scenario <name>', 'Play only this scenario; may be repeated'),
         route: choice('--route <route>', ['both', 'plugport'], 'both, or plugport to leave out the native route'),
+        context: toggle('--context', 'Also measure what the plugin adds to every conversation'),
         keep: toggle('--keep', 'Keep the scratch folders, and the transcript of every scenario'),
         launcher,
         ...GATE_FLAGS,
@@ -210,6 +221,7 @@ export function specsFor(adapters: readonly Adapter[]) {
       },
       examples: [
         'plugport test --no-clients',
+        'plugport test --context --route plugport',
         "plugport test --target codex --route plugport --scenario 'saves a note' --keep",
         'plugport test --out matrix --readme README.md --junit matrix/junit.xml',
         'plugport test my-plugin --target codex,claude-code@2.1.358 --env API_KEY --network',

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { groupBy, unique } from '../base/lists.js';
 import { displayPath } from '../base/text/display-path.js';
 import type { Json } from '../base/text/json.js';
@@ -14,8 +14,17 @@ import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { MANIFEST_FILE } from '../model/standard.js';
-import { hasPortableManifest } from '../read/formats.js';
+import { hasManifest, hasPortableManifest } from '../read/formats.js';
 import { type Converted, type ConvertOptions, convertPlugin } from '../read/legacy/convert.js';
+import {
+  chooseImport,
+  type ImportChoice,
+  type ImportFormats,
+  importFormats,
+  importNames,
+  loneFile,
+} from '../read/legacy/importing/choose.js';
+import { convertWithoutKeys, importSource } from '../read/legacy/importing/import.js';
 import { readConverted } from '../read/legacy/load.js';
 import { reportUntaken } from '../read/legacy/untaken.js';
 import { formatNames, legacyClients } from '../read/legacy/views.js';
@@ -70,6 +79,8 @@ export interface ConvertedPlugin extends LoadedPlugin {
   converted?: Converted;
   /** It is no fault that the plugin is not converted. */
   skipped?: boolean;
+  /** The format of a source that is no plugin. */
+  importedFrom?: string;
 }
 
 export async function convert(adapters: readonly Adapter[], options: ConvertCommandOptions): Promise<ConvertReport> {
@@ -80,9 +91,14 @@ export async function convert(adapters: readonly Adapter[], options: ConvertComm
       hint: 'Pass --out with a new folder, --in-place, or --dry-run to see the ledger.',
     });
   }
-  return withSource(options, async (opened) => {
+  const file = loneFile(options.source);
+  return withSource(file ? { ...options, source: dirname(file) } : options, async (opened) => {
     const loading = { ...options, outputFolder: out && realPathOf(out) };
-    const source = await convertSource(adapters, opened, loading, 'package');
+    const formats = await importFormats(adapters);
+    const choice = chooseImport(adapters, formats, opened, { ...options, file: file && basename(file) });
+    const source = choice
+      ? await importedSource(adapters, formats, choice, opened, { ...loading, isOneFile: file !== undefined })
+      : await convertSource(adapters, opened, loading, 'package', formats);
     const isAlone =
       source.plugins.length === 1 && (source.plugins[0]?.root === source.root || options.plugin !== undefined);
     const folderOf = ({ name }: LoadedPlugin) => (isAlone ? '' : name);
@@ -109,12 +125,17 @@ export async function convertSource(
   opened: OpenSource,
   options: LoadOptions & Pick<ConvertCommandOptions, 'from'>,
   purpose: ConvertOptions['purpose'],
+  imports?: ImportFormats,
 ): Promise<LoadedSource<ConvertedPlugin>> {
   const { from } = options;
   const clients = await legacyClients(adapters);
   const formats = formatNames(clients);
   if (from !== undefined && !formats.includes(from)) {
-    const hint = `${didYouMean(from, formats) ?? ''} The formats are: ${formats.join(', ')}.`.trim();
+    const others = importNames(imports ?? (await importFormats(adapters)));
+    if (others.includes(from))
+      throw new PlugportError('usage', `--from ${from} makes a new package.`, { hint: 'Pass --out, not --in-place.' });
+    const all = [...formats, ...others];
+    const hint = `${didYouMean(from, all) ?? ''} The formats are: ${all.join(', ')}.`.trim();
     throw new PlugportError('usage', `There is no format named ${quote(from)}.`, { hint });
   }
 
@@ -124,18 +145,19 @@ export async function convertSource(
     const name = writtenName(located, adapters);
     if (purpose === 'in-place' && skipsEntryOnly(located, adapters))
       return { name, path, root, findings, located, skipped: true };
-    const converted = convertPlugin(located, adapters, clients, {
-      purpose,
-      folderName: name,
-      entries,
-      from,
-    });
+    const how = { purpose, folderName: name, entries, from };
+    // Its lists of servers were written for one user, and may hold that user's keys.
+    const converted =
+      imports && entries.length === 0 && !hasManifest(located.tree, adapters)
+        ? convertWithoutKeys({ ...located, adapters, clients, projects: imports.projects }, how)
+        : convertPlugin(located, adapters, clients, how);
     const isEmpty =
       converted?.views.length === 0 &&
       !hasPortableManifest(located.tree, adapters) &&
       !converted.ledger.some(({ kind }) => kind === 'skill' || kind === 'server');
     if (isEmpty) {
-      const hint = "Name the folder that holds a client's manifest, a catalog or skills.";
+      const hint =
+        "Name the folder that holds a client's manifest, a catalog or skills. For a project, pass --from project.";
       findings.report('manifest-missing', { file: MANIFEST_FILE }, 'This folder holds no plugin to convert.', { hint });
     }
     const plugin = converted && !isEmpty ? readConverted(located, adapters, converted) : undefined;
@@ -143,6 +165,34 @@ export async function convertSource(
     if (converted && plugin) reportUntaken(located, clients, converted, plugin);
     return { name: plugin?.manifest.name ?? name, path, root, findings, plugin, located, converted };
   });
+}
+
+/** A source that is no plugin, as one. */
+async function importedSource(
+  adapters: readonly Adapter[],
+  { projects }: ImportFormats,
+  choice: ImportChoice,
+  opened: OpenSource,
+  options: LoadOptions & { isOneFile: boolean },
+): Promise<LoadedSource<ConvertedPlugin>> {
+  const clients = await legacyClients(adapters);
+  const isPacked = opened.origin.kind === 'archive' || opened.origin.kind === 'url';
+  return readSource(adapters, opened, { ...options, rootOnly: true }, (found): ConvertedPlugin => {
+    // A file that the user names is read although git ignores it, as it does many a list of servers.
+    const located = options.isOneFile ? withFileShipping(found, adapters, choice.files) : asItShips(found, adapters);
+    const { path, root, findings } = located;
+    const how = { ...located, folderName: basename(root), isPacked, isOneFile: options.isOneFile };
+    const { converted, plugin } = importSource({ ...located, adapters, clients, projects }, choice, how) ?? {};
+    if (converted && plugin) converted.ledger = conversionLedger(converted, plugin, adapters);
+    const name = plugin?.manifest.name ?? basename(root);
+    return { name, path, root, findings, plugin, located, converted, importedFrom: choice.name };
+  });
+}
+
+function withFileShipping(found: Located, adapters: readonly Adapter[], named: readonly string[]): Located {
+  const { tree } = asItShips(found, adapters);
+  const entry = (path: string) => (named.includes(path) ? found.tree : tree).entry(path);
+  return { ...found, tree: { entry, list: (folder) => tree.list(folder) } };
 }
 
 export function convertReport(
@@ -153,7 +203,8 @@ export function convertReport(
   const plugins = source.plugins.map((loaded) => {
     const { plugin, converted } = loaded;
     if (!plugin || !converted) return { ...pluginReport<ConvertedTarget>(loaded, {}), rejected: !loaded.skipped };
-    const from = unique(converted.views.filter(({ borrowedFrom }) => !borrowedFrom).map(({ adapter }) => adapter.id));
+    const views = converted.views.filter(({ borrowedFrom }) => !borrowedFrom);
+    const from = loaded.importedFrom ? [loaded.importedFrom] : unique(views.map(({ adapter }) => adapter.id));
     const mode =
       from.length === 0 && converted.ledger.every(({ outcome }) => outcome === 'kept') ? 'native' : 'translated';
     return pluginReport<ConvertedTarget>(loaded, {

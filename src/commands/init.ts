@@ -1,12 +1,13 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
-import { slug } from '../base/text/words.js';
+import { own } from '../base/text/json.js';
+import { quote, slug } from '../base/text/words.js';
 import { pathWithin } from '../base/tree/disk.js';
 import { type Files, textFile } from '../base/tree/file.js';
 import { makeFolder, writeFiles } from '../emit/output/files.js';
 import { realPathOf } from '../emit/output/output-folder.js';
-import type { Report } from '../emit/report.js';
+import { type Report, report } from '../emit/report.js';
 import { isThere, writeAtomically } from '../install/safe-write.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
@@ -22,12 +23,15 @@ import { catalogToPin } from './init/catalog-name.js';
 import { WORKFLOW_FILE, withPinnedLineEnds, workflowText } from './init/ci.js';
 import { COPY_FILE, COPY_FOLDER, ownCopy } from './init/own-copy.js';
 import { starterFiles } from './init/starter.js';
+import { type StarterTemplate, TEMPLATES, type TemplateName } from './init/templates.js';
 
 export interface InitOptions {
   /** Defaults to the working folder. */
   folder?: string;
   /** Defaults to the folder's name, made legal. */
   name?: string;
+  /** The kind of server to start with. By default, one with no dependencies. */
+  template?: TemplateName;
   /** Also write a GitHub workflow, the plugport that it runs, and a `.gitattributes`. Where there are plugins already, write only those. */
   ci?: boolean;
 }
@@ -35,12 +39,17 @@ export interface InitOptions {
 export interface InitReport extends Report {
   /** The files written, from the working folder. */
   files: string[];
+  /** The commands that get a template's server running. */
+  next?: readonly string[];
 }
 
 /** Writes a working plugin. It adds to a folder, and never replaces what a file says. */
-export async function init(adapters: readonly Adapter[], { folder = '.', name, ci }: InitOptions): Promise<InitReport> {
+export async function init(adapters: readonly Adapter[], options: InitOptions): Promise<InitReport> {
+  const { folder = '.', name, ci, template: kind = 'plain' } = options;
+  const template = own(TEMPLATES, kind);
+  if (!template) throw new PlugportError('usage', `There is no template named ${quote(kind)}.`);
   const existing = ci && isThere(folder) ? await findPlugins(adapters, folder) : [];
-  const starter = existing.length > 0 ? new Map() : pluginFiles(adapters, folder, name);
+  const starter = existing.length > 0 && !options.template ? new Map() : pluginFiles(adapters, folder, template, name);
   const forCi = ci ? await ciFiles(adapters, folder, existing) : new Map<string, Buffer>();
   writeFiles(folder, starter);
   for (const [path, content] of forCi) {
@@ -48,7 +57,12 @@ export async function init(adapters: readonly Adapter[], { folder = '.', name, c
     writeAtomically(path, content);
   }
   const written = [...[...starter.keys()].map((path) => join(folder, path)), ...forCi.keys()].map(displayPath);
-  return { ...(await check(adapters, { source: folder })), command: 'init', files: written };
+  const checked = await check(adapters, { source: folder });
+  // The packages are the next step, so that they are missing is no fault yet.
+  const plugins = checked.plugins.map((plugin) =>
+    starter.size > 0 && template.settings?.bundle ? { ...plugin, rejected: false, diagnostics: [] } : plugin,
+  );
+  return { ...report('init', plugins, checked.diagnostics), files: written, next: template.next };
 }
 
 function findPlugins(adapters: readonly Adapter[], source: string): Promise<LoadedPlugin[]> {
@@ -57,9 +71,14 @@ function findPlugins(adapters: readonly Adapter[], source: string): Promise<Load
   );
 }
 
-function pluginFiles(adapters: readonly Adapter[], folder: string, name = basename(resolve(folder))): Files {
+function pluginFiles(
+  adapters: readonly Adapter[],
+  folder: string,
+  template: StarterTemplate,
+  name = basename(resolve(folder)),
+): Files {
   const legal = isLegalPluginName(name) ? name : slug(name, 'my-plugin');
-  const files = new Map(starterFiles(legal, catalogToPin(adapters, realPathOf(folder), legal)));
+  const files = new Map(starterFiles(template, legal, catalogToPin(adapters, realPathOf(folder), legal)));
   const taken = [...files.keys(), ...manifestPaths(adapters)].map((path) => join(folder, path)).find(isThere);
   if (taken) {
     throw existsAlready(
@@ -68,7 +87,12 @@ function pluginFiles(adapters: readonly Adapter[], folder: string, name = basena
     );
   }
   if (!isThere(join(folder, '.gitignore'))) {
-    files.set('.gitignore', textFile(`/${DEFAULT_BUILD_FOLDER}/\n/${DEFAULT_RELEASE_FOLDER}/\n`));
+    files.set(
+      '.gitignore',
+      textFile(
+        [`/${DEFAULT_BUILD_FOLDER}/`, `/${DEFAULT_RELEASE_FOLDER}/`, ...(template.ignored ?? []), ''].join('\n'),
+      ),
+    );
   }
   return files;
 }

@@ -8,6 +8,8 @@ export interface TargetInfo {
   id: string;
   label: string;
   aliasOf?: string;
+  /** `all` leaves it out, as it does every alias. */
+  onlyWhenNamed?: boolean;
   /** The client version that the traits were measured on; `null` when they come from `basis` alone. */
   measuredOn: string | null;
   basis?: string;
@@ -33,10 +35,11 @@ export interface TargetsReport extends Report {
 }
 
 export async function targets(adapters: readonly Adapter[]): Promise<TargetsReport> {
-  const infos = adapters.map(({ id, label, aliasOf, evidence, layouts }) => ({
+  const infos = adapters.map(({ id, label, aliasOf, onlyWhenNamed, evidence, layouts }) => ({
     id,
     label,
     aliasOf,
+    onlyWhenNamed,
     measuredOn: 'ran' in evidence ? evidence.ran : null,
     basis: 'read' in evidence ? evidence.read : undefined,
     layouts: layouts.map(layoutInfo),

@@ -47,6 +47,8 @@ export interface TestOptions extends SourceOptions, BundleOptions, TrialOptions,
   scenarios?: readonly string[];
   /** `plugport` leaves out the native route. */
   route?: 'both' | 'plugport';
+  /** Also measure what the plugin adds to every conversation, which takes two more starts of each client. */
+  context?: boolean;
   /** Start no client: only the servers, and the scenarios that are made of tool calls. */
   noClients?: boolean;
 }
@@ -75,8 +77,8 @@ export interface TestReport extends Report<PluginReport<TestedTarget>> {
 export async function test(adapters: readonly Adapter[], options: TestOptions): Promise<TestReport> {
   const required = selectRequired(adapters, options.require);
   selectClients(adapters, options.targets ?? []);
-  if (options.noClients && (required.length > 0 || options.targets))
-    throw new PlugportError('usage', '--no-clients does not go with --target, or with a client in --require.');
+  if (options.noClients && (required.length > 0 || options.targets || options.context))
+    throw new PlugportError('usage', '--no-clients does not go with --target, --context, or a client in --require.');
   assertWritable(options);
   const lab = new Laboratory(adapters, options);
 
@@ -164,6 +166,7 @@ function subjectOf(
     offers,
     scenarios: readScenarios(loaded, adapters),
     picked: options.scenarios,
+    measuresContext: options.context,
     skipsNative: options.route === 'plugport',
     isLegacy: legacy !== undefined,
     prefix: source.plugins.length > 1 ? `${name}: ` : '',

@@ -41,7 +41,7 @@ function edited(written: string, change: (text: string) => string): string {
   return changed === plain ? written : changed.replaceAll('\n', lineBreakOf(written)) + written.slice(trimmed.length);
 }
 
-const rootPlaceholder = ({ context }: Draft) => anyOf(placeholdersFor('root', context.adapters));
+export const rootPlaceholder = ({ context }: Draft) => anyOf(placeholdersFor('root', context.adapters));
 
 function withSyntax({ draft, skill, meaning, traits, changes }: BodyWriting, body: string): string {
   const { filledIn, userOnly } = meaning;

@@ -7,11 +7,12 @@ import { type Change, degraded, type LedgerEntry, translated } from '../model/le
 import type { Skill } from '../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { formatPartDocument } from '../read/parts/document.js';
+import { readCommand } from '../read/parts/read-documents.js';
 import { skillDialects } from '../read/skills/dialects.js';
 import { bodyOf, type SkillMeaning } from '../read/skills/meaning.js';
 import { PartOutput } from './parts/part-output.js';
 import { addSkill, isSkillNameTaken } from './parts/write-skill.js';
-import { FOLDER_IN_WORDS, ROOT_FROM_SKILL, spellBody } from './skill-body.js';
+import { FOLDER_IN_WORDS, ROOT_FROM_SKILL, rootPlaceholder, spellBody } from './skill-body.js';
 import { settingLosses } from './skill-settings.js';
 
 const SUFFIX = '-files';
@@ -56,6 +57,9 @@ export function skillAsCommand(
   const path = output.path(format.file(name));
   output.put('command', name, path, formatPartDocument(path, fields, prompt), format.declaredBy);
   output.close();
+  const source = { kind: 'command', name, dialect: draft.context.owner.id, file: skill.file, path } as const;
+  const reading = { plugin: draft.plugin, source, document: { fields, body: prompt }, root: rootPlaceholder(draft) };
+  draft.carried.push({ part: readCommand(reading, format) });
   changes.push(...brokenMentions(draft, skill));
   return { kind: 'command', name };
 }

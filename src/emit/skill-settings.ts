@@ -9,9 +9,9 @@ import { listedItems, readTool } from '../read/parts/tools.js';
 import { skillDialects } from '../read/skills/dialects.js';
 import type { SkillMeaning } from '../read/skills/meaning.js';
 
-type Setting = SkillMeaning['settings'][number];
+type WrittenSetting = SkillMeaning['settings'][number];
 
-const isRead = ({ keys = {}, otherKeys = [] }: SkillTraits, { setting, key }: Setting) =>
+const isRead = ({ keys = {}, otherKeys = [] }: SkillTraits, { setting, key }: WrittenSetting) =>
   setting === 'other' ? otherKeys.includes(key) : keys[setting] === key;
 
 /** What a skill loses of its frontmatter in a client with these traits. */

@@ -1,6 +1,6 @@
 import { isSameJson, own } from '../base/text/json.js';
 import { quote, sample } from '../base/text/words.js';
-import { type Files, type PluginFile, textFile, textOf } from '../base/tree/file.js';
+import { type Files, type PluginFile, textFile } from '../base/tree/file.js';
 import { exists, type FileTree, fileAt } from '../base/tree/tree.js';
 import { emit } from '../emit/emit.js';
 import { isSameFile } from '../emit/output/same-file.js';
@@ -8,14 +8,14 @@ import { differsOnlyInQuotes, withoutQuotes } from '../emit/parts/quote-own-hook
 import type { Adapter, Layout } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import { PORTABLE } from '../model/contract/legacy-format.js';
-import { degraded, ledgerEntry } from '../model/ledger.js';
-import type { Plugin, Skill } from '../model/plugin.js';
+import type { Plugin } from '../model/plugin.js';
 import { GENERATED_FOLDER, type LauncherChoice } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import type { LegacyClient } from '../read/legacy/views.js';
 import type { InPlaceRecord } from '../read/record.js';
 import { firstJsonOf } from './edit-json.js';
 import { jsonManifests, type ManifestUpdate, managedKeys, manifestFiles, updateManifests } from './manifests.js';
+import { shareSkills } from './skills.js';
 
 /** One plugin's folder, and what there is to know about it. */
 export interface PluginFolder {
@@ -72,7 +72,8 @@ export class SharedFolder {
     const { site } = this;
     const client = site.clients.find((each) => each.adapter.id === adapter.id);
     const layout = this.#layoutFor(adapter, best, client);
-    const bundle = layout.id === best.layout ? best : emitIn(site, adapter, layout);
+    // Sharing changes the ledger, and the client may yet get `best` in a folder of its own.
+    const bundle = layout.id === best.layout ? { ...best, ledger: [...best.ledger] } : emitIn(site, adapter, layout);
     const manifests = client && this.#manifests(client, layout, bundle);
     const loads = (files: Files) => {
       const isOwnLayout = manifests && !layout.portable;
@@ -97,7 +98,9 @@ export class SharedFolder {
       client && manifests
         ? manifestFiles(client).filter((path) => !layout.portable || ![MANIFEST_FILE, SERVERS_FILE].includes(path))
         : [];
-    this.#placeFiles(sharing, standsFor);
+    const skills = shareSkills(site, layout, bundle, best);
+    sharing.obstacles.push(...skills.obstacles);
+    this.#placeFiles(sharing, [...standsFor, ...skills.unwritten], skills.marks);
 
     const present = new Map([...site.plugin.files, ...this.files]);
     for (const path of client ? [] : this.expectedManifests) present.set(path, textFile(''));
@@ -138,22 +141,19 @@ export class SharedFolder {
     return updateManifests(updating, [...existing, ...needed]);
   }
 
-  #placeFiles({ bundle, files, obstacles }: Sharing, standsFor: readonly string[]): void {
+  #placeFiles({ bundle, files, obstacles }: Sharing, standsFor: readonly string[], marks: ReadonlySet<string>): void {
     const { plugin, disk, record } = this.site;
     const [taken, misread]: [string[], string[]] = [[], []];
-    const skillFiles = new Map(plugin.skills.map((skill) => [skill.file, skill]));
     for (const [path, file] of bundle.files) {
       const isAuthored = !record.files.includes(path) && !path.startsWith(`${GENERATED_FOLDER}/`);
       const present = plugin.files.get(path) ?? this.files.get(path) ?? (isAuthored ? fileAt(disk, path) : undefined);
       if (present === file || standsFor.includes(path) || (present && isSameFile(present, file))) continue;
       if (path.endsWith('/.keep') && !present) continue;
-      const skill = skillFiles.get(path);
-      if (skill && file.diskPath === undefined) readAsWritten(bundle, skill, file);
-      else if (present && differsOnlyInQuotes(present, file))
+      if (present && differsOnlyInQuotes(present, file))
         bundle.ledger.splice(0, Infinity, ...bundle.ledger.map(withoutQuotes));
       else if (present) taken.push(path);
       else if (
-        path.startsWith(`${SKILLS_FOLDER}/`) ||
+        (path.startsWith(`${SKILLS_FOLDER}/`) && !marks.has(path)) ||
         this.#sharers.some(({ loads }) => loads(new Map([[path, file]])).length > 0)
       )
         misread.push(path);
@@ -171,12 +171,4 @@ function unmendedFields(client: LegacyClient, { files, ledger }: Bundle, { field
   return ledger
     .filter(({ kind, name }) => kind === 'field' && isAuthored(name) && !isSameJson(fields[name], mended[name]))
     .map(({ name }) => name);
-}
-
-/** In place there is one copy of a skill, so the bundle's rewriting of it does not happen. */
-function readAsWritten({ ledger }: Bundle, { name, text }: Skill, rewritten: PluginFile): void {
-  const index = ledger.findIndex((entry) => entry.kind === 'skill' && entry.name === name);
-  if (index < 0 || textOf(rewritten) === text) return;
-  const reason = `In place the client reads it as written. A bundle would differ: ${ledger[index]?.reason}`;
-  ledger[index] = ledgerEntry('skill', name, [degraded(reason)]);
 }

@@ -9,6 +9,11 @@ export function placeholdersFor(folder: Folder, adapters: readonly Adapter[]): s
   return [...new Set([standard, ...adapters.flatMap(({ placeholders }) => placeholders?.[folder] ?? [])])];
 }
 
+/** Every client's spelling of the user's project, for which the standard has none. */
+export function projectPlaceholders(adapters: readonly Adapter[]): string[] {
+  return [...new Set(adapters.flatMap(({ placeholders }) => placeholders?.project ?? []))];
+}
+
 export function anyOf(texts: readonly string[]): RegExp {
   return new RegExp(texts.map(escapeRegExp).join('|'), 'g');
 }

@@ -8,7 +8,7 @@ export function suggestTarget(written: string, known: readonly string[]): string
   return didYouMean((written && known.find((id) => id.startsWith(written))) || written, known);
 }
 
-/** The adapters that `ids` name, in their listed order. `all` names every one that is not an alias. */
+/** The adapters that `ids` name, in their listed order. `all` names every one but those that must be named. */
 export function selectTargets(adapters: readonly Adapter[], ids: readonly string[]): Adapter[] {
   const known = idsOf(adapters);
   const unknown = ids.find((id) => id !== 'all' && !known.includes(id));
@@ -17,5 +17,6 @@ export function selectTargets(adapters: readonly Adapter[], ids: readonly string
     const hint = `${suggestion ? `${suggestion} ` : ''}The targets are: ${known.join(', ')}.`;
     throw new PlugportError('unknown-target', `There is no target named ${quote(unknown)}.`, { hint });
   }
-  return adapters.filter(({ id, aliasOf }) => ids.includes(id) || (ids.includes('all') && !aliasOf));
+  const isInAll = ({ aliasOf, onlyWhenNamed }: Adapter) => !aliasOf && !onlyWhenNamed;
+  return adapters.filter((adapter) => ids.includes(adapter.id) || (ids.includes('all') && isInAll(adapter)));
 }

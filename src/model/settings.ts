@@ -27,6 +27,10 @@ export type Settings = {
   exclude?: string[];
   /** The Node servers that ship as one file, with their packages. */
   bundle?: string[];
+  /** The local servers that work on the user's project, and so start in it. */
+  startInProject?: string[];
+  /** How the user signs in to each remote server. */
+  oauth?: Record<string, OAuth>;
   catalog?: string | { name?: string; owner?: string; description?: string };
   launcher?: LauncherChoice;
   inputs?: Record<string, InputSetting>;
@@ -36,6 +40,9 @@ export type Settings = {
   published?: Record<string, Identity>;
   allowSecrets?: { file: string; rule: string; reason: string }[];
 };
+
+/** A public OAuth client. It has no secret, since a plugin cannot keep one. */
+export type OAuth = { clientId?: string; scopes?: string[] };
 
 /** What one client's users have installed. A build must not change it. */
 export type Identity = {
@@ -96,4 +103,9 @@ export function restrictingFields(fields: JsonObject = {}): string[] {
   const restricts = (value: Json | undefined) =>
     value !== false && ![[], ['*'], {}].some((open) => isSameJson(value, open));
   return Object.keys(fields).filter((key) => /tools$|auth/i.test(key) && restricts(fields[key]));
+}
+
+/** Whether a server is meant to start in the user's project. What one target's settings say comes first. */
+export function startsInProject({ startInProject }: Settings, server: string, override: ServerOverride = {}): boolean {
+  return override.startIn ? override.startIn === 'project' : (startInProject?.includes(server) ?? false);
 }

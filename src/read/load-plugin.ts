@@ -99,7 +99,7 @@ export function writtenName(located: Located, adapters: readonly Adapter[]): str
 }
 
 /** Whether a folder with no manifest is a plugin all the same. One whose manifest is only misnamed is not. */
-function hasParts({ tree, entries }: Located): boolean {
+export function hasParts({ tree, entries }: Pick<Located, 'tree' | 'entries'>): boolean {
   const names = tree.list('');
   if (names.some(isMisnamedManifest) || hasStandardServers(tree)) return false;
   const holdsSkill = (folder: string) => exists(tree, childPath(folder, SKILL_FILE));

@@ -61,6 +61,8 @@ export interface LoadOptions extends SourceOptions {
   bundling?: 'optional' | 'refused';
   /** The clients that will get the plugin, where the run knows them. */
   targets?: readonly string[];
+  /** Read the source's root, whatever plugins or catalogs it holds. */
+  rootOnly?: boolean;
 }
 
 /** One plugin's folder in a source, not yet read. */
@@ -111,6 +113,11 @@ export async function withSource<T>(options: SourceOptions, use: (opened: OpenSo
   }
 }
 
+const ROOT_ONLY: ReturnType<typeof discover> = {
+  roots: [{ folder: '', entries: [] }],
+  catalog: { entries: [], diagnostics: [] },
+};
+
 /** Finds a source's plugins, and has `read` read each. */
 export async function readSource<P extends LoadedPlugin>(
   adapters: readonly Adapter[],
@@ -122,7 +129,7 @@ export async function readSource<P extends LoadedPlugin>(
   assertNotHalfChanged(source, folder);
   const shown = (path: string) =>
     origin.kind === 'folder' ? displayPath(join(folder, path)) : posix.join(origin.subfolder ?? '', path);
-  const { roots, catalog } = discover(source, adapters, options.all);
+  const { roots, catalog } = options.rootOnly ? ROOT_ONLY : discover(source, adapters, options.all);
   const loaded: P[] = [];
   for (const root of roots) {
     const disk = root.folder === '' ? source : new DiskTree(join(source.root, root.folder));

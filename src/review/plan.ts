@@ -99,7 +99,7 @@ function serversOf(
     return {
       ...planned,
       packages: [...planned.packages, ...declaredPackages(server, shipped)],
-      startsInProject: unlessEmpty(Object.keys(inProject)),
+      startsInProject: settings.startInProject?.includes(name) ? ['all'] : unlessEmpty(Object.keys(inProject)),
     };
   });
 }

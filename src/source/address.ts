@@ -12,7 +12,7 @@ export interface SourceAddress extends Omit<SourceOrigin, 'revision'> {
   sha256?: string;
 }
 
-const ARCHIVE_URL = /^https?:\/\/[^?]+\.(?:zip|tgz|tar\.gz)(?:\?|$)/i;
+const ARCHIVE_URL = /^https?:\/\/[^?]+\.(?:zip|tgz|tar\.gz|mcpb|dxt)(?:\?|$)/i;
 const GIT_URL = /^(?:https?|ssh|git|file):\/\/|^[\w.-]+@[\w.-]+:/i;
 const GITHUB_PAGE = /^(https:\/\/github\.com\/[^/]+\/[^/]+)\/tree\/([^/]+)(?:\/(.*))?$/;
 const GITHUB_NAME = /^(?:github:|github\.com\/)?([A-Za-z0-9][\w-]*\/[\w.-]+?)(?:\.git)?(?:\/([^@]*))?(?:@(.+))?$/;
@@ -54,7 +54,7 @@ function locate(text: string, { ref, sha256 }: SourceOptions): SourceAddress {
   if (GIT_URL.test(url)) return { kind: 'git', location: url };
 
   // Below a folder that is here, or with an archive's ending, it is a mistyped path.
-  const looksLocal = existsSync(text.split('/', 1)[0] as string) || /\.(?:zip|tgz|gz)$/i.test(text);
+  const looksLocal = existsSync(text.split('/', 1)[0] as string) || /\.(?:zip|tgz|gz|mcpb|dxt)$/i.test(text);
   const name = looksLocal ? null : GITHUB_NAME.exec(text);
   if (name) return { kind: 'git', location: `https://github.com/${name[1]}.git`, subfolder: name[2], ref: name[3] };
   throw new PlugportError('source-not-found', `${text} does not exist.`, { path: text });

@@ -2,11 +2,15 @@ import { ProcessError } from '../base/process/process.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Observation, Probe, ProbedPlugin } from '../model/contract/probe.js';
 import type { Sandbox } from '../model/contract/sandbox.js';
+import type { Played } from '../model/contract/turn.js';
 import { adapterFor } from '../model/registry.js';
 import { watchLanguageServers } from './language-servers.js';
 import type { ServersJob, ServersTried } from './probe/own-server.js';
 import type { SentHeaders } from './probe/remote-server.js';
+import { keepHome } from './sandbox/keep-home.js';
 import { type SandboxOptions, withSandbox } from './sandbox/sandbox.js';
+import { measureCost, openingWithout } from './turn/cost.js';
+import { playScript } from './turn/play.js';
 import { watchParts } from './turn/watch.js';
 
 /** What a worker can be asked to do. It crosses a process boundary, so it is plain data. */
@@ -58,14 +62,23 @@ export function perform(
 export async function tryClient(probe: Probe, sandbox: Sandbox, plugin: ProbedPlugin): Promise<ClientTrial> {
   let step: 'add' | 'observe' = 'add';
   try {
-    const watch = probe.turn && plugin.parts && watchParts(probe.turn, sandbox, plugin, plugin.parts);
-    const { folder, languageServers } = plugin;
-    const watchLanguages = languageServers && watchLanguageServers(probe.turn, sandbox, folder, languageServers);
+    const { turn } = probe;
+    const { folder, languageServers, scripts = [], cost } = plugin;
+    const baseline = turn && cost && (await openingWithout(probe, turn, sandbox));
+    const watch = turn && plugin.parts && watchParts(turn, sandbox, plugin, plugin.parts);
+    const watchLanguages = languageServers && watchLanguageServers(turn, sandbox, folder, languageServers);
     await probe.add(sandbox, [plugin]);
     step = 'observe';
-    const observation = await probe.observe(sandbox, [plugin]);
-    const parts = [...((await watch?.(observation)) ?? []), ...((await watchLanguages?.()) ?? [])];
-    return { observation: parts.length > 0 ? { ...observation, parts } : observation };
+    const asInstalled = turn && (scripts.length > 0 || cost) ? await keepHome(sandbox) : undefined;
+    const listed = await probe.observe(sandbox, [plugin]);
+    const parts = [...((await watch?.(listed)) ?? []), ...((await watchLanguages?.()) ?? [])];
+    const observation = parts.length > 0 ? { ...listed, parts } : listed;
+    if (!turn || !asInstalled) return { observation };
+
+    const played: Played[] = [];
+    for (const script of scripts) played.push(await asInstalled(() => playScript(turn, sandbox, plugin, script)));
+    const measured = baseline && (await asInstalled(() => measureCost(turn, sandbox, plugin, cost, baseline)));
+    return { observation: { ...observation, played, cost: measured } };
   } catch (error) {
     const isLate = error instanceof ProcessError && error.ranOutOfTime;
     return { failedTo: isLate ? 'finish' : step, error: (error as Error).message };

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
-import { PAGE, partsIn, sharesTable, TABLE } from '../../scripts/shares-table.js';
+import { PAGE, partsIn, withShares } from '../../scripts/shares-table.js';
 import { build } from '../../src/index.js';
 import { copyCorpus } from '../support/corpus.js';
 import { newFolder } from '../support/folders.js';
@@ -32,8 +32,15 @@ describeShared('the corpus', () => {
     }
   });
 
-  test('docs/parts.md has the current shares', () => {
-    const [written] = TABLE.exec(readFileSync(PAGE, 'utf8'));
-    expect(written, 'Run `node scripts/part-shares.js`.').toBe(sharesTable(plugins));
+  test('docs/losses.md has the current shares', () => {
+    const page = readFileSync(PAGE, 'utf8');
+    expect(page.match(/^\| `codex` /gm)).toHaveLength(2);
+    expect(page, 'Run `node scripts/part-shares.js`.').toBe(withShares(page, plugins));
+  });
+
+  // The skill's files lie one folder down.
+  test('only one skill has broken links', () => {
+    const broken = plugins.flatMap(({ diagnostics }) => diagnostics.filter(({ code }) => code === 'link-broken'));
+    expect([...new Set(broken.map(({ file }) => file))]).toEqual(['skills/nextjs/SKILL.md']);
   });
 });

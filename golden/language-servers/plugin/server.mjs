@@ -17,7 +17,7 @@ function answer({ id, method, params }) {
 process.stdin.on('data', (chunk) => {
   pending = Buffer.concat([pending, chunk]);
   for (;;) {
-    const [head, length] = /^Content-Length: (\d+)[^]*?\r\n\r\n/.exec(pending.toString('latin1')) ?? [];
+    const [head, length] = /^Content-Length: (\d+)[\s\S]*?\r\n\r\n/.exec(pending.toString('latin1')) ?? [];
     const end = head?.length + Number(length);
     if (!head || pending.length < end) return;
     answer(JSON.parse(pending.subarray(head.length, end)));

@@ -8,12 +8,18 @@ export function parseObject<T extends object>(text: string): T | undefined {
   }
 }
 
-/** The first line of a JSON Lines stream that has all the given fields. */
-export function findEvent<T extends object>(output: string, fields: Readonly<Record<string, string>>): T {
-  for (const line of output.split('\n')) {
+/** The lines of a JSON Lines stream that have all the given fields. */
+export function eventsIn<T extends object>(output: string, fields: Readonly<Record<string, string>>): T[] {
+  return output.split('\n').flatMap((line) => {
     const event = parseObject<Record<string, unknown>>(line);
-    if (event && Object.entries(fields).every(([key, value]) => event[key] === value)) return event as T;
-  }
+    return event && Object.entries(fields).every(([key, value]) => event[key] === value) ? [event as T] : [];
+  });
+}
+
+/** The first of them. */
+export function findEvent<T extends object>(output: string, fields: Readonly<Record<string, string>>): T {
+  const [event] = eventsIn<T>(output, fields);
+  if (event) return event;
   throw new Error(`The client printed no event with ${JSON.stringify(fields)}:\n${output}`);
 }
 

@@ -2,7 +2,7 @@ import { type Files, jsonFile, textFile } from '../../base/tree/file.js';
 import { SCENARIO_FOLDER } from '../../model/scenario.js';
 import { NAMESPACE, type Settings } from '../../model/settings.js';
 import { MANIFEST_FILE, MANIFEST_SCHEMA, SERVERS_FILE, SERVERS_SCHEMA } from '../../model/standard.js';
-import server from './server.mjs?raw';
+import type { StarterTemplate } from './templates.js';
 
 const SKILL = `---
 name: greet
@@ -25,21 +25,24 @@ scenarios:
 `;
 
 /** A plugin with one skill, one server and one scenario, which works as it is. */
-export function starterFiles(name: string, catalog: Settings['catalog']): Files {
+export function starterFiles(
+  { server, settings, files }: StarterTemplate,
+  name: string,
+  catalog: Settings['catalog'],
+): Files {
   const manifest = {
     $schema: MANIFEST_SCHEMA,
     name,
     version: '0.1.0',
     description: 'Greets people by name.',
     keywords: ['greet'],
-    extensions: catalog && { [NAMESPACE]: { catalog } },
+    extensions: (catalog || settings) && { [NAMESPACE]: { ...settings, catalog } },
   };
-  const greeter = { type: 'stdio', command: 'node', args: ['${PLUGIN_ROOT}/server/index.mjs'] };
   return new Map([
     [MANIFEST_FILE, jsonFile(manifest)],
-    [SERVERS_FILE, jsonFile({ $schema: SERVERS_SCHEMA, mcpServers: { greeter } })],
+    [SERVERS_FILE, jsonFile({ $schema: SERVERS_SCHEMA, mcpServers: { greeter: server } })],
     ['skills/greet/SKILL.md', textFile(SKILL)],
-    ['server/index.mjs', textFile(server)],
+    ...Object.entries(files(name)),
     [`${SCENARIO_FOLDER}/greet.yaml`, textFile(SCENARIOS)],
   ]);
 }

@@ -46,17 +46,30 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      # Replace this step if the plugin is built some other way.
+      # Replace this step if the plugins are built some other way.
       - name: Build the plugin
         run: |
-          cd "$SOURCE"
-          [ -f package.json ] || exit 0
-          if [ -f pnpm-lock.yaml ]; then corepack pnpm install --frozen-lockfile
-          elif [ -f yarn.lock ]; then corepack yarn install --frozen-lockfile
-          elif [ -f package-lock.json ]; then npm ci
-          else npm install --no-package-lock
-          fi
-          npm run build --if-present
+          # The repository and the source come first, since either may be a workspace that holds the plugins' packages.
+          { plugport check "$SOURCE" --json || true; } | node -e '
+            const { plugins = [] } = JSON.parse(require("fs").readFileSync(0));
+            const folders = [".", process.env.SOURCE, ...plugins.map(({ path }) => path)];
+            for (const folder of new Set(folders.map((each) => require("path").resolve(each)))) console.log(folder);
+          ' >"$RUNNER_TEMP/folders"
+          mapfile -t folders <"$RUNNER_TEMP/folders"
+          source=$(realpath "$SOURCE")
+          for folder in "${folders[@]}"; do
+            cd "$folder"
+            [ -f package.json ] || continue
+            is_workspace=$([ -f pnpm-workspace.yaml ] || grep -q '"workspaces"' package.json && echo yes || true)
+            [[ $is_workspace || $folder/ == "$source"/* ]] || continue
+            if [ -f pnpm-lock.yaml ]; then corepack pnpm install --frozen-lockfile
+            elif [ -f yarn.lock ]; then corepack yarn install --frozen-lockfile
+            elif [ -f package-lock.json ]; then npm ci
+            elif [ -z "${in_workspace-}" ]; then npm install --no-package-lock
+            fi
+            in_workspace+=$is_workspace
+            if [[ $folder/ == "$source"/* ]]; then npm run build --if-present; fi
+          done
       - name: Check
         run: |
           plugport check "$SOURCE" --format github
@@ -102,7 +115,13 @@ jobs:
       - name: Test
         run: |
           if [ "$TARGET" != portable ]; then plugport clients install "$TARGET"; fi
-          plugport test "$SOURCE" --target "$TARGET" --out "$RUNNER_TEMP/shard"
+          flags=(--target "$TARGET" --out "$RUNNER_TEMP/shard")
+          # uv downloads a Python server's packages as it starts.
+          if grep -rqE --include=mcp.json '"command": *"uv"' "$SOURCE"; then
+            pipx install uv
+            flags+=(--network)
+          fi
+          plugport test "$SOURCE" "${flags[@]}"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6
         with:

@@ -6,6 +6,7 @@ import { neutralParts } from '../../read/parts/read.js';
 import { partWithClientNames, recordOwnNames } from '../references/parts.js';
 import { type Fate, isLost, PartAccount } from './account.js';
 import { Bridge } from './bridge.js';
+import { ownKeysOf } from './loose-agents.js';
 import { fitOwnFields } from './own-fields.js';
 import { PartOutput } from './part-output.js';
 import { type OwnParts, placeOwnParts } from './place-own-parts.js';
@@ -61,8 +62,11 @@ function translateParts(draft: Draft, account: PartAccount, own: OwnParts): void
   for (const [part, fate] of fates) account.settle(part, fate);
 }
 
-function unreadFieldChanges({ label }: Draft, { otherFields, activeFields }: NeutralPart): Change[] {
-  const inertFields = otherFields.filter((field) => !activeFields.includes(field));
+function unreadFieldChanges(draft: Draft, part: NeutralPart): Change[] {
+  const { label } = draft;
+  const carried = ownKeysOf(draft, part);
+  const activeFields = part.activeFields.filter((field) => !carried.includes(field));
+  const inertFields = part.otherFields.filter((field) => ![...carried, ...activeFields].includes(field));
   const list = (fields: readonly string[]) => sentenceList(fields.map(quote));
   return [
     ...(activeFields.length > 0 ? [degraded(`Its ${list(activeFields)} cannot be carried to ${label}.`)] : []),

@@ -11,6 +11,7 @@ import { restrictingFields, type ServerOverride } from '../../model/settings.js'
 import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
 import { Delivery } from './inputs.js';
 import { Launchers } from './launchers.js';
+import { planOAuth } from './oauth.js';
 import { planRemote } from './remote.js';
 import { planStdio } from './stdio.js';
 
@@ -93,6 +94,7 @@ function plan(planning: Planning, server: Server): ClientServer | undefined {
   const planned = server.transport === 'stdio' ? planStdio(planning, server) : planRemote(planning, server);
   if (!planned) return undefined;
   changes.push(...othersRestrictions(planning, server));
+  const oauth = planOAuth(planning, server);
   if (layout.portable) {
     const lost = override.entry ? ['its own definition'] : Object.keys(override.fields ?? {}).map(quote);
     if (lost.length > 0)
@@ -104,15 +106,20 @@ function plan(planning: Planning, server: Server): ClientServer | undefined {
       path === MANIFEST_FILE || path === SERVERS_FILE || (draft.plugin.files.has(path) && !draft.files.has(path));
     if (isGone) changes.push(degraded(`It refers to ${path}, which this layout does not hold as it was.`, place));
   }
-  return { ...planned, fields: { ...(server.disabled && traits.disabledFields), ...override.fields } };
+  return { ...planned, fields: { ...(server.disabled && traits.disabledFields), ...oauth, ...override.fields } };
 }
 
 /** Limits and sign-in settings that the author wrote for other clients only. */
 function othersRestrictions({ draft, override }: Planning, { name, origin }: Server): Change[] {
   if (draft.layout.whole || override.entry || restrictingFields(override.fields).length > 0) return [];
+  const { overrides, oauth } = draft.plugin.settings;
+  const signsIn = (field: string) => /oauth|^auth$/i.test(field);
   return draft.context.adapters.flatMap(({ id, label }) => {
-    const fields = restrictingFields(own(draft.plugin.settings.overrides?.[id]?.servers, name)?.fields);
-    return fields.length > 0 ? [degraded(`Only ${label} gets its ${sentenceList(fields.map(quote))}.`, origin)] : [];
+    const written = restrictingFields(own(overrides?.[id]?.servers, name)?.fields);
+    const fields = written.filter((field) => !signsIn(field) || !own(oauth, name));
+    const remedy = fields.some(signsIn) ? ' The "oauth" setting is for every client.' : '';
+    const reason = `Only ${label} gets its ${sentenceList(fields.map(quote))}.${remedy}`;
+    return fields.length > 0 ? [degraded(reason, origin)] : [];
   });
 }
 

@@ -4,6 +4,7 @@ import type { ClientStdio } from '../../model/contract/client-server.js';
 import { within } from '../../model/diagnostics/diagnostic.js';
 import { degraded, dropped, translated } from '../../model/ledger.js';
 import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
+import { startsInProject } from '../../model/settings.js';
 import { inputsOf, isFolder, literalsOf, pathBelow, renderTemplate, type Template } from '../../model/template.js';
 import { withUvEnvironment } from '../uv-environment.js';
 import { needsNode, touchesPackage } from './self-contained.js';
@@ -14,13 +15,12 @@ import { type WindowsStart, windowsStart } from './windows.js';
 export function planStdio(planning: Planning, source: StdioServer): ClientStdio | undefined {
   const { draft, changes, override, delivery } = planning;
   const { traits, label, layout } = draft;
-  const staysInProject = override.startIn === 'project' && !layout.portable;
+  const wantsProject = startsInProject(draft.plugin.settings, source.name, override);
+  // A target's own setting leaves the folder to its client, whatever that chooses.
+  const staysInProject = wantsProject && !layout.portable && Boolean(override.startIn ?? traits.project);
   const server = withDeliverableInputs(planning, withUvEnvironment(draft, source, staysInProject, changes));
   if (!server) return undefined;
 
-  if (override.startIn === 'project' && layout.portable) {
-    changes.push(degraded("It starts in the plugin's folder, not in the user's project.", source.origin));
-  }
   const needsPackage = staysInProject ? usesFolder(server) : touchesPackage(server, draft.plugin.files);
   const gaps = [...(needsPackage ? folderGaps(planning, server, staysInProject) : []), ...textGaps(planning, server)];
   const windows = onWindows(planning, server);
@@ -40,6 +40,12 @@ export function planStdio(planning: Planning, source: StdioServer): ClientStdio 
     reasons.length > 0 && canLaunch
       ? launched(planning, server, reasons, staysInProject)
       : direct(planning, server, staysInProject);
+  if (wantsProject && (!staysInProject || (planned.launched && planned.cwd))) {
+    changes.push(degraded("It starts in the plugin's folder, not in the user's project.", source.origin));
+  } else if (wantsProject && !override.startIn) {
+    changes.push(translated("It starts in the user's project."));
+    if (typeof traits.project === 'string') planned.cwd = traits.project;
+  }
   const isShellLauncher = planned.launched && planned.command === 'sh' && !traits.runsInContainer;
   const cause =
     windows.obstacle ?? (isShellLauncher ? 'the launcher is a sh script' : !planned.launched && windows.gap);

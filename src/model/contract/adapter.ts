@@ -39,8 +39,8 @@ export interface Adapter {
   installHint(bundle: BuiltBundle): string;
 
   dialect?: Dialect;
-  /** Placeholders of the client's own for the plugin's folders, which are literal text elsewhere. */
-  placeholders?: { root?: readonly string[]; data?: readonly string[] };
+  /** Placeholders of the client's own for the plugin's folders and the user's project, which are literal text elsewhere. */
+  placeholders?: { root?: readonly string[]; data?: readonly string[]; project?: readonly string[] };
   /** What works in a text for tools and parts. Without it, names in text are explained to the model. */
   names?: ClientNames;
   ownKeys?: OwnKeys;

@@ -15,8 +15,6 @@ export interface ProjectLayout {
   /** How its servers are written. */
   syntax?: ServerSyntax;
   prompts?: ServerPrompts;
-  /** The placeholders for the project's folder in a server's text. */
-  placeholders?: readonly string[];
 }
 
 /** Commands, agents or rules, one in each file. */
@@ -28,6 +26,8 @@ export interface ProjectDocuments {
   ending: RegExp;
   /** The fields that the client acts on in a project, and not in a plugin. */
   projectFields?: readonly string[];
+  /** Matches a rule's import of another file. Its one group is the path. */
+  imports?: RegExp;
   /** When a rule applies. Without this, it always does. */
   scope?: RuleFormat['read'];
 }

@@ -1,4 +1,6 @@
+import type { JsonObject } from '../../base/text/json.js';
 import type { Input, PartKind } from '../plugin.js';
+import type { OAuth } from '../settings.js';
 import type { Transport } from '../standard.js';
 import type { PartFormats } from './part-formats.js';
 import type { SkillTraits } from './skill-traits.js';
@@ -19,6 +21,10 @@ export interface Traits {
    * `relative`: resolved against the plugin's folder. `ignored`: not usable.
    */
   cwd: 'standard' | 'placeholder' | 'relative' | 'ignored';
+  /** How a server starts in the user's project: with no `cwd`, or with this placeholder as its `cwd`. */
+  project?: true | string;
+  /** The fields of a remote server's entry for each OAuth setting that the client takes. */
+  oauth?: { takes: readonly (keyof OAuth)[]; fields(oauth: OAuth): JsonObject };
   /** Creates a `cwd` below the data folder. */
   createsDataCwd?: boolean;
   /** Literal text that the client would rewrite, by where it stands. */

@@ -1,25 +1,62 @@
+import type { Output } from '../../base/process/process.js';
 import type { JsonObject } from '../../base/text/json.js';
+import type { McpNaming } from './part-formats.js';
 import type { Sandbox } from './sandbox.js';
 
 /** Takes one turn of a conversation in a real client, against a scripted model on loopback. */
-export interface TurnDriver {
+export interface TurnDriver extends BuiltInCalls {
   protocol: ModelProtocol;
-  /** The client's call for running a shell command. */
-  shell(command: string): ToolCall;
-  /** Its call for writing a new file. */
-  write(path: string): ToolCall;
+  /** How the client names a server's tools. */
+  mcp: McpNaming;
   /** What the user types for one of a plugin's commands, where the client has them. */
   command?(plugin: string, name: string): string;
+  /** What the user types to start a skill, unless that works only at a terminal. */
+  skill?(plugin: string, name: string): string;
+  /** The model's call for using a skill. */
+  useSkill?(plugin: string, name: string, args?: string): ToolCall;
+  /** Without such a call, the model reads the skill's file, if what it was told names one. */
+  skillFile?(plugin: string, name: string, told: string): string | undefined;
+  /** A skill that the user starts is only pointed out to the model, which then reads it. */
+  pointsAtSkills?: boolean;
+  /** The tools that the client names in its text, and does not describe until the model asks. */
+  deferredTools?(told: string): string[];
+  /** The client changes only a file that the model has read. */
+  readsFirst?: boolean;
+  wording: Wording;
   /** Runs the client to its end, with every tool approved. The plugins have been added by its probe. */
-  run(sandbox: Sandbox, origin: string, request: TurnRequest): Promise<unknown>;
+  run(sandbox: Sandbox, origin: string, request: TurnRequest): Promise<Output>;
   /** What the driver switches off, without which no hook would run. */
   hookCaveat?: string;
 }
 
+/** The client's calls for its own tools. Paths are absolute. */
+export interface BuiltInCalls {
+  shell(command: string): ToolCall;
+  read(path: string): ToolCall;
+  write(path: string, content?: string): ToolCall;
+  edit(path: string, old: string, replacement: string): ToolCall;
+}
+
+/** The client's own words in a tool's result, and in what it prints. */
+export interface Wording {
+  /** Matches the result of a call that a hook refused. Without this, the result is just the hook's reason. */
+  blocked?: RegExp;
+  /** Why a result says nothing about the plugin. */
+  excuse?(text: string): string | undefined;
+  /** Matches the result of a shell command that did not exit with 0. */
+  shellFailed?: RegExp;
+  /** Whether a call failed, for a model API that has no mark for it. */
+  hasFailed?(exchange: { id: string; call: ToolCall; text: string }, printed: string): boolean;
+  /** A result without the client's frame around it, which may repeat the call. */
+  unframe?(text: string, call: ToolCall): string;
+}
+
 export interface TurnRequest {
   prompt: string;
+  /** The prompt starts a command or skill. By default, one that begins with `/` does. */
+  invokes?: boolean;
   /** What the model calls, one after another, before it ends the turn. */
-  calls?: readonly ToolCall[];
+  calls?: readonly (ToolCall | LateCall)[];
   /** Without this, a client that would wait long for the plugin's servers may leave them off. */
   needsServers?: boolean;
   /** More variables for the client, and so for its hooks. */
@@ -33,11 +70,37 @@ export interface ToolCall {
   namespace?: string;
 }
 
-/** Just enough of a model API to call a tool and to end a turn, as server-sent events. */
+/** A call that is decided when its time has come. With none, the model goes on to the next. */
+export type LateCall = (conversation: Conversation) => ToolCall | undefined;
+
+/** Just enough of a model API to read a request, to call a tool and to end a turn, as server-sent events. */
 export interface ModelProtocol {
+  read(request: JsonObject): Conversation;
+  /** The names of the tools on offer. */
   tools(request: JsonObject): string[];
   call(call: ToolCall, id: string): (object | string)[];
   end(): (object | string)[];
+}
+
+/** What one request tells the model, without what the model itself said before. */
+export interface Conversation {
+  tools: OfferedTool[];
+  messages: SentText[];
+}
+
+export interface OfferedTool extends Omit<ToolCall, 'input'> {
+  description: string;
+  /** Its parameters, as JSON. */
+  schema: string;
+}
+
+export interface SentText {
+  role: 'system' | 'user' | 'tool';
+  text: string;
+  /** For a tool's result: the id of the call. */
+  answers?: string;
+  /** Set where the protocol has a mark for it. */
+  isError?: boolean;
 }
 
 /** What to look for in a turn. It crosses a process boundary, so it is plain data. */
@@ -74,7 +137,14 @@ export interface Script {
 }
 
 export type UserMessage =
-  { kind: 'text'; text: string } | { kind: 'command' | 'skill'; name: string; arguments?: string };
+  | { kind: 'text'; text: string }
+  | {
+      kind: 'command' | 'skill';
+      name: string;
+      arguments?: string;
+      /** A stretch of its text, which shows that the client knew it. */
+      mark?: string;
+    };
 
 export type ScriptStep =
   | { kind: 'call'; server: string; tool: string; input: JsonObject }
@@ -116,7 +186,7 @@ export interface CostPlan {
     name: string;
     /** What the client calls it. */
     listedAs: string;
-    /** Its description or, for a rule, its text. */
+    /** Its description, a rule's text, or a server's instructions. */
     text?: string;
   }[];
 }

@@ -14,12 +14,18 @@ export class Findings {
   readonly #texts = new Map<string, SourceText>();
   readonly #files = new Set<string | undefined>();
   #movedFrom: ReadonlyMap<string, string> = new Map();
+  #hidesExcerpts = false;
 
   constructor(private readonly tree: FileTree) {}
 
   /** From now on, a finding in a file that a conversion moved names the path that the author can open. */
   followMoves(movedFrom: ReadonlyMap<string, string>): void {
     this.#movedFrom = movedFrom;
+  }
+
+  /** For a source whose lines may hold keys. */
+  hideExcerpts(): void {
+    this.#hidesExcerpts = true;
   }
 
   report(code: Code, place: Place, message: string, details: Pick<Details, 'hint' | 'target'> = {}): void {
@@ -44,7 +50,9 @@ export class Findings {
     const lineOf = ({ file, line }: Diagnostic) => `${file}:${line}`;
     const secretLines = new Set(this.#found.filter(({ code }) => code === 'literal-credential').map(lineOf));
     return this.#found
-      .map((found) => (secretLines.has(lineOf(found)) ? { ...found, excerpt: undefined } : found))
+      .map((found) =>
+        this.#hidesExcerpts || secretLines.has(lineOf(found)) ? { ...found, excerpt: undefined } : found,
+      )
       .sort((a, b) => compareText(a.file ?? '', b.file ?? '') || (a.line ?? 0) - (b.line ?? 0));
   }
 

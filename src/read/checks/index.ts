@@ -7,12 +7,14 @@ import { checkLanguageServers } from './language-servers.js';
 import { checkLinks } from './links.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkCommands, checkServerPaths } from './server-paths.js';
+import { checkServerSettings } from './server-settings.js';
 import { checkSkillFields } from './skills.js';
 import { checkOverlays, checkStrayParts, checkStraySkills } from './strays.js';
 
 const CHECKS = [
   checkCommands,
   checkServerPaths,
+  checkServerSettings,
   checkPlaceholders,
   checkCredentials,
   checkSkillFields,

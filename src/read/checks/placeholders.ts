@@ -1,5 +1,5 @@
 import { quote } from '../../base/text/words.js';
-import { anyOf, placeholdersFor } from '../../model/placeholders.js';
+import { anyOf, placeholdersFor, projectPlaceholders } from '../../model/placeholders.js';
 import { type Server, valuesOf } from '../../model/server.js';
 import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
 import { literalsOf, renderTemplate, type Template } from '../../model/template.js';
@@ -20,7 +20,11 @@ export const checkPlaceholders: Check = ({ plugin, findings, adapters }) => {
           ? ROOT_PLACEHOLDER
           : datas.includes(placeholder) && DATA_PLACEHOLDER;
         if (!standard && isScriptOf(server, template)) continue;
-        if (!standard) findings.report('unexpanded-variable', place, message);
+        if (projectPlaceholders(adapters).includes(placeholder) && server.transport === 'stdio') {
+          const remedy = field === 'cwd' ? 'Remove "cwd"' : 'Write . in its place';
+          const hint = `${remedy}, and add "startInProject": [${quote(server.name)}] to the plugport settings.`;
+          findings.report('unexpanded-variable', place, message, { hint });
+        } else if (!standard) findings.report('unexpanded-variable', place, message);
         else if (['args', 'env', 'cwd'].includes(field)) {
           findings.report('foreign-placeholder', place, message, { hint: `Write ${standard} instead.` });
         } else {

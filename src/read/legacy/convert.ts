@@ -6,7 +6,7 @@ import type { Adapter } from '../../model/contract/adapter.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { cosmeticLoss, type LedgerEntry } from '../../model/ledger.js';
 import { idsOf } from '../../model/registry.js';
-import { NAMESPACE } from '../../model/settings.js';
+import { type InputSetting, NAMESPACE } from '../../model/settings.js';
 import { MANIFEST_FILE, MANIFEST_SCHEMA, type Manifest, SERVERS_FILE } from '../../model/standard.js';
 import type { CatalogEntry } from '../catalog.js';
 import { type Reading, readJsonDocument } from '../document.js';
@@ -29,6 +29,8 @@ export interface ConvertOptions {
   entries: readonly CatalogEntry[];
   /** Read only this format. */
   from?: string;
+  /** What stands in the place of keys that were taken out of the source. */
+  inputs?: Record<string, InputSetting>;
 }
 
 export interface Converted extends Pick<Conversion, 'files' | 'movedFrom' | 'serverLists'> {
@@ -60,6 +62,7 @@ export function convertPlugin(
   const selection = selectFiles(reading.tree);
   const source = selection.files;
   const conversion = new Conversion({ ...reading, purpose, adapters, clients, views, portable, source });
+  if (options.inputs) conversion.settings.inputs = options.inputs;
 
   const metadata = convertMetadata(conversion, options.folderName);
   const origins = convertServers(conversion);
@@ -101,7 +104,7 @@ function readPortableDocument(reading: Reading, adapters: readonly Adapter[]): J
 }
 
 /** Catalogs, and the manifests that `--from` passes over, would make clients read something else than the package. */
-function leaveOutOtherFormats({ context, files, ledger, moves }: Conversion): void {
+export function leaveOutOtherFormats({ context, files, ledger, moves }: Conversion): void {
   const leaveOut = (path: string, reason: string) =>
     files.delete(path) && ledger.push(cosmeticLoss('file', path, reason));
   for (const { catalog, label } of moves ? context.adapters : []) {

@@ -107,7 +107,7 @@ function withExported(definition: Definition, names: readonly string[]): Definit
 }
 
 /** Makes a definition every client's. Returns its entry for `mcp.json`, if it has one. */
-function share(conversion: Conversion, shared: Candidate, inputs: Inputs, changes: Change[]): unknown {
+export function share(conversion: Conversion, shared: Candidate, inputs: Inputs, changes: Change[]): unknown {
   const { tree, findings, source } = conversion.context;
   const { name, server, origin, disabled, isPortable } = shared;
   if (!server) return undefined;

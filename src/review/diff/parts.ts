@@ -53,15 +53,18 @@ const compareHooks: Compare<PlannedHook> = (next, old) => [
     : [next.canBlock ? widening('can block') : neutral('can no longer block')]),
 ];
 
-const comparePrompts: Compare<PlannedPrompt> = (next, old) => {
-  const grantsSomething = next.allowedTools.length + next.shellCommands.length > 0;
-  const invocation = old ? restrictionChange('for the user alone to invoke', old.userOnly, next.userOnly) : [];
-  return [
-    ...listChanges('may use unasked', old?.allowedTools, next.allowedTools, includesTool),
-    ...listChanges('runs', old?.shellCommands, next.shellCommands),
-    ...invocation.map((detail) => ({ ...detail, widens: detail.widens && grantsSomething })),
-  ];
-};
+/** The model picks a skill by itself as a matter of course, so any skill that it can newly start is a widening. */
+const comparePrompts =
+  (kind: 'skill' | 'command'): Compare<PlannedPrompt> =>
+  (next, old) => {
+    const grantsSomething = kind === 'skill' || next.allowedTools.length + next.shellCommands.length > 0;
+    const invocation = old ? restrictionChange('for the user alone to invoke', old.userOnly, next.userOnly) : [];
+    return [
+      ...listChanges('may use unasked', old?.allowedTools, next.allowedTools, includesTool),
+      ...listChanges('runs', old?.shellCommands, next.shellCommands),
+      ...invocation.map((detail) => ({ ...detail, widens: detail.widens && grantsSomething })),
+    ];
+  };
 
 const compareAgents: Compare<PlannedAgent> = (next, old) => {
   const tools = (agent: PlannedAgent) => agent.tools ?? ['*'];
@@ -103,8 +106,8 @@ export function partChanges(
     ...changesOf('server', old?.servers, next?.servers, compareServers),
     ...changesOf('input', old?.inputs, next?.inputs, compareInputs),
     ...changesOf('hook', old?.hooks, next?.hooks, compareHooks),
-    ...changesOf('skill', old?.skills, next?.skills, comparePrompts, textChange),
-    ...changesOf('command', old?.commands, next?.commands, comparePrompts, textChange),
+    ...changesOf('skill', old?.skills, next?.skills, comparePrompts('skill'), textChange),
+    ...changesOf('command', old?.commands, next?.commands, comparePrompts('command'), textChange),
     ...changesOf('agent', old?.agents, next?.agents, compareAgents, textChange),
     ...changesOf('rule', old?.rules, next?.rules, compareRules, textChange),
   ];

@@ -4,17 +4,13 @@ import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type CallToolResult, ErrorCode, ListRootsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
-import { mapValues } from '../../base/text/json.js';
 import { didYouMean, quote, sample } from '../../base/text/words.js';
-import { DiskTree } from '../../base/tree/disk.js';
-import { lenientTextOf, textFile } from '../../base/tree/file.js';
-import { exists, fileAt } from '../../base/tree/tree.js';
-import { writeFiles } from '../../emit/output/files.js';
 import type { Sandbox } from '../../model/contract/sandbox.js';
 import type { Played, Script, ScriptStep, StepResult } from '../../model/contract/turn.js';
 import type { Server } from '../../model/server.js';
 import { type Connection, connect, isDisconnection, newClient, type ServerValues } from './connection.js';
 import { lastWords } from './symptoms.js';
+import { fillWorkspace, inspectWorkspace } from './workspace.js';
 
 type Call = ScriptStep & { kind: 'call' };
 
@@ -26,7 +22,7 @@ export async function playCalls(
 ): Promise<Played> {
   const workspace = mkdtempSync(join(sandbox.home, 'workspace-'));
   const data = mkdtempSync(join(sandbox.home, 'plugin-data-'));
-  writeFiles(workspace, new Map(Object.entries(mapValues(script.files, (text) => textFile(text)))));
+  fillWorkspace(workspace, script);
   const connections = new Map<string, Connection>();
   const open = async (name: string) => {
     const client = newClient({ roots: {} });
@@ -53,13 +49,11 @@ export async function playCalls(
     if (stderr) transcript.push(`## The stderr of ${name}\n${stderr}`);
   }
 
-  const tree = new DiskTree(workspace);
-  const textAt = (path: string) => (exists(tree, path) ? (lenientTextOf(fileAt(tree, path)) ?? '') : null);
   return {
     user: { outcome: 'worked', text: '' },
     steps,
     sent: [],
-    files: Object.fromEntries(script.inspect.map((path) => [path, textAt(path)])),
+    files: inspectWorkspace(workspace, script),
     transcript: `${transcript.join('\n\n')}\n`,
   };
 }

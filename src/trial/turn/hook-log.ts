@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { formatJson, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import { parseObject } from '../../base/text/json-output.js';
 import { shellWord } from '../../base/text/words.js';
+import type { Sandbox } from '../../model/contract/sandbox.js';
 import type { WatchedHook } from '../../model/contract/turn.js';
 
 /** Where a bridge writes down each run of a script. */
@@ -13,10 +14,16 @@ export interface HookRun {
   /** Missing, as is `failure`, when it was not seen to end. */
   status?: number;
   failure?: string;
+  stdout?: string;
   stderr?: string;
+  /** What a bridge made of its answer. */
+  verdict?: { deny?: string; halt?: string; context?: string };
 }
 
-/** What a turn's hooks leave in a folder: the bridge's log, and two files for each run of a hook in the client's own dialect. */
+/** The folder in which a turn's hooks leave their traces. */
+export const hookRecords = ({ home }: Sandbox) => join(home, 'hook-runs');
+
+/** What a turn's hooks leave in a folder: the bridge's log, and three files for each run of a hook in the client's own dialect. */
 export const bridgeLog = (records: string) => join(records, 'bridge.log');
 
 /**
@@ -40,9 +47,9 @@ export function markOwnHooks(folder: string, hooks: readonly WatchedHook[], reco
 function recording(command: string, record: string): string {
   return [
     `exec 9>&2 2>${record}.stderr; replay() { command -p cat ${record}.stderr >&9; }; trap replay EXIT`,
-    `( ${command}`,
-    ') 9>&-',
-    `set -- $?; echo $1 >${record}.status; exit $1`,
+    `{ ( ${command}`,
+    `) 9>&-; echo $? >${record}.status; } | command -p tee ${record}.stdout 9>&-`,
+    `exit "$(command -p cat ${record}.status)"`,
   ].join('\n');
 }
 
@@ -75,8 +82,10 @@ export function readHookRuns(records: string, hooks: readonly WatchedHook[]): Ho
     const [index, pid, ending] = name.split('.');
     const hook = hooks[Number(index)]?.name;
     if (hook === undefined || ending !== 'stderr') return [];
-    const status = textOf(join(records, `${index}.${pid}.status`));
-    return [{ hook, status: status ? Number(status) : undefined, stderr: textOf(join(records, name)) }];
+    const [status, stdout, stderr] = ['status', 'stdout', ending].map((each) =>
+      textOf(join(records, `${index}.${pid}.${each}`)),
+    );
+    return [{ hook, status: status ? Number(status) : undefined, stdout, stderr }];
   });
   return [...bridged, ...own];
 }

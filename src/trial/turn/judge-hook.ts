@@ -58,3 +58,11 @@ function causeOf({ status, stderr }: HookRun): string {
     ? `its command could not be run (exit code ${status})`
     : `it exited with ${status}`;
 }
+
+/** The reason with which a run objected, if it did. Every dialect has one of these words for it. */
+export function refusalOf({ status, stdout = '', stderr = '', verdict }: HookRun): string | undefined {
+  if (verdict) return verdict.deny ?? verdict.halt;
+  if (status === BLOCKS && !hasCrashed(stderr)) return stderr;
+  if (!/"(?:block|deny)"|"continue"\s*:\s*false/.test(stdout)) return undefined;
+  return JSON.parse(/reason"\s*:\s*("(?:[^"\\\p{Cc}]|\\["\\/bfnrt]|\\u[\da-f]{4})*")/iu.exec(stdout)?.[1] ?? '""');
+}

@@ -1,7 +1,14 @@
+import { parseFrontmatter } from '../../base/text/frontmatter.js';
+import { asString } from '../../base/text/json.js';
+import { textOf } from '../../base/tree/file.js';
 import type { Bundle } from '../../model/contract/bundle.js';
-import type { Script, ScriptStep, TurnPlan, TurnStep } from '../../model/contract/turn.js';
-import { type LedgerEntry, type LedgerKind, partKey } from '../../model/ledger.js';
-import type { Hook, Prompt } from '../../model/vocabulary.js';
+import type { CostedKind, CostPlan, Script, ScriptStep, TurnPlan, TurnStep } from '../../model/contract/turn.js';
+import { type LedgerEntry, type LedgerKind, type PartId, partKey } from '../../model/ledger.js';
+import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
+import type { Command, Hook, Prompt } from '../../model/vocabulary.js';
+import { bodyOf } from '../../read/skills/meaning.js';
+
+const COSTED_KINDS: readonly CostedKind[] = ['skill', 'server', 'command', 'agent', 'rule', 'hook'];
 
 export function planTurn({ carried, ledger }: Bundle): TurnPlan {
   const entries = new Map(ledger.map((entry) => [partKey(entry), entry]));
@@ -50,9 +57,9 @@ function markOf(prompt: Prompt): string | undefined {
 }
 
 /** A script in a plugin's own names, with each part as the bundle has it. */
-export function asBundled(script: Script, ledger: readonly LedgerEntry[]): Script {
+export function asBundled(script: Script, bundle: Bundle): Script {
   const inBundle = (kind: LedgerKind, name: string) =>
-    ledger.find((entry) => entry.kind === kind && entry.name === name)?.as ?? { kind, name };
+    bundle.ledger.find((entry) => entry.kind === kind && entry.name === name)?.as ?? { kind, name };
   const steps = script.steps.map((step): ScriptStep => {
     if (step.kind === 'call') return { ...step, server: inBundle('server', step.server).name };
     return step.kind === 'skill' ? { ...step, name: inBundle('skill', step.name).name } : step;
@@ -60,5 +67,36 @@ export function asBundled(script: Script, ledger: readonly LedgerEntry[]): Scrip
   const { user } = script;
   if (user.kind === 'text') return { ...script, steps };
   const { kind, name } = inBundle(user.kind, user.name);
-  return { ...script, steps, user: { ...user, name, kind: kind === 'command' ? kind : 'skill' } };
+  const command = bundle.carried.find(({ part }) => part.kind === 'command' && [name, user.name].includes(part.name));
+  const prompt =
+    kind === 'command' ? (command?.part as Command | undefined)?.prompt : [bodyOf(skillText(bundle, name))];
+  const mark = markOf(prompt ?? []) || undefined;
+  return { ...script, steps, user: { ...user, name, mark, kind: kind === 'command' ? kind : 'skill' } };
+}
+
+const skillText = ({ files }: Bundle, name: string) =>
+  textOf(files.get(`${SKILLS_FOLDER}/${name}/${SKILL_FILE}`)) ?? '';
+
+/** The parts of a bundle that may stand in every conversation. `instructions` are the servers', by name. */
+export function planCost(bundle: Bundle, instructions: ReadonlyMap<string, string | undefined>): CostPlan {
+  const carried = new Map(bundle.carried.map(({ part }) => [partKey(part), part]));
+  const textFor = (entry: LedgerEntry, { kind, name }: PartId) => {
+    if (kind === 'server') return instructions.get(entry.name);
+    if (kind === 'skill') {
+      const parsed = parseFrontmatter(skillText(bundle, name));
+      return parsed && 'fields' in parsed ? asString(parsed.fields.description) : undefined;
+    }
+    const part = carried.get(partKey(entry));
+    if (part?.kind === 'rule') return part.prompt.filter((piece) => typeof piece === 'string').join('\n');
+    return part?.kind === 'hook' ? undefined : part?.description;
+  };
+  // A skill that was made from another part counts as that part.
+  const standIns = new Set(bundle.ledger.flatMap(({ kind, as }) => (as && as.kind !== kind ? [partKey(as)] : [])));
+  const parts = bundle.ledger.flatMap((entry) => {
+    const { name, outcome, as: listed = entry } = entry;
+    const kind = COSTED_KINDS.find((each) => each === entry.kind);
+    if (!kind || outcome === 'dropped' || standIns.has(partKey(entry))) return [];
+    return [{ kind, name, listedAs: listed.name, text: textFor(entry, listed) }];
+  });
+  return { parts };
 }

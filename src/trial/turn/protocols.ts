@@ -1,45 +1,100 @@
 import { randomUUID } from 'node:crypto';
 import { asObject, asString, type Json, type JsonObject } from '../../base/text/json.js';
-import type { ModelProtocol } from '../../model/contract/turn.js';
+import type { ModelProtocol, OfferedTool, SentText } from '../../model/contract/turn.js';
 
 const listOf = (value: Json | undefined) => (Array.isArray(value) ? value.map(asObject) : []);
-const namesOf = (tools: readonly JsonObject[]) => tools.flatMap(({ name }) => asString(name) ?? []);
+
+function protocol(parts: Omit<ModelProtocol, 'tools'>): ModelProtocol {
+  return { ...parts, tools: (request) => parts.read(request).tools.map(({ name }) => name) };
+}
+
+/** Every API has content as one text, or as a list of parts. */
+function textsOf(content: Json | undefined): string[] {
+  return typeof content === 'string' ? [content] : listOf(content).flatMap(({ text }) => asString(text) ?? []);
+}
+
+const said = (role: Json | undefined, content: Json | undefined): SentText[] =>
+  role === 'assistant' || role === 'model'
+    ? []
+    : textsOf(content).map((text) => ({ role: role === 'user' ? role : 'system', text }));
+
+const result = (id: Json | undefined, content: Json | undefined, isError?: boolean): SentText[] => [
+  { role: 'tool', answers: asString(id), text: textsOf(content).join('\n'), isError },
+];
+
+function offered({ name, description }: JsonObject, schema: Json | undefined, namespace?: string): OfferedTool[] {
+  if (typeof name !== 'string') return [];
+  return [{ name, namespace, description: asString(description) ?? '', schema: JSON.stringify(schema) ?? '' }];
+}
 
 const choice = (delta: object, reason: string) => [
   { choices: [{ index: 0, delta: { role: 'assistant', ...delta }, finish_reason: reason }] },
   '[DONE]',
 ];
 
-export const chatCompletions: ModelProtocol = {
-  tools: ({ tools }) => namesOf(listOf(tools).map((tool) => asObject(tool.function))),
+export const chatCompletions = protocol({
+  read: ({ tools, messages }) => ({
+    tools: listOf(tools).flatMap(({ function: tool }) => offered(asObject(tool), asObject(tool).parameters)),
+    messages: listOf(messages).flatMap(({ role, content, tool_call_id }) =>
+      role === 'tool' ? result(tool_call_id, content) : said(role, content),
+    ),
+  }),
   call({ name, input }, id) {
     const call = { index: 0, id, type: 'function', function: { name, arguments: JSON.stringify(input) } };
     return choice({ tool_calls: [call] }, 'tool_calls');
   },
   end: () => choice({ content: 'ok' }, 'stop'),
-};
+});
 
 const outputItem = (item: object) => [
   { type: 'response.output_item.done', item },
   { type: 'response.completed', response: { id: 'response' } },
 ];
 
-export const responses: ModelProtocol = {
-  tools: ({ tools }) => namesOf(listOf(tools)),
+export const responses = protocol({
+  read: ({ tools, instructions, input }) => ({
+    tools: listOf(tools).flatMap((tool) => [
+      ...offered(tool, tool.parameters),
+      ...listOf(tool.tools).flatMap((member) => offered(member, member.parameters, asString(tool.name))),
+    ]),
+    messages: [
+      ...said('system', instructions),
+      ...listOf(input).flatMap(({ role, content, call_id, output }) =>
+        output === undefined ? said(role, content) : result(call_id, output),
+      ),
+    ],
+  }),
   call: ({ name, input, namespace }, id) =>
     outputItem({ type: 'function_call', call_id: id, name, namespace, arguments: JSON.stringify(input) }),
   end: () => outputItem({ type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'ok' }] }),
-};
+});
 
 const candidate = (part: object) => [
   { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] },
 ];
 
-export const generateContent: ModelProtocol = {
-  tools: ({ tools }) => namesOf(listOf(tools).flatMap((tool) => listOf(tool.functionDeclarations))),
-  call: ({ name, input }) => candidate({ functionCall: { name, args: input } }),
+function functionResult({ id, response }: JsonObject): SentText[] {
+  const { output, error } = asObject(response);
+  return result(id, error ?? output, error !== undefined);
+}
+
+export const generateContent = protocol({
+  read: ({ tools, systemInstruction, contents }) => ({
+    tools: listOf(tools)
+      .flatMap((group) => listOf(group.functionDeclarations))
+      .flatMap((tool) => offered(tool, tool.parametersJsonSchema ?? tool.parameters)),
+    messages: [
+      ...said('system', asObject(systemInstruction).parts),
+      ...listOf(contents).flatMap(({ role, parts }) =>
+        listOf(parts).flatMap((part) =>
+          part.functionResponse ? functionResult(asObject(part.functionResponse)) : said(role, [part]),
+        ),
+      ),
+    ],
+  }),
+  call: ({ name, input }, id) => candidate({ functionCall: { id, name, args: input } }),
   end: () => candidate({ text: 'ok' }),
-};
+});
 
 function message(block: object, delta: object, reason: string): string[] {
   const usage = { input_tokens: 1, output_tokens: 1 };
@@ -58,8 +113,22 @@ function message(block: object, delta: object, reason: string): string[] {
   return events.map((event) => `${JSON.stringify(event)}\nevent: ${event.type}`);
 }
 
-export const messages: ModelProtocol = {
-  tools: responses.tools,
+export const messages = protocol({
+  read: ({ tools, system, messages }) => ({
+    tools: listOf(tools).flatMap((tool) => offered(tool, tool.input_schema)),
+    messages: [
+      ...said('system', system),
+      ...listOf(messages).flatMap(({ role, content }) =>
+        typeof content === 'string'
+          ? said(role, content)
+          : listOf(content).flatMap((block) =>
+              block.type === 'tool_result'
+                ? result(block.tool_use_id, block.content, block.is_error === true)
+                : said(role, [block]),
+            ),
+      ),
+    ],
+  }),
   call: ({ name, input }, id) =>
     message(
       { type: 'tool_use', id, name, input: {} },
@@ -67,4 +136,4 @@ export const messages: ModelProtocol = {
       'tool_use',
     ),
   end: () => message({ type: 'text', text: '' }, { type: 'text_delta', text: 'ok' }, 'end_turn'),
-};
+});

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Observation, PartSighting, ProbedPlugin } from '../../model/contract/probe.js';
 import type { Sandbox } from '../../model/contract/sandbox.js';
 import type { TurnDriver, TurnPlan, TurnStep, WatchedHook } from '../../model/contract/turn.js';
-import { bridgeLog, HOOK_LOG_VARIABLE, markOwnHooks, readHookRuns } from './hook-log.js';
+import { bridgeLog, HOOK_LOG_VARIABLE, hookRecords, markOwnHooks, readHookRuns } from './hook-log.js';
 import { type HookVerdict, judgeRuns } from './judge-hook.js';
 import { type Turn, takeTurn } from './turn.js';
 
@@ -16,7 +16,7 @@ const UNWATCHED: HookVerdict = {
 
 /** Prepares a scratch copy of a bundle, before the client gets it. The result takes the turns, and tells what they showed. */
 export function watchParts(driver: TurnDriver, sandbox: Sandbox, { name, folder }: ProbedPlugin, plan: TurnPlan) {
-  const records = join(sandbox.home, 'hook-runs');
+  const records = hookRecords(sandbox);
   const marked = markOwnHooks(folder, plan.hooks, records);
 
   return async (observation: Observation): Promise<PartSighting[]> => {

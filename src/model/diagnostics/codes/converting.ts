@@ -19,7 +19,19 @@ export const CONVERTING_CODES = {
   ),
   'project-part': warning(
     'A folder with no manifest has commands, agents, hooks, rules or servers where a client reads them only in a project.',
-    "Move what belongs in the plugin to that client's place for it, such as commands/, agents/, hooks/hooks.json or .mcp.json.",
+    'Convert it with `--from project`.',
+  ),
+  'restriction-not-converted': warning(
+    'A project or a list of servers limits what the agent may do, in a way that a plugin cannot.',
+    "Keep that setting in each user's client, or write a hook that does the job.",
+  ),
+  'key-removed': warning(
+    'A file held what looks like a real key. The package has a variable in its place.',
+    'Revoke the key if the source was shared, and check that the file works with the variable.',
+  ),
+  'packages-ship': info(
+    'An MCP bundle holds its `node_modules`, so the package does too.',
+    'To ship one file instead, list the server under "bundle" in the plugport settings.',
   ),
   'nothing-converted': error(
     'A conversion found parts, and the package has none of them.',

@@ -11,6 +11,7 @@ import type { ClientChoice } from '../../clients/choice.js';
 import type { ClientTrial } from '../../job.js';
 import { languagePrograms } from '../../language-servers.js';
 import { isOnlyCalls } from '../../scenario/script.js';
+import { planCost } from '../../turn/plan.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
 import type { Evidence } from '../evidence.js';
 import { type ClientRun, type MatrixPlugin, NOT_CHOSEN, type PartResult, type Route } from '../file.js';
@@ -30,6 +31,7 @@ export interface Subject extends ScenarioSubject {
   prefix: string;
   offers: readonly Offer[];
   skipsNative?: boolean;
+  measuresContext?: boolean;
 }
 
 export interface Offer extends ClientChoice {
@@ -82,7 +84,9 @@ async function runClient(
   const client = await lab.client(offer);
   if ('why' in client) return notRun(client.why);
   const attempt = (route: Route, turns?: Turns) => runRoute(lab, client, subject, offer, caseOf(route), turns);
-  const turns = { scripts: stage.scriptsFor(bundle) };
+  const instructions = new Map(standalone.map((each) => [each.server.name, each.instructions]));
+  const cost = subject.measuresContext ? planCost(bundle, instructions) : undefined;
+  const turns = { scripts: stage.scriptsFor(bundle), cost };
   const [native, first] = await Promise.all([noNative ? undefined : attempt('native'), attempt('plugport', turns)]);
   const fault = 'error' in first && (await controlFault(lab, client));
   if (fault) return notRun(fault);

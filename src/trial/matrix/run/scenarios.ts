@@ -49,7 +49,7 @@ export class ScenarioStage {
   }
 
   scriptsFor(bundle: Bundle): Script[] {
-    return this.#playedIn(bundle).map((scenario) => asBundled(scriptOf(scenario), bundle.ledger));
+    return this.#playedIn(bundle).map((scenario) => asBundled(scriptOf(scenario), bundle));
   }
 
   /** `trial` is of the job that was given `scriptsFor` this bundle. */

@@ -1,0 +1,2 @@
+grep -q 'rm -rf' && exit 2
+exit 0
