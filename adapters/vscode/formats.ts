@@ -3,6 +3,7 @@ import type { PartFormats } from '../../src/adapter/dialects.js';
 import { degraded } from '../../src/adapter/index.js';
 import { formats as copilot } from '../copilot-cli/formats.js';
 import { agentTools, TOOL_SETS } from '../copilot-cli/tools.js';
+import { hook } from './hooks.js';
 
 /** The editor gives a portable package's hooks no way to name its folder. */
 export const portableFormats: PartFormats = {
@@ -31,9 +32,5 @@ export const portableFormats: PartFormats = {
 export const legacyFormats: PartFormats = {
   ...portableFormats,
   limit: undefined,
-  hook: {
-    ...copilot.hook,
-    caveat:
-      "It is written for VS Code's Copilot harness. The Local harness lists hooks, and has not been seen to run one.",
-  },
+  hook,
 };

@@ -42,5 +42,11 @@ export const legacy: Layout = {
     parts: { ...shared.parts, formats: legacyFormats },
     rewrites: { args: /^~|\$\{/, env: ANY_VARIABLE, url: ANY_VARIABLE, headers: ANY_VARIABLE },
   },
-  write: writeLegacy,
+  write(draft) {
+    writeLegacy(draft);
+    // Only beside this manifest does the Local harness find hooks, and tell them the plugin's folder.
+    const manifest = draft.files.get('plugin.json');
+    const hasHooks = draft.carried.some(({ part }) => part.kind === 'hook');
+    if (manifest && hasHooks) draft.files.set('.plugin/plugin.json', manifest);
+  },
 };

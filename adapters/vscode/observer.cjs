@@ -1,4 +1,4 @@
-// An extension that writes down what VS Code has loaded from plugins. See probe.ts.
+// An extension that writes down what VS Code has loaded from plugins. See editor.ts.
 const { readFileSync, renameSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
@@ -83,7 +83,8 @@ async function observe() {
     .then(undefined, () => {});
   const servers = [];
   for (const name of listed.servers) servers.push(await settledServer(name, listed.roots, startedAt));
-  return { ...listed, servers, version: vscode.version };
+  const said = expected.chat && (await require('./chatter.cjs').chat(expected.chat));
+  return { ...listed, servers, said, version: vscode.version };
 }
 
 exports.activate = async () => {

@@ -12,8 +12,8 @@ export function guestCalls(facts, sides, accepts) {
 }
 
 /** The actions of a built-in tool, each in every way that it can be read: one tool may both write and edit. */
-function builtInActions({ tool, input = {}, project }, { builtIn }) {
-  const readings = Object.entries(builtIn).filter(([, { names }]) => names.includes(tool));
+function builtInActions({ tool, input = {}, project }, { builtIn, otherEngine = {} }) {
+  const readings = [builtIn, otherEngine].flatMap(Object.entries).filter(([, { names }]) => names.includes(tool));
   const patch = readings.map(([, { args }]) => input[args?.patch]).find((text) => typeof text === 'string');
   const actions = patch === undefined ? [] : patchActions(patch).map((action) => [action]);
   if (actions.length === 0 && readings.length > 0) {

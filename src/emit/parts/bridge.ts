@@ -8,7 +8,7 @@ import type { JsonObject } from '../../base/text/json.js';
 import { slug, unusedName } from '../../base/text/words.js';
 import { textFile } from '../../base/tree/file.js';
 import type { DeclaredHook, HookFormat, NativeEvent } from '../../model/contract/hook-format.js';
-import { type Change, degraded, dropped, translated } from '../../model/ledger.js';
+import { type Change, dropped, translated } from '../../model/ledger.js';
 import { GENERATED_FOLDER } from '../../model/settings.js';
 import type { Hook, HookEvent } from '../../model/vocabulary.js';
 import { neutralParts } from '../../read/parts/read.js';
@@ -55,7 +55,7 @@ export class Bridge {
 
   /** What holds for everything that goes through the bridge. */
   conditions(): Change[] {
-    const { document, note, caveat } = this.#host;
+    const { document, note } = this.#host;
     const { plugin, context, parts, label } = this.output.draft;
     const isVoid = neutralParts(plugin, context.adapters).hooks.some(
       ({ source, faults }) =>
@@ -68,7 +68,6 @@ export class Bridge {
         document ? 'It goes through a generated bridge, which needs Node.' : 'It goes through the generated module.',
       ),
       ...(note ? [translated(note)] : []),
-      ...(caveat ? [degraded(caveat)] : []),
     ];
   }
 

@@ -44,6 +44,7 @@ export function writeHook({ draft, formats }: PartOutput, bridge: Bridge, hook: 
     hostEvent.caveat,
   ];
   for (const caveat of caveats) if (caveat) changes.push(degraded(caveat));
+  changes.push(...(host.limits?.(hook) ?? []));
   changes.push(...answerGaps(label, withImports(script, draft.plugin.files), guestEvent, hostEvent));
   return { changes, disarmed };
 }

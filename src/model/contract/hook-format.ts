@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../../base/text/json.js';
-import type { HookEvent, HookScript, Tool } from '../vocabulary.js';
+import type { Change } from '../ledger.js';
+import type { Hook, HookEvent, HookScript, Tool } from '../vocabulary.js';
 import type { Tools } from './part-formats.js';
 
 /** How a client declares hooks, what it gives their scripts, and what it takes from them. */
@@ -33,7 +34,8 @@ export interface HookFormat {
   document?: HookDocument;
   /** Holds for every hook that is translated for this client. */
   note?: string;
-  caveat?: string;
+  /** What else differs for one of them. */
+  limits?(hook: Hook): Change[];
 }
 
 /** What a client asks of a hook document that is written for it. */

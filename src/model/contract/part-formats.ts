@@ -39,6 +39,8 @@ export interface SkillFormat {
 export interface Tools {
   /** The first name is the one to write. `args` names the arguments that clients spell differently. */
   builtIn: Partial<Record<Tool, { names: readonly string[]; args?: Partial<Record<ToolArgument, string>> }>>;
+  /** The same tools in a second engine of the client, which runs the same hooks. */
+  otherEngine?: Tools['builtIn'];
   mcp: McpNaming;
 }
 

@@ -89,6 +89,8 @@ export interface Conversation {
 }
 
 export interface OfferedTool extends Omit<ToolCall, 'input'> {
+  /** Its server's name and its own, where `name` does not hold them. */
+  title?: string;
   description: string;
   /** Its parameters, as JSON. */
   schema: string;

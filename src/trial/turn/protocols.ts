@@ -22,9 +22,21 @@ const result = (id: Json | undefined, content: Json | undefined, isError?: boole
   { role: 'tool', answers: asString(id), text: textsOf(content).join('\n'), isError },
 ];
 
-function offered({ name, description }: JsonObject, schema: Json | undefined, namespace?: string): OfferedTool[] {
+function offered(
+  { name, title, description }: JsonObject,
+  schema: Json | undefined,
+  namespace?: string,
+): OfferedTool[] {
   if (typeof name !== 'string') return [];
-  return [{ name, namespace, description: asString(description) ?? '', schema: JSON.stringify(schema) ?? '' }];
+  return [
+    {
+      name,
+      namespace,
+      title: asString(title),
+      description: asString(description) ?? '',
+      schema: JSON.stringify(schema) ?? '',
+    },
+  ];
 }
 
 const choice = (delta: object, reason: string) => [

@@ -2,12 +2,12 @@
 
 import { join } from 'node:path';
 import { didYouMean, quote } from '../../base/text/words.js';
-import type { Conversation, ScriptStep, ToolCall, TurnDriver } from '../../model/contract/turn.js';
+import type { Conversation, OfferedTool, ScriptStep, ToolCall, TurnDriver } from '../../model/contract/turn.js';
 
 /** The call, or why the model cannot make one. */
 export type Decision = { call: ToolCall } | { absent: string };
 
-type NamedTool = Omit<ToolCall, 'input'>;
+type NamedTool = Pick<OfferedTool, 'name' | 'namespace' | 'title'>;
 
 export interface Stage {
   driver: TurnDriver;
@@ -55,7 +55,8 @@ export function toolPrefix({ mcp }: TurnDriver, plugin: string, server: string):
   return `${mcp.prefix}${mcp.serverName?.(plugin, server) ?? server}${mcp.separator ?? ''}`;
 }
 
-export const fullName = ({ namespace, name }: NamedTool) => (namespace ? `${namespace}__${name}` : name);
+export const fullName = ({ namespace, name, title }: NamedTool) =>
+  title ?? (namespace ? `${namespace}__${name}` : name);
 
 /** Clients replace odd characters in a tool's name, and cut a long one. Some then add a hash to it. */
 function offeredAs(wanted: string, tools: readonly NamedTool[]): NamedTool | undefined {
