@@ -42,12 +42,11 @@ const wording: Wording = {
       : text.replace(/^(?:(?:Chunk ID|Wall time|Process \w+|Original token count)\b.*\n)+Output:\n/, ''),
 };
 
-/** The flags that give Codex a model on loopback. With no context window, it would cut each skill's description. */
+/** The flags that give Codex a model on loopback. */
 export function withModel(origin: string, ...more: string[]): string[] {
   return [
     'model="mock"',
     'model_provider="mock"',
-    'model_context_window=272000',
     `model_providers.mock={name="mock",base_url="${origin}/v1",wire_api="responses"}`,
     'analytics.enabled=false',
     ...more,

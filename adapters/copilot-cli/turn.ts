@@ -81,7 +81,7 @@ export const turn: TurnDriver = {
   command: (plugin, name) => `/${plugin}:${name}`,
   async run(sandbox, origin, { prompt: typed, invokes }) {
     const prompt = invokes ? await expand(sandbox, origin, typed) : typed;
-    return sandbox.run([program.command, `--prompt=${prompt}`, '--allow-all-tools', '--output-format', 'json'], {
+    return sandbox.run([program.command, `--prompt=${prompt}`, '--allow-all', '--output-format', 'json'], {
       env: environment(sandbox, origin),
     });
   },

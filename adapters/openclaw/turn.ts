@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { outputJson, readJson } from 'fs-extra/esm';
@@ -49,10 +50,13 @@ export const turn: TurnDriver = {
   wording,
   skill: (_, name) => `/skill ${name}`,
   pointsAtSkills: true,
-  skillFile: (_, name, told) =>
-    new RegExp(`<name>${escapeRegExp(name)}</name>.*?<location>(.*?)</location>`, 's').exec(told)?.[1],
+  skillFile(_, name, told) {
+    const listed = new RegExp(`<name>${escapeRegExp(name)}</name>.*?<location>(.*?)</location>`, 's').exec(told);
+    // A skill that only the user may start is not listed, so the request gives its file.
+    return (listed ?? new RegExp(`^- ${escapeRegExp(name)} \\(SKILL\\.md: (.*)\\)$`, 'm').exec(told))?.[1];
+  },
   async run(sandbox, origin, { prompt }) {
     await configure(sandbox, origin);
-    return openclaw(sandbox, 'agent', '--local', '--agent', 'main', `--message=${prompt}`, '--json');
+    return openclaw(sandbox, 'agent', '--local', '--session-id', randomUUID(), `--message=${prompt}`, '--json');
   },
 };

@@ -5,6 +5,7 @@ import type { LanguageServerFormat } from '../../src/adapter/language-servers.js
 import { languageServer as claude, endings } from '../claude-code/lsp.js';
 
 const FLAG = '--experimental-lsp';
+const RELOAD = '/reload-plugins';
 
 const { requestTimeout: _, diagnostics: __, ...options } = claude.options;
 const fields = { command: someText, args: listOf(text), env: mapOf(text), extensionToLanguage: endings };
@@ -25,6 +26,9 @@ export const languageServer: LanguageServerFormat = {
   expandedOptions: ['initializationOptions', 'settings', 'workspaceFolder'],
   blockedEnv: /^(?:DYLD_(?:INSERT_LIBRARIES|LIBRARY_PATH)|LD_(?:AUDIT|LIBRARY_PATH|PRELOAD)|NODE_OPTIONS)$/i,
   namedByCommand: true,
-  limits: () => [degraded(`Qwen Code runs it only when started with ${FLAG}, in a trusted folder.`)],
-  trial: { flags: [FLAG] },
+  limits: () => [
+    degraded(`Qwen Code runs it only when started with ${FLAG}, in a trusted folder.`),
+    degraded(`It looks for them before it loads extensions, so the user must type ${RELOAD} in each session.`),
+  ],
+  trial: { obstacle: `It starts only after ${RELOAD}, which works only at a terminal.` },
 };

@@ -221,7 +221,7 @@ export function specsFor(adapters: readonly Adapter[]) {
       },
       examples: [
         'plugport test --no-clients',
-        'plugport test --context --route plugport',
+        'plugport test --context --target claude-code',
         "plugport test --target codex --route plugport --scenario 'saves a note' --keep",
         'plugport test --out matrix --readme README.md --junit matrix/junit.xml',
         'plugport test my-plugin --target codex,claude-code@2.1.358 --env API_KEY --network',

@@ -131,10 +131,7 @@ export async function convertSource(
   const clients = await legacyClients(adapters);
   const formats = formatNames(clients);
   if (from !== undefined && !formats.includes(from)) {
-    const others = importNames(imports ?? (await importFormats(adapters)));
-    if (others.includes(from))
-      throw new PlugportError('usage', `--from ${from} makes a new package.`, { hint: 'Pass --out, not --in-place.' });
-    const all = [...formats, ...others];
+    const all = [...formats, ...(imports ? importNames(imports) : [])];
     const hint = `${didYouMean(from, all) ?? ''} The formats are: ${all.join(', ')}.`.trim();
     throw new PlugportError('usage', `There is no format named ${quote(from)}.`, { hint });
   }

@@ -49,8 +49,8 @@ export interface LanguageServer {
 export const PROJECT = '.';
 
 export interface LanguageTrial {
-  /** What the client must be started with. */
-  flags?: readonly string[];
+  /** Why no scripted turn makes it start one. */
+  obstacle?: string;
   /** The tool that asks a server about a file, whose path goes under `pathKey`. */
   call?: { name: string; input: JsonObject; pathKey: string };
 }

@@ -5,7 +5,7 @@ import { asObject, asString, asStrings, formatJson, isObject, type JsonObject, o
 import { looseValue } from '../base/text/parse-json.js';
 import { shellWord } from '../base/text/words.js';
 import { textOf } from '../base/tree/file.js';
-import { homeFile, writtenFormat } from '../emit/language-servers/emit.js';
+import { homeFile, writtenFormat } from '../emit/parts/language-servers/emit.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { PartSighting } from '../model/contract/probe.js';
@@ -50,7 +50,7 @@ export function watchLanguageServers(
   folder: string,
   watch: LanguageWatch,
 ): () => Promise<PartSighting[]> {
-  const { names, files, languages, flags } = watch;
+  const { names, files, languages, obstacle } = watch;
   const watched = new Map<string, Watched>();
   for (const file of process.platform === 'win32' ? [] : files) {
     const document = asObject(looseValue(readFileSync(join(folder, file), 'utf8')));
@@ -61,16 +61,17 @@ export function watchLanguageServers(
     for (const [index, name] of names.entries()) {
       const entry = tables.map((table) => own(asObject(table), name)).findLast(isObject);
       const record = join(sandbox.home, 'language-servers', String(index));
-      if (entry && typeof entry.command === 'string') watched.set(name, withRecorder(entry, record, languages));
+      if (entry && typeof entry.command === 'string' && !watched.has(name))
+        watched.set(name, withRecorder(entry, record, languages));
     }
     writeFileSync(join(folder, file), formatJson(document));
   }
 
   return async () => {
     const due = [...watched.values()].filter(({ record }) => !existsSync(join(record, 'in')));
-    if (driver && due.length > 0) await giveOccasion(driver, sandbox, watch, due);
+    if (driver && !obstacle && due.length > 0) await giveOccasion(driver, sandbox, watch, due);
     return names.map((name) => {
-      const verdict = watched.has(name) ? judge(watched.get(name) as Watched, flags) : UNWATCHED;
+      const verdict = watched.has(name) ? judge(watched.get(name) as Watched, obstacle) : UNWATCHED;
       return { kind: 'lsp', name, ...verdict };
     });
   };
@@ -90,11 +91,11 @@ const UNWATCHED: LanguageVerdict = {
   detail: 'Only a language server with a "command" can be watched, and not on Windows.',
 };
 
-// A client may first try the command with `--version`.
+// A client may first try the command with `--version`. The `kill` lets it see that its server has ended.
 const recorder = (record: string) => `#!/bin/sh
 [ "$1" = --version ] && exit 0
 record=${shellWord(record)}
-tee "$record/in" | { "$@" 2>"$record/errors"; echo $? >"$record/status"; } | tee "$record/out"
+command -p tee "$record/in" | { "$@" 2>"$record/errors"; echo $? >"$record/status"; kill $$; } | command -p tee "$record/out"
 `;
 
 function withRecorder(entry: JsonObject, record: string, languages: string): Watched {
@@ -105,7 +106,7 @@ function withRecorder(entry: JsonObject, record: string, languages: string): Wat
   return { record, command, ending: Object.keys(asObject(entry[languages])).find((each) => /^\.[\w.+-]+$/.test(each)) };
 }
 
-async function giveOccasion(driver: TurnDriver, sandbox: Sandbox, { call, flags = [] }: LanguageWatch, due: Watched[]) {
+async function giveOccasion(driver: TurnDriver, sandbox: Sandbox, { call }: LanguageWatch, due: Watched[]) {
   const paths = unique(due.flatMap(({ ending }) => (ending ? [join(sandbox.project, `sample${ending}`)] : [])));
   for (const path of call ? paths : []) writeFileSync(path, 'text');
   // A client may start a server in the background, and end the turn before it has answered.
@@ -117,18 +118,16 @@ async function giveOccasion(driver: TurnDriver, sandbox: Sandbox, { call, flags 
     ),
     driver.shell(wait),
   ];
-  const start: Sandbox['start'] = (commandLine, options) => sandbox.start([...commandLine, ...flags], options);
-  await takeTurn(driver, { ...sandbox, start }, { prompt: 'Hello.', calls });
+  await takeTurn(driver, sandbox, { prompt: 'Hello.', calls });
 }
 
-function judge({ record, command }: Watched, flags: readonly string[] = []): LanguageVerdict {
+function judge({ record, command }: Watched, obstacle = 'The client was not seen to start it.'): LanguageVerdict {
   const read = (name: string) =>
     existsSync(join(record, name)) ? readFileSync(join(record, name), 'utf8') : undefined;
   const [asked, answered, errors = '', status] = ['in', 'out', 'errors', 'status'].map((name) => read(name)?.trim());
-  if (asked === undefined) return { result: 'untested', detail: 'The client was not seen to start it.' };
+  if (asked === undefined) return { result: 'untested', detail: obstacle };
   if (asked.includes('"initialize"') && /"capabilities"\s*:/.test(answered ?? '')) {
-    const caveat = flags.length > 0 ? `The test started the client with ${flags.join(' ')}.` : undefined;
-    return { result: 'ran', detail: 'The client started it, and it answered `initialize`.', caveat };
+    return { result: 'ran', detail: 'The client started it, and it answered `initialize`.' };
   }
   if (status === '127' && !command.includes('/'))
     return {

@@ -15,7 +15,7 @@ test.each(Object.entries(specsFor(ADAPTERS)))('the help of %s has examples that 
   printed.mockRestore();
   expect(help).toMatch(new RegExp(`Examples:\\n +\\$ .*plugport ${name}`));
   for (const example of spec.examples) {
-    const words = parse(example.replace(/.*?plugport | [>|].*/g, '')).map((word) => word.pattern ?? word);
+    const words = parse(example.replace(/^.*?plugport | [>|].*/g, '')).map((word) => word.pattern ?? word);
     expect(parseCommandLine(ADAPTERS, words).name).toBe(name);
   }
 });

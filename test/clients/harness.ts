@@ -66,3 +66,6 @@ export async function buildFor(id, source) {
     return { name, servers, catalog, folder: resolve(projectRoot, path), mode, ledger };
   });
 }
+
+/** A command line that gives a program a terminal. */
+export const atTerminal = (...words) => ['python3', '-c', 'import pty, sys; pty.spawn(sys.argv[1:])', ...words];

@@ -1,13 +1,14 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
+import { envWithModel } from '../../adapters/qwen-code/turn.js';
 import { emitBundles } from '../../src/emit/bundles.js';
 import { withPlugins } from '../../src/read/load.js';
 import { planLanguageServers, watchLanguageServers } from '../../src/trial/language-servers.js';
 import { folderWith, projectRoot, textIn } from '../support/folders.js';
 import { claudeFiles, entryOf, stdio } from '../support/plugins.js';
-import { affordable, buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+import { affordable, atTerminal, buildFor, describeClient, inSandbox, probeOf } from './harness.js';
 
 /** The golden server, which also writes down how it was started and what it was sent. */
 const SERVER = `#!/usr/bin/env node
@@ -16,13 +17,13 @@ const note = (value) => appendFileSync(process.env.HOME + '/seen-' + process.arg
 note({ args: process.argv.slice(3), cwd: process.cwd(), mode: process.env.MODE, root: process.env.CLAUDE_PLUGIN_ROOT });
 ${readFileSync(join(projectRoot, 'golden/language-servers/plugin/server.mjs'), 'utf8').replace(/function answer.*/, '$& note({ method, params });')}`;
 
-function servers(root, data, languages) {
+function servers(root, data, languages, names) {
   const entry = (name, ...args) => ({
     command: 'node',
     args: [`${root}/server.mjs`, name, ...args],
     [languages]: { [`.${name}`]: `${name}-language` },
   });
-  return {
+  const all = {
     plain: {
       ...entry('plain', 'two words'),
       env: { MODE: 'strict' },
@@ -33,15 +34,17 @@ function servers(root, data, languages) {
     broken: { ...entry('broken'), command: 'sh', args: ['-c', 'echo BOOM >&2; exit 3'] },
     absent: { ...entry('absent'), command: 'no-such-language-server' },
   };
+  return Object.fromEntries(names.map((name) => [name, all[name]]));
 }
 
-const fromClaude = claudeFiles({
-  files: { '.lsp.json': servers('${CLAUDE_PLUGIN_ROOT}', '${CLAUDE_PLUGIN_DATA}', 'extensionToLanguage') },
-});
-const fromCopilot = {
+const fromClaude = (names) =>
+  claudeFiles({
+    files: { '.lsp.json': servers('${CLAUDE_PLUGIN_ROOT}', '${CLAUDE_PLUGIN_DATA}', 'extensionToLanguage', names) },
+  });
+const fromCopilot = (names) => ({
   'plugin.json': { name: 'demo' },
-  'lsp.json': { lspServers: servers('${PLUGIN_ROOT}', '${COPILOT_PLUGIN_DATA}', 'fileExtensions') },
-};
+  'lsp.json': { lspServers: servers('${PLUGIN_ROOT}', '${COPILOT_PLUGIN_DATA}', 'fileExtensions', names) },
+});
 
 const notesOf = (home, name) =>
   textIn(home, `seen-${name}`)
@@ -50,11 +53,27 @@ const notesOf = (home, name) =>
     .map((line) => JSON.parse(line));
 const sent = (notes, method) => notes.find((note) => note.method === method)?.params;
 
+/** What Qwen Code's user has to do, as its ledger says. */
+async function reloadAtTerminal(sandbox) {
+  const flags = ['--auth-type', 'openai', '--experimental-lsp', '--prompt-interactive', '/reload-plugins'];
+  sandbox.start(atTerminal('qwen', ...flags), { env: envWithModel('http://127.0.0.1:9') });
+  await vi.waitFor(() => expect(sent(notesOf(sandbox.home, 'plain'), 'initialized')).toBeDefined(), {
+    timeout: 60_000,
+    interval: 200,
+  });
+}
+
 for (const id of ['claude-code', 'copilot-cli', 'qwen-code', 'opencode']) {
   describeClient(id, () => {
     const seen = {};
+    // Qwen Code runs one server for each command. Copilot CLI and OpenCode wait up to a minute for each that fails.
+    const names = [
+      'plain',
+      ...(id === 'qwen-code' ? [] : ['needy']),
+      ...(id === 'claude-code' ? ['broken', 'absent'] : []),
+    ];
     beforeAll(async () => {
-      const source = folderWith({ ...(id === 'claude-code' ? fromCopilot : fromClaude), 'server.mjs': SERVER });
+      const source = folderWith({ ...(id === 'claude-code' ? fromCopilot : fromClaude)(names), 'server.mjs': SERVER });
       const [[built], probe] = [await buildFor(id, source), await probeOf(id)];
       const watch = await withPlugins(ADAPTERS, { source }, ({ plugins: [loaded] }) => {
         const [{ adapter, bundle }] = emitBundles(ADAPTERS, loaded, { targets: [id] });
@@ -63,8 +82,9 @@ for (const id of ['claude-code', 'copilot-cli', 'qwen-code', 'opencode']) {
       const use = async (sandbox) => {
         const finish = watchLanguageServers(probe.turn, sandbox, built.folder, watch);
         await probe.add(sandbox, [built]);
+        if (id === 'qwen-code') await reloadAtTerminal(sandbox);
         const results = Object.fromEntries((await finish()).map((sighting) => [sighting.name, sighting]));
-        const [plain, needy] = ['plain', 'needy'].map((name) => notesOf(sandbox.home, name));
+        const [plain, needy] = ['plain', 'needy'].map((name) => names.includes(name) && notesOf(sandbox.home, name));
         Object.assign(seen, { results, plain, needy, project: sandbox.project, home: sandbox.home });
       };
       await inSandbox(use, { GREETING: 'hello there' });
@@ -77,19 +97,21 @@ for (const id of ['claude-code', 'copilot-cli', 'qwen-code', 'opencode']) {
       expect(sent(seen.plain, 'initialize').initializationOptions).toEqual({ rules: `${start.root}/server.mjs` });
     });
 
-    test("a second one with the same command gets the user's variables and a data folder", () => {
-      expect(seen.needy[0]).toMatchObject({ args: ['hello there', 'fallback', '$1'], cwd: seen.project });
-      expect(seen.needy[0].mode).toContain(`${seen.home}/`);
-      expect(sent(seen.needy, 'initialize')).toBeDefined();
-    });
+    if (names.includes('needy'))
+      test("a second one with the same command gets the user's variables and a data folder", () => {
+        expect(seen.needy[0]).toMatchObject({ args: ['hello there', 'fallback', '$1'], cwd: seen.project });
+        expect(seen.needy[0].mode).toContain(`${seen.home}/`);
+        expect(sent(seen.needy, 'initialize')).toBeDefined();
+      });
 
     test('a test says "ran" only of those that answered', () => {
-      expect(seen.results).toMatchObject({
+      const expected = {
         plain: { result: 'ran' },
         needy: { result: 'ran' },
         broken: { result: 'failed', detail: expect.stringContaining('BOOM') },
         absent: { result: 'untested', detail: expect.stringContaining('not installed') },
-      });
+      };
+      for (const name of names) expect(seen.results[name], name).toMatchObject(expected[name]);
     });
   });
 }

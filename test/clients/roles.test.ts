@@ -2,6 +2,7 @@ import { appendFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { codex } from '../../adapters/codex/index.js';
+import { ADAPTERS } from '../../adapters/index.js';
 import { doctor } from '../../src/commands/doctor.js';
 import { thisMachine } from '../../src/install/machine.js';
 import { Store } from '../../src/install/store.js';
@@ -105,8 +106,9 @@ describeClient('codex', () => {
         return { ok, ...plugins[0], ...plugins[0].targets.codex, roles: pathsIn(folder) };
       };
       const examine = async () => {
-        // With one adapter, since `doctor` starts each client that it finds.
-        const { plugins } = await doctor([codex], { env: envOf(sandbox), fix: true });
+        // `doctor` starts each client that it finds, so the others only lend their dialects.
+        const adapters = ADAPTERS.map((each) => (each === codex ? each : { ...each, installer: undefined }));
+        const { plugins } = await doctor(adapters, { env: envOf(sandbox), fix: true });
         return { ...plugins[0].targets.codex, roles: pathsIn(folder) };
       };
       folderWith(USERS_FILES, sandbox.home);

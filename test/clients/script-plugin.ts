@@ -39,14 +39,13 @@ for await (const line of createInterface(process.stdin)) {
 }
 `;
 
-/** It answers in two dialects at once, so that one script serves as a client's own hook and as a translated one. */
 const GUARD = `
 import { readFileSync } from 'node:fs';
 const { hook_event_name: event, tool_name, tool_input, prompt } = JSON.parse(readFileSync(0, 'utf8'));
 const subject = JSON.stringify([tool_name, tool_input, prompt]);
 const say = (fields, more) => console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: event, ...fields }, ...more }));
 if (event === 'SessionStart') say({ additionalContext: 'SESSION-CONTEXT\\nin two lines.' });
-else if (/PostToolUse|AfterTool/.test(event)) /noted/.test(subject) && say({ additionalContext: 'AFTER-CONTEXT' });
+else if (event === 'PostToolUse') /noted/.test(subject) && say({ additionalContext: 'AFTER-CONTEXT' });
 else if (/by-exit/.test(subject)) {
   console.error('REASON-FROM-STDERR');
   process.exit(2);
@@ -59,27 +58,16 @@ else if (/by-exit/.test(subject)) {
 
 const EVENTS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse'];
 
-/** For each dialect: its events, and how a hook names the plugin's folder. */
-const DIALECTS = {
-  'claude-code': [EVENTS, '${CLAUDE_PLUGIN_ROOT}'],
-  codex: [EVENTS, '${PLUGIN_ROOT}'],
-  'copilot-cli': [EVENTS, '${PLUGIN_ROOT}'],
-  'qwen-code': [EVENTS, '${CLAUDE_PLUGIN_ROOT}'],
-  'gemini-cli': [['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool'], '${extensionPath}'],
-};
-
 export const SKILL_DESCRIPTION = `Counts things. ${'Use it often. '.repeat(10).trim()}`;
 export const RULE = 'ALWAYS-ON-RULE\n\nBe brief, and show your sums.';
 
-/** One of every part. Its hooks are in the dialect of `hooksOf`. */
-export function scriptPlugin({ hooksOf = 'claude-code', startMs = 0, scenarios, files } = {}) {
-  const [events, root] = DIALECTS[hooksOf];
-  const group = [{ hooks: [{ type: 'command', command: `node "${root}/guard.mjs"` }] }];
+/** One of every part. */
+export function scriptPlugin({ startMs = 0, scenarios } = {}) {
+  const group = [{ hooks: [{ type: 'command', command: 'node "${CLAUDE_PLUGIN_ROOT}/guard.mjs"' }] }];
   return pluginFolder({
     name: 'adder',
     servers: { 'my-sums': stdio({ args: ['${PLUGIN_ROOT}/server.mjs', '${PLUGIN_DATA}', String(startMs)] }) },
     files: {
-      ...files,
       'dev.plugport/scenarios/all.yaml': scenarios && JSON.stringify({ formatVersion: 1, scenarios }),
       'server.mjs': SERVER,
       'guard.mjs': GUARD,
@@ -90,8 +78,8 @@ export function scriptPlugin({ hooksOf = 'claude-code', startMs = 0, scenarios, 
         'agents/reviewer.md':
           '---\nname: reviewer\ndescription: Reviews sums\ntools: Read\n---\nAGENT-PROMPT for reviews.\n',
       }),
-      [`dev.plugport/${hooksOf}/hooks/hooks.json`]: {
-        hooks: Object.fromEntries(events.map((event) => [event, group])),
+      'dev.plugport/claude-code/hooks/hooks.json': {
+        hooks: Object.fromEntries(EVENTS.map((event) => [event, group])),
       },
     },
   });

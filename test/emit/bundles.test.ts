@@ -7,6 +7,8 @@ import { built } from '../support/library.js';
 import { portableFiles, remote, skillText, stdio } from '../support/plugins.js';
 
 const TARGETS = ADAPTERS.map(({ id }) => id);
+/** The others are written as archives. */
+const FOLDER_TARGETS = ADAPTERS.flatMap(({ id, layouts }) => (layouts[0].traits.serversOnly ? [] : [id]));
 
 test.each(TARGETS)('%s accounts for every part, valid or not', async (target) => {
   const bundle = await built(target, {
@@ -51,7 +53,7 @@ test.each([
   expect((await built(target, { files })).text('skills/a/SKILL.md')).toContain(`Run ${root}/x.`);
 });
 
-test.each(TARGETS)('%s carries no byte order mark', async (target) => {
+test.each(FOLDER_TARGETS)('%s carries no byte order mark', async (target) => {
   const marked = (content) => `\ufeff${typeof content === 'string' ? content : JSON.stringify(content)}`;
   const files = portableFiles({ skills: ['a'], servers: { s: remote() } });
   const bundle = await built(target, folderWith(mapValues(files, marked)));
@@ -68,7 +70,7 @@ test('an overlay reaches its own target alone', async () => {
   });
 });
 
-test.each(TARGETS)('%s takes `__proto__` and `constructor` as ordinary names', async (target) => {
+test.each(FOLDER_TARGETS)('%s takes `__proto__` and `constructor` as ordinary names', async (target) => {
   const server = JSON.stringify(stdio({ cwd: './' })).replace('{', '{"env":{"__proto__":"kept-value"},');
   const files = {
     'mcp.json': `{"$schema":"${SERVERS_SCHEMA}","mcpServers":{"__proto__":${server},"constructor":${server}}}`,

@@ -125,7 +125,10 @@ describe('paths', () => {
     if (id === 'plugport') return store.folder;
     const client = await loadClient(ADAPTERS.find((adapter) => adapter.id === id));
     const site = siteFor(store.installation('demo'), undefined, client, { name: 'demo', variables, settingsFiles: [] });
-    return client.installer.claims?.(site, { layout: 'portable' })[0].path ?? client.installer.touches(site)[0];
+    return (
+      client.installer.claims?.(site, { layout: 'portable', files: new Map() })[0]?.path ??
+      client.installer.touches(site)[0]
+    );
   }
   const home = newFolder();
 

@@ -102,8 +102,8 @@ function machineWith(target, name, files) {
 test('the generated settings cover every client whose files plugport writes into', async () => {
   const installers = await Promise.all(ADAPTERS.map((adapter) => adapter.installer?.()));
   const claiming = ADAPTERS.filter((_, index) => installers[index]?.installer.claims).map(({ id }) => id);
-  // Cursor gets a folder and no setting.
-  expect(claiming.sort()).toEqual([...Object.keys(SETTINGS), 'cursor'].sort());
+  // Cursor gets a folder and no setting, and Codex a folder of roles.
+  expect(claiming.sort()).toEqual([...Object.keys(SETTINGS), 'cursor', 'codex'].sort());
 });
 
 const barePlugins = fc

@@ -7,8 +7,8 @@ import { type Change, degraded, dropped, partKey, translated } from '../../model
 import type { Part } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
-import { emitLanguageServers } from '../language-servers/emit.js';
 import { adapterOf, lost, OMITTED, type PartAccount } from './account.js';
+import { emitLanguageServers } from './language-servers/emit.js';
 import { mendOwnFile } from './mend-own-files.js';
 import { fitOwnHooks } from './quote-own-hooks.js';
 

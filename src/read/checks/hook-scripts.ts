@@ -17,7 +17,7 @@ interface ScriptFault {
 }
 
 /** A file that a command starts, by itself or through an interpreter. */
-interface Script {
+interface HookProgram {
   word: string;
   isProgram: boolean;
 }
@@ -47,7 +47,7 @@ export function scriptFaults(checking: Checking, hook: Hook, format: HookFormat)
   return [...new Map(faults.map((fault) => [fault.cause, fault])).values()];
 }
 
-function scriptIn(words: readonly string[]): Script | undefined {
+function scriptIn(words: readonly string[]): HookProgram | undefined {
   const [program = '', ...rest] = words.slice(words.findIndex((word) => !BEFORE_PROGRAM.test(word)));
   if (!INTERPRETER.test(program.slice(program.lastIndexOf('/') + 1)))
     return program.includes('/') ? { word: program, isProgram: true } : undefined;
@@ -59,7 +59,7 @@ function faultOf(
   checking: Checking,
   hook: Hook,
   format: HookFormat,
-  { word, isProgram }: Script,
+  { word, isProgram }: HookProgram,
   staysPut: boolean,
 ): ScriptFault | undefined {
   const [, variable, below = word] = /^(\$\{\w+\})\/(.*)$/s.exec(word) ?? [];

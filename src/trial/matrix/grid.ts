@@ -64,7 +64,8 @@ export function summarize(results: readonly PartResult[]): Summary {
   return { worst, text: notes.length > 0 ? `${text} (${notes.join(', ')})` : text };
 }
 
-export const kindTitle = (kind: string) => `${kind.charAt(0).toUpperCase()}${kind.slice(1)}s`;
+export const kindTitle = (kind: string) =>
+  kind === 'lsp' ? 'Language servers' : `${kind.charAt(0).toUpperCase()}${kind.slice(1)}s`;
 
 export const shortDigest = (digest: string) => digest.slice(0, 15);
 

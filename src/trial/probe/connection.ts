@@ -22,7 +22,7 @@ export interface ServerValues {
   inputs: Record<string, string>;
 }
 
-export interface ToolListing {
+export interface ServerListing {
   /** Missing when it did not list them. */
   tools?: { name: string; description?: string }[];
   instructions?: string;
@@ -36,7 +36,7 @@ export interface ToolListing {
 
 export interface Connection {
   client: Client;
-  listing: ToolListing;
+  listing: ServerListing;
   /** Settles when the server's process ends, if it has one. */
   ended?: Promise<unknown>;
   /** Ends the server, and tells how it ended and what it printed beside MCP messages. */
@@ -109,12 +109,12 @@ async function reachRemote(
   return { client, listing, close: () => transport.close().then(() => ({})) };
 }
 
-async function listTools(client: Client, transport: Transport, limitMs: number): Promise<ToolListing> {
+async function listTools(client: Client, transport: Transport, limitMs: number): Promise<ServerListing> {
   const patience = { timeout: 2 * limitMs };
   let isOver = false;
-  const list = async (): Promise<ToolListing> => {
+  const list = async (): Promise<ServerListing> => {
     await client.connect(transport, patience);
-    const tools: NonNullable<ToolListing['tools']> = [];
+    const tools: NonNullable<ServerListing['tools']> = [];
     const instructions = client.getInstructions();
     if (!client.getServerCapabilities()?.tools) return { tools, instructions };
     let cursor: string | undefined;

@@ -5,7 +5,7 @@ import pLimit from 'p-limit';
 import type { Sandbox } from '../../model/contract/sandbox.js';
 import type { Played, Script } from '../../model/contract/turn.js';
 import type { Server } from '../../model/server.js';
-import { type Connection, connect, type ServerValues, type ToolListing } from './connection.js';
+import { type Connection, connect, type ServerListing, type ServerValues } from './connection.js';
 import { playCalls } from './own-calls.js';
 import { lastWords } from './symptoms.js';
 
@@ -23,7 +23,7 @@ export interface ServersTried {
   played: (Played | null)[];
 }
 
-export interface ServerTrial extends Omit<ToolListing, 'hasEnded'> {
+export interface ServerTrial extends Omit<ServerListing, 'hasEnded'> {
   /** It listed its tools, and then ended unasked. */
   quits?: boolean;
   /** Its first line on stdout that is no MCP message. */

@@ -23,7 +23,7 @@ export interface HookRun {
 /** The folder in which a turn's hooks leave their traces. */
 export const hookRecords = ({ home }: Sandbox) => join(home, 'hook-runs');
 
-/** What a turn's hooks leave in a folder: the bridge's log, and three files for each run of a hook in the client's own dialect. */
+/** What a turn's hooks leave in a folder: the bridge's log, and a few files for each run of a hook in the client's own dialect. */
 export const bridgeLog = (records: string) => join(records, 'bridge.log');
 
 /**
@@ -48,8 +48,8 @@ function recording(command: string, record: string): string {
   return [
     `exec 9>&2 2>${record}.stderr; replay() { command -p cat ${record}.stderr >&9; }; trap replay EXIT`,
     `{ ( ${command}`,
-    `) 9>&-; echo $? >${record}.status; } | command -p tee ${record}.stdout 9>&-`,
-    `exit "$(command -p cat ${record}.status)"`,
+    `) 9>&-; echo $? >${record}.exit; } | command -p tee ${record}.stdout 9>&-`,
+    `set -- $(command -p cat ${record}.exit); echo $1 >${record}.status; exit $1`,
   ].join('\n');
 }
 

@@ -51,7 +51,6 @@ test.each([
   ['claude-code', 'agents', ['./agents/a.md', './gone.md'], ['./agents/a.md'], '"./gone.md"'],
   ['claude-code', 'workflows', '../elsewhere', undefined, 'not in the plugin'],
   ['claude-code', 'channels', [{}], [], '"channels.0.server" is missing'],
-  ['claude-code', 'lspServers', { go: { command: 'go pls', extensionToLanguage: { '.go': 'go' } } }, {}, '"args"'],
   ['gemini-cli', 'contextFileName', 'GONE.md', undefined, '"GONE.md"'],
   ['gemini-cli', 'excludeTools', { write_file: true }, [], 'must be text'],
 ])('%s refuses "%s": %j, which draws a warning', async (target, field, written, left, cause) => {

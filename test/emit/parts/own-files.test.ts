@@ -133,28 +133,6 @@ describe('a file for its own client', () => {
   });
 });
 
-describe('language servers', () => {
-  const claude = { go: { command: 'gopls', extensionToLanguage: { '.go': 'go' } } };
-  const copilot = { lspServers: { go: { command: 'gopls', fileExtensions: { '.go': 'go' } } } };
-
-  test.each([
-    ['claude-code', copilot, '.lsp.json', claude],
-    ['copilot-cli', claude, 'com.github.copilot/lsp.json', copilot],
-  ])("are put in the form of %s from the other client's", async (target, written, path, wanted) => {
-    const bundle = await built(target, writtenFor(target, { '.lsp.json': written }));
-    expect([bundle.json(path), codesOf(bundle)]).toEqual([wanted, []]);
-  });
-
-  test('one that is refused does not take the others along', async () => {
-    const bundle = await built(
-      'claude-code',
-      writtenFor('claude-code', { '.lsp.json': { ...claude, c: { command: 'cc' } } }),
-    );
-    expect([bundle.json('.lsp.json'), outcomeOf(bundle, 'lsp', '.lsp.json')]).toEqual([claude, 'degraded']);
-    expect(bundle.diagnostics).toMatchObject([{ message: expect.stringContaining('"c.extensionToLanguage"') }]);
-  });
-});
-
 describe('a description with " #"', () => {
   const description = 'Posts to the #news channel';
   const text = markdown(`name: post\ndescription: ${description}`);

@@ -61,7 +61,7 @@ test('the text to look for is a stretch that no client rewrites', () => {
 test.skipIf(process.platform === 'win32')('a watched hook keeps its output and exit code', () => {
   const { endings, runs } = stop(inFile({ Stop: [group(undefined, "echo 'said'; exit 2")] }), 'hooks/hooks.json');
   expect(endings).toMatchObject([{ stdout: 'said\n', status: 2 }]);
-  expect(runs).toEqual([{ hook: 'Stop', status: 2, stderr: '' }]);
+  expect(runs).toEqual([{ hook: 'Stop', status: 2, stdout: 'said\n', stderr: '' }]);
 });
 
 test.skipIf(process.platform === 'win32')('each hook is watched under its own name when another is omitted', () => {
@@ -79,6 +79,6 @@ test.skipIf(process.platform === 'win32')(
     ];
     const hooks = { Stop: [{ hooks: others }, group(undefined, 'true')] };
     const { marked, runs } = stop(withOverride({ fields: { hooks } }), '.claude-plugin/plugin.json');
-    expect([marked, runs]).toEqual([['Stop-3'], [{ hook: 'Stop-3', status: 0, stderr: '' }]]);
+    expect([marked, runs]).toEqual([['Stop-3'], [{ hook: 'Stop-3', status: 0, stdout: '', stderr: '' }]]);
   },
 );

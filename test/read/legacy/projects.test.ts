@@ -29,7 +29,7 @@ test("beside a manifest, a project's folders are no part of the plugin", async (
 test.each([
   [
     'a server that only its client can fill',
-    { '.mcp.json': { servers: { s: { command: 'x', args: ['${input:k}'] } } } },
+    { '.mcp.json': { servers: { s: { command: 'x', args: ['${command:pick}'] } } } },
   ],
   ["only a project's parts", { '.mcp.json': { mcpServers: {} }, '.claude/agents/a.md': 'Help.' }],
 ])('a conversion that finds %s fails', async (_, files) => {

@@ -13,6 +13,8 @@ import type { OpenSource } from '../../../source/open.js';
 import { discover } from '../../discover.js';
 import { hasManifest } from '../../formats.js';
 import { hasParts } from '../../load-plugin.js';
+import { outerIgnoreFiles } from '../../shipping/outer-ignores.js';
+import { ShippingTree } from '../../shipping/shipping-tree.js';
 import type { OwnedFormat } from './described.js';
 import type { ProjectClient } from './gathering.js';
 import { registryFormat } from './registry.js';
@@ -69,7 +71,8 @@ export function chooseImport(
   { folder, origin }: OpenSource,
   { from, file, all }: { from?: string; file?: string; all?: boolean },
 ): ImportChoice | undefined {
-  const tree = new DiskTree(folder);
+  const disk = new DiskTree(folder);
+  const tree = file ? disk : new ShippingTree(disk, adapters, { outerIgnores: outerIgnoreFiles(disk.root, disk.root) });
   const isImport = from === undefined || importNames(formats).includes(from);
   if (!file && (!isImport || from === PROJECT)) return isImport ? { name: PROJECT, files: [] } : undefined;
   const choices = choicesFor(tree, formats, file);
@@ -84,7 +87,7 @@ export function chooseImport(
 
   const packed = choices.find(({ described }) => described?.format.archive?.ending.test(origin.location));
   if (packed || choices.length === 0) return packed;
-  const { roots, catalog } = discover(tree, adapters, all);
+  const { roots, catalog } = discover(disk, adapters, all);
   const isPlugin = roots.some((root) => hasManifest(new DiskTree(join(folder, root.folder)), adapters));
   if (isPlugin || catalog.followed || hasParts({ tree, entries: [] })) return undefined;
   // A list where a plugin has one may start any of the folder's files, so the whole folder is converted.
@@ -100,9 +103,10 @@ function listPaths({ projects }: ImportFormats): string[] {
 }
 
 /** The ways to read a folder or one of its files, the fullest first. */
-function choicesFor(disk: FileTree, formats: ImportFormats, file?: string): ImportChoice[] {
-  const peek = (path: string) => asObject(looseValue(textOf(fileAt(disk, path)) ?? ''));
-  const isBroken = (path: string) => fileAt(disk, path) && looseValue(textOf(fileAt(disk, path)) ?? '') === undefined;
+function choicesFor(tree: FileTree, formats: ImportFormats, file?: string): ImportChoice[] {
+  const read = (path: string) => looseValue(textOf(fileAt(tree, path)) ?? '');
+  const peek = (path: string) => asObject(read(path));
+  const isBroken = (path: string) => fileAt(tree, path) && read(path) === undefined;
   const holdsServers = (document: JsonObject) => Object.values(serversIn(document).entries).some(isServerEntry);
   const described = formats.described.flatMap((owned) => {
     const path = file ?? owned.format.file;
@@ -110,7 +114,7 @@ function choicesFor(disk: FileTree, formats: ImportFormats, file?: string): Impo
       ? [{ name: owned.format.names[0], files: [path], described: owned }]
       : [];
   });
-  const named = disk.list('').filter((name) => /(?:mcp|config).*\.jsonc?$/i.test(name) && !name.includes('.local.'));
+  const named = tree.list('').filter((name) => /(?:mcp|config).*\.jsonc?$/i.test(name) && !name.includes('.local.'));
   const usual = listPaths(formats);
   const candidates = file ? [file] : [...new Set([...usual, ...named])];
   // A list with a syntax fault is still the one that its author means, and its reader names the fault.

@@ -97,6 +97,12 @@ function startFolder(conversion: Conversion, { name, adapter, needsProject }: Ga
     return [translated("It starts in the user's project, which it names.")];
   }
   if (!adapter) return [];
+  if (!adapter.layouts.some(({ traits }) => traits.project))
+    return [
+      translated(
+        `It starts in the plugin's folder. If it works on the user's project, list it under "startInProject".`,
+      ),
+    ];
   override(conversion, adapter.id, name, { startIn: 'project' });
   return [
     translated(

@@ -23,7 +23,7 @@ export interface ScenarioSubject {
   picked?: readonly string[];
 }
 
-type Judged = Omit<ScenarioRun, 'name' | 'conditions'>;
+type ScenarioOutcome = Omit<ScenarioRun, 'name' | 'conditions'>;
 
 export const isPicked = ({ picked }: ScenarioSubject, { name }: Scenario) => picked?.includes(name) ?? true;
 
@@ -36,7 +36,7 @@ export class ScenarioStage {
   ) {}
 
   onTheirOwn(played: ReadonlyMap<Scenario, Played>): ScenarioRun[] {
-    const judged = (scenario: Scenario): Judged => {
+    const judged = (scenario: Scenario): ScenarioOutcome => {
       if (!isOnlyCalls(scenario)) return { result: 'unsupported', detail: 'It needs a client.' };
       const obstacle = this.#obstacle(scenario);
       const play = played.get(scenario);
@@ -55,7 +55,7 @@ export class ScenarioStage {
   /** `trial` is of the job that was given `scriptsFor` this bundle. */
   inClient({ adapter, bundle }: ClientChoice & { bundle: Bundle }, trial: ClientTrial | Absence): PartResult[] {
     const due = this.#playedIn(bundle);
-    const judged = (scenario: Scenario): Judged => {
+    const judged = (scenario: Scenario): ScenarioOutcome => {
       if ('why' in trial) return this.#lack(scenario, bundle) ?? { result: 'untested', detail: trial.why };
       const unplayed = this.#lack(scenario, bundle) ?? this.#obstacle(scenario);
       if (unplayed) return unplayed;
@@ -74,19 +74,19 @@ export class ScenarioStage {
     return this.subject.scenarios.filter((scenario) => !this.#lack(scenario, bundle) && !this.#obstacle(scenario));
   }
 
-  #lack(scenario: Scenario, bundle: Bundle): Judged | undefined {
+  #lack(scenario: Scenario, bundle: Bundle): ScenarioOutcome | undefined {
     const entry = droppedNeed(scenario, bundle, neutralParts(this.subject.plugin, this.lab.adapters).hooks);
     return entry && { result: 'unsupported', detail: `It needs ${partKey(entry)}, which is dropped. ${entry.reason}` };
   }
 
   /** Why this run plays it nowhere. */
-  #obstacle(scenario: Scenario): Judged | undefined {
+  #obstacle(scenario: Scenario): ScenarioOutcome | undefined {
     if (!isPicked(this.subject, scenario)) return { result: 'untested', detail: NOT_CHOSEN.scenario };
     const excused = this.#serversOf(scenario).find(({ excuse }) => excuse);
     return excused && { result: 'untested', detail: `It calls server ${excused.server.name}. ${excused.excuse}` };
   }
 
-  #judged(scenario: Scenario, played: Played, where: string, bundle?: Bundle): Judged {
+  #judged(scenario: Scenario, played: Played, where: string, bundle?: Bundle): ScenarioOutcome {
     const { evidence, transcripts, options } = this.lab;
     const { result, detail } = judgeScenario(scenario, played, (text) => evidence.publishable(text));
     const servers = this.#serversOf(scenario);

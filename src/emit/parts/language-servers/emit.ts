@@ -1,14 +1,14 @@
-import { asObject, isSameJson, type JsonObject, unlessEmpty } from '../../base/text/json.js';
-import { parseJson } from '../../base/text/parse-json.js';
-import { sample } from '../../base/text/words.js';
-import { textOf } from '../../base/tree/file.js';
-import { childPath } from '../../base/tree/tree.js';
-import type { Draft } from '../../model/contract/draft.js';
-import type { LanguageServerFormat } from '../../model/contract/language-server-format.js';
-import type { Traits } from '../../model/contract/traits.js';
-import { type Change, degraded, translated } from '../../model/ledger.js';
-import type { Part } from '../../model/plugin.js';
-import { type LanguageList, languageLists, placeOfEntry } from '../../read/parts/language-servers.js';
+import { asObject, isSameJson, type JsonObject, unlessEmpty } from '../../../base/text/json.js';
+import { parseJson } from '../../../base/text/parse-json.js';
+import { sample } from '../../../base/text/words.js';
+import { textOf } from '../../../base/tree/file.js';
+import { childPath } from '../../../base/tree/tree.js';
+import type { Draft } from '../../../model/contract/draft.js';
+import type { LanguageServerFormat } from '../../../model/contract/language-server-format.js';
+import type { Traits } from '../../../model/contract/traits.js';
+import { type Change, degraded, translated } from '../../../model/ledger.js';
+import type { Part } from '../../../model/plugin.js';
+import { type LanguageList, languageLists, placeOfEntry } from '../../../read/parts/language-servers.js';
 import { chooseServers, isReadBy, type UsableEntry } from './choose.js';
 import { Translator } from './translate.js';
 

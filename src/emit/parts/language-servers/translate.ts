@@ -1,19 +1,26 @@
-import { filterEntries, isObject, type Json, type JsonObject, mapValues, unlessEmpty } from '../../base/text/json.js';
-import { Fit } from '../../base/text/shape.js';
-import { quote, sample, sentenceList } from '../../base/text/words.js';
-import { textOf } from '../../base/tree/file.js';
-import type { Draft } from '../../model/contract/draft.js';
-import type { LanguageServerFormat } from '../../model/contract/language-server-format.js';
-import { type LanguageOption, PROJECT } from '../../model/language-server.js';
-import { type Change, degraded, dropped, translated } from '../../model/ledger.js';
-import { referencesOf } from '../../model/references.js';
-import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
-import { overlayFolder } from '../../model/settings.js';
-import { inputsOf, isFolder, joinPieces, literalsOf, renderTemplate, type Template } from '../../model/template.js';
-import { LanguageText, languageFormatOf } from '../../read/parts/language-servers.js';
-import { adapterOf } from '../parts/account.js';
-import { bringOverlays } from '../parts/support-files.js';
-import { Launchers } from '../servers/launchers.js';
+import {
+  filterEntries,
+  isObject,
+  type Json,
+  type JsonObject,
+  mapValues,
+  unlessEmpty,
+} from '../../../base/text/json.js';
+import { Fit } from '../../../base/text/shape.js';
+import { quote, sample, sentenceList } from '../../../base/text/words.js';
+import { textOf } from '../../../base/tree/file.js';
+import type { Draft } from '../../../model/contract/draft.js';
+import type { LanguageServerFormat } from '../../../model/contract/language-server-format.js';
+import { type LanguageOption, PROJECT } from '../../../model/language-server.js';
+import { type Change, degraded, dropped, translated } from '../../../model/ledger.js';
+import { referencesOf } from '../../../model/references.js';
+import { inputNamesOf, type StdioServer, valuesOf } from '../../../model/server.js';
+import { overlayFolder } from '../../../model/settings.js';
+import { inputsOf, isFolder, joinPieces, literalsOf, renderTemplate, type Template } from '../../../model/template.js';
+import { LanguageText, languageFormatOf } from '../../../read/parts/language-servers.js';
+import { Launchers } from '../../servers/launchers.js';
+import { adapterOf } from '../account.js';
+import { bringOverlays } from '../support-files.js';
 import type { UsableEntry } from './choose.js';
 
 /** Without `fields`, the server is dropped. */

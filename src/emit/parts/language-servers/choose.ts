@@ -1,8 +1,8 @@
-import { quote, sample } from '../../base/text/words.js';
-import type { Draft } from '../../model/contract/draft.js';
-import type { LanguageEntry } from '../../model/language-server.js';
-import { cosmeticLoss, dropped } from '../../model/ledger.js';
-import { type LanguageList, placeOfEntry } from '../../read/parts/language-servers.js';
+import { quote, sample } from '../../../base/text/words.js';
+import type { Draft } from '../../../model/contract/draft.js';
+import type { LanguageEntry } from '../../../model/language-server.js';
+import { cosmeticLoss, dropped } from '../../../model/ledger.js';
+import { type LanguageList, placeOfEntry } from '../../../read/parts/language-servers.js';
 
 export type UsableEntry = Required<LanguageEntry>;
 

@@ -1,0 +1,93 @@
+import { describe, expect, test } from 'vitest';
+import { announcement } from '../../src/adapter/probing.js';
+import { serveOnLoopback } from '../../src/trial/probe/loopback-server.js';
+import { takeTurn } from '../../src/trial/turn/turn.js';
+import { textIn } from '../support/folders.js';
+import { entryOf, pluginFolder, remote, stdio } from '../support/plugins.js';
+import { affordable, atTerminal, buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+
+/** It notes where it starts, and is no server. */
+const NOTE = `require('fs').writeFileSync(require('os').homedir() + '/started-' + process.argv.at(-1), process.cwd())`;
+
+describe.concurrent('startInProject', () => {
+  const clients = [
+    ...affordable(['vscode', 'openclaw', 'opencode', 'qwen-code', 'gemini-cli']),
+    'copilot-cli',
+    'codex',
+    'claude-code',
+  ];
+  for (const id of clients) {
+    describeClient(id, () => {
+      test('a server starts in the project exactly where the ledger says so', async () => {
+        const servers = {
+          plain: stdio({ args: ['-e', NOTE, 'plain'] }),
+          bundled: stdio({ args: ['${PLUGIN_ROOT}/note.cjs', 'bundled'] }),
+        };
+        const source = pluginFolder({
+          servers,
+          settings: { startInProject: ['plain', 'bundled'] },
+          files: { 'note.cjs': NOTE },
+        });
+        const [[bundle], probe] = [await buildFor(id, source), await probeOf(id)];
+        await inSandbox(async (sandbox) => {
+          await probe.add(sandbox, [bundle]);
+          await takeTurn(probe.turn, sandbox, { prompt: 'Hello.', needsServers: true });
+          for (const name of Object.keys(servers)) {
+            const isPromised = entryOf(bundle, 'server', name).outcome !== 'degraded';
+            expect([name, textIn(sandbox.home, `started-${name}`) === sandbox.project]).toEqual([name, isPromised]);
+          }
+        });
+      });
+    });
+  }
+});
+
+/** A server that wants a login, and registers no client by itself. */
+async function guardedServer() {
+  const server = await serveOnLoopback((request, response) => {
+    const { origin } = server;
+    const endpoints = { authorization_endpoint: `${origin}/authorize`, token_endpoint: `${origin}/token` };
+    const document = request.url.includes('oauth-protected-resource')
+      ? { resource: `${origin}/mcp`, authorization_servers: [origin] }
+      : request.url.includes('oauth-authorization-server') && {
+          issuer: origin,
+          ...endpoints,
+          response_types_supported: ['code'],
+          code_challenge_methods_supported: ['S256'],
+        };
+    if (document)
+      return void response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(document));
+    response
+      .writeHead(401, {
+        'www-authenticate': `Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource"`,
+      })
+      .end();
+  });
+  return server;
+}
+
+const LOGINS = {
+  'claude-code': atTerminal('claude', 'mcp', 'login', 'plugin:demo:api', '--no-browser'),
+  codex: ['codex', 'mcp', 'login', 'api'],
+  opencode: ['opencode', 'mcp', 'auth', 'demo-api'],
+};
+
+describe.concurrent('oauth', () => {
+  for (const [id, login] of Object.entries(LOGINS)) {
+    describeClient(id, () => {
+      test('the login asks with the client id and the scopes', async () => {
+        const { origin, close } = await guardedServer();
+        const settings = { oauth: { api: { clientId: 'acme-app', scopes: ['read', 'write'] } } };
+        const source = pluginFolder({ servers: { api: remote({ url: `${origin}/mcp` }) }, settings });
+        const [[bundle], probe] = [await buildFor(id, source), await probeOf(id)];
+        await inSandbox(async (sandbox) => {
+          await probe.add(sandbox, [bundle]);
+          const { searchParams } = new URL(
+            await announcement(sandbox.start(login), /(http:[\w/.:]+\/authorize\?[!-~]+)/),
+          );
+          expect([searchParams.get('client_id'), searchParams.get('scope')]).toEqual(['acme-app', 'read write']);
+        }).finally(close);
+      }, 30_000);
+    });
+  }
+});
