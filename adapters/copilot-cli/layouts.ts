@@ -39,4 +39,14 @@ export function writeLegacy(draft: Draft): void {
   if (mcpServers) draft.putJson('.mcp.json', { mcpServers });
 }
 
-export const legacy: Layout = { id: 'copilot', portable: false, traits: LEGACY_TRAITS, write: writeLegacy };
+const oauth: Traits['oauth'] = {
+  takes: ['clientId', 'scopes'],
+  fields: ({ clientId, scopes }) => ({ oauthClientId: clientId, oauthScopes: scopes }),
+};
+
+export const legacy: Layout = {
+  id: 'copilot',
+  portable: false,
+  traits: { ...LEGACY_TRAITS, oauth },
+  write: writeLegacy,
+};

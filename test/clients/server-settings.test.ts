@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { withSession } from '../../adapters/copilot-cli/turn.js';
 import { announcement } from '../../src/adapter/probing.js';
 import { serveOnLoopback } from '../../src/trial/probe/loopback-server.js';
 import { takeTurn } from '../../src/trial/turn/turn.js';
@@ -66,10 +67,18 @@ async function guardedServer() {
   return server;
 }
 
+const printedBy = (words) => (sandbox) => announcement(sandbox.start(words), /(http:[\w/.:]+\/authorize\?[!-~]+)/);
+
+/** Each gives the address that the client would open for its user. */
 const LOGINS = {
-  'claude-code': atTerminal('claude', 'mcp', 'login', 'plugin:demo:api', '--no-browser'),
-  codex: ['codex', 'mcp', 'login', 'api'],
-  opencode: ['opencode', 'mcp', 'auth', 'demo-api'],
+  'claude-code': printedBy(atTerminal('claude', 'mcp', 'login', 'plugin:demo:api', '--no-browser')),
+  codex: printedBy(['codex', 'mcp', 'login', 'api']),
+  opencode: printedBy(['opencode', 'mcp', 'auth', 'demo-api']),
+  'copilot-cli': (sandbox) =>
+    withSession(sandbox, 'http://127.0.0.1:9', async (call) => {
+      await call('mcp.list');
+      return (await call('mcp.oauth.login', { serverName: 'api' })).authorizationUrl;
+    }),
 };
 
 describe.concurrent('oauth', () => {
@@ -82,9 +91,7 @@ describe.concurrent('oauth', () => {
         const [[bundle], probe] = [await buildFor(id, source), await probeOf(id)];
         await inSandbox(async (sandbox) => {
           await probe.add(sandbox, [bundle]);
-          const { searchParams } = new URL(
-            await announcement(sandbox.start(login), /(http:[\w/.:]+\/authorize\?[!-~]+)/),
-          );
+          const { searchParams } = new URL(await login(sandbox));
           expect([searchParams.get('client_id'), searchParams.get('scope')]).toEqual(['acme-app', 'read write']);
         }).finally(close);
       }, 30_000);
