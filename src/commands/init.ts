@@ -7,7 +7,7 @@ import { pathWithin } from '../base/tree/disk.js';
 import { type Files, textFile } from '../base/tree/file.js';
 import { makeFolder, writeFiles } from '../emit/output/files.js';
 import { realPathOf } from '../emit/output/output-folder.js';
-import { type Report, report } from '../emit/report.js';
+import { pluginReport, type Report, report, type TargetReport } from '../emit/report.js';
 import { isThere, writeAtomically } from '../install/safe-write.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
@@ -57,12 +57,17 @@ export async function init(adapters: readonly Adapter[], options: InitOptions): 
     writeAtomically(path, content);
   }
   const written = [...[...starter.keys()].map((path) => join(folder, path)), ...forCi.keys()].map(displayPath);
-  const checked = await check(adapters, { source: folder });
-  // The packages are the next step, so that they are missing is no fault yet.
-  const plugins = checked.plugins.map((plugin) =>
-    starter.size > 0 && template.settings?.bundle ? { ...plugin, rejected: false, diagnostics: [] } : plugin,
-  );
-  return { ...report('init', plugins, checked.diagnostics), files: written, next: template.next };
+  if (starter.size === 0 || !template.settings?.bundle)
+    return { ...(await check(adapters, { source: folder })), command: 'init', files: written, next: template.next };
+
+  // Its packages are the next step, so it is read as it is written, and their absence is no finding.
+  return withPlugins(adapters, { source: folder, bundling: 'optional' }, ({ plugins, diagnostics }) => {
+    const reports = plugins.map((loaded) => {
+      const found = pluginReport<TargetReport>(loaded, {});
+      return { ...found, diagnostics: found.diagnostics.filter(({ code }) => code !== 'dependencies-missing') };
+    });
+    return { ...report('init', reports, diagnostics), files: written, next: template.next };
+  });
 }
 
 function findPlugins(adapters: readonly Adapter[], source: string): Promise<LoadedPlugin[]> {
