@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import {
   asObject,
   asString,
@@ -73,7 +74,7 @@ function read(manifest: JsonObject, reading: ServerReading): ReturnType<ServerFo
 
   const name = slug(asText(manifest.name), 'server');
   const server = new BundledServer(name, mapValues(asObject(manifest.user_config), asObject), reading);
-  const entry = server.entry(config);
+  const entry = server.entry(config, asText(entry_point));
   const unused = server.unused().map((id) => cosmeticLoss('field', `user_config.${id}`, 'The server does not get it.'));
   return {
     metadata,
@@ -113,13 +114,13 @@ class BundledServer {
     private readonly reading: ServerReading,
   ) {}
 
-  entry({ command, args, env }: JsonObject): JsonObject {
+  entry({ command, args, env }: JsonObject, entryPoint: string): JsonObject {
     // Variables first, since they give the inputs their names.
     const variables = mapValues(asObject(env), (value, name) => this.#text(asText(value), name));
-    const words = [args ?? []].flat().map((arg) => this.#rooted(this.#text(asText(arg))));
+    const words = [args ?? []].flat().map((arg) => this.#rooted(this.#text(asText(arg)), entryPoint));
     const program = this.#text(asText(command));
     return {
-      command: program.includes('/') ? this.#rooted(program) : program,
+      command: program.includes('/') ? this.#rooted(program, entryPoint) : program,
       args: unlessEmpty(words),
       env: unlessEmpty(variables),
     };
@@ -130,8 +131,10 @@ class BundledServer {
   }
 
   /** The format's own examples name the bundle's files by relative paths. */
-  #rooted(word: string): string {
-    const isOwn = !word.startsWith('/') && /[/.]/.test(word) && this.reading.tree.entry(word).kind === 'file';
+  #rooted(word: string, entryPoint: string): string {
+    const isEntry = /\.(?:[cm]?js|py)$/.test(word) && posix.normalize(word) === posix.normalize(entryPoint);
+    const isOwn =
+      !/^[/$]/.test(word) && /[/.]/.test(word) && (isEntry || this.reading.tree.entry(word).kind === 'file');
     return isOwn ? `${ROOT_PLACEHOLDER}/${word.replace(/^\.\//, '')}` : word;
   }
 

@@ -115,7 +115,11 @@ export async function pack(adapters: readonly Adapter[], options: PackOptions): 
     const verdict = report('pack', prepared.plugins.map(describePlugin), prepared.diagnostics, strict);
     if (!verdict.ok) return { ...verdict, out: displayPath(out), written: false, records: [] };
     if (prepared.archives.length === 0) {
-      throw new PlugportError('usage', 'There is nothing to pack: no plugin has a target.', { hint: 'Pass --target.' });
+      throw new PlugportError(
+        'usage',
+        'There is nothing to pack: no plugin has a target that takes any of its parts.',
+        { hint: 'Name another with --target.' },
+      );
     }
     assertApart(out, source);
     if (options.dryRun) assertOurs(out);

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { type Files, filesUnder } from '../base/tree/file.js';
 import { insidePath } from '../base/tree/tree.js';
-import { type Server, type ServerValue, valuesOf } from './server.js';
-import { isFolder, pathBelow } from './template.js';
+import { type Server, type ServerValue, type StdioServer, valuesOf } from './server.js';
+import { isFolder, pathBelow, renderTemplate } from './template.js';
 
 /** A path in the package that a server's text names. */
 export interface Reference extends ServerValue {
@@ -37,3 +38,22 @@ export function referencesOf(server: Server): Reference[] {
 }
 
 const SEPARATORS = /[\s=:;,"']+/;
+
+/** What a server is run from. Other names, such as `tsconfig.json`, may well mean the project's file. */
+const PROGRAM = /\.(?:[cm]?[jt]s|py|(?:ba|z)?sh|ps1|rb|php|go|dart|jar|dll)$/;
+const FOLDER_FLAG = /^(?:--(?:directory|project|prefix|cwd)|cd)$/;
+
+/** The plugin's code that a server names by a relative path, which leads nowhere from a project. */
+export function codeByRelativePath(server: StdioServer, source: Files): string | undefined {
+  const words = server.args.flatMap((arg) => renderTemplate(arg).split(/[\s="';&|]+/)).filter(Boolean);
+  // After a change of folder, only that folder is taken from the project.
+  const flag = words.findIndex((word) => FOLDER_FLAG.test(word));
+  return (flag < 0 ? words : words.slice(0, flag + 2))
+    .map((word) => (word.startsWith('/') ? undefined : insidePath(word)))
+    .find((inside, index) => {
+      if (!inside) return false;
+      return flag >= 0 && index > flag
+        ? filesUnder(source, inside).size > 0
+        : PROGRAM.test(inside) && source.has(inside);
+    });
+}

@@ -32,6 +32,11 @@ describe('startInProject', () => {
     });
   });
 
+  test('draws a warning for a script with a relative path', async () => {
+    const { diagnostics } = await checked(plugin(stdio({ args: ['./lint.mjs'] })));
+    expect(diagnostics).toMatchObject([{ code: 'path-from-project', hint: 'Write ${PLUGIN_ROOT}/lint.mjs.' }]);
+  });
+
   test("yields to a target's own setting", async () => {
     const settings = { startInProject: ['lint'], overrides: { kiro: { servers: { lint: { startIn: 'plugin' } } } } };
     expect(entryOf(await built('kiro', { ...plugin(fetched), settings }), 'server', 'lint').outcome).toBe('kept');

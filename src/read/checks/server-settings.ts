@@ -1,10 +1,12 @@
 import { didYouMean, quote } from '../../base/text/words.js';
 import { type Place, within } from '../../model/diagnostics/diagnostic.js';
+import { codeByRelativePath } from '../../model/references.js';
+import { ROOT_PLACEHOLDER } from '../../model/standard.js';
 import { SETTINGS_PLACE } from '../standard/settings.js';
 import type { Check } from './check.js';
 
 /** Settings that name a server which cannot use them, and so would do nothing. */
-export const checkServerSettings: Check = ({ plugin: { servers, settings }, findings }) => {
+export const checkServerSettings: Check = ({ plugin: { servers, settings, files }, findings }) => {
   const check = (setting: string, name: string, place: Place, needs: 'local' | 'remote') => {
     const server = servers.find((each) => each.name === name);
     const fault = !server
@@ -25,4 +27,11 @@ export const checkServerSettings: Check = ({ plugin: { servers, settings }, find
     check('startInProject', name, within(SETTINGS_PLACE, 'startInProject', index), 'local');
   for (const name of Object.keys(settings.oauth ?? {}))
     check('oauth', name, { ...within(SETTINGS_PLACE, 'oauth', name), onKey: true }, 'remote');
+
+  for (const server of servers.filter(({ name }) => settings.startInProject?.includes(name))) {
+    const path = server.transport === 'stdio' && codeByRelativePath(server, files);
+    const message = `Server ${quote(server.name)} will not start: it starts in the user's project, where the plugin's ${path} is not.`;
+    if (path)
+      findings.report('path-from-project', server.origin, message, { hint: `Write ${ROOT_PLACEHOLDER}/${path}.` });
+  }
 };

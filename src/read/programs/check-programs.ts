@@ -81,7 +81,9 @@ async function nodeFaults(
   const hint =
     server === undefined
       ? 'Ship the hook as one JavaScript file, as `esbuild --bundle --platform=node` writes it.'
-      : `Add "bundle": [${quote(server)}] to extensions["dev.plugport"] of plugin.json, so that it ships as one JavaScript file.`;
+      : /\.plugport\.[cm]js$/.test(start.entry)
+        ? 'Import it in the script, since a flag of node is not bundled.'
+        : `Add "bundle": [${quote(server)}] to extensions["dev.plugport"] of plugin.json, so that it ships as one JavaScript file.`;
   const faults: StartFault[] = [];
   if (TYPESCRIPT_FILE.test(start.entry) && !start.isTranspiled && !start.flags.some(enablesTypeScript)) {
     const clause = `gives ${start.entry} to node, which reads no TypeScript before version 22.18`;

@@ -20,6 +20,8 @@ export interface ServerValues {
   root: string;
   data: string;
   inputs: Record<string, string>;
+  /** The servers that start in the sandbox's project. */
+  inProject?: readonly string[];
 }
 
 export interface ServerListing {
@@ -52,14 +54,19 @@ export const newClient = (capabilities: ClientCapabilities = {}) =>
 export function connect(
   sandbox: Sandbox,
   server: Server,
-  { root, data, inputs }: ServerValues,
+  { root, data, inputs, inProject }: ServerValues,
   client = newClient(),
 ): Promise<Connection> {
   const expand: Expand = (template) =>
     renderTemplate(template, { root, data, input: (name) => own(inputs, name) ?? '' });
   const connecting =
     server.transport === 'stdio'
-      ? startStdio(sandbox, server, expand, client)
+      ? startStdio(
+          sandbox,
+          inProject?.includes(server.name) ? { ...server, cwd: [sandbox.project] } : server,
+          expand,
+          client,
+        )
       : reachRemote(sandbox, server, expand, client);
   return connecting.catch(({ message }: Error) => ({
     client,

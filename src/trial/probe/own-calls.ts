@@ -28,7 +28,7 @@ export async function playCalls(
     const client = newClient({ roots: {} });
     client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(workspace).href }] }));
     return connect(
-      sandbox,
+      { ...sandbox, project: workspace },
       plugin.servers.find((server) => server.name === name) as Server,
       { ...plugin, data },
       client,

@@ -22,6 +22,8 @@ describe('a key', () => {
     'a header': (key) => ({ url: 'https://example.com/mcp', headers: { Authorization: `Bearer ${key}` } }),
     'a query': (key) => ({ url: `https://example.com/mcp?apiKey=${key}` }),
     'a password in a URL': (key) => ({ command: 'serve', args: [`postgres://app:${key}@db.example.com/app`] }),
+    'a password after a user': (key) => ({ command: 'serve', args: ['-u', 'root', '-p', key.slice(-9)] }),
+    'a login': (key) => ({ command: 'serve', env: { CONNECTION: `scott/${key.slice(-9)}@db:1521/x` } }),
     'a default': (key) => ({ command: 'serve', env: { SERVICE_TOKEN: `\${SERVICE_TOKEN:-${key}}` } }),
     "a client's own field": (key) => ({ url: 'https://example.com/mcp', oauth: { clientSecret: key } }),
   };
@@ -36,7 +38,9 @@ describe('a key', () => {
       for (const key of [TOKEN, OPAQUE]) {
         const plugin = await convert(list(PLACES[place](key)));
         expect(entryOf(plugin, 'server', 's')).toBeDefined();
-        expect(JSON.stringify([contentsOf(plugin.folder), plugin.ledger, plugin.diagnostics])).not.toContain(key);
+        expect(JSON.stringify([contentsOf(plugin.folder), plugin.ledger, plugin.diagnostics])).not.toContain(
+          key.slice(-9),
+        );
       }
     });
   }
@@ -79,7 +83,64 @@ test.each([
   expect(plugin.diagnostics).toMatchObject([{ file: 'server.json', message: expect.stringContaining(cause) }]);
 });
 
+test.each([
+  [
+    { registryType: 'oci', identifier: 'acme/db', version: 'sha256:1f83' },
+    { args: ['run', '-i', '--rm', 'acme/db@sha256:1f83'] },
+  ],
+  [
+    { runtimeHint: 'node', runtimeArguments: [{ type: 'positional', value: 'dist/index.js' }] },
+    { args: ['-y', 'db@1.0.0'] },
+  ],
+  [{ environmentVariables: [{ name: 'LICENCE', isSecret: true, value: 'not-for-all' }] }, { args: ['-y', 'db@1.0.0'] }],
+])('the package %j starts as %j', async (written, { args }) => {
+  const packages = [{ registryType: 'npm', identifier: 'db', version: '1.0.0', ...written }];
+  const plugin = await oneFile('server.json', { name: 'com.example/db', packages });
+  expect(plugin.mcp().db).toEqual({ type: 'stdio', command: expect.any(String), args });
+  expect(plugin.text('plugin.json')).not.toContain('not-for-all');
+});
+
+test.each([
+  [
+    'a bundle without its entry point',
+    'path-missing',
+    'manifest.json',
+    {
+      manifest_version: '0.2',
+      name: 'a',
+      server: { type: 'node', entry_point: 'dist/a.js', mcp_config: { command: 'node', args: ['dist/a.js'] } },
+    },
+  ],
+  [
+    "a path on its author's machine",
+    'server-not-portable',
+    'a.json',
+    list({ command: 'node', args: ['/Users/me/a.js'] }),
+  ],
+  ['a second list', 'manifests-disagree', 'a.json', { ...list({ command: 'a' }), servers: { b: { command: 'b' } } }],
+])('%s draws %s', async (_, code, name, document) => {
+  expect(codesOf(await oneFile(name, document))).toContain(code);
+});
+
 describe('a project', () => {
+  test("brings a guard's list of patterns along, and spells out the folder of a skill's script", async () => {
+    const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'bash scripts/guard.sh' }] }] };
+    const files = {
+      '.claude/settings.json': { hooks },
+      'scripts/guard.sh': 'if grep -qf "$(dirname "$0")/deny.txt"; then exit 2; fi\n',
+      'scripts/deny.txt': 'rm -rf\n',
+      'scripts/other.txt': '',
+      '.claude/skills/a/SKILL.md': skillText('a', '', 'Run `python .claude/skills/a/go.py`.'),
+      '.claude/skills/a/go.py': '',
+    };
+    const plugin = await converted(files, { from: 'project' });
+    expect(plugin.paths().filter((path) => path.startsWith('scripts/'))).toEqual([
+      'scripts/deny.txt',
+      'scripts/guard.sh',
+    ]);
+    expect(plugin.text('skills/a/SKILL.md')).toContain('`python ${CLAUDE_SKILL_DIR}/go.py`');
+  });
+
   const project = {
     '.claude/skills/a/SKILL.md': skillText('a'),
     '.agents/skills/a/SKILL.md': skillText('a'),

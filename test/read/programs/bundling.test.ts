@@ -168,6 +168,26 @@ describe('a bundled server', () => {
     ]);
   });
 
+  test.each([
+    ["import 'finds';", 'bundle-incomplete', 'finds@1.0.0'],
+    [
+      "import { Worker } from 'node:worker_threads'; new Worker(new URL('./w.js', import.meta.url));",
+      'bundle-incomplete',
+      'by its path',
+    ],
+    ["if (process.argv[1].endsWith('main.ts')) console.log(1);", 'bundle-incomplete', 'name of its script'],
+    ["import keys from '../keys.json'; console.log(keys);", 'bundle-takes-unshipped', 'keys.json'],
+  ])('warns of `%s`', async (main, code, cause) => {
+    const finds = installed('finds', {
+      'index.js': "exports.w = require.resolve ? require.resolve('./w.js') : null;",
+      'w.js': '',
+    });
+    const source = plugin({ 'src/main.ts': main, 'keys.json': {}, ...finds }, { settings: { exclude: ['keys.json'] } });
+    expect((await checked(source)).diagnostics).toContainEqual(
+      expect.objectContaining({ code, message: expect.stringContaining(cause) }),
+    );
+  });
+
   test('goes without an optional addon', async () => {
     const files = {
       'src/main.ts': "import 'ws';",

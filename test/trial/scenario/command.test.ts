@@ -26,6 +26,24 @@ describe.skipIf(process.platform === 'win32')('with no client', () => {
     expect([status, stdout]).toEqual([0, expect.stringContaining('Scenarios: 1 passed. No client was tested.')]);
   });
 
+  test('a server under "startInProject" starts in the workspace', () => {
+    const cwd = newFolder();
+    cli(['init'], { cwd });
+    const server = textIn(cwd, 'server/index.mjs').replace(
+      '${call.arguments.name}',
+      "${process.getBuiltinModule('fs').readFileSync('name')}",
+    );
+    const scenario = textIn(cwd, 'dev.plugport/scenarios/greet.yaml').replace(
+      '    user:',
+      '    files: { name: Ada }\n    user:',
+    );
+    folderWith({ 'server/index.mjs': server, 'dev.plugport/scenarios/greet.yaml': scenario }, cwd);
+    expect(run(cwd, ['--no-clients']).status).toBe(1);
+    const extensions = { 'dev.plugport': { startInProject: ['greeter'] } };
+    folderWith({ 'plugin.json': { ...jsonIn(cwd, 'plugin.json'), extensions } }, cwd);
+    expect(run(cwd, ['--no-clients']).status).toBe(0);
+  });
+
   test('each scenario of tool calls gets its own verdict, from a fresh data folder', () => {
     const tally = (count) => ({ call: 'sums/tally', expect: { contains: `tally=${count}` } });
     const scenarios = {

@@ -38,6 +38,10 @@ export const DEPENDENCY_CODES = {
     'A bundled server looks for a module or file as it runs, which the bundle may not hold.',
     'Import it by a fixed name. If the server does not need it, a scenario in `plugport test` shows that.',
   ),
+  'bundle-takes-unshipped': warning(
+    "A bundled server imports a file that is ignored or excluded, from outside its script's folder, so that file's content ships after all.",
+    'If it holds a secret, make that an input. Otherwise name it in "files", or take it out of "exclude".',
+  ),
   'bundle-not-compared': warning(
     '`diff` could not bundle the servers of one side, as in a git source, so it compared what their authors wrote.',
     'To compare the packages too, name releases, or folders whose dependencies are installed.',

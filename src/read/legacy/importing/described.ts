@@ -102,10 +102,14 @@ function gatherFiles(gathering: Gathering, source: DescribedSource, { server, or
     const message = `${folder} ships as it is, with ${size}, since the server has no other way to get its packages.`;
     context.findings.report('packages-ship', { file: folder }, message);
     const isLinked = tree.entry(`${folder}/.pnpm`).kind === 'folder';
-    const links = degraded(
-      "Its links become copies, in which pnpm's packages do not find each other. Install them with npm.",
-    );
-    gathering.record('file', folder, [translated(message.replace(folder, 'It')), ...(isLinked ? [links] : [])]);
+    const links = "Its links become copies, in which pnpm's packages do not find each other.";
+    const hint = 'Install the packages with npm, and convert again.';
+    if (isLinked)
+      context.findings.report('import-unresolved', { file: folder }, `${folder} will not work. ${links}`, { hint });
+    gathering.record('file', folder, [
+      translated(message.replace(folder, 'It')),
+      ...(isLinked ? [degraded(links)] : []),
+    ]);
   }
   // Named, they also ship from a repository that ignores them.
   const tops = new Set([...files.keys()].map((path) => path.split('/', 1)[0] as string));

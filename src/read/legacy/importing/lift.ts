@@ -8,6 +8,8 @@ import type { UserValues } from './user-values.js';
 const SCHEME = /^((?:Bearer|Basic|Token|ApiKey) +)?(.*)$/is;
 const DEFAULTED = /\$\{(\w+):-([^{}]+)\}/g;
 const URL_PASSWORD = /(?<=:\/\/[^\s/:@]{0,200}:)[^\s/]+(?=@[^\s@]*)/g;
+/** As in `user/password@host:1521` and `user:password@tcp(host)`. */
+const LOGIN_PASSWORD = /(?<=^\w+[/:])[^\s/@]+(?=@(?:(?:\/\/)?[\w.-]+:\d|tcp\())(?!@sha\d+:)/g;
 const URL_USER = /(?<=https?:\/\/)[^\s/:@]+(?=@)/g;
 const URL_TEXT = /\bhttps?:\/\/[^\s"'?]+/g;
 /** `--key=value`, `?key=value`, `Key: Bearer value` and `"key": "value"`. */
@@ -29,9 +31,9 @@ export class Lifter {
     return mapValues(entry, (value, field): Json | undefined => {
       if (typeof value === 'string' && /^(?:command|cwd)$|url$/i.test(field)) return this.text(value, field);
       if (field === 'args' && Array.isArray(value)) return this.#arguments(value);
-      if (!isObject(value) || !/^env$|headers$/.test(field)) return this.#withoutKeys(value, field);
+      if (!isObject(value) || !/^env(?:ironment)?$|headers$/.test(field)) return this.#withoutKeys(value, field);
       return mapValues(value, (item, name) =>
-        typeof item === 'object' ? this.#withoutKeys(item, name) : this.#value(item, name, field === 'env'),
+        typeof item === 'object' ? this.#withoutKeys(item, name) : this.#value(item, name, field.startsWith('env')),
       );
     });
   }
@@ -52,6 +54,7 @@ export class Lifter {
         return isKey(variable, fallback) || isPlaceholder(variable, fallback) ? `\${${variable}}` : whole;
       })
       .replace(URL_PASSWORD, (password) => this.#whole(password, 'password') ?? password)
+      .replace(LOGIN_PASSWORD, (password) => this.#whole(password, 'password') ?? password)
       .replace(URL_USER, (user) => this.#whole(user, 'token') ?? user)
       .replace(PAIR, pair)
       .replace(FLAG_AND_VALUE, pair)
@@ -74,6 +77,10 @@ export class Lifter {
     return args.map((arg, index) => {
       if (typeof arg !== 'string') return this.#withoutKeys(arg, 'args') ?? '';
       const flag = /^--?[\w-]+$/.exec(String(args[index - 1]))?.[0];
+      // Beside a user's name, `-p` gives no port.
+      const isPassword =
+        flag === '-p' && !/^[\d.:]+$/.test(arg) && args.some((each) => each === '-u' || each === '--user');
+      if (isPassword) return this.#value(arg, 'password', false) as string;
       const [, variable, value] = /^([A-Z][A-Z\d_]*)=(.+)$/s.exec(arg) ?? [];
       if (variable && value) return `${variable}=${this.#value(value, variable, true)}`;
       if (arg === '' || arg.startsWith('-')) return this.text(arg, 'argument');

@@ -20,6 +20,7 @@ const INSTALLED = /(?:^|\/)(?:node_modules|\.?venv|vendor)\//;
 const CLIMBS =
   /(?:dirname|__file__|BASH_SOURCE|SCRIPT_DIR|import\.meta).*(?:\.\.\/\.\.|["']\.\.["'],\s*["']\.\.["']|(?:\.parent){3}|parents\[[2-9]\])/;
 const IMPORTED = /(?<![\w.])\.{1,2}\/[\w./-]*\w|(?<=(?:dirname[^)\n]*\)|_DIR\}?)"?\/)[\w./-]*\w/g;
+const KNOWS_ITS_FOLDER = /dirname|__file__|__dir__|import\.meta|BASH_SOURCE|PSScriptRoot|\$\{0%/;
 const PYTHON_IMPORT = /^\s*(?:from\s+\.?([\w.]+)\s+import\s+(\w*)|import\s+([\w.]+))/gm;
 const SCRIPT_FOLDER = '$(dirname "${BASH_SOURCE:-$0}")';
 
@@ -175,9 +176,13 @@ export class ProjectFiles {
       written.replace(/js$/, 'ts'),
     ]);
     const isCode = (other: string) => SCRIPT.test(other) || other.endsWith('.json') || this.isForAgents(other);
-    return [...modules, ...relative]
-      .flatMap((written) => insidePath(posix.join(parentOf(path), written)) ?? [])
-      .filter((other) => isCode(other) && this.#canShip(other));
+    const beside = (names: readonly string[]) =>
+      names.flatMap((name) => insidePath(posix.join(parentOf(path), name)) ?? []);
+    // A script that knows its own folder may read any file there that it names, such as a guard's list of patterns.
+    const named = KNOWS_ITS_FOLDER.test(text) ? (text.match(/[\w.-][\w./-]*\w/g) ?? []) : [];
+    return [...beside([...modules, ...relative]).filter(isCode), ...beside(named)].filter((other) =>
+      this.#canShip(other),
+    );
   }
 
   /** Node takes a `.js` file's syntax from the nearest `package.json`, which stays with the project. */

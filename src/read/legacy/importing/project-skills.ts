@@ -14,6 +14,7 @@ import { insidePath } from '../../../base/tree/tree.js';
 import type { Adapter } from '../../../model/contract/adapter.js';
 import { type Change, degraded, translated } from '../../../model/ledger.js';
 import { ROOT_PLACEHOLDER, SKILL_FILE, SKILLS_FOLDER } from '../../../model/standard.js';
+import { skillDialects } from '../../skills/dialects.js';
 import { isLegalSkillName } from '../../standard/skill-rules.js';
 import { searchableText } from '../mentions.js';
 import type { Gathering } from './gathering.js';
@@ -53,6 +54,8 @@ export function gatherSkills(gathering: Gathering, files: ProjectFiles, source: 
     taken.set(name, { folder, adapter, digest, changes });
   }
 
+  const [placeholder = '.'] =
+    [...skillDialects(gathering.context.adapters).values].find(([, value]) => value === 'folder') ?? [];
   for (const [name, { folder, adapter, changes }] of taken) {
     for (const [below, file] of filesUnder(source, folder)) {
       const [path, home] = [`${folder}/${below}`, `${SKILLS_FOLDER}/${name}/${below}`];
@@ -61,7 +64,7 @@ export function gatherSkills(gathering: Gathering, files: ProjectFiles, source: 
         path,
         home,
         below.endsWith('.md')
-          ? relocated(files, adapter, [path, home], file, notes)
+          ? relocated(files, adapter, placeholder, [path, home], file, notes)
           : files.script(path, home, file, notes),
       );
       changes.push(...notes);
@@ -83,6 +86,7 @@ function withoutOwnPath(files: Files, folder: string): Files {
 function relocated(
   files: ProjectFiles,
   { dialect }: Adapter,
+  folder: string,
   [path, home]: [string, string],
   file: PluginFile,
   changes: Change[],
@@ -94,7 +98,11 @@ function relocated(
   const spell = (target: string, before: string) => {
     const isRun = before.length < bodyStart || IN_COMMAND.test(before.slice(-2000));
     if (isRun) return `${dialect?.formats?.command?.syntax.root ?? ROOT_PLACEHOLDER}/${target}`;
-    return relative(before.endsWith('](') ? parentOf(home) : skill, target);
+    // A command runs in the project, so it needs the skill's folder spelt out.
+    if (before.endsWith('](')) return relative(parentOf(home), target);
+    return !home.endsWith(SKILL_FILE)
+      ? relative(skill, target)
+      : `${folder}/${relative(skill, target)}`.replace(/\/\.$/, '');
   };
   const linked = text.replace(LINK_UPWARDS, (link) => {
     const target = insidePath(posix.join(parentOf(path), link));
@@ -104,5 +112,6 @@ function relocated(
     return moved ? relative(parentOf(home), moved) : target;
   });
   const rewritten = files.rewrite(linked, { spell }, changes);
+  if (rewritten !== text) changes.push(translated('The paths in its text lead into the plugin.'));
   return rewritten === text ? file : textFile(rewritten, file.executable);
 }

@@ -14,7 +14,7 @@ import { gatherDocuments } from './project-documents.js';
 import { ProjectFiles } from './project-files.js';
 import { gatherHooks } from './project-hooks.js';
 import { gatherSkills } from './project-skills.js';
-import { gatherServers, serversIn } from './server-list.js';
+import { gatherServers, serversIn, WRAPPERS } from './server-list.js';
 
 const isWithin = (path: string, top: string) => path === top || path.startsWith(`${top}/`);
 
@@ -114,6 +114,12 @@ export function accountForSettings(
   for (const [key, value] of Object.entries(document)) {
     if (taken.includes(key) || (typeof value === 'object' && !unlessEmpty(value ?? {}))) continue;
     gathering.record('field', `${file}: ${key}`, [dropped('A plugin cannot carry it.')]);
+    if (WRAPPERS.includes(key)) {
+      const message = `${file} has a second list of servers, under ${quote(key)}, which is not converted.`;
+      gathering.context.findings.report('manifests-disagree', { file, at: [key], onKey: true }, message, {
+        hint: 'Join the two lists.',
+      });
+    }
     // What only allows more is safe to lose.
     const onlyAllows = Object.entries(asObject(value)).every(
       ([name, item]) => /^allow(?:ed)?$/.test(name) || JSON.stringify(item) === '[]',

@@ -20,7 +20,9 @@ const RUNNERS: Record<string, { command: string; flags: string[]; words(id: stri
   oci: {
     command: 'docker',
     flags: ['run', '-i', '--rm'],
-    words: (id, version) => [version && !/[:@][^/]*$/.test(id) ? `${id}:${version}` : id],
+    words: (id, version) => [
+      version && !/[:@][^/]*$/.test(id) ? `${id}${version.startsWith('sha256:') ? '@' : ':'}${version}` : id,
+    ],
   },
 };
 const PUBLIC_REGISTRY =
@@ -146,7 +148,10 @@ class RegistryServer {
     const bare = (word = '') => word.replace(/(?<=.)(?:==|[:@])[^/]*$/, '');
     const isImplied = ([first = '']: string[]) =>
       flags.includes(first.replace(/^--yes$/, '-y')) || bare(first) === bare(id);
-    const given = this.#arguments(way.runtimeArguments)
+    const hint = asString(way.runtimeHint);
+    // Podman takes the arguments of Docker. Those of `node` or `python` mean nothing to a package runner.
+    const isForRunner = !hint || registry === 'oci' || /x$/.test(hint);
+    const given = this.#arguments(isForRunner ? way.runtimeArguments : [])
       .filter((each) => !isImplied(each))
       .flat();
     const isNamedByFlag = given.some((word) => /^(?:--from|--package|-p)(?:=|$)/.test(word)) && registry !== 'oci';
@@ -154,9 +159,10 @@ class RegistryServer {
       ? this.#withPinned(way.runtimeArguments, id, located)
       : [...given, ...this.#passed(registry, env, given), ...located];
     const args = [...flags, ...runtime, ...this.#arguments(way.packageArguments).flat()];
-    const hint = asString(way.runtimeHint);
     if (hint && hint !== command)
       this.changes.push(translated(`It runs through ${command}, where its listing suggests ${quote(hint)}.`));
+    if (!isForRunner && objectsIn(way.runtimeArguments).length > 0)
+      this.changes.push(degraded(`It goes without the arguments that are meant for ${quote(asText(hint))}.`));
     return { command, args: args.at(-1) === '--' ? args.slice(0, -1) : args, env: unlessEmpty(env) };
   }
 
@@ -220,6 +226,8 @@ class RegistryServer {
 
   #value(item: JsonObject, id: string, variable?: string): string {
     if (item.value === undefined) return this.#input(item, id, variable);
+    if (item.isSecret && !/\{[^{}]+\}/.test(asText(item.value)))
+      return this.#input({ ...item, isRequired: true, default: undefined }, id, variable);
     const written = asText(item.value);
     const [, assigned = variable] = /^([A-Z][A-Z\d_]*)=\{[^{}]+\}$/.exec(written) ?? [];
     const isWhole = /^(?:\w+=)?\{[^{}]+\}$/.test(written);

@@ -102,7 +102,7 @@ export function gatherServers(
 }
 
 /** A local server as it starts in any project, on any machine. */
-function fromAnyProject({ context }: Gathering, files: ProjectFiles, { entry, changes }: GatheredServer) {
+function fromAnyProject({ context }: Gathering, files: ProjectFiles, { name, origin, entry, changes }: GatheredServer) {
   const spellings = projectPlaceholders(context.adapters);
   const project = new RegExp(
     [...spellings, context.root]
@@ -131,7 +131,12 @@ function fromAnyProject({ context }: Gathering, files: ProjectFiles, { entry, ch
       insidePath(posix.join(text === word ? base : '', text.startsWith('/') ? '..' : text));
     const home = path && files.take(path, before, { isExplicit: true }, changes);
     if (home) return spell(home);
-    if (ON_ONE_MACHINE.test(text)) changes.push(degraded('It names a path that exists on one machine only.'));
+    if (ON_ONE_MACHINE.test(text)) {
+      const hint = `Copy what it names into the plugin and start the path with ${ROOT_PLACEHOLDER}, or make it an input.`;
+      const message = `Server ${quote(name)} names ${text}, which exists on one machine only.`;
+      context.findings.report('server-not-portable', origin, message, { hint });
+      changes.push(degraded('It names a path that exists on one machine only.'));
+    }
     needsProject ||=
       word.search(project) >= 0 ||
       /^\.{1,2}(?:\/|$)/.test(text) ||

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { unique, uniqueBy } from '../../../base/lists.js';
 import { asObject, asStrings, type JsonObject, mapValues, own } from '../../../base/text/json.js';
-import { compareText, didYouMean, quote } from '../../../base/text/words.js';
+import { compareText, didYouMean, quote, sample } from '../../../base/text/words.js';
 import { DiskFile, pathWithin } from '../../../base/tree/disk.js';
 import { type Files, jsonFile, type PluginFile, pathAndParents, textFile } from '../../../base/tree/file.js';
 import { memoryTree } from '../../../base/tree/tree.js';
@@ -52,7 +52,11 @@ export async function bundleServers(located: Located, adapters: readonly Adapter
       continue;
     }
     const compiled = await compile(workspace, found.file);
-    const remarks = [...compiled.findings, ...otherDefinitions(plugin, adapters, name)];
+    const remarks = [
+      ...compiled.findings,
+      ...otherDefinitions(plugin, adapters, name),
+      ...heldBack(located, found.path, compiled.sources),
+    ];
     for (const remark of uniqueBy(remarks.sort(inOrder), ({ clause }) => clause)) tell(remark);
     if (!compiled.output) continue;
 
@@ -109,6 +113,16 @@ function findEntry(
     return failed(`cannot be bundled: ${start.entry} is no file`, 'Build it, or name its TypeScript source instead.');
   const real = realpathSync.native(file);
   return { start, path: pathWithin(root, real) ?? start.entry, file: real };
+}
+
+/** Files that the author keeps from shipping, other than those around the script. */
+function heldBack({ root, tree }: Located, script: string, sources: readonly string[]): CompileFinding[] {
+  const top = script.includes('/') ? `${script.split('/', 1)[0]}/` : script;
+  const paths = sources
+    .flatMap((file) => pathWithin(root, file) ?? [])
+    .filter((path) => !path.startsWith(top) && /^(?:excluded|ignored)$/.test(tree.entry(path).leftOut ?? ''));
+  const clause = `takes in ${sample(paths.sort())}, which would not ship otherwise`;
+  return paths.length > 0 ? [{ code: 'bundle-takes-unshipped', clause }] : [];
 }
 
 /** A definition for one target is that client's own text, which is not rewritten. */

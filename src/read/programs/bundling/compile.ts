@@ -37,6 +37,7 @@ export interface Compiled {
 }
 
 const LOADS_LATE = ['unsupported-require-call', 'unsupported-dynamic-import', 'empty-glob'];
+const ASKS_OWN_NAME = /\bargv\[1\]\)?\??\.(?:endsWith|includes)\(["'][^"']*\.[cm]?[jt]s["']/;
 
 /** Makes one file of a script and all that it imports. No code of theirs is run. */
 export async function compile(workspace: Workspace, entry: string): Promise<Compiled> {
@@ -163,9 +164,18 @@ class Compilation {
     const name = this.#packages.nameOf(file);
     const path = file === entry ? '' : isOwn ? posix.relative(`/${this.#packages.nameOf(entry)}/..`, `/${name}`) : name;
     const source = new TextDecoder().decode(readFileSync(file));
-    const { contents, asksLocation, loadsLate } = await relocated(source, loader, path);
+    const { contents, asksLocation, loadsLate, findsFile } = await relocated(source, loader, path);
     if (loadsLate) this.#noteLateLoad(file);
-    if (asksLocation && !isOwn) {
+    if (isOwn && findsFile) {
+      const clause = `starts or finds another module by its path, in ${name}, and that module is not bundled`;
+      this.#findings.push({ code: 'bundle-incomplete', clause, hint: 'It works if it ships and imports no package.' });
+    }
+    if (file === entry && ASKS_OWN_NAME.test(source)) {
+      const clause = `tests the name of its script in ${name}, and the bundled file has another`;
+      const hint = 'Compare process.argv[1] with fileURLToPath(import.meta.url), or leave the test out.';
+      this.#findings.push({ code: 'bundle-incomplete', clause, hint });
+    }
+    if ((asksLocation || findsFile) && !isOwn) {
       const clause = `takes in ${name}, which looks for files in its own folder, and they do not ship`;
       const hint = 'If it reads none for this server, a scenario in `plugport test` shows that.';
       this.#findings.push({ code: 'bundle-incomplete', clause, hint });

@@ -9,6 +9,8 @@ const ASKS_LOCATION = /\bimport\.meta\b|\b__(?:dir|file)name\b/;
 const OWN_REQUIRE = /\bcreateRequire\((?![\w.]+\)\(["'](?:\.|node:))/;
 /** esbuild does not follow a `require` that is a parameter. In the wrapper that `tsc` writes it is Node's own. */
 const TAKES_REQUIRE = /\bfunction ?\((?:\w+, ?)*require[,)]/;
+const FINDS_OWN_FILE = /^(?!\s*(?:\/\/|\*)).*\brequire\.resolve\(["']\.\.?\//m;
+const STARTS_MODULE = /\bnew Worker\(|\bfork\(/;
 const TYPESCRIPT_UMD = /^(\}\)\(function \()require(?=, exports\) \{\r?$)/m;
 
 export const LOCATION = { 'import.meta': HERE, __dirname: `${HERE}.dirname`, __filename: `${HERE}.filename` };
@@ -36,7 +38,8 @@ ${LOCATE}`,
 export async function relocated(written: string, loader: Loader, path: string) {
   const source = written.replace(TYPESCRIPT_UMD, '$1_require');
   const hidesRequire = TAKES_REQUIRE.test(source) && /\brequire\(["']\./.test(source);
-  if (!ASKS_LOCATION.test(source)) return { contents: source, loadsLate: hidesRequire };
+  const findsFile = FINDS_OWN_FILE.test(source);
+  if (!ASKS_LOCATION.test(source)) return { contents: source, loadsLate: hidesRequire, findsFile };
   // Only code is left of it then, with no name shortened. The build itself reports a syntax error.
   const codeOf = (text: string) =>
     transform(text, {
@@ -55,6 +58,7 @@ export async function relocated(written: string, loader: Loader, path: string) {
   const code = await codeOf(contents);
   return {
     contents: `var ${HERE} = /* @__PURE__ */ __plugportLocate(${JSON.stringify(path)}); ${contents.replace(/^#!/, '//')}`,
+    findsFile: findsFile || STARTS_MODULE.test(code),
     asksLocation: new RegExp(`${HERE}\\.(?:url|dirname|filename)`).test(code),
     loadsLate: hidesRequire || OWN_REQUIRE.test(code) || new RegExp(`${HERE}\\.resolve\\((?!"\\.)`).test(code),
   };

@@ -69,7 +69,15 @@ export async function runStandalone(
       const root = join(cell.folder, 'plugin');
       writeFiles(root, plugin.files);
       const tried = servers.map((server) => ({ server, isWatched: !(isQuick && called.includes(server.name)) }));
-      return cell.run({ kind: 'servers', root, inputs: values, tried, servers: reachable, scripts: due.map(scriptOf) });
+      return cell.run({
+        kind: 'servers',
+        root,
+        inProject: plugin.settings.startInProject,
+        inputs: values,
+        tried,
+        servers: reachable,
+        scripts: due.map(scriptOf),
+      });
     };
     if (servers.length === 0) return new Map<Server, ServerTrial>();
     const outcome = await lab.experiment(title, { commands: bareCommands(plugin), hidden }, attempt);
