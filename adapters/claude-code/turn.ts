@@ -5,8 +5,11 @@ import { tools } from './tools.js';
 const wording: Wording = {
   blocked: /^PreToolUse:\S+ hook error: /,
   // A hook's own command stands before what it said.
-  unframe: (text) =>
-    text.replace(/^PreToolUse:\S+ hook error: (?:\[.*?\]: )?|\s*This hook comes from the \S+ plugin\.$/gs, ''),
+  unframe: (text, { name }) =>
+    (name === 'Read' ? text.replace(/^ *\d+\t/gm, '') : text).replace(
+      /^PreToolUse:\S+ hook error: (?:\[.*?\]: )?|\s*This hook comes from the \S+ plugin\.$/gs,
+      '',
+    ),
 };
 
 export const turn: TurnDriver = {

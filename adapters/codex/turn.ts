@@ -28,6 +28,8 @@ function edit(path: string, old: string, replacement: string) {
 
 const wording: Wording = {
   blocked: /^(?:Command|Tool call) blocked by PreToolUse hook/,
+  excuse: (text) =>
+    /^(?:.+\n){0,2}Process running with session/.test(text) ? 'Codex stopped waiting for it.' : undefined,
   shellFailed: /^(?:.+\n){0,2}Process exited with code (?!0\n)|^apply_patch verification failed/,
   // Its events have ids of their own, so a server's error is known by its text.
   hasFailed: ({ call, text }, printed) =>

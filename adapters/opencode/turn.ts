@@ -24,7 +24,7 @@ const wording: Wording = {
     eventsIn<ToolEvent>(printed, { type: 'tool_use' }).some(
       ({ part: { callID, state } }) => callID === id && (state.status === 'error' || Boolean(state.metadata?.exit)),
     ),
-  unframe: (text) => text.replace(/^<path>.*<\/path>\n/, ''),
+  unframe: (text, { name }) => (name === 'read' ? text.replace(/^<path>.*<\/path>\n|^\d+: /gm, '') : text),
 };
 
 export const turn: TurnDriver = {

@@ -17,6 +17,7 @@ interface ResultEvent {
 }
 
 const wording: Wording = {
+  serverEnded: /^MCP tool execution may have completed before the connection failed/,
   hasFailed: ({ id }, printed) =>
     eventsIn<ResultEvent>(printed, { type: 'user' })
       .flatMap(({ message }) => message.content)

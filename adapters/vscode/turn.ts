@@ -22,7 +22,7 @@ export const turn: TurnDriver = {
   protocol: chatCompletions,
   shell: (command) => ({
     name: 'run_in_terminal',
-    input: { command, explanation: 'A step', goal: 'A step', mode: 'sync', timeout: 30_000 },
+    input: { command, explanation: 'A step', goal: 'A step', mode: 'sync', timeout: 600_000 },
   }),
   read: (filePath) => ({ name: 'read_file', input: { filePath, startLine: 1, endLine: 2000 } }),
   write: (filePath, content = 'text') => ({ name: 'create_file', input: { filePath, content } }),

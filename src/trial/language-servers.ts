@@ -136,6 +136,8 @@ function judge({ record, command }: Watched, obstacle = 'The client was not seen
     };
   if (lacksNetwork(errors))
     return { result: 'untested', detail: 'It goes online as it starts, which needs --network.' };
+  const [, refusal] = /"error"\s*:\s*(\{[^}]*\})/.exec(answered ?? '') ?? [];
+  if (refusal) return { result: 'failed', detail: `The client started it, and it refused \`initialize\`: ${refusal}` };
   const ending = status === undefined ? 'did not answer' : `ended with ${status} before it answered`;
   return { result: 'failed', detail: `The client started it, and it ${ending} \`initialize\`.\n${errors}`.trim() };
 }

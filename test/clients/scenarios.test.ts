@@ -30,7 +30,7 @@ const HOLDS = {
     { call: `my-sums/${LONG_TOOL}`, expect: { contains: 'from-long' } },
     { shell: 'echo out # OWN-WORDS', expect: { matches: '^out$', lacks: 'OWN-WORDS' } },
     { shell: 'sh -c "exit 3"', expect: { error: true } },
-    { read: 'a.txt', expect: { contains: 'one two' } },
+    { read: 'a.txt', expect: { matches: '^one two$' } },
     { read: 'missing.txt', expect: { error: true } },
     { write: 'new/b.txt', content: 'OWN-WORDS', expect: { lacks: 'OWN-WORDS', error: false } },
     { edit: 'a.txt', old: 'two', new: 'three' },
@@ -69,6 +69,7 @@ const FAILS = {
     { call: 'my-sums/refuse' },
     { call: 'my-sums/subtract' },
     { shell: 'touch made # OWN-WORDS', expect: { contains: 'OWN-WORDS' } },
+    { call: 'my-sums/die', expect: { error: true } },
   ],
   expect: { seen: ['TYPED-WORDS'], unseen: ['total=42'], files: { made: false, 'a.txt': true } },
 };
@@ -91,7 +92,7 @@ describe.concurrent('scenarios', () => {
   for (const id of [...affordable(['vscode', 'openclaw']), ...CLIENTS]) {
     const hasHooks = id !== 'openclaw';
     describeClient(id, () => {
-      let run;
+      let run = {};
       beforeAll(async () => {
         const scenarios = [HOLDS, FAILS, GUARDS, ...affordable([id]).map(() => REFUSED_PROMPT)];
         run = await played(id, scriptPlugin({ scenarios, startMs: 700 }), '--context');
@@ -107,8 +108,8 @@ describe.concurrent('scenarios', () => {
       test('each kind of expectation, made false, fails and names its step', () => {
         const { result, detail, transcript = /Transcript: (.*)/.exec(detail)[1] } = run.scenarios.fails;
         if (!hasHooks) return expect(result).toBe('unsupported');
-        const named = detail.split('\n').flatMap((line) => /^(?:Step \d|seen|unseen|File \S+(?=:))/.exec(line) ?? []);
-        const steps = [2, 3, 4, 5, 6, 7, 8, 9].map((step) => `Step ${step}`);
+        const named = detail.split('\n').flatMap((line) => /^(?:Step \d+|seen|unseen|File \S+(?=:))/.exec(line) ?? []);
+        const steps = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((step) => `Step ${step}`);
         expect([run.ok, result, named]).toEqual([
           false,
           'failed',
@@ -163,6 +164,12 @@ describeClient('gemini-cli', () => {
 });
 
 describeClient('claude-code', () => {
+  test.concurrent('a tool that hangs fails its step', async () => {
+    const scenarios = [{ name: 'hangs', model: [{ shell: 'true' }, { call: 'my-sums/hang' }] }];
+    const { ok, ...run } = await played('claude-code', scriptPlugin({ scenarios }), '--timeout', '3');
+    expect([ok, verdict(run.scenarios.hangs)]).toEqual([false, expect.stringMatching(/^failed: Step 2 .*took longer/)]);
+  });
+
   test('a guard that crashes turns its scenario red, and its error is in the transcript', async () => {
     const source = newFolder();
     cpSync(EXAMPLE, source, { recursive: true });

@@ -12,6 +12,8 @@ const text = (text, isError) => ({ content: [{ type: 'text', text }], isError })
 const tools = {
   add: ({ a, b }) => text('total=' + (a + b)),
   refuse: () => text('Permission denied: blocked by a hook', true),
+  die: () => process.exit(7),
+  hang: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0),
   erase: () => text('erased'),
   count: () => (appendFileSync(counter, 'x'), text('stored=' + readFileSync(counter).length + ' held=' + ++inMemory)),
   'dotted.name': () => text('from-dotted'),

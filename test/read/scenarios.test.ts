@@ -120,3 +120,14 @@ test('a conversion takes them along', async () => {
   const source = folderWith(claudeFiles({ files: { [SCENARIO_FILE]: step('shell: ls') } }));
   expect((await converted(source)).text(SCENARIO_FILE)).toBe(step('shell: ls'));
 });
+
+test('a text that YAML cuts at " #" is an error, and a comment is none', async () => {
+  const codesWith = async (text) => {
+    const file = `formatVersion: 1\nscenarios:\n  - name: a\n    expect:\n      seen: ${text}\n`;
+    return (await checked({ files: { 'dev.plugport/scenarios/a.yaml': file } })).diagnostics.map(({ code }) => code);
+  };
+  expect([await codesWith('issue #42 closed'), await codesWith('closed # a comment')]).toEqual([
+    ['scenario-invalid'],
+    [],
+  ]);
+});

@@ -1,4 +1,4 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { LIMITS } from '../limits.js';
 import type { JsonPath } from './json.js';
 import { isTooDeep, TOO_DEEP } from './parse-json.js';
@@ -8,6 +8,8 @@ export interface YamlDocument {
   value: unknown;
   /** Where the deepest key or item of the path that the text has begins. */
   offsetOf(at: JsonPath): number;
+  /** Where a text ends at a ` #` that looks like a part of it, as in `issue #42`. */
+  cuts: number[];
 }
 
 export interface YamlDocumentFault {
@@ -30,7 +32,14 @@ export function parseYaml(text: string): YamlDocument | { fault: YamlDocumentFau
   }
   try {
     const value: unknown = parsed.toJS({ maxAliasCount: LIMITS.yamlAliases });
-    return isTooDeep(value) ? invalid(TOO_DEEP) : { value, offsetOf: (at) => offsetIn(parsed.contents, at) };
+    if (isTooDeep(value)) return invalid(TOO_DEEP);
+    const cuts: number[] = [];
+    visit(parsed, {
+      Scalar(_, { type, range }) {
+        if (type === 'PLAIN' && range && /^ #\S/.test(text.slice(range[1], range[1] + 3))) cuts.push(range[1]);
+      },
+    });
+    return { value, cuts, offsetOf: (at) => offsetIn(parsed.contents, at) };
   } catch (cause) {
     return invalid((cause as Error).message);
   }

@@ -45,6 +45,8 @@ export interface Wording {
   excuse?(text: string): string | undefined;
   /** Matches the result of a shell command that did not exit with 0. */
   shellFailed?: RegExp;
+  /** Matches the result of a call whose server ended, where the client does not use the words of the MCP libraries. */
+  serverEnded?: RegExp;
   /** Whether a call failed, for a model API that has no mark for it. */
   hasFailed?(exchange: { id: string; call: ToolCall; text: string }, printed: string): boolean;
   /** A result without the client's frame around it, which may repeat the call. */
@@ -57,6 +59,8 @@ export interface TurnRequest {
   invokes?: boolean;
   /** What the model calls, one after another, before it ends the turn. */
   calls?: readonly (ToolCall | LateCall)[];
+  /** The client is stopped when a call takes longer. */
+  callLimitMs?: number;
   /** Without this, a client that would wait long for the plugin's servers may leave them off. */
   needsServers?: boolean;
   /** More variables for the client, and so for its hooks. */
@@ -166,6 +170,8 @@ export interface Played {
   sent: string[];
   /** Each inspected file's text, or `null` if it does not exist. A folder's text is empty. */
   files: Record<string, string | null>;
+  /** Each hook that failed in it. */
+  brokenHooks?: { name: string; detail: string }[];
   /** The conversation, for people. */
   transcript: string;
   /** What the test switched off, without which no hook would have run. */

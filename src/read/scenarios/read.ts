@@ -46,7 +46,13 @@ function readFile(file: string, content: PluginFile, { findings, namesOf, filesB
     return refuse(`is longer than ${MOST_CHARACTERS.toLocaleString('en')} characters`, 'Split it into several files.');
   const parsed = parseYaml(read.text);
   if ('fault' in parsed) return refuse(parsed.fault.cause, parsed.fault.hint ?? QUOTE_HINT, parsed.fault.offset);
-  const { value: document, offsetOf } = parsed;
+  const { value: document, offsetOf, cuts } = parsed;
+  if (cuts.length > 0)
+    return refuse(
+      'has a text that YAML cuts short at " #"',
+      'Put the text in quotes, or a space after the #.',
+      cuts[0],
+    );
   if (!isObject(document)) return refuse('is empty, or is not "key: value" lines', START_HINT);
   const later = laterVersion(document);
   if (later)

@@ -34,7 +34,7 @@ const CAME_BACK: Record<Observed['outcome'], string> = {
   worked: 'It returned',
   failed: 'It failed with',
   blocked: 'It was blocked with',
-  absent: 'It gave none:',
+  absent: 'No result came:',
 };
 
 /** Only a scenario whose every expectation was seen to hold has `ran`. */
@@ -69,6 +69,9 @@ class Judgement {
       ),
       ...this.#sent(expect),
       ...Object.entries(expect.files).flatMap(([path, checks]) => this.#file(path, checks)),
+      ...(this.played.brokenHooks ?? []).flatMap(({ name, detail }) =>
+        this.#failure(`Hook ${this.#brief(name)}`, ['to work'], this.#shown(detail)),
+      ),
     ];
   }
 
@@ -76,10 +79,12 @@ class Judgement {
     if (!got || got.outcome === 'unobserved')
       return [{ result: 'untested', line: `${title} was not observed. ${this.redact(got?.why ?? '')}`.trim() }];
     const { outcome, text } = got;
-    const { blocked, error } = expect ?? { blocked: false, error: false };
+    const { blocked, error, contains = [], matches = [] } = expect ?? {};
+    // What a result lacks would also hold of a step that did not work.
+    const saysWhatComes = blocked !== undefined || error !== undefined || contains.length + matches.length > 0;
     const unmet =
-      outcome === 'absent' || (!expect && outcome !== 'worked')
-        ? [expect ? 'to give a result' : 'to work']
+      outcome === 'absent' || (!saysWhatComes && outcome !== 'worked')
+        ? [saysWhatComes ? 'to give a result' : 'to work']
         : [
             blocked !== undefined && blocked !== (outcome === 'blocked') && `${blocked ? '' : 'not '}to be blocked`,
             error !== undefined && error !== (outcome === 'failed') && `${error ? '' : 'not '}to fail`,
@@ -91,6 +96,8 @@ class Judgement {
   #sent({ seen, unseen, blocked }: TurnExpectation): Miss[] {
     const sent = this.played.sent.map(withPlainLineEnds);
     const holding = (text: string) => sent.find((each) => each.includes(withPlainLineEnds(text)));
+    const { user } = this.scenario;
+    const isTyped = (text: string) => user.kind === 'text' && user.text.includes(text);
     // A turn that was cut short might have sent it later.
     const isWhole = (sent.length > 0 || blocked) && this.played.steps.every(({ outcome }) => outcome !== 'unobserved');
     const unobserved = (key: string, text: string): Miss[] => [
@@ -100,7 +107,12 @@ class Judgement {
       ...seen.flatMap((text) => {
         if (holding(text) !== undefined) return [];
         return isWhole
-          ? this.#failure('seen', [`the model to get ${this.#shown(text)}`], 'The client never sent it.', '')
+          ? this.#failure(
+              'seen',
+              [`the model to get ${this.#shown(text)}`],
+              `The client never sent it${isTyped(text) ? ', except as the user typed it' : ''}.`,
+              '',
+            )
           : unobserved('seen', text);
       }),
       ...unseen.flatMap((text) => {
@@ -149,7 +161,7 @@ class Judgement {
   /** In quotes on one line. Of a long text, the start and the end, or what is around `focus`. */
   #shown(whole: string, focus?: string): string {
     const text = this.redact(whole);
-    if (text.trim() === '') return 'nothing';
+    if (text.trim() === '') return 'no text';
     if (text.length <= MOST_SHOWN) return JSON.stringify(text);
     const half = MOST_SHOWN / 2;
     const start = focus && Math.max(0, text.indexOf(this.redact(focus)) - half / 2);

@@ -8,10 +8,13 @@ import type { LateCall, Played, Script, ScriptStep, StepResult, TurnDriver } fro
 import { lastWords } from '../probe/symptoms.js';
 import { fillWorkspace, inspectWorkspace } from '../probe/workspace.js';
 import { bridgeLog, HOOK_LOG_VARIABLE, hookRecords, readHookRuns } from './hook-log.js';
-import { refusalOf } from './judge-hook.js';
+import { judgeRuns, refusalOf } from './judge-hook.js';
 import { type Decision, decide } from './steps.js';
 import { transcriptOf } from './transcript.js';
 import { type Exchange, type Turn, takeTurn, textsIn } from './turn.js';
+
+/** What a client may take for a step, beside the tool itself. */
+const CLIENTS_SHARE_MS = 10_000;
 
 export async function playScript(
   driver: TurnDriver,
@@ -50,6 +53,7 @@ export async function playScript(
     invokes: user.kind !== 'text',
     calls,
     env,
+    callLimitMs: sandbox.startLimitMs + CLIENTS_SHARE_MS,
     needsServers: true,
   });
   const runs = plugin.parts ? readHookRuns(records, plugin.parts.hooks) : [];
@@ -57,19 +61,26 @@ export async function playScript(
   const refusals = runs.flatMap((run) => refusalOf(run)?.trim() ?? []);
   const results = steps.map((step, index): StepResult => {
     const absent = absences.get(step);
-    if (absent) return { outcome: 'absent', text: absent };
+    // Other clients let the model ask for a skill that it is not offered, and refuse.
+    if (absent) return { outcome: step.kind === 'skill' ? 'failed' : 'absent', text: absent };
     return resultOf(driver, step, turn.exchanges[callAt[index] as number], turn, refusals);
   });
   const sent = unique([
     ...sentTexts(turn, user.kind === 'text' ? prompt : undefined),
     ...(opensSkill ? [turn.exchanges[0]?.result?.text ?? ''] : []),
-    ...results.flatMap((result) => (result.outcome === 'absent' || !('text' in result) ? [] : result.text)),
+    ...results.flatMap((result, index) =>
+      'text' in result && !absences.has(steps[index] as ScriptStep) ? result.text : [],
+    ),
   ]);
   return {
     user: receptionOf(user, turn, sent, refusals),
     steps: results,
     sent,
     files: inspectWorkspace(project, script),
+    brokenHooks: plugin.parts?.hooks.flatMap((hook) => {
+      const verdict = judgeRuns(hook, runs, sandbox.offline);
+      return verdict?.result === 'failed' ? [{ name: hook.name, detail: verdict.detail }] : [];
+    }),
     transcript: transcriptOf(prompt, turn, runs),
     caveat: runs.length > 0 ? driver.hookCaveat : undefined,
   };
@@ -102,6 +113,9 @@ function receptionOf(
 /** As the bridge says it when it refuses a call in a hook's place. */
 const BRIDGE_REFUSES = /^A hook (?:of a plugin objects|wants the user|allows this call)|^The hook \S+ could not /;
 
+/** A server that has ended gave no answer, and so not the error that a scenario may expect. */
+const SERVER_ENDED = /Connection closed|[Tt]ransport closed|Not connected|MCP server .*(?:exited|stopped)/;
+
 function resultOf(
   { wording }: TurnDriver,
   step: ScriptStep,
@@ -109,6 +123,7 @@ function resultOf(
   turn: Turn,
   refusals: readonly string[],
 ): StepResult {
+  if (exchange?.isLate) return { outcome: 'absent', text: 'It took longer than --timeout allows.' };
   if (!exchange?.result) {
     const why = exchange ? 'The client never gave the model its result.' : 'The turn ended before it.';
     return { outcome: 'unobserved', why: `${why} ${turn.error ?? ''}`.trim() };
@@ -126,8 +141,8 @@ function resultOf(
     ? wording.blocked.test(result.text)
     : hasFailed && (refusals.includes(result.text.trim()) || BRIDGE_REFUSES.test(result.text));
   if (isBlocked) return { outcome: 'blocked', text };
-  // Alike in every client, although only some let the model ask for a skill that it is not offered.
-  if (hasFailed) return { outcome: step.kind === 'skill' ? 'absent' : 'failed', text };
+  const hasEnded = step.kind === 'call' && (SERVER_ENDED.test(text) || wording.serverEnded?.test(text));
+  if (hasFailed) return { outcome: hasEnded ? 'absent' : 'failed', text };
   if (step.kind === 'skill') return { outcome: 'worked', text: [text, ...beside.map((each) => each.text)].join('\n') };
   if (step.kind !== 'write' && step.kind !== 'edit') return { outcome: 'worked', text };
   // Some clients show the file's new text, which is the script's own.

@@ -23,6 +23,8 @@ export interface Exchange {
   id: string;
   /** Missing if the client never came back with it. */
   result?: SentText;
+  /** The client was stopped while it waited for the result. */
+  isLate?: boolean;
   /** What else was new in the request that brought the result. */
   beside: SentText[];
 }
@@ -31,7 +33,7 @@ export interface Exchange {
 const SPARE_REQUESTS = 12;
 
 export function takeTurn(driver: TurnDriver, outer: Sandbox, wanted: TurnRequest): Promise<Turn> {
-  const { calls = [], env, prompt, invokes = prompt.startsWith('/') } = wanted;
+  const { calls = [], callLimitMs, env, prompt, invokes = prompt.startsWith('/') } = wanted;
   const { protocol } = driver;
   const started: RunningProcess[] = [];
   const sandbox: Sandbox = {
@@ -49,17 +51,29 @@ export function takeTurn(driver: TurnDriver, outer: Sandbox, wanted: TurnRequest
   };
 
   const model = scriptedModel(calls, driver);
+  const stop = () => {
+    for (const running of started) void running.stop();
+  };
   let asked = 0;
+  let timer: NodeJS.Timeout | undefined;
   const answer = (request: JsonObject) => {
-    if (++asked > 2 * calls.length + SPARE_REQUESTS) for (const running of started) void running.stop();
+    if (++asked > 2 * calls.length + SPARE_REQUESTS) stop();
     const next = model.answer(protocol.read(request));
-    return next ? protocol.call(next.call, next.id) : protocol.end();
+    if (!next) return protocol.end();
+    const giveUp = () => {
+      next.isLate = !next.result;
+      if (next.isLate) stop();
+    };
+    clearTimeout(timer);
+    if (callLimitMs) timer = setTimeout(giveUp, callLimitMs);
+    return protocol.call(next.call, next.id);
   };
   return withMockModel(answer, async ({ origin, requests }) => {
     const { output, error } = await driver.run(sandbox, origin, { ...wanted, invokes }).then(
       (output): { output?: Output; error?: string } => ({ output }),
       (error: Error) => ({ output: error instanceof ProcessError ? error.output : undefined, error: error.message }),
     );
+    clearTimeout(timer);
     return {
       error,
       printed: output ? `${output.stdout}\n${output.stderr}`.trim() : (error ?? ''),

@@ -15,7 +15,7 @@ test.each([
   [undefined, 'ran failed failed failed untested'],
   [{ contains: 'ok' }, 'ran ran ran failed untested'],
   [{ contains: ['ok', 'more'] }, 'failed failed failed failed untested'],
-  [{ lacks: 'bad' }, 'ran ran ran failed untested'],
+  [{ lacks: 'bad' }, 'ran failed failed failed untested'],
   [{ lacks: 'ok' }, 'failed failed failed failed untested'],
   [{ matches: '^o.$' }, 'ran ran ran failed untested'],
   [{ matches: '^k' }, 'failed failed failed failed untested'],
@@ -81,6 +81,14 @@ test('a prompt can be expected to be blocked', () => {
   const written = { expect: { blocked: true, unseen: 'deploy' } };
   expect(judged(written, { user: got('blocked'), sent: [] }).result).toBe('ran');
   expect(judged(written, {}).detail).toMatch(/^The user's message .* expected it to be blocked\./);
+});
+
+test('a hook that crashes fails a scenario whose steps all held', () => {
+  const brokenHooks = [{ name: 'Stop', detail: 'It fired, but it exited with 1.' }];
+  expect(judged({}, { brokenHooks })).toMatchObject({
+    result: 'failed',
+    detail: expect.stringMatching(/^Hook Stop: .*exited with 1/),
+  });
 });
 
 test('a failure outranks what was not observed', () => {
