@@ -5,7 +5,17 @@ import { BaseSequencer } from 'vitest/node';
  * The long files, in the order that ends both workers together. `session` and `conformance` each run several clients at
  * once, so they are kept apart.
  */
-const FIRST = ['session', 'matrix', 'parts', 'corpus-adoption', 'conformance', 'corpus-parts', 'install-manners'];
+const FIRST = [
+  'session',
+  'scenarios',
+  'matrix',
+  'skills',
+  'parts',
+  'corpus-adoption',
+  'conformance',
+  'corpus-parts',
+  'install-manners',
+];
 
 class LongestFirst extends BaseSequencer {
   async sort(files) {

@@ -11,4 +11,5 @@ export const skills: Traits['skills'] = {
   tools: agentTools,
   syntax: formats.command.syntax,
   fillsOnlyForUser: true,
+  fillsPlainDollars: true,
 };

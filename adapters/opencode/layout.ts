@@ -41,6 +41,12 @@ function moduleEntry(draft: Draft, server: ClientServer) {
   return { command, args, env, cwd, fields };
 }
 
+/** A skill that takes no arguments keeps its bytes, and OpenCode would still fill in each `$20` when the user starts it. */
+function hasPlainDollars({ files, plugin }: Draft, path: string): boolean {
+  const text = textOf(files.get(path)) ?? '';
+  return /\$\d/.test(text) && !text.includes('$ARGUMENTS') && text === textOf(plugin.files.get(path));
+}
+
 /** OpenCode finds the module through `package.json`. A plugin's own keeps all that it says. */
 function writePackageJson(draft: Draft): void {
   const parsed = parseJson(textOf(draft.files.get('package.json')) ?? '');
@@ -91,6 +97,11 @@ export const layout: Layout = {
       data: fallbackDataPath('opencode', plugin.manifest.name),
       skills: draft.skills.map(({ folder }) => folder),
       userOnly: unlessEmpty(draft.skills.flatMap((skill) => (skill.userOnly ? [skill.name] : []))),
+      plainSkills: unlessEmpty(
+        Object.fromEntries(
+          draft.skills.filter((skill) => hasPlainDollars(draft, skill.file)).map(({ name, folder }) => [name, folder]),
+        ),
+      ),
       commands: unlessEmpty(filesOf('command')),
       agents: unlessEmpty(filesOf('agent')),
       instructions: Object.values(filesOf('rule'))[0],

@@ -97,8 +97,21 @@ function hideSkills(settings) {
   for (const agent of Object.values(settings.agent ?? {})) agent.permission &&= denyingSkills(agent.permission);
 }
 
+/** The skills whose dollar signs are only text, unless a command has the name. */
+const plainSkills = new Map(Object.entries(plugin.plainSkills ?? {}));
+
+/** Gives the model such a skill as it is written, in place of what OpenCode has filled in. */
+function restoreSkill({ command, arguments: typed }, { parts }) {
+  const part = plainSkills.has(command) && parts.find(({ type }) => type === 'text');
+  if (!part) return;
+  const folder = join(root, plainSkills.get(command));
+  const body = readFileSync(join(folder, 'SKILL.md'), 'utf8').replace(/^---.*?\n---[^\n]*\n/s, '');
+  part.text = [body.trim(), `Base directory for this skill: ${folder}`, typed].filter(Boolean).join('\n\n');
+}
+
 async function config(settings) {
   addParts(settings);
+  for (const name of Object.keys(settings.command ?? {})) plainSkills.delete(name);
   if (plugin.userOnly) hideSkills(settings);
   if (plugin.lsp) (await import('./lsp.mjs')).addLanguageServers(settings, plugin.name, folders);
   settings.skills ??= {};
@@ -117,7 +130,11 @@ function addPrograms() {
 
 async function server(context) {
   addPrograms();
-  return { config, ...(plugin.hooks && (await import('./hooks.mjs')).hookFunctions(context)) };
+  return {
+    config,
+    'command.execute.before': restoreSkill,
+    ...(plugin.hooks && (await import('./hooks.mjs')).hookFunctions(context)),
+  };
 }
 
 export default { id: plugin.name, server };

@@ -48,7 +48,10 @@ const GATE_FLAGS = {
 const junit = text('--junit <file>', 'Write the results as JUnit XML');
 
 const PACE_FLAGS = {
-  timeout: amount('--timeout <seconds>', 'How long a server may take to list its tools; by default 20'),
+  timeout: amount(
+    '--timeout <seconds>',
+    'How long a server may take to list its tools, or a step to end; by default 20',
+  ),
   jobs: amount('--jobs <count>', 'How many clients run at once; by default one more than the cores'),
 };
 

@@ -49,7 +49,13 @@ function withSyntax({ draft, skill, meaning, traits, changes }: BodyWriting, bod
   const from = dialects.syntax;
   // What only the user starts always passes through the client's filling in, so its plain text needs guarding too.
   const isAlwaysFilled = traits.syntax && userOnly;
-  if (traits.syntax === from || (filledIn.length === 0 && !isAlwaysFilled)) return body;
+  if (traits.syntax === from) return body;
+  if (filledIn.length === 0 && !isAlwaysFilled) {
+    // An escape would reach the model whenever it starts the skill itself, which is the usual way.
+    const [dollars] = (traits.fillsPlainDollars && /(?<!\\)\$\d+(?!\w)/.exec(body)) || [];
+    if (dollars) changes.push(noted(`When the user starts it, ${draft.label} takes its ${dollars} for an argument.`));
+    return body;
+  }
 
   const isFilledInPart = traits.fillsOnlyForUser && !userOnly;
   const needsFolder = filledIn.some(
@@ -60,12 +66,6 @@ function withSyntax({ draft, skill, meaning, traits, changes }: BodyWriting, bod
   if (isFilledInPart && filledIn.some(({ is }) => is !== 'shell'))
     changes.push(noted(`${draft.label} fills in its arguments only when the user starts it.`));
 
-  const isClientsOwn = filledIn.every((piece) =>
-    piece.is === 'position'
-      ? syntax.positions === from.positions && syntax.positions?.pattern.test(piece.written)
-      : piece.is === 'arguments' && syntax.arguments === from.arguments,
-  );
-  if (isClientsOwn && !isAlwaysFilled) return body;
   return edited(body, (text) => {
     const spelled = writePrompt(promptOf(text, meaning, dialects), { draft, syntax, from, path: skill.file });
     changes.push(...spelled.changes);

@@ -9,6 +9,8 @@ import { affordable, buildFor, describeClient, inSandbox, probeOf } from './harn
 const GUARD =
   'hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks: [{ type: command, command: echo SKILL-GUARD >&2; exit 2 }]\n';
 
+const DOLLARS = "costs $1,000 or $2.50; awk '{print $1}'";
+
 /** Written in Claude Code's words, but for `wipe`, which is in Codex's, and `{baseDir}`, which is OpenClaw's. */
 const plugin = () =>
   pluginFolder({
@@ -24,7 +26,7 @@ const plugin = () =>
       ),
       'skills/wipe-all/SKILL.md': skillText('wipe-all', '', 'WIPE-BODY'),
       'skills/wipe-all/agents/openai.yaml': 'policy:\n  allow_implicit_invocation: false\n',
-      'skills/style/SKILL.md': skillText('style', '', 'STYLE-BODY'),
+      'skills/style/SKILL.md': skillText('style', '', `STYLE-BODY ${DOLLARS}`),
       'skills/careful/SKILL.md': skillText('careful', GUARD),
       'skills/guide/a.txt': 'FILE-A',
       'skills/guide/b.txt': 'FILE-B',
@@ -119,6 +121,7 @@ describe.concurrent('skills', () => {
           };
           Object.assign(seen, { bundle, offered: turn.requests[0].text, results });
           Object.assign(seen, { deploy: await started('deploy-now'), wipe: await started('wipe-all') });
+          if (['opencode', 'copilot-cli'].includes(id)) seen.style = await started('style');
         });
       });
 
@@ -147,6 +150,11 @@ describe.concurrent('skills', () => {
         expect([skill, first, second]).toEqual(
           ['STYLE-BODY', 'FILE-A', 'FILE-B'].map((text) => expect.stringContaining(text)),
         );
+      });
+
+      test('dollar signs that are only text arrive as they are, or the ledger says that they do not', () => {
+        expect(seen.results[4]).toContain(DOLLARS);
+        if (seen.style) expect(seen.style.includes(DOLLARS)).toBe(!/takes its \$1/.test(lossOf('style')));
       });
 
       test("a skill's own guard runs exactly where the ledger says so", () => {

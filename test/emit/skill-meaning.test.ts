@@ -95,7 +95,10 @@ test.each([
 test.each(CLIENTS)('a skill that uses none of this keeps its bytes in %s', async (target) => {
   const plugin = withSkill('', "It costs $20, or $1.50.\r\n\r\n```sh\r\nawk '{print $1}' file\r\n```\r\n");
   const bundle = await built(target, plugin);
-  expect([bundle.text(FILE), entryOf(bundle, 'skill', 'ship').outcome]).toEqual([plugin.files[FILE], 'kept']);
+  const { outcome, note, reason } = entryOf(bundle, 'skill', 'ship');
+  expect(bundle.text(FILE)).toBe(plugin.files[FILE]);
+  if (target === 'copilot-cli') expect([note, reason]).toEqual([true, expect.stringContaining('takes its $20 for')]);
+  else expect(outcome).toBe('kept');
 });
 
 test('Claude Code gets a skill in its own dialect untouched', async () => {
@@ -128,4 +131,18 @@ test('an update that lets the model start a skill widens the plugin', async () =
   const [before, after] = [USER_ONLY.Codex, withSkill('')].map(pluginFolder);
   const { changes } = await plugport.diff({ old: before, new: after });
   expect(changes).toContainEqual(expect.objectContaining({ kind: 'skill', name: 'ship', widens: true }));
+});
+
+test.each([
+  [withSkill('disable-model-invokation: true\n'), 'skill-misspelt-field'],
+  [withSkill('disable_model_invocation: true\n'), 'skill-misspelt-field'],
+  [withSkill('', undefined, { [POLICY]: 'policy:\n  allow_implicit_invokation: false\n' }), 'skill-misspelt-field'],
+  [withSkill('disable-model-invocation: true\nuser-invocable: false\n'), 'skill-marks-disagree'],
+  [withSkill(GUARD.replace('PreToolUse', 'PreTooluse')), 'hook-misread'],
+  [withSkill(GUARD.replace('matcher: Bash', 'matcher: Bash(rm *)')), 'hook-misread'],
+  [withSkill(GUARD.replace('exit 2', 'node ./guard.mjs')), 'hook-script-unreachable'],
+  [withSkill(GUARD.replace('exit 2', "'node ${CLAUDE_SKILL_DIR}/guard.mjs'")), 'hook-script-unreachable'],
+  [withSkill(GUARD.replace('exit 2', "'node ${CLAUDE_PLUGIN_ROOT}/guard.mjs'"), undefined, { 'guard.mjs': '' })],
+])('a restriction that would do nothing is a finding: case %#', async (plugin, ...codes) => {
+  expect(codesOf(await checked(plugin))).toEqual(codes);
 });

@@ -34,6 +34,8 @@ export interface SkillTraits {
   syntax?: PromptSyntax;
   /** It does so only when the user starts the skill. The model gets the text as written. */
   fillsOnlyForUser?: boolean;
+  /** It then takes `$20` for a position even in a skill that has no other, and when there is no such argument. */
+  fillsPlainDollars?: boolean;
 }
 
 /** What marks a skill: fields of its frontmatter, or YAML files in its folder that say at least this much. */

@@ -1,13 +1,15 @@
+import { posix } from 'node:path';
 import { own } from '../../base/text/json.js';
 import { shellWord } from '../../base/text/words.js';
 import { firstLine } from '../../base/tree/chunks.js';
-import { pathAndParents } from '../../base/tree/file.js';
+import { parentOf, pathAndParents } from '../../base/tree/file.js';
 import { exists, insidePath } from '../../base/tree/tree.js';
 import { folderSpellings, type HookFormat } from '../../model/contract/hook-format.js';
 import { placeholdersFor } from '../../model/placeholders.js';
 import { overlayFolder } from '../../model/settings.js';
 import type { Hook } from '../../model/vocabulary.js';
 import { simpleCommands } from '../parts/shell.js';
+import { skillDialects } from '../skills/dialects.js';
 import type { Checking } from './check.js';
 import { whyLeftOut } from './server-paths.js';
 
@@ -74,6 +76,8 @@ function faultOf(
     if (folderSpellings(format, ['root']).includes(variable)) return fileFault(checking, hook, path, isProgram);
     const name = variable.slice(2, -1);
     const isOwn = own(hook.env, name) !== undefined || hook.command?.includes(`${name}=`);
+    if (!isOwn && skillDialects(checking.adapters).values.get(variable) === 'folder')
+      return { cause: `${variable} is empty in a hook`, hint: fromRoot(posix.join(parentOf(hook.file), path)) };
     const isForeign = !isOwn && placeholdersFor('root', checking.adapters).includes(variable);
     return isForeign ? { cause: `${variable} is empty there`, hint: fromRoot(path) } : undefined;
   }

@@ -2,13 +2,13 @@ import type { Checking } from './check.js';
 import { checkCredentials } from './credentials.js';
 import { checkDocuments, checkReadable } from './documents.js';
 import { checkFileNames } from './file-names.js';
-import { checkDuplicateKeys, checkHooks } from './hooks.js';
+import { checkDuplicateKeys, checkHooks, checkSkillHooks } from './hooks.js';
 import { checkLanguageServers } from './language-servers.js';
 import { checkLinks } from './links.js';
 import { checkPlaceholders } from './placeholders.js';
 import { checkCommands, checkServerPaths } from './server-paths.js';
 import { checkServerSettings } from './server-settings.js';
-import { checkSkillFields } from './skills.js';
+import { checkSkillFields, checkSkillMarks } from './skills.js';
 import { checkOverlays, checkStrayParts, checkStraySkills } from './strays.js';
 
 const CHECKS = [
@@ -18,6 +18,7 @@ const CHECKS = [
   checkPlaceholders,
   checkCredentials,
   checkSkillFields,
+  checkSkillMarks,
   checkLinks,
   checkStraySkills,
   checkOverlays,
@@ -26,6 +27,7 @@ const CHECKS = [
   checkReadable,
   checkDuplicateKeys,
   checkHooks,
+  checkSkillHooks,
   checkLanguageServers,
   checkDocuments,
 ];

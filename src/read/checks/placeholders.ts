@@ -3,6 +3,7 @@ import { anyOf, placeholdersFor, projectPlaceholders } from '../../model/placeho
 import { type Server, valuesOf } from '../../model/server.js';
 import { DATA_PLACEHOLDER, ROOT_PLACEHOLDER } from '../../model/standard.js';
 import { literalsOf, renderTemplate, type Template } from '../../model/template.js';
+import { bodyOf } from '../skills/meaning.js';
 import type { Check } from './check.js';
 
 /** Placeholders that the author expects to expand, and the standard leaves as text. */
@@ -37,7 +38,10 @@ export const checkPlaceholders: Check = ({ plugin, findings, adapters }) => {
 
   const anyPlaceholder = anyOf([...roots, ...datas]);
   for (const { name, file, text } of plugin.skills) {
-    const [match] = text.includes('${') ? text.matchAll(anyPlaceholder) : [];
+    // In the frontmatter, it is how a skill's hook names its script.
+    const match =
+      text.includes('${') &&
+      [...text.matchAll(anyPlaceholder)].find(({ index }) => index >= text.length - bodyOf(text).length);
     if (!match) continue;
     const hint = roots.includes(match[0])
       ? "Write a path from the skill's folder, such as ../../scripts/run.sh. `plugport build` rewrites it for each client."

@@ -1,4 +1,7 @@
 import { closest, quote } from '../../base/text/words.js';
+import { skillDialects } from '../skills/dialects.js';
+import { switchesOf } from '../skills/marks.js';
+import { meaningOf } from '../skills/meaning.js';
 import { looseFields, SKILL_FIELDS } from '../standard/skill-rules.js';
 import type { Check } from './check.js';
 
@@ -15,5 +18,26 @@ export const checkSkillFields: Check = ({ plugin, findings }) => {
       const message = `In skill ${quote(name)}, ${quote(key)} is not a standard field.`;
       findings.report('skill-misspelt-field', { file, at: [key] }, message, { hint: `Did you mean "${meant}"?` });
     }
+  }
+};
+
+/** A mark that no client reads leaves a skill to the model. */
+export const checkSkillMarks: Check = ({ plugin, adapters, findings }) => {
+  const dialects = skillDialects(adapters);
+  for (const skill of plugin.skills) {
+    const switches = [...dialects.userOnly, ...dialects.modelOnly].flatMap((mark) =>
+      switchesOf(mark, skill, plugin.files),
+    );
+    for (const { file = skill.file, misspelt } of switches) {
+      if (!misspelt) continue;
+      const message = `In skill ${quote(skill.name)}, no client reads ${quote(misspelt.written)}.`;
+      const hint = `Did you mean "${misspelt.meant}"?`;
+      findings.report('skill-misspelt-field', { file, at: [misspelt.written] }, message, { hint });
+    }
+    if (switches.filter(({ found }) => found !== undefined).length < 2) continue;
+    const { userOnly, modelOnly } = meaningOf(skill, plugin.files, adapters);
+    const message = `Skill ${quote(skill.name)} is kept from both the model and the user, so nobody can start it.`;
+    if (userOnly && modelOnly)
+      findings.report('skill-marks-disagree', { file: skill.file }, message, { hint: 'Remove one of the two marks.' });
   }
 };

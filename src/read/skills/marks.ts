@@ -1,6 +1,7 @@
 import { parse, parseDocument } from 'yaml';
 import { LIMITS } from '../../base/limits.js';
 import { asObject, isObject, type Json, type JsonObject } from '../../base/text/json.js';
+import { closest } from '../../base/text/words.js';
 import { type Files, lenientTextOf } from '../../base/tree/file.js';
 import type { SkillMark } from '../../model/contract/skill-traits.js';
 import type { Skill } from '../../model/plugin.js';
@@ -12,6 +13,8 @@ export interface MarkSwitch {
   at: string[];
   wanted: boolean;
   found?: Json;
+  /** A key that stands where one of `at` is missing, and nearly is it. */
+  misspelt?: { written: string; meant: string };
 }
 
 export type MarkedSkill = Pick<Skill, 'folder' | 'frontmatter'>;
@@ -44,7 +47,10 @@ function salvaged(text: string): Json {
 function leavesOf(wanted: JsonObject = {}, found: Json | undefined, above: string[] = []): MarkSwitch[] {
   return Object.entries(wanted).flatMap(([key, value]) => {
     const [at, held] = [[...above, key], asObject(found)[key]];
-    return isObject(value) ? leavesOf(value, held, at) : [{ at, wanted: value === true, found: held }];
+    const written =
+      held === undefined ? Object.keys(asObject(found)).find((other) => closest(other, [key])) : undefined;
+    const leaves = isObject(value) ? leavesOf(value, held, at) : [{ at, wanted: value === true, found: held }];
+    return written ? leaves.map((leaf) => ({ ...leaf, misspelt: { written, meant: key } })) : leaves;
   });
 }
 
