@@ -1,4 +1,5 @@
 import { groupBy } from '../base/lists.js';
+import { quote } from '../base/text/words.js';
 import type { Place } from './diagnostics/diagnostic.js';
 import type { PartKind } from './plugin.js';
 
@@ -64,6 +65,12 @@ export type PartId = Pick<LedgerEntry, 'kind' | 'name'>;
 
 export const isPart = ({ kind }: PartId) => kind !== 'field' && kind !== 'file' && kind !== 'layout';
 export const partKey = ({ kind, name }: PartId) => `${kind} ${name}`;
+
+const MADE_FROM = 'It is made from the';
+
+/** A stand-in is a skill that the plugin does not have. It carries another part, and counts as that part. */
+export const standsInFor = ({ kind, name }: PartId) => translated(`${MADE_FROM} ${kind} ${quote(name)}.`);
+export const isStandIn = ({ kind, reason }: LedgerEntry) => kind === 'skill' && Boolean(reason?.startsWith(MADE_FROM));
 
 /**
  * A ledger with one entry for each part. Those that were recorded for the same one become a single entry, and one

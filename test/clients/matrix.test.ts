@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
 import { startRemoteServer } from '../../src/trial/probe/remote-server.js';
-import { folderWith, newFolder } from '../support/folders.js';
+import { folderWith, newFolder, projectRoot } from '../support/folders.js';
 import { pluginFolder, portableFiles, remote, skillText } from '../support/plugins.js';
 import { faultyPlugin, processesWith, scriptServer } from '../trial/matrix/faulty-plugin.js';
 import { describeClient, plugport } from './harness.js';
@@ -19,10 +19,18 @@ const resultsIn = ({ routes }, kind) =>
       .join(),
   );
 
+/** Its scenarios have tests of their own. */
+function exampleWithoutScenarios() {
+  const source = newFolder();
+  cpSync(join(projectRoot, 'examples/notes'), source, { recursive: true });
+  rmSync(join(source, 'dev.plugport/scenarios'), { recursive: true });
+  return source;
+}
+
 for (const [id, natively] of Object.entries({ 'claude-code': 'failed', vscode: 'failed', codex: 'ran' })) {
   describeClient(id, () => {
     test(`the example's server ${natively} natively, and ran through plugport`, async () => {
-      const { ok, plugins, matrix } = await plugport('test', 'examples/notes', '--target', id);
+      const { ok, plugins, matrix } = await plugport('test', exampleWithoutScenarios(), '--target', id);
       const target = plugins[0].targets[id];
       expect(resultsIn(target, 'server'), JSON.stringify(target.routes)).toEqual([natively, 'ran']);
       expect(resultsIn(target, 'skill')).toEqual(['loaded,loaded', 'loaded,loaded']);

@@ -4,11 +4,14 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
 import * as library from '../../src/index.js';
 import { newFolder, projectRoot, textIn } from '../support/folders.js';
-import { affordable, describeClient, plugport } from './harness.js';
+import { affordable, describeClient, plugportWithin } from './harness.js';
 import { LONG_TOOL, RULE, SKILL_DESCRIPTION, scriptPlugin } from './script-plugin.js';
 
 const EXAMPLE = join(projectRoot, 'examples/notes');
 const CLIENTS = ['opencode', 'qwen-code', 'gemini-cli', 'copilot-cli', 'codex', 'claude-code'];
+
+// VS Code starts anew for each scenario, and twice more for the context cost.
+const TIME_LIMIT_MS = 580_000;
 
 // Some clients end a turn in which the model repeats a call.
 let a = 0;
@@ -82,7 +85,8 @@ const scenariosIn = ({ routes }) =>
   );
 
 async function played(id, source, ...flags) {
-  const { ok, plugins } = await plugport('test', source, '--target', id, '--route', 'plugport', ...flags);
+  const args = ['test', source, '--target', id, '--route', 'plugport', ...flags];
+  const { ok, plugins } = await plugportWithin(TIME_LIMIT_MS, ...args);
   return { ok, ...plugins[0].targets[id], scenarios: scenariosIn(plugins[0].targets[id]) };
 }
 
@@ -107,7 +111,6 @@ describe.concurrent('scenarios', () => {
 
       test('each kind of expectation, made false, fails and names its step', () => {
         const { result, detail, transcript = /Transcript: (.*)/.exec(detail)[1] } = run.scenarios.fails;
-        if (!hasHooks) return expect(result).toBe('unsupported');
         const named = detail.split('\n').flatMap((line) => /^(?:Step \d+|seen|unseen|File \S+(?=:))/.exec(line) ?? []);
         const steps = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((step) => `Step ${step}`);
         expect([run.ok, result, named]).toEqual([

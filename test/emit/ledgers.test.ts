@@ -4,7 +4,7 @@ import { ADAPTERS } from '../../adapters/index.js';
 import { emitBundles } from '../../src/emit/bundles.js';
 import { UNACCOUNTED } from '../../src/emit/inventory.js';
 import { convert } from '../../src/index.js';
-import { balanced } from '../../src/model/ledger.js';
+import { balanced, isPart, isStandIn } from '../../src/model/ledger.js';
 import { withPlugins } from '../../src/read/load.js';
 import { folderWith } from '../support/folders.js';
 import { FORMATS, generatedPlugins } from '../support/generated-plugins.js';
@@ -15,8 +15,7 @@ const keysOf = (parts) => parts.map(({ kind, name }) => `${kind} ${name}`).sort(
 
 /** The parts that a ledger accounts for. A skill that stands in for a part is not one of the source's. */
 function listed(ledger) {
-  const isListed = ({ kind, reason = '' }) =>
-    !['file', 'field', 'layout'].includes(kind) && reason !== UNACCOUNTED && !reason.startsWith('It is made from the');
+  const isListed = (entry) => isPart(entry) && entry.reason !== UNACCOUNTED && !isStandIn(entry);
   return keysOf(ledger.filter(isListed));
 }
 

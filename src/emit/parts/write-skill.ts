@@ -1,7 +1,7 @@
 import { quote, slug, unusedName } from '../../base/text/words.js';
 import { textFile } from '../../base/tree/file.js';
 import type { Draft } from '../../model/contract/draft.js';
-import { type Change, degraded, losesBehaviour, translated } from '../../model/ledger.js';
+import { type Change, degraded, losesBehaviour, standsInFor } from '../../model/ledger.js';
 import type { Plugin, Skill } from '../../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import type { Agent, Command, Rule } from '../../model/vocabulary.js';
@@ -40,7 +40,7 @@ export function writeSkill(
   });
   const summary = [...description].slice(0, MAX_DESCRIPTION).join('');
   const { text } = addSkill(draft, { name, description: summary, body, userOnly }, changes);
-  draft.record('skill', name, [translated(`It is made from the ${part.kind} ${quote(part.name)}.`)]);
+  draft.record('skill', name, [standsInFor(part)]);
   changes.push(...limitsOf(draft, part.file, text));
   if (part.kind === 'command' && hasSkill(plugin, wanted)) changes.push(reportClash(draft, part, name));
   return { name, changes, as: { kind: 'skill', name } };

@@ -2,7 +2,7 @@ import type { Adapter } from '../../../model/contract/adapter.js';
 import type { Bundle } from '../../../model/contract/bundle.js';
 import type { Listed, ProbedPlugin } from '../../../model/contract/probe.js';
 import type { Traits } from '../../../model/contract/traits.js';
-import type { LedgerEntry, LedgerKind } from '../../../model/ledger.js';
+import { isStandIn, type LedgerEntry, type LedgerKind } from '../../../model/ledger.js';
 import type { Plugin } from '../../../model/plugin.js';
 import { planLanguageServers } from '../../language-servers.js';
 import { listedFor } from '../../probe/listing.js';
@@ -29,7 +29,7 @@ const TESTED_KINDS: readonly LedgerKind[] = ['skill', 'server', 'command', 'agen
 
 /** The ledger has every part, so it gives the rows of both routes. */
 export function partsOf({ ledger }: Bundle): LedgerEntry[] {
-  return TESTED_KINDS.flatMap((kind) => ledger.filter((entry) => entry.kind === kind));
+  return TESTED_KINDS.flatMap((kind) => ledger.filter((entry) => entry.kind === kind && !isStandIn(entry)));
 }
 
 /** The traits of the loader that the route goes through. Natively, a client may have none. */
