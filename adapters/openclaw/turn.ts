@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { outputJson, readJson } from 'fs-extra/esm';
 import { escapeRegExp } from '../../src/adapter/data.js';
 import type { Sandbox } from '../../src/adapter/index.js';
-import { namesIn } from '../../src/adapter/installing.js';
 import { messages, type TurnDriver, type Wording } from '../../src/adapter/probing.js';
 import { names } from './names.js';
 import { program } from './program.js';
@@ -19,7 +18,7 @@ export function openclaw(sandbox: Sandbox, ...args: string[]) {
 
 export async function configure(sandbox: Sandbox, origin: string): Promise<void> {
   const file = join(sandbox.home, '.openclaw', 'openclaw.json');
-  const installed: { plugins?: object } = existsSync(file) ? await readJson(file) : {};
+  const installed: { plugins?: { entries?: object } } = existsSync(file) ? await readJson(file) : {};
   const mock = {
     baseUrl: origin,
     apiKey: 'dummy',
@@ -29,7 +28,7 @@ export async function configure(sandbox: Sandbox, origin: string): Promise<void>
   await outputJson(file, {
     ...installed,
     // The built-in plugins would slow the start, and their skills look like anyone else's.
-    plugins: { ...installed.plugins, allow: namesIn(join(dirname(file), 'extensions')), slots: { memory: 'none' } },
+    plugins: { ...installed.plugins, allow: Object.keys(installed.plugins?.entries ?? {}), slots: { memory: 'none' } },
     models: { providers: { mock } },
     agents: { defaults: { model: { primary: 'mock/m' }, workspace: sandbox.project, skipBootstrap: true } },
     // With tool search on, the request leaves out the servers' tools.
