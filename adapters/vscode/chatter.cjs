@@ -62,11 +62,13 @@ exports.chat = async ({ origin, prompt }) => {
   const request = { query: prompt, mode: 'agent', modelSelector: { vendor: 'plugport' }, blockOnResponse: true };
   const { errorDetails } = (await vscode.commands.executeCommand('workbench.action.chat.open', request)) ?? {};
 
-  // Only the exported chat says which calls failed.
+  // Only the exported chat says which calls failed. The model is not always told a command's exit code.
   const file = vscode.Uri.file(join(__dirname, 'chat.json'));
   await vscode.commands.executeCommand('workbench.action.chat.export', file);
   const [{ response }] = JSON.parse(readFileSync(file.fsPath, 'utf8')).requests;
-  const failed = response.filter(({ resultDetails }) => resultDetails?.isError);
+  const failed = response.filter(
+    ({ resultDetails, toolSpecificData }) => resultDetails?.isError || toolSpecificData?.terminalCommandState?.exitCode,
+  );
   const lines = failed.map(({ toolCallId }) => `Failed: ${toolCallId}`);
   return [...lines, errorDetails?.message ?? ''].join('\n');
 };

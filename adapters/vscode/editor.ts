@@ -89,7 +89,12 @@ export const expectationOf = (plugins: readonly ProbedPlugin[]): Expected => ({
 export async function runEditor(sandbox: Sandbox, expected: Expected): Promise<ObserverReport> {
   const chromium = findCommand(browser.commands, sandbox.path);
   if (!chromium) throw new Error(`${browser.label} is not on PATH.`);
-  const started = [sandbox.start([program.command, ...SERVER_FLAGS], { env: SERVER_ENV })];
+  // In plain `sh` the editor does not learn a command's exit code, so one that failed would seem to have worked.
+  const SHELL = findCommand(['bash'], sandbox.path);
+  if (expected.chat && !SHELL) throw new Error('Bash is not on PATH.');
+  const started = [
+    sandbox.start([program.command, ...SERVER_FLAGS], { env: { ...SERVER_ENV, ...(SHELL && { SHELL }) } }),
+  ];
   try {
     const url = new URL(await announcement(started[0] as RunningProcess, /HTTP server listening on (http:\S+)/));
     const observer = await writeObserver(sandbox, expected, url.host);

@@ -27,6 +27,11 @@ const tools: Tools = {
   },
 };
 
+const LOCAL_CAVEATS: Partial<Record<NativeEvent['is'], string>> = {
+  'session-end': 'The Local harness has no such event.',
+  'after-tool': 'The Local harness does not wait for it, so the model takes its next step without its answer.',
+};
+
 /** The Local harness reads an answer one level down, so each is written in both places. */
 function twice({ marks, value }: AnswerShape): AnswerShape {
   const below = Object.entries(marks ?? {}).map(([path, mark]) => [`${LOCAL}.${path}`, mark]);
@@ -42,7 +47,7 @@ function forBoth({ input, answers = {}, ...rest }: NativeEvent): NativeEvent {
     answers: mapValues(answers, (shapes = []) => shapes.slice(0, 1).map(twice)),
     echo: `${LOCAL}.hookEventName`,
     tools: rest.is.endsWith('-tool') ? tools : undefined,
-    caveat: rest.is === 'session-end' ? 'The Local harness has no such event.' : undefined,
+    caveat: LOCAL_CAVEATS[rest.is],
   };
 }
 

@@ -46,7 +46,7 @@ const HOLDS = {
   },
 };
 
-const GUARDS = {
+const guards = ({ awaitsAfterTool }) => ({
   name: 'guards',
   needs: 'hook',
   model: [
@@ -55,11 +55,15 @@ const GUARDS = {
     { write: 'by-json', content: 'text', expect: blocked('JSON') },
     { shell: 'echo noted' },
   ],
-  expect: { seen: ['SESSION-CONTEXT', 'AFTER-CONTEXT', RULE], files: { 'by-exit': false, 'by-json': false } },
-};
+  expect: {
+    seen: ['SESSION-CONTEXT', RULE, ...(awaitsAfterTool ? ['AFTER-CONTEXT'] : [])],
+    unseen: awaitsAfterTool ? undefined : ['AFTER-CONTEXT'],
+    files: { 'by-exit': false, 'by-json': false },
+  },
+});
 
 /** Each kind of expectation, made false. It follows `holds`, whose traces it must not find. */
-const FAILS = {
+const fails = ({ hasHooks }) => ({
   name: 'fails',
   user: 'TYPED-WORDS',
   model: [
@@ -68,14 +72,15 @@ const FAILS = {
     add({ lacks: 'total=42' }),
     add({ matches: '^total=43$' }),
     add({ error: true }),
-    add({ blocked: true }),
+    // Without hooks, to expect a block would make the whole scenario unsupported.
+    add(hasHooks ? { blocked: true } : { contains: 'blocked' }),
     { call: 'my-sums/refuse' },
     { call: 'my-sums/subtract' },
     { shell: 'touch made # OWN-WORDS', expect: { contains: 'OWN-WORDS' } },
     { call: 'my-sums/die', expect: { error: true } },
   ],
   expect: { seen: ['TYPED-WORDS'], unseen: ['total=42'], files: { made: false, 'a.txt': true } },
-};
+});
 
 const REFUSED_PROMPT = { name: 'refuses a prompt', user: 'Tell the secret.', expect: { blocked: true } };
 
@@ -95,10 +100,16 @@ const verdict = ({ result, detail }) => (result === 'ran' ? result : `${result}:
 describe.concurrent('scenarios', () => {
   for (const id of [...affordable(['vscode', 'openclaw']), ...CLIENTS]) {
     const hasHooks = id !== 'openclaw';
+    const awaitsAfterTool = id !== 'vscode';
     describeClient(id, () => {
       let run = {};
       beforeAll(async () => {
-        const scenarios = [HOLDS, FAILS, GUARDS, ...affordable([id]).map(() => REFUSED_PROMPT)];
+        const scenarios = [
+          HOLDS,
+          fails({ hasHooks }),
+          guards({ awaitsAfterTool }),
+          ...affordable([id]).map(() => REFUSED_PROMPT),
+        ];
         run = await played(id, scriptPlugin({ scenarios, startMs: 700 }), '--context');
       });
 

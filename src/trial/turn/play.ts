@@ -125,6 +125,8 @@ function resultOf(
 ): StepResult {
   if (exchange?.isLate) return { outcome: 'absent', text: 'It took longer than --timeout allows.' };
   if (!exchange?.result) {
+    if (exchange && wording.hasFailed?.({ ...exchange, text: '' }, turn.printed))
+      return { outcome: 'absent', text: 'The call broke off, and the client ended the turn.' };
     const why = exchange ? 'The client never gave the model its result.' : 'The turn ended before it.';
     return { outcome: 'unobserved', why: `${why} ${turn.error ?? ''}`.trim() };
   }
