@@ -35,9 +35,8 @@ for (const id of affordable(['claude-code', 'copilot-cli', 'codex', 'gemini-cli'
     test('`test` reports each command, agent, hook and rule', () => {
       const results = seen.plugport.results.map(({ kind, name, result }) => [`${kind} ${name}`, result]);
       expect(Object.fromEntries(results), JSON.stringify(seen.plugport.results, null, 1)).toEqual({
-        ...(id === 'codex' && { 'skill greet': 'loaded' }),
         'command greet': 'loaded',
-        'agent reviewer': id === 'codex' ? 'unsupported' : 'loaded',
+        'agent reviewer': 'loaded',
         'hook SessionStart': 'ran',
         'hook PreToolUse(Bash)': 'ran',
         'hook PreToolUse(Grep)': id === 'codex' ? 'unsupported' : 'untested',

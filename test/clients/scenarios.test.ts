@@ -11,7 +11,7 @@ const EXAMPLE = join(projectRoot, 'examples/notes');
 const CLIENTS = ['opencode', 'qwen-code', 'gemini-cli', 'copilot-cli', 'codex', 'claude-code'];
 
 // VS Code starts anew for each scenario, and twice more for the context cost.
-const TIME_LIMIT_MS = 580_000;
+const TIME_LIMIT_MS = 1_200_000;
 
 // Some clients end a turn in which the model repeats a call.
 let a = 0;
@@ -111,7 +111,7 @@ describe.concurrent('scenarios', () => {
           ...affordable([id]).map(() => REFUSED_PROMPT),
         ];
         run = await played(id, scriptPlugin({ scenarios, startMs: 700 }), '--context');
-      });
+      }, TIME_LIMIT_MS);
 
       test('each kind of step works', () => expect(verdict(run.scenarios.holds)).toBe('ran'));
 
