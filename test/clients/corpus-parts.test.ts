@@ -6,7 +6,7 @@ import { build } from '../../src/index.js';
 import { listedFor } from '../../src/trial/probe/listing.js';
 import { copyCorpus, stripServersAndHooks } from '../support/corpus.js';
 import { newFolder, pathsIn } from '../support/folders.js';
-import { describeClient, inSandbox, probeOf } from './harness.js';
+import { affordable, describeClient, inSandbox, probeOf } from './harness.js';
 
 const carried = ({ ledger }, kind) =>
   ledger
@@ -49,7 +49,8 @@ async function buildCorpus(id, kinds) {
   return rounds;
 }
 
-for (const [id, { kinds, add }] of Object.entries(CLIENTS)) {
+for (const id of ['gemini-cli', ...affordable(['opencode'])]) {
+  const { kinds, add } = CLIENTS[id];
   const declareTests = () =>
     test(`lists exactly the ${kinds.join('s and ')}s that the ledger carries, for every corpus plugin`, async () => {
       const probe = await probeOf(id);

@@ -14,8 +14,10 @@ const QUICK_CLIENTS = ['claude-code', 'codex'];
 
 /** For tests that would make CI too long in every client: the quick ones, unless the run is `--thorough`. */
 export function affordable(ids) {
-  return ids.filter((id) => process.env.PLUGPORT_TEST_THOROUGH || QUICK_CLIENTS.includes(id));
+  return ids.filter(isAffordable);
 }
+
+export const isAffordable = (id) => Boolean(process.env.PLUGPORT_TEST_THOROUGH) || QUICK_CLIENTS.includes(id);
 
 /** Declares tests that start a real client. Where they cannot run they are skipped with the reason, or fail in CI. */
 export function describeClient(id, declareTests, { needsShared = false } = {}) {

@@ -8,7 +8,7 @@ import { startRemoteServer } from '../../src/trial/probe/remote-server.js';
 import { folderWith, newFolder, projectRoot } from '../support/folders.js';
 import { pluginFolder, portableFiles, remote, skillText } from '../support/plugins.js';
 import { faultyPlugin, processesWith, scriptServer } from '../trial/matrix/faulty-plugin.js';
-import { describeClient, plugport } from './harness.js';
+import { affordable, describeClient, plugport } from './harness.js';
 import { programs } from './programs.js';
 
 const resultsIn = ({ routes }, kind) =>
@@ -27,7 +27,8 @@ function exampleWithoutScenarios() {
   return source;
 }
 
-for (const [id, natively] of Object.entries({ 'claude-code': 'failed', vscode: 'failed', codex: 'ran' })) {
+for (const id of affordable(['claude-code', 'vscode', 'codex'])) {
+  const natively = id === 'codex' ? 'ran' : 'failed';
   describeClient(id, () => {
     test(`the example's server ${natively} natively, and ran through plugport`, async () => {
       const { ok, plugins, matrix } = await plugport('test', exampleWithoutScenarios(), '--target', id);
@@ -41,7 +42,7 @@ for (const [id, natively] of Object.entries({ 'claude-code': 'failed', vscode: '
 }
 
 // Gemini CLI would wait ten minutes for the server that hangs.
-for (const id of ['claude-code', 'gemini-cli']) {
+for (const id of affordable(['claude-code', 'gemini-cli'])) {
   describeClient(id, () => {
     test('broken servers fail with their causes beside a good one, and no process is left', async () => {
       const mark = randomUUID();

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
 import * as library from '../../src/index.js';
 import { newFolder, projectRoot, textIn } from '../support/folders.js';
-import { affordable, describeClient, plugportWithin } from './harness.js';
+import { affordable, describeClient, isAffordable, plugportWithin } from './harness.js';
 import { LONG_TOOL, RULE, SKILL_DESCRIPTION, scriptPlugin } from './script-plugin.js';
 
 const EXAMPLE = join(projectRoot, 'examples/notes');
@@ -104,13 +104,9 @@ describe.concurrent('scenarios', () => {
     describeClient(id, () => {
       let run = {};
       beforeAll(async () => {
-        const scenarios = [
-          HOLDS,
-          fails({ hasHooks }),
-          guards({ awaitsAfterTool }),
-          ...affordable([id]).map(() => REFUSED_PROMPT),
-        ];
-        run = await played(id, scriptPlugin({ scenarios, startMs: 700 }), '--context');
+        const scenarios = [HOLDS, fails({ hasHooks }), guards({ awaitsAfterTool })];
+        if (isAffordable(id)) scenarios.push(REFUSED_PROMPT);
+        run = await played(id, scriptPlugin({ scenarios, startMs: 700 }), ...(isAffordable(id) ? ['--context'] : []));
       }, TIME_LIMIT_MS);
 
       test('each kind of step works', () => expect(verdict(run.scenarios.holds)).toBe('ran'));
@@ -131,6 +127,8 @@ describe.concurrent('scenarios', () => {
         ]);
         expect(textIn(transcript)).toContain('total=42');
       });
+
+      if (!isAffordable(id)) return;
 
       test('the context cost grows with a description, and its parts add up', () => {
         const { characters, parts, unattributed } = run.context;

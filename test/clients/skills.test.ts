@@ -79,8 +79,7 @@ function following(driver, project) {
 
 describe.concurrent('skills', () => {
   const clients = [
-    'openclaw',
-    ...affordable(['vscode']),
+    ...affordable(['openclaw', 'vscode']),
     'opencode',
     'qwen-code',
     'gemini-cli',

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { listedFor } from '../../../src/trial/probe/listing.js';
 import { startRemoteServer } from '../../../src/trial/probe/remote-server.js';
 import { contentsOf, newFolder, pathsIn, textIn } from '../../support/folders.js';
-import { clientIds } from '../harness.js';
+import { clientIds, isAffordable } from '../harness.js';
 import { succeedsIn } from '../installing.js';
 import { readReport, reportingServer, writeReportingPlugin } from '../reporting-plugin.js';
 
@@ -13,8 +13,10 @@ const TWO_LAYOUTS = ['codex', 'qwen-code'];
 const SETTINGS =
   /(?:^|\/)(?:settings\.json|config\.toml|known_marketplaces\.json|openclaw\.json|\.\w+-extension-install\.json|plugins\/[^/]+\.js)$/;
 
-/** An editor has no listing that starts nothing. It takes long to start, and reads the same folder each time. */
+/** An editor has no listing that starts nothing. */
 const isEditor = (id) => id === 'vscode';
+/** These take long to start, and read the same folder each time. */
+const startsOnce = (id) => isEditor(id) || (id === 'openclaw' && !isAffordable(id));
 
 /** Installs, updates, rolls back and uninstalls a plugin, and gives what each step led to. */
 async function liveThrough(session, sandbox, { probe, addGuests }, remote) {
@@ -36,8 +38,8 @@ async function liveThrough(session, sandbox, { probe, addGuests }, remote) {
 
   // What the client needs to run offline, and no plugin.
   await probe.add(sandbox, []);
-  // Guests join the last start, which leaves the install a fresh home. An editor has only one.
-  const earlyGuests = isEditor(id) ? await addGuests() : [];
+  // Guests join the last start, which leaves the install a fresh home.
+  const earlyGuests = startsOnce(id) ? await addGuests() : [];
   await writeEdition('first');
   // VS Code also reads Copilot CLI's folders, and must still load the plugin once.
   const installed = await run('install', source, '--yes', '--target', isEditor(id) ? `${id},copilot-cli` : id);
@@ -49,12 +51,12 @@ async function liveThrough(session, sandbox, { probe, addGuests }, remote) {
   await writeEdition('second', { archive: { type: 'streamable-http', url: `${remote.origin}/http/archive`, headers } });
   const updated = await run('update', NAME, '--yes', '--allow-widening');
   updated.serversReached = remote.headers.size;
-  if (!isEditor(id)) updated.start = await start(updated);
+  if (!startsOnce(id)) updated.start = await start(updated);
   updated.note = noteIn(updated);
 
   rmSync(source, { recursive: true });
   const rolledBack = await run('rollback', NAME);
-  if (!isEditor(id)) rolledBack.start = await start(rolledBack, await addGuests());
+  if (!startsOnce(id)) rolledBack.start = await start(rolledBack, await addGuests());
   rolledBack.note = noteIn(rolledBack);
 
   const removed = await run('uninstall', NAME);
@@ -91,12 +93,12 @@ function declare(session) {
     expect(updated).toMatchObject({ changed: true, path: installed.path, note: 'kept' });
     expect(updated.serversReached, 'the listings start nothing').toBe(0);
     expect(updated.data !== installed.data).toBe(TWO_LAYOUTS.includes(id));
-    if (!isEditor(id)) expectRunning('second', updated);
+    if (!startsOnce(id)) expectRunning('second', updated);
   });
 
   test('a rollback needs no source, and keeps the data', () => {
     expect(seen.rolledBack.note).toBe('kept');
-    if (!isEditor(id)) expectRunning('first', seen.rolledBack);
+    if (!startsOnce(id)) expectRunning('first', seen.rolledBack);
   });
 
   test('an uninstall leaves the data, and no mention in the settings', () => {
