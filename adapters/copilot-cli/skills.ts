@@ -9,6 +9,9 @@ export const skills: Traits['skills'] = {
   stringFields: ['argument-hint'],
   keys: { allowedTools: 'allowed-tools', argumentHint: 'argument-hint' },
   tools: agentTools,
+  // Its only wildcard in a command is a closing `:*`.
+  unmatchedGrants: /^(?:Bash|shell)\(.*[^:]\*/,
+  partly: { allowedTools: 'Copilot CLI approves tools in advance only at a terminal.' },
   syntax: formats.command.syntax,
   fillsOnlyForUser: true,
   fillsPlainDollars: true,

@@ -11,4 +11,8 @@ export const skills: Traits['skills'] = {
   keys: { allowedTools: 'allowedTools', model: 'model', argumentHint: 'argument-hint' },
   otherKeys: ['when_to_use', 'paths'],
   models: formats.agent?.models,
+  partly: {
+    allowedTools: 'Qwen Code approves tools in advance only at a terminal.',
+    model: 'Qwen Code may not switch to its model when the user starts it.',
+  },
 };

@@ -6,4 +6,5 @@ export const skills: Traits['skills'] = {
   ...MARKS,
   stringFields: ['argument-hint'],
   keys: { argumentHint: 'argument-hint' },
+  partly: { modelOnly: 'It is meant for the model alone, and VS Code still starts it when the user types its name.' },
 };

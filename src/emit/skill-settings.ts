@@ -1,5 +1,5 @@
 import { setField } from '../base/text/frontmatter.js';
-import { asText, type Json } from '../base/text/json.js';
+import { asText } from '../base/text/json.js';
 import { quote, sample, sentenceList } from '../base/text/words.js';
 import type { Draft } from '../model/contract/draft.js';
 import type { SkillTraits } from '../model/contract/skill-traits.js';
@@ -36,6 +36,10 @@ export function settingLosses(
     const subagent = agent === undefined ? 'a subagent' : `the agent ${quote(asText(agent))}`;
     return lost(`${label} runs it in the main conversation, not in ${subagent}.`);
   });
+  for (const { setting } of meaning.settings.filter((each) => isRead(traits, each))) {
+    const limit = (setting === 'allowedTools' || setting === 'model') && traits.partly?.[setting];
+    if (limit) losses.push(noted(limit));
+  }
   const tuning = unread.filter(({ setting }) => setting === 'other').map(({ key }) => quote(key));
   if (tuning.length > 0) losses.push(noted(`${label} does not read its ${sentenceList(tuning)}.`));
   return losses;
@@ -49,10 +53,10 @@ export function withoutForeignNames(draft: Draft, meaning: SkillMeaning, written
   for (const each of meaning.settings.filter((setting) => isRead(traits, setting))) {
     const readers = skillDialects(context.adapters).all.filter((other) => isRead(other, each));
     const isForeign = (knows: (reader: SkillTraits) => unknown) => !knows(traits) && readers.some(knows);
-    const foreignTools = (value: Json) =>
-      listedItems(value).filter((item) => isForeign(({ tools }) => tools && readTool(item, tools, plugin).tools[0]));
+    const isUnapproved = (item: string) =>
+      traits.unmatchedGrants?.test(item) || isForeign(({ tools }) => tools && readTool(item, tools, plugin).tools[0]);
 
-    const tools = each.setting === 'allowedTools' ? foreignTools(each.value) : [];
+    const tools = each.setting === 'allowedTools' ? listedItems(each.value).filter(isUnapproved) : [];
     if (tools.length > 0) changes.push(noted(`${label} does not approve ${sample(tools)} in advance.`));
     if (each.setting === 'model' && isForeign(({ models }) => models?.test(asText(each.value)))) {
       changes.push(noted(`Its model ${quote(asText(each.value))} is another client's, so it is left out.`));

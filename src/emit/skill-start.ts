@@ -29,7 +29,8 @@ export function forUserOnly(draft: Draft, skill: Skill, text: string, changes: C
 }
 
 export function forModelOnly(draft: Draft, skill: Skill, text: string, changes: Change[]): string {
-  const mark = draft.traits.skills.modelOnly;
+  const { modelOnly: mark, partly } = draft.traits.skills;
+  if (partly?.modelOnly) changes.push(noted(partly.modelOnly));
   if (mark) return withMark(draft, skill, text, mark, changes);
   changes.push(noted(`It is meant for the model alone, and ${draft.label} does not hide it from the user.`));
   return text;

@@ -69,5 +69,8 @@ export async function buildFor(id, source) {
   });
 }
 
-/** A command line that gives a program a terminal. */
-export const atTerminal = (...words) => ['python3', '-c', 'import pty, sys; pty.spawn(sys.argv[1:])', ...words];
+const SPAWN = 'import pty, sys; pty.spawn(sys.argv[1:])';
+const RESIZE = 'import os, sys, termios; termios.tcsetwinsize(0, (50, 120)); os.execvp(sys.argv[1], sys.argv[1:])';
+
+/** A command line that gives a program a terminal. Copilot CLI draws nothing on one that has no size. */
+export const atTerminal = (...words) => ['python3', '-c', SPAWN, 'python3', '-c', RESIZE, ...words];

@@ -84,6 +84,15 @@ test('a lost guard is a warning, and a lost convenience only a note', async () =
 });
 
 test.each([
+  ['copilot-cli', 'allowed-tools: Bash(git:*) Bash(npm run *)', /^[^:]*does not approve Bash\(npm run \*\) in advance/],
+  ['copilot-cli', 'allowed-tools: Bash(git:*)', /^Copilot CLI approves tools in advance only at a terminal\.$/],
+  ['vscode', 'user-invocable: false', /still starts it when the user types its name/],
+])('%s notes how far it follows %s', async (target, field, wanted) => {
+  const { reason, note } = entryOf(await built(target, withSkill(`${field}\n`)), 'skill', 'ship');
+  expect([note, reason]).toEqual([true, expect.stringMatching(wanted)]);
+});
+
+test.each([
   ['claude-code', '{baseDir}/a.txt', '${CLAUDE_SKILL_DIR}/a.txt'],
   ['openclaw', '${CLAUDE_SKILL_DIR}/a.txt', '{baseDir}/a.txt'],
   ['codex', '{baseDir}/a.txt', '<skill folder>/a.txt'],

@@ -28,6 +28,10 @@ export interface SkillTraits {
   /** The names that it knows in a list of tools, and for a model. */
   tools?: Tools;
   models?: RegExp;
+  /** Matches an item of the allowed tools whose name the client knows, and whose pattern it does not. */
+  unmatchedGrants?: RegExp;
+  /** Where it acts on one of these only in part, a sentence that says how far. */
+  partly?: Partial<Record<'allowedTools' | 'model' | 'modelOnly', string>>;
   /** Its placeholders in a skill's body. */
   placeholders?: Partial<Record<SkillValue, string>>;
   /** How it fills in arguments and the output of shell commands. */
