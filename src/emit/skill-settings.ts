@@ -37,7 +37,7 @@ export function settingLosses(
     return lost(`${label} runs it in the main conversation, not in ${subagent}.`);
   });
   for (const { setting } of meaning.settings.filter((each) => isRead(traits, each))) {
-    const limit = (setting === 'allowedTools' || setting === 'model') && traits.partly?.[setting];
+    const limit = setting !== 'other' && traits.partly?.[setting];
     if (limit) losses.push(noted(limit));
   }
   const tuning = unread.filter(({ setting }) => setting === 'other').map(({ key }) => quote(key));

@@ -10,6 +10,8 @@ import { programs } from './programs.js';
 
 export const clientIds = Object.keys(programs);
 
+export const isThorough = Boolean(process.env.PLUGPORT_TEST_THOROUGH);
+
 const QUICK_CLIENTS = ['claude-code', 'codex'];
 
 /** For tests that would make CI too long in every client: the quick ones, unless the run is `--thorough`. */
@@ -17,7 +19,7 @@ export function affordable(ids) {
   return ids.filter(isAffordable);
 }
 
-export const isAffordable = (id) => Boolean(process.env.PLUGPORT_TEST_THOROUGH) || QUICK_CLIENTS.includes(id);
+export const isAffordable = (id) => isThorough || QUICK_CLIENTS.includes(id);
 
 /** Declares tests that start a real client. Where they cannot run they are skipped with the reason, or fail in CI. */
 export function describeClient(id, declareTests, { needsShared = false } = {}) {

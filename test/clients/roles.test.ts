@@ -12,7 +12,7 @@ import { breakingWrite } from '../install/faults.js';
 import { newMachine } from '../install/machine.js';
 import { contentsOf, folderWith, newFolder, pathsIn, textIn } from '../support/folders.js';
 import { entryOf, filesBelow, portableFiles } from '../support/plugins.js';
-import { describeClient, inSandbox } from './harness.js';
+import { describeClient, inSandbox, isThorough } from './harness.js';
 import { plugportIn } from './installing.js';
 
 const agent = (name, more = '') =>
@@ -207,7 +207,7 @@ describeClient('codex', () => {
   });
 
   // Each round starts Codex several times.
-  if (process.env.PLUGPORT_TEST_THOROUGH)
+  if (isThorough)
     test('after a kill at any write of an update, the roles are the old ones or the new', async () => {
       const machine = newMachine({}, { variables: { PATH: process.env.PATH } });
       const source = writePlugin(join(newFolder(), 'source'), { 'old.md': agent('old') });

@@ -9,9 +9,7 @@ import { markdown } from '../emit/parts/support.js';
 import { copyCorpus } from '../support/corpus.js';
 import { folderWith, newFolder } from '../support/folders.js';
 import { claudeFiles } from '../support/plugins.js';
-import { describeClient, inSandbox } from './harness.js';
-
-const isThorough = Boolean(process.env.PLUGPORT_TEST_THOROUGH);
+import { describeClient, inSandbox, isThorough } from './harness.js';
 
 // A validator only reads files. Given a marketplace, Claude Code's looks at no agent or command, so each bundle needs a start.
 const CLIENTS = {

@@ -30,8 +30,8 @@ export interface SkillTraits {
   models?: RegExp;
   /** Matches an item of the allowed tools whose name the client knows, and whose pattern it does not. */
   unmatchedGrants?: RegExp;
-  /** Where it acts on one of these only in part, a sentence that says how far. */
-  partly?: Partial<Record<'allowedTools' | 'model' | 'modelOnly', string>>;
+  /** Where it acts on a key or a mark only in part, a sentence that says how far. */
+  partly?: Partial<Record<SkillSetting | 'modelOnly', string>>;
   /** Its placeholders in a skill's body. */
   placeholders?: Partial<Record<SkillValue, string>>;
   /** How it fills in arguments and the output of shell commands. */
