@@ -71,6 +71,9 @@ export async function buildFor(id, source) {
   });
 }
 
+/** Ends a command whose output is checked. On a busy machine Qwen Code may lose the output of one that exits at once. */
+export const LINGER = 'sleep 0.3';
+
 const SPAWN = 'import pty, sys; pty.spawn(sys.argv[1:])';
 const RESIZE = 'import os, sys, termios; termios.tcsetwinsize(0, (50, 120)); os.execvp(sys.argv[1], sys.argv[1:])';
 

@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { ADAPTERS } from '../../adapters/index.js';
 import * as library from '../../src/index.js';
 import { newFolder, projectRoot, textIn } from '../support/folders.js';
-import { affordable, describeClient, isAffordable, plugportWithin } from './harness.js';
+import { affordable, describeClient, isAffordable, LINGER, plugportWithin } from './harness.js';
 import { LONG_TOOL, RULE, SKILL_DESCRIPTION, scriptPlugin } from './script-plugin.js';
 
 const EXAMPLE = join(projectRoot, 'examples/notes');
@@ -31,7 +31,7 @@ const HOLDS = {
     { call: 'my-sums/refuse', with: { a: 7777 }, expect: { error: true, blocked: false, lacks: '7777' } },
     { call: 'my-sums/dotted.name', expect: { contains: 'from-dotted' } },
     { call: `my-sums/${LONG_TOOL}`, expect: { contains: 'from-long' } },
-    { shell: 'echo out # OWN-WORDS', expect: { matches: '^out$', lacks: 'OWN-WORDS' } },
+    { shell: `echo out; ${LINGER} # OWN-WORDS`, expect: { matches: '^out$', lacks: 'OWN-WORDS' } },
     { shell: 'sh -c "exit 3"', expect: { error: true } },
     { read: 'a.txt', expect: { matches: '^one two$' } },
     { read: 'missing.txt', expect: { error: true } },

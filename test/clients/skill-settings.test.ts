@@ -6,7 +6,7 @@ import { environment } from '../../adapters/copilot-cli/turn.js';
 import { envWithModel } from '../../adapters/qwen-code/turn.js';
 import { takeTurn } from '../../src/trial/turn/turn.js';
 import { entryOf, pluginFolder, skillText } from '../support/plugins.js';
-import { affordable, atTerminal, buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+import { affordable, atTerminal, buildFor, describeClient, inSandbox, LINGER, probeOf } from './harness.js';
 
 const FRONTMATTER = {
   plain: '',
@@ -112,7 +112,7 @@ describe.concurrent('what a skill asks of its client', () => {
 
       test('a fork and denied tools hold exactly where the ledger says so', () =>
         withPlugin(async (sandbox, driver) => {
-          const calls = [driver.useSkill('kit', 'denying'), driver.shell('echo RAN-$((1+1))')];
+          const calls = [driver.useSkill('kit', 'denying'), driver.shell(`echo RAN-$((1+1)); ${LINGER}`)];
           const { requests, exchanges } = await takeTurn(driver, sandbox, byModel('forked', ...calls));
           const reading = requests.find(({ text }) => text.includes('SKILL-BODY'));
           expect(reading.text.includes('MAIN-PROMPT')).toBe(/main conversation/.test(lossOf('forked')));

@@ -4,7 +4,7 @@ import { decide, fullName } from '../../src/trial/turn/steps.js';
 import { takeTurn } from '../../src/trial/turn/turn.js';
 import { Executable, projectRoot, textIn } from '../support/folders.js';
 import { entryOf, pluginFolder, skillText, stdio } from '../support/plugins.js';
-import { affordable, buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+import { affordable, buildFor, describeClient, inSandbox, LINGER, probeOf } from './harness.js';
 
 const GUARD =
   'hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks: [{ type: command, command: echo SKILL-GUARD >&2; exit 2 }]\n';
@@ -18,7 +18,7 @@ const plugin = () =>
     servers: { 'my-greeter': stdio({ args: ['${PLUGIN_ROOT}/server.mjs'] }) },
     files: {
       'server.mjs': textIn(projectRoot, 'src/commands/init/server.mjs'),
-      'bin/list-changes': new Executable('#!/bin/sh\necho FROM-BIN\n'),
+      'bin/list-changes': new Executable(`#!/bin/sh\necho FROM-BIN\n${LINGER}\n`),
       'skills/deploy-now/SKILL.md': skillText(
         'deploy-now',
         'disable-model-invocation: true\n',
@@ -73,7 +73,7 @@ function following(driver, project) {
     (told) => driver.read(join(placed(told, named(told, 'Fourth')))),
     (told) => driver.read(join(placed(told, named(told, 'Fifth')))),
     use('careful'),
-    driver.shell('echo UNGUARDED'),
+    driver.shell(`echo UNGUARDED; ${LINGER}`),
   ];
 }
 
