@@ -1,15 +1,20 @@
 import type { Adapter } from '../src/adapter/index.js';
 import { claudeCode } from './claude-code/index.js';
 import { claudeDesktop } from './claude-desktop/index.js';
+import { cline } from './cline/index.js';
 import { chatgpt, codex } from './codex/index.js';
 import { copilotApp, copilotCli } from './copilot-cli/index.js';
 import { cursor, grokBot } from './cursor/index.js';
+import { droid } from './droid/index.js';
 import { geminiCli } from './gemini-cli/index.js';
 import { hermes } from './hermes/index.js';
+import { kilo } from './kilo/index.js';
+import { kimiCode } from './kimi-code/index.js';
 import { kiro } from './kiro/index.js';
 import { nanoclaw } from './nanoclaw/index.js';
 import { openclaw } from './openclaw/index.js';
 import { opencode } from './opencode/index.js';
+import { pi } from './pi/index.js';
 import { portable } from './portable/index.js';
 import { qwenCode } from './qwen-code/index.js';
 import { vscode } from './vscode/index.js';
@@ -30,6 +35,11 @@ export const ADAPTERS: readonly Adapter[] = [
   hermes,
   nanoclaw,
   claudeDesktop,
+  cline,
+  pi,
+  kimiCode,
+  kilo,
+  droid,
   chatgpt,
   copilotApp,
   grokBot,

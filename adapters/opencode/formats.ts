@@ -1,9 +1,9 @@
-import type { Fact, HookEvent, HookFormat, NativeEvent, PartFormats, Tools, Verb } from '../../src/adapter/dialects.js';
-import { GENERATED_FOLDER, ROOT_PLACEHOLDER } from '../../src/adapter/layouts.js';
+import type { HookFormat, PartFormats, Tools } from '../../src/adapter/dialects.js';
+import { ROOT_PLACEHOLDER } from '../../src/adapter/layouts.js';
+import { moduleEvent as event } from '../../src/adapter/modules.js';
 import { FILE_MENTION } from '../claude-code/formats.js';
-import { languageServer } from './lsp.js';
-
-export const FOLDER = `${GENERATED_FOLDER}/opencode`;
+import type { Relative } from './family.js';
+import { languageServerOf } from './lsp.js';
 
 export const tools: Tools = {
   builtIn: {
@@ -26,22 +26,7 @@ export const tools: Tools = {
   mcp: { prefix: '', separator: '_', serverName: (plugin, server) => `${plugin}-${server}`.replace(/[^\w-]/g, '_') },
 };
 
-/** OpenCode has functions where others have a protocol, so `hooks.mjs` passes each fact and answer by its own name. */
-function event(
-  is: HookEvent,
-  facts: readonly Fact[],
-  verbs: readonly Verb[],
-  more?: Partial<NativeEvent>,
-): NativeEvent {
-  return {
-    is,
-    input: Object.fromEntries((['session', 'project', ...facts] as const).map((fact) => [fact, fact])),
-    answers: Object.fromEntries(verbs.map((verb) => [verb, [{ value: verb }]])),
-    ...more,
-  };
-}
-
-const hook: HookFormat = {
+const hookOf = ({ label, program }: Relative): HookFormat => ({
   events: {
     'session.created': event('session-start', ['cause'], ['context'], {
       causes: { startup: 'startup', resume: 'resume', compact: 'compact' },
@@ -51,7 +36,7 @@ const hook: HookFormat = {
     'tool.execute.before': event('before-tool', ['tool', 'input', 'call'], ['deny', 'rewrite']),
     'tool.execute.after': event('after-tool', ['tool', 'input', 'call', 'result'], ['context']),
     'session.idle': event('stop', ['repeats', 'answer'], ['deny'], {
-      caveat: 'OpenCode does not wait for it, so `opencode run` may end before it has answered.',
+      caveat: `${label} does not wait for it, so \`${program.command} run\` may end before it has answered.`,
     }),
     'task.after': event('subagent-stop', ['agent', 'answer'], ['context']),
     'experimental.session.compacting': event('compact', ['cause'], []),
@@ -60,12 +45,12 @@ const hook: HookFormat = {
   matching: 'whole',
   defaultTimeoutSeconds: 60,
   variables: {},
-};
+});
 
 /** The module expands the plugin's folder. */
 const root = ROOT_PLACEHOLDER;
 
-export const formats: PartFormats = {
+export const formatsOf = (client: Relative): PartFormats => ({
   command: {
     file: (name) => `commands/${name.replaceAll(':', '/')}.json`,
     nested: true,
@@ -75,7 +60,7 @@ export const formats: PartFormats = {
       shell: {
         pattern: /!`([^`]+)`/,
         write: (command) => `!\`${command}\``,
-        note: 'OpenCode runs its shell commands without asking.',
+        note: `${client.label} runs its shell commands without asking.`,
       },
       file: FILE_MENTION,
       root,
@@ -90,8 +75,8 @@ export const formats: PartFormats = {
     keys: { deniedTools: 'deniedTools', maxTurns: 'steps' },
     reshape: ({ name: _, ...fields }) => ({ ...fields, mode: 'subagent' }),
   },
-  hook,
-  languageServer,
+  hook: hookOf(client),
+  languageServer: languageServerOf(client),
   rule: { syntax: {}, context: { file: 'instructions.md' } },
   skill: { invocation: (_, skill) => `/${skill}` },
-};
+});

@@ -1,37 +1,36 @@
-import { realpathSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { ensureDir, outputJson } from 'fs-extra/esm';
-import type { Probe, ProbedPlugin, Sandbox } from '../../src/adapter/index.js';
+import type { Probe, Sandbox } from '../../src/adapter/index.js';
 import {
   announcement,
   chatCompletions,
   type Listed,
+  listedAt,
   type RunningProcess,
   serverStatus,
   splitQualified,
   toolsUnder,
   withMockModel,
 } from '../../src/adapter/probing.js';
-import { program } from './program.js';
-import { env, envWithModel, turn } from './turn.js';
+import { quietEnv, type Relative } from './family.js';
+import { envWithModel, turnOf } from './turn.js';
 
 type Api = <Result>(path: string, body?: object) => Promise<Result>;
 
-const BUILT_IN_COMMANDS = ['init', 'review'];
-
 const toolPrefix = (server: string) => `${server.replace(/[^\w-]/g, '_')}_`;
 
-export const probe: Probe = {
-  turn,
+export const probeOf = (client: Relative): Probe => ({
+  turn: turnOf(client),
   async add(sandbox, plugins) {
-    await markDependenciesInstalled(sandbox);
-    for (const { folder } of plugins) await sandbox.run([program.command, 'plugin', folder, '-g'], { env });
+    await markDependenciesInstalled(client, sandbox);
+    for (const { folder } of plugins)
+      await sandbox.run([client.program.command, 'plugin', folder, '-g'], { env: quietEnv(client) });
   },
 
   observe: (sandbox, plugins) =>
     withMockModel(chatCompletions.end, async ({ origin, requests }) => {
-      const server = sandbox.start([program.command, 'serve', '--hostname', '127.0.0.1', '--port', '0'], {
-        env: envWithModel(origin),
+      const server = sandbox.start([client.program.command, 'serve', '--hostname', '127.0.0.1', '--port', '0'], {
+        env: envWithModel(client, origin),
       });
       try {
         const api = await connect(server);
@@ -48,10 +47,8 @@ export const probe: Probe = {
 
         const unqualified = ({ name }: Listed) => splitQualified(name, plugins)[0] ?? { name };
         return {
-          skills: skills.flatMap(({ name, location }) => owners(location, plugins).map((plugin) => ({ name, plugin }))),
-          commands: commands
-            .filter(({ name, source }) => source === 'command' && !BUILT_IN_COMMANDS.includes(name))
-            .map(unqualified),
+          skills: skills.flatMap(({ name, location }) => listedAt(name, location, plugins)),
+          commands: commands.flatMap(({ name, source }) => (source === 'command' ? splitQualified(name, plugins) : [])),
           agents: agents.filter(({ native }) => !native).map(unqualified),
           servers: Object.entries(servers).map(([key, { status, error }]) => ({
             ...(splitQualified(key, plugins, '-')[0] ?? { name: key }),
@@ -64,18 +61,14 @@ export const probe: Probe = {
         await server.stop();
       }
     }),
-};
+});
 
 /** Offline, the client otherwise stalls on installing its plugin API into its config folder. */
-async function markDependenciesInstalled(sandbox: Sandbox): Promise<void> {
-  const config = join(sandbox.home, '.config', 'opencode');
+async function markDependenciesInstalled({ id, pluginApi }: Relative, sandbox: Sandbox): Promise<void> {
+  const config = join(sandbox.home, '.config', id);
   await ensureDir(join(config, 'node_modules'));
-  const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
+  const lock = { packages: { '': { dependencies: { [pluginApi]: '*' } } } };
   await outputJson(join(config, 'package-lock.json'), lock);
-}
-
-function owners(file: string, plugins: readonly ProbedPlugin[]): string[] {
-  return plugins.filter(({ folder }) => file.startsWith(realpathSync(folder) + sep)).map(({ name }) => name);
 }
 
 async function connect(server: RunningProcess): Promise<Api> {
@@ -87,7 +80,7 @@ async function connect(server: RunningProcess): Promise<Api> {
       body: JSON.stringify(body),
     };
     const response = await fetch(origin + path, post);
-    if (!response.ok) throw new Error(`OpenCode answered ${path} with ${response.status}: ${await response.text()}`);
+    if (!response.ok) throw new Error(`The client answered ${path} with ${response.status}: ${await response.text()}`);
     return (await response.json()) as Result;
   };
 }

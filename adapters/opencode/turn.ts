@@ -1,14 +1,13 @@
 import { eventsIn } from '../../src/adapter/data.js';
 import { builtInCalls, chatCompletions, type TurnDriver, type Wording } from '../../src/adapter/probing.js';
+import { quietEnv, type Relative, variableOf } from './family.js';
 import { tools } from './formats.js';
-import { program } from './program.js';
 
-export const env = { OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1', npm_config_offline: 'true' };
-
-export function envWithModel(origin: string) {
+export function envWithModel(client: Relative, origin: string) {
   const options = { baseURL: `${origin}/v1`, apiKey: 'dummy' };
   const mock = { npm: '@ai-sdk/openai-compatible', options, models: { m: {} } };
-  return { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify({ model: 'mock/m', provider: { mock } }) };
+  const settings = JSON.stringify({ model: 'mock/m', provider: { mock } });
+  return { ...quietEnv(client), [variableOf(client, 'CONFIG_CONTENT')]: settings };
 }
 
 interface ToolEvent {
@@ -18,7 +17,7 @@ interface ToolEvent {
 const wording: Wording = {
   excuse: (text) =>
     text === 'ripgrep execution failed'
-      ? 'To load a skill with no network, OpenCode needs ripgrep on PATH.'
+      ? 'To load a skill with no network, the client needs ripgrep on PATH.'
       : undefined,
   hasFailed: ({ id }, printed) =>
     eventsIn<ToolEvent>(printed, { type: 'tool_use' }).some(
@@ -27,7 +26,7 @@ const wording: Wording = {
   unframe: (text, { name }) => (name === 'read' ? text.replace(/^<path>.*<\/path>\n|^\d+: /gm, '') : text),
 };
 
-export const turn: TurnDriver = {
+export const turnOf = (client: Relative): TurnDriver => ({
   protocol: chatCompletions,
   ...builtInCalls(tools, { shell: { description: 'A step' } }),
   mcp: tools.mcp,
@@ -40,6 +39,6 @@ export const turn: TurnDriver = {
     const [first = '', ...words] = prompt.split(' ');
     const message = invokes ? ['--command', first.slice(1), '--', ...words] : ['--', first, ...words];
     const flags = ['--format', 'json', '--title', 'test', '--auto'];
-    return sandbox.run([program.command, 'run', ...flags, ...message], { env: envWithModel(origin) });
+    return sandbox.run([client.program.command, 'run', ...flags, ...message], { env: envWithModel(client, origin) });
   },
-};
+});

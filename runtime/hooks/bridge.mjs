@@ -35,6 +35,7 @@ async function consult(handler, hostEvent, input) {
     // A resumed conversation holds the text already.
     return facts.cause === 'resume' ? {} : { context: handler.context.replaceAll('${PLUGIN_ROOT}', () => root) };
   }
+  if (handler.givesKeptContext) return { context: takeKeptContext(facts) };
   const projectVariable = Object.keys(host.variables).find((name) => host.variables[name] === 'project');
   facts.project = nativePath(facts.project || process.env[projectVariable] || process.cwd(), machine);
 
@@ -49,6 +50,7 @@ async function consult(handler, hostEvent, input) {
   }
   const verdict = combine(verdicts);
   counter?.(verdict.deny !== undefined);
+  if (hostEvent.contextWaitsFor && verdict.context) keepContext(facts, verdict.context);
   // Clients differ in whether an objection to a result replaces it, stands beside it, or is ignored.
   if (guestEvent.is !== 'after-tool' || guestEvent.hidesResult || verdict.deny === undefined) return verdict;
   return { ...verdict, deny: undefined, context: paragraphs(verdict.context, verdict.deny || OBJECTION) };
@@ -59,7 +61,7 @@ function occasions(handler, hostEvent, guestEvent, facts) {
   const matches = (text = '') => handler.pattern === undefined || new RegExp(handler.pattern).test(text);
   if (facts.tool !== undefined) {
     const sides = { host: hostEvent.tools ?? host.tools, guest: guestEvent.tools ?? guest.tools, servers };
-    return guestCalls(facts, sides, (call) => {
+    return guestCalls(facts, sides, handler.pattern, (call) => {
       const isOfKind = !guestEvent.only || guestEvent.only.includes(call.kind);
       return (
         isOfKind &&
@@ -132,8 +134,7 @@ function fitToHost(verdict, { is, answers = {}, asksUnreliably }) {
 function repeatCounter(handler, guestEvent, facts) {
   facts.repeated ??= facts.repeats > 0;
   if (facts.repeats !== undefined || !Object.values(guestEvent.input).includes('repeats')) return undefined;
-  const id = createHash('sha256').update(`${facts.session} ${handler.name}`).digest('hex');
-  const file = join(dataFolder(data, machine), '.stops', id);
+  const file = memo('.stops', `${facts.session} ${handler.name}`);
   facts.repeats = facts.repeated && existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0;
   if (facts.repeats >= handler.loopLimit) rmSync(file, { force: true });
   return (wasRefused) => {
@@ -141,6 +142,24 @@ function repeatCounter(handler, guestEvent, facts) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, String(facts.repeats + 1));
   };
+}
+
+/** A file in which one run of the bridge leaves something for a later one. */
+const memo = (kind, subject) =>
+  join(dataFolder(data, machine), kind, createHash('sha256').update(subject).digest('hex'));
+
+function keepContext({ session = '' }, context) {
+  const file = memo('.contexts', session);
+  mkdirSync(dirname(file), { recursive: true });
+  appendFileSync(file, `${context}\n\n`);
+}
+
+function takeKeptContext({ session = '' }) {
+  const file = memo('.contexts', session);
+  if (!existsSync(file)) return undefined;
+  const context = readFileSync(file, 'utf8').trimEnd();
+  rmSync(file);
+  return context;
 }
 
 function trace(run) {

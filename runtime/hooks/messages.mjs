@@ -6,11 +6,16 @@ export const GUARDS = ['before-tool', 'prompt'];
 /** How a shell says that it could not run a program. */
 const COULD_NOT_START = [126, 127];
 
-const valueAt = (object, path) => path.split('.').reduce((inner, step) => inner?.[step], object);
 const isObject = (value) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
+function valueAt(object, path) {
+  const [list, each] = path.split('.*.');
+  const value = list.split('.').reduce((inner, step) => inner?.[step], object);
+  return each && Array.isArray(value) ? value.flatMap((item) => valueAt(item, each) ?? []).join('\n') : value;
+}
+
 function setAt(object, path, value) {
-  const [step, ...rest] = path.split('.');
+  const [step, ...rest] = path.replace('*', '0').split('.');
   if (rest.length === 0) object[step] = value;
   else {
     object[step] ??= rest[0] === '0' ? [] : {};

@@ -2,12 +2,12 @@
 import { isAbsolute, resolve } from 'node:path';
 
 /** Each thing that the call does and the script `accepts`, as the guest would have called it. */
-export function guestCalls(facts, sides, accepts) {
+export function guestCalls(facts, sides, pattern, accepts) {
   const actions = builtInActions(facts, sides.host);
   const readings =
     actions.length > 0
       ? actions.map((action) => action.flatMap((each) => builtInCalls(each, facts, sides.guest)))
-      : [otherCalls(facts, sides)];
+      : [otherCalls(facts, sides).flatMap((call) => [call, ...asMatcherSpells(call, pattern)])];
   return readings.flatMap((calls) => calls.find(accepts) ?? []);
 }
 
@@ -98,6 +98,13 @@ function otherCalls(facts, { host, guest, servers }) {
     })),
   );
   return calls.length > 0 ? calls : [{ tool: facts.tool }];
+}
+
+/** Some hosts turn each `-` or `.` in a tool's name into `_`. The matcher knows the name as it was. */
+function asMatcherSpells(call, pattern = '') {
+  const flat = (name) => name.replace(/[.-]/g, '_');
+  const names = pattern.replaceAll('\\', '').match(/[\w.-]+/g) ?? [];
+  return names.filter((tool) => flat(tool) === flat(call.tool)).map((tool) => ({ ...call, tool }));
 }
 
 function mcpReadings({ tool, server, serverTool }, { prefix, separator }, servers) {

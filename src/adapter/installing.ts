@@ -3,6 +3,7 @@
 export { realPathOf } from '../emit/output/output-folder.js';
 export { entryTaken, notOurs } from '../install/claims.js';
 export { configHome, dataHome, findProgram, folderFrom } from '../install/machine.js';
+export { bundleBehind, moduleStub } from '../install/module-stub.js';
 export { copiesIn, pluginFolders } from '../install/plugin-folders.js';
 export { discard, namesIn, writeAtomically } from '../install/safe-write.js';
 export { valueAt } from '../install/settings/edit.js';

@@ -1,7 +1,6 @@
 import { uniqueBy } from '../base/lists.js';
 import { filterEntries } from '../base/text/json.js';
 import { memoryTree } from '../base/tree/tree.js';
-import { emit } from '../emit/emit.js';
 import { type Report, report } from '../emit/report.js';
 import { type Client, clientsFor, clientVersion, findClient, missingProgram } from '../install/client.js';
 import { findCollisions } from '../install/collisions.js';
@@ -14,7 +13,7 @@ import { type Copy, copyIn, fullOrigin, type Placement, type Receipt } from '../
 import type { StoreOptions } from '../install/recover.js';
 import { checkRememberedPolicy } from '../install/remembered-policy.js';
 import { keptVersion, type Session, startSession } from '../install/session.js';
-import { siteFor } from '../install/site.js';
+import { bundleAt, siteFor } from '../install/site.js';
 import { explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
@@ -99,7 +98,7 @@ async function examine(
   try {
     const { plugin } = installation.loadIntact(placement.digest, copyIn(receipt, placement.digest));
     if (installer && !installer.folders && !site.hasProgram) throw missingProgram(client);
-    const bundle = emit(plugin, adapter, adapters, placement.launcher);
+    const bundle = bundleAt(site, plugin, client, store, placement.launcher);
     const certain = isReproduced(placement, bundle) ? bundle : withoutGenerated(bundle, plugin);
     const drift = findDrift(client, site, placement, plugin, certain);
     if (receipt.pending[adapter.id]) drift.push('a failed change is not undone yet');

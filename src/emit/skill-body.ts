@@ -7,7 +7,7 @@ import { anyOf, placeholdersFor } from '../model/placeholders.js';
 import type { Skill } from '../model/plugin.js';
 import { skillDialects } from '../read/skills/dialects.js';
 import { promptOf, type SkillMeaning } from '../read/skills/meaning.js';
-import { writePrompt } from './parts/write-prompt.js';
+import { spacedOut, writePrompt } from './parts/write-prompt.js';
 
 export const FOLDER_IN_WORDS = '<skill folder>';
 
@@ -25,7 +25,7 @@ export interface BodyWriting {
 
 /** A skill's body with this client's placeholders. What the client cannot fill in is explained to the model. */
 export function spellBody(writing: BodyWriting, written: string): string {
-  const body = withPlaceholders(writing, withSyntax(writing, written));
+  const body = withPlaceholders(writing, withBreaks(writing, withSyntax(writing, written)));
   const explanation = `${FOLDER_IN_WORDS} is the folder that holds this skill's file.`;
   const isUnexplained = body.includes(FOLDER_IN_WORDS) && !written.includes(FOLDER_IN_WORDS);
   return isUnexplained && !writing.traits.placeholders?.folder
@@ -73,6 +73,14 @@ function withSyntax({ draft, skill, meaning, traits, changes }: BodyWriting, bod
       changes.push(translated(`Its arguments and dollar signs are written in ${draft.label}'s way.`));
     return spelled.text;
   });
+}
+
+function withBreaks({ draft, meaning, traits, changes }: BodyWriting, body: string): string {
+  // Where the two patterns are one, what is left after the syntax was written is meant as a placeholder.
+  const isDone = traits.alwaysBreaks === traits.syntax?.breaks && (meaning.filledIn.length > 0 || meaning.userOnly);
+  const broken = traits.alwaysBreaks && !isDone ? body.replace(new RegExp(traits.alwaysBreaks, 'g'), ' ') : body;
+  if (broken !== body) changes.push(degraded(spacedOut(draft.label)));
+  return broken;
 }
 
 function withPlaceholders({ draft, skill, meaning, traits, changes }: BodyWriting, body: string): string {

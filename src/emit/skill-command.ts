@@ -10,6 +10,7 @@ import { formatPartDocument } from '../read/parts/document.js';
 import { readCommand } from '../read/parts/read-documents.js';
 import { skillDialects } from '../read/skills/dialects.js';
 import { bodyOf, type SkillMeaning } from '../read/skills/meaning.js';
+import { deliveryOf } from './installed.js';
 import { PartOutput } from './parts/part-output.js';
 import { addSkill, isSkillNameTaken } from './parts/write-skill.js';
 import { FOLDER_IN_WORDS, ROOT_FROM_SKILL, rootPlaceholder, spellBody } from './skill-body.js';
@@ -36,6 +37,7 @@ export function skillAsCommand(
     format.file,
   );
   changes.push(translated(`${label} offers the model every skill, so it is the command ${quote(name)}.`));
+  changes.push(...deliveryOf(draft, 'command'));
   if (name !== skill.name) changes.push(degraded(`A command has its name, so it is named ${quote(name)}.`));
 
   const traits = { syntax, root: `${FOLDER_IN_WORDS}/${ROOT_FROM_SKILL}`, placeholders: { folder: FOLDER_IN_WORDS } };

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, isSeq, type ParsedNode } from 'yaml';
 import { parseFrontmatter, setField, type WrittenField, writtenField } from '../base/text/frontmatter.js';
+import { quote, sentenceList } from '../base/text/words.js';
 import type { Draft } from '../model/contract/draft.js';
 import { type Change, degraded, translated } from '../model/ledger.js';
 import type { Skill } from '../model/plugin.js';
@@ -29,6 +30,14 @@ export function withStringFields({ traits, label }: Draft, skill: Skill, changes
     text = setField(text, key, value || undefined);
   }
   return text;
+}
+
+/** The text without the fields for which this client would skip the whole skill. */
+export function withoutFatalFields({ traits, label }: Draft, skill: Skill, text: string, changes: Change[]): string {
+  const fatal = Object.keys(skill.frontmatter).filter((key) => traits.skills.skipsFor?.(key, skill.frontmatter[key]));
+  if (fatal.length > 0)
+    changes.push(translated(`It goes without its ${sentenceList(fatal.map(quote))}, or ${label} would skip it.`));
+  return fatal.reduce((rest, key) => setField(rest, key, undefined), text);
 }
 
 /** The standard's fields with a bare word that YAML 1.1 takes for a date, a number or a switch. */

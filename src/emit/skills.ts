@@ -12,24 +12,25 @@ import { limitsOf } from './parts/write-skill.js';
 import { withClientNames } from './references/skills.js';
 import { spellBody } from './skill-body.js';
 import { skillAsCommand } from './skill-command.js';
-import { withStringFields } from './skill-fields.js';
+import { withoutFatalFields, withStringFields } from './skill-fields.js';
 import { settingLosses, withoutForeignNames } from './skill-settings.js';
 import { forModelOnly, forUserOnly, userOnlyMark } from './skill-start.js';
 
 export function emitSkills(draft: Draft): void {
+  const { nested } = draft.traits.skills;
   const deeper = deeperSkillFiles(draft);
   const droppedNames = new Set<string>();
 
   for (const skill of draft.plugin.skills) {
     if (draft.layout.whole) storeSkill(draft, skill);
     else if (leaveOut(draft, skill)) droppedNames.add(skill.name);
-    else emitSkill(draft, skill, deeper.get(skill.name) ?? []);
+    else emitSkill(draft, skill, (nested !== 'outside-skills' && deeper.get(skill.name)) || []);
     if (!droppedNames.has(skill.name)) deeper.delete(skill.name);
   }
   warnOfLostRestrictions(draft);
 
   // What is left belongs to no skill of the package, and this client would load it as one.
-  const strays = draft.traits.skills.nested === 'anywhere' ? [...deeper.values()].flat() : [];
+  const strays = nested === 'inside-skills' ? [] : [...deeper.values()].flat();
   for (const path of strays) {
     draft.files.delete(path);
     draft.patched = true;
@@ -100,6 +101,7 @@ function inClientsForm(draft: Draft, skill: Skill, meaning: SkillMeaning, change
   if (meaning.userOnly) text = forUserOnly(draft, skill, text, changes);
   if (meaning.modelOnly) text = forModelOnly(draft, skill, text, changes);
   text = withoutForeignNames(draft, meaning, text, changes);
+  text = withoutFatalFields(draft, skill, text, changes);
   text = fitFrontmatter(draft, skill.file, skill.frontmatter, text, changes);
   changes.push(...settingLosses(draft, skill, meaning));
   const body = bodyOf(text);

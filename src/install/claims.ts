@@ -22,8 +22,10 @@ export function standingOf(claim: Claim, site: Site): 'held' | 'changed' | 'miss
   if (claim.kind === 'folder') return site.owns(claim.path) ? 'held' : 'foreign';
   const text = textOf(regularFile(claim.path)) ?? '';
   if (text === claim.text) return 'held';
-  return text.split(/\r?\n/, 1)[0] === claim.text.split('\n', 1)[0] ? 'changed' : 'foreign';
+  return headingOf(text) === headingOf(claim.text) ? 'changed' : 'foreign';
 }
+
+const headingOf = (text: string) => text.replace(/^---\r?\n/, '').split(/\r?\n/, 1)[0];
 
 /** Whether `found` has all that `written` has. A client may add options of its own to an entry. */
 export function includes(found: Json | undefined, written: Json | undefined): boolean {

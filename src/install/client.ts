@@ -6,7 +6,7 @@ import { withScratch } from '../base/scratch.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Installer, Machine, RunOptions } from '../model/contract/installer.js';
 import { PlugportError } from '../model/diagnostics/error.js';
-import { selectTargets } from '../model/select-targets.js';
+import { selectTargets, selectWithClients } from '../model/select-targets.js';
 import { findProgram, folderFrom } from './machine.js';
 
 /** A target, with its installer if it has one. Without one, it is installed by hand. */
@@ -22,7 +22,7 @@ export async function loadClient(adapter: Adapter): Promise<Client> {
 }
 
 export function clientsFor(adapters: readonly Adapter[], ids: readonly string[]): Promise<Client[]> {
-  return Promise.all(selectTargets(adapters, ids).map(loadClient));
+  return Promise.all(selectWithClients(adapters, ids).map(loadClient));
 }
 
 /** The ids of the targets that were asked for one by one. */

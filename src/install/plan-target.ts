@@ -4,8 +4,8 @@ import { isSameJson } from '../base/text/json.js';
 import { quote, sentenceList, shellWord } from '../base/text/words.js';
 import { digestOf } from '../base/tree/digest.js';
 import { emitBundles, type TargetBundle } from '../emit/bundles.js';
-import { emit, pluginDigest } from '../emit/emit.js';
-import { asInstalled } from '../emit/parts/loose-agents.js';
+import { pluginDigest } from '../emit/emit.js';
+import { asInstalled } from '../emit/installed.js';
 import { launcherFor, reportWindowsGaps } from '../emit/servers/windows.js';
 import type { BuiltBundle } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
@@ -27,7 +27,7 @@ import { findUnmetNeeds } from './needs.js';
 import { copyIn, type PendingChange, type Placement, type Receipt } from './receipt.js';
 import { namesIn } from './safe-write.js';
 import { SettingsFile } from './settings/file.js';
-import { type SiteChoice, siteFor } from './site.js';
+import { bundleAt, type SiteChoice, siteFor } from './site.js';
 import { spareUsersEntries } from './spared.js';
 import type { Installation } from './store.js';
 import { assertPlaceIsFree, claimsOfOthers, explainFailure } from './transaction.js';
@@ -69,15 +69,15 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
   const old = receipt.placements[adapter.id];
   const launcher = launcherFor(machine.platform, placing.launcher ?? old?.launcher);
   const [built] = emitBundles(adapters, loaded, { targets: [adapter.id], launcher }) as [TargetBundle];
-  const bundle = asInstalled(built.bundle, adapter);
-  reportWindowsGaps(loaded.findings, [{ bundle }], machine.platform);
+  reportWindowsGaps(loaded.findings, [built], machine.platform);
   const named = (placing.settingsFiles?.[adapter.id] ?? []).map((file) => resolve(file));
   const choice: SiteChoice = {
-    name: bundle.name,
+    name: built.bundle.name,
     variables: old?.variables ?? homeVariables(client, machine),
     settingsFiles: [...new Set([...(old?.settingsFiles ?? []), ...named])],
   };
   const site = siteFor(installation, receipt.project, client, choice);
+  const bundle = asInstalled(built.bundle, adapter, site.folder);
   return attempt({ client, site, bundle }, () => {
     assertUsable(client, site);
     const sightings = installer?.survey(site) ?? [];
@@ -226,7 +226,7 @@ function changesLost(
   next?: readonly Claim[],
 ): Rescue[] {
   const plugin = installation.load(copyIn(receipt, placement.digest))?.plugin;
-  const bundle = plugin && emit(plugin, client.adapter, installation.store.adapters, placement.launcher);
+  const bundle = plugin && bundleAt(site, plugin, client, installation.store, placement.launcher);
   // A shared copy stays when one project leaves, and may hold the version of another.
   const isOthers =
     client.installer?.sharesCopy && site.otherProjects().some(({ digest }) => !next || digest !== placement.digest);

@@ -1,15 +1,17 @@
 import { join, resolve } from 'node:path';
 import { filterEntries } from '../base/text/json.js';
 import { type Files, jsonFile } from '../base/tree/file.js';
+import { emit } from '../emit/emit.js';
+import { asInstalled } from '../emit/installed.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Site } from '../model/contract/installer.js';
 import type { Plugin } from '../model/plugin.js';
-import { GENERATED_FOLDER } from '../model/settings.js';
+import { GENERATED_FOLDER, type LauncherChoice } from '../model/settings.js';
 import { type Client, runClient } from './client.js';
 import { findProgram } from './machine.js';
 import type { Placement } from './receipt.js';
 import { peekSettings } from './settings/file.js';
-import type { Installation } from './store.js';
+import type { Installation, Store } from './store.js';
 
 /** In every bundle that plugport installs, so that a client's copy of it can be told from anybody else's plugin. */
 const MARKER = `${GENERATED_FOLDER}/installed.json`;
@@ -46,6 +48,17 @@ export function siteFor(
     // Outside a project, no project's settings may have a say.
     run: (args, options) => runClient(client, machine, project ?? installation.folder, args, options),
   };
+}
+
+/** What the client gets at a site. */
+export function bundleAt(
+  site: Site,
+  plugin: Plugin,
+  { adapter }: Client,
+  store: Store,
+  launcher?: LauncherChoice,
+): Bundle {
+  return asInstalled(emit(plugin, adapter, store.adapters, launcher), adapter, site.folder);
 }
 
 /** Whether plugport made a folder, in whichever scope. */

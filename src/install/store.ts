@@ -12,6 +12,7 @@ import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import { explainError, PlugportError } from '../model/diagnostics/error.js';
 import { Findings } from '../model/diagnostics/findings.js';
 import type { Plugin } from '../model/plugin.js';
+import { adapterFor } from '../model/registry.js';
 import type { LoadedPlugin } from '../read/load.js';
 import { readParts } from '../read/parts/find.js';
 import { readPortable } from '../read/portable.js';
@@ -125,7 +126,8 @@ export class Installation {
   }
 
   marketplace(target: string): string {
-    return join(this.folder, 'targets', target);
+    const isNamedByFolder = adapterFor(this.store.adapters, target)?.catalog?.namedByFolder;
+    return join(this.folder, 'targets', target, isNamedByFolder ? this.catalog : '');
   }
 
   /** Whether a path is where this plugin's bundle goes in the scope of some project. */

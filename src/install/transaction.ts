@@ -1,6 +1,5 @@
 import { ProcessError } from '../base/process/process.js';
 import { quote } from '../base/text/words.js';
-import { emit } from '../emit/emit.js';
 import type { Claim, Sighting, Site, Switch } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { explainError } from '../model/diagnostics/error.js';
@@ -14,7 +13,7 @@ import { agentOf } from './loose-agents.js';
 import { copyIn, type PendingChange, type Placement, type Receipt, settled } from './receipt.js';
 import { discard, removeFolder, replaceFolder } from './safe-write.js';
 import { Scaffolding } from './scaffolding.js';
-import { isMarked, markedFiles, marketplaceFiles, siteFor } from './site.js';
+import { bundleAt, isMarked, markedFiles, marketplaceFiles, siteFor } from './site.js';
 import { sparing } from './spared.js';
 import type { Installation, Store } from './store.js';
 
@@ -124,14 +123,14 @@ export class Transaction {
     diagnostics: Diagnostic[],
   ) {
     const { installation, receipt } = this;
-    const { adapter, installer } = client;
+    const { installer } = client;
     if (from) await this.#withdraw(client, from, to?.name === from.name ? to : undefined);
     if (!to) return undefined;
 
     const site = siteFor(installation, receipt.project, client, to);
     assertPlaceIsFree(client, site, installer?.survey(site) ?? []);
     const plugin = this.#plugin(to.digest);
-    const bundle = emit(plugin, adapter, installation.store.adapters, to.launcher);
+    const bundle = bundleAt(site, plugin, client, installation.store, to.launcher);
     const files = markedFiles(bundle, site);
     replaceFolder(site.marketplace, marketplaceFiles(client, site, plugin, files));
     if (to.data)

@@ -29,6 +29,8 @@ export interface Change {
   note?: boolean;
   /** A restriction is lost. */
   widens?: boolean;
+  /** Nothing is lost where `install` places the bundle. */
+  untilInstalled?: boolean;
 }
 
 export const translated = (reason: string, place?: Place): Change => ({ outcome: 'translated', reason, place });

@@ -20,3 +20,9 @@ export function selectTargets(adapters: readonly Adapter[], ids: readonly string
   const isInAll = ({ aliasOf, onlyWhenNamed }: Adapter) => !aliasOf && !onlyWhenNamed;
   return adapters.filter((adapter) => ids.includes(adapter.id) || (ids.includes('all') && isInAll(adapter)));
 }
+
+/** As `selectTargets`, for a job in the clients themselves. There `all` also names each that is not built unasked. */
+export function selectWithClients(adapters: readonly Adapter[], ids: readonly string[]): Adapter[] {
+  const reachable = adapters.filter(({ onlyWhenNamed, installer, probe }) => onlyWhenNamed && (installer || probe));
+  return selectTargets(adapters, ids.includes('all') ? [...ids, ...idsOf(reachable)] : ids);
+}

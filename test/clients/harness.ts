@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { ADAPTERS } from '../../adapters/index.js';
 import { ProcessError, run } from '../../src/base/process/process.js';
 import { nodeRuntime } from '../../src/model/contract/program.js';
 import { defaultCache, isInstalled } from '../../src/trial/clients/cache.js';
@@ -34,7 +35,7 @@ function findObstacle(program, needsShared) {
 }
 
 export async function probeOf(id) {
-  return (await import(`../../adapters/${id}/probe.ts`)).probe;
+  return (await ADAPTERS.find((adapter) => adapter.id === id).probe()).probe;
 }
 
 export function inSandbox(use, env = {}) {

@@ -10,7 +10,8 @@ const group = (command, more = {}) => [{ hooks: [{ type: 'command', command, ...
 /** Builds and adds the plugins, and takes one turn with one shell command. */
 async function turnWith(id, source) {
   const bundles = await buildFor(id, source);
-  const [probe, { turn: driver }] = [await probeOf(id), await import(`../../adapters/${id}/turn.ts`)];
+  const probe = await probeOf(id);
+  const { turn: driver } = probe;
   return inSandbox(async (sandbox) => {
     await probe.add(sandbox, bundles);
     const { requests } = await takeTurn(driver, sandbox, {

@@ -81,7 +81,7 @@ for (const [id, { install, update, ids, survives }] of Object.entries(CLIENTS)) 
       const repository = folderWith(LEGACY, join(newFolder(), 'diary.git'));
       commit(repository, {});
       const url = `${await serveRepositories(dirname(repository))}/diary.git`;
-      const { turn } = await import(`../../adapters/${id}/turn.ts`);
+      const { turn } = await probeOf(id);
 
       await inSandbox(async (sandbox) => {
         const env = { XDG_CACHE_HOME: sandbox.cache, COPILOT_AUTO_UPDATE: 'false' };

@@ -59,6 +59,30 @@ const CLIENTS = {
     agent: task('task', 'subagent_type'),
     reads: 'read',
   },
+  cline: {
+    mcp: { name: 'careful_note-db__say_hello_b03b8ea8' },
+    agent: { name: 'subagent_careful_reviewer', input: { prompt: 'Review it.' } },
+    reads: 'read_files',
+  },
+  pi: { mcp: { name: 'mcp__careful_note_db__say_hello' } },
+  'kimi-code': {
+    mcp: { name: 'mcp__plugin-careful_note-db__say_hello' },
+    agent: { name: 'Agent', input: { description: 'Review', prompt: 'Review it.', subagent_type: 'reviewer' } },
+    reads: 'Read',
+  },
+  kilo: {
+    mcp: { name: 'careful-note-db_say_hello' },
+    agent: { name: 'task', input: { description: 'Review', prompt: 'Review it.', subagent_type: 'careful:reviewer' } },
+    reads: 'read',
+  },
+  droid: {
+    mcp: { name: 'careful-note-db___say_hello' },
+    agent: {
+      name: 'Task',
+      input: { description: 'Review', prompt: 'Review it.', subagent_type: 'reviewer', await: true },
+    },
+    reads: 'Read',
+  },
 };
 
 const COMMANDS = ['by-json', 'by-exit', 'allowed'];
@@ -66,7 +90,8 @@ const COMMANDS = ['by-json', 'by-exit', 'allowed'];
 /** Builds and adds the plugin, takes the turns, and gives what the model, the script and the project saw. */
 async function converse(id, source, turnsFor) {
   const [bundle] = await buildFor(id, source);
-  const [probe, { turn: driver }] = [await probeOf(id), await import(`../../adapters/${id}/turn.ts`)];
+  const probe = await probeOf(id);
+  const { turn: driver } = probe;
   return inSandbox(async (sandbox) => {
     await probe.add(sandbox, [bundle]);
     const turns = {};
@@ -108,14 +133,13 @@ function testWhatEveryDialectDoes(id, seen) {
     expect(seen.command.text).toContain('ann bob');
   });
 
-  test('the agent is listed and keeps its restriction, or the ledger says that it takes an install', () => {
-    expect(/`plugport install`/.test(entryOf(seen.bundle, 'agent', 'reviewer').reason)).toBe(!agent);
-    if (!agent) return;
+  test('the agent is listed and keeps its restriction, or the ledger says why it is not there', () => {
+    if (!agent) return expect(entryOf(seen.bundle, 'agent', 'reviewer').reason).toMatch(/plugport install|no agents/);
     expect(seen.work.requests.find(({ tools }) => tools.length > 0).text).toContain('REVIEWS-CODE');
     const { tools } = seen.work.requests.find(({ text }) => text.includes('AGENT-PROMPT'));
     expect(tools).toContain(reads);
-    expect(tools.filter((tool) => /bash|shell|fetch|hello/i.test(tool))).toEqual([]);
-    const mayWrite = tools.some((tool) => /write|create/i.test(tool));
+    expect(tools.filter((tool) => /bash|shell|execute|run_|fetch|hello/i.test(tool))).toEqual([]);
+    const mayWrite = tools.some((tool) => /write|create|editor/i.test(tool));
     expect(mayWrite).toBe(/restriction is wider/.test(entryOf(seen.bundle, 'agent', 'reviewer').reason));
   });
 }

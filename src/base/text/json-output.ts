@@ -9,7 +9,7 @@ export function parseObject<T extends object>(text: string): T | undefined {
 }
 
 /** The lines of a JSON Lines stream that have all the given fields. */
-export function eventsIn<T extends object>(output: string, fields: Readonly<Record<string, string>>): T[] {
+export function eventsIn<T extends object>(output: string, fields: Readonly<Record<string, string | boolean>>): T[] {
   return output.split('\n').flatMap((line) => {
     const event = parseObject<Record<string, unknown>>(line);
     return event && Object.entries(fields).every(([key, value]) => event[key] === value) ? [event as T] : [];

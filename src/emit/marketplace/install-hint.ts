@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, resolve } from 'node:path';
 import { displayPath } from '../../base/text/display-path.js';
 import { shellWord } from '../../base/text/words.js';
 import type { Adapter } from '../../model/contract/adapter.js';
@@ -10,7 +10,7 @@ export function installHint(adapter: Adapter, name: string, catalog: string, out
     shellWord(isAbsolute(out) ? resolve(folder) : displayPath(folder).replace(/^(?!\.\.?(?:\/|$))/, './'));
   return adapter.installHint({
     name: shellWord(name),
-    catalog: shellWord(catalog),
+    catalog: shellWord(adapter.catalog?.namedByFolder ? basename(resolve(out)) : catalog),
     out: local(out),
     targetFolder: local(dirname(path)),
     path: local(path),

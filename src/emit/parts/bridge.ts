@@ -25,6 +25,7 @@ const RUNTIME = {
   'tools.mjs': toolsSource,
 };
 const CONTEXT_TIMEOUT_SECONDS = 30;
+const KEPT_CONTEXT = 'kept-context';
 
 /** Time for the bridge to deny, after the script's own has run out. */
 const GRACE_SECONDS = 5;
@@ -93,6 +94,11 @@ export class Bridge {
       timeoutSeconds: Math.ceil(seconds) + (failsClosed ? GRACE_SECONDS : 0),
     });
     this.#hooks.push(hook);
+    const later = this.#host.events[event]?.contextWaitsFor;
+    if (later && !this.#handlers.has(KEPT_CONTEXT)) {
+      const declared = { event: later, timeoutSeconds: CONTEXT_TIMEOUT_SECONDS };
+      this.#add(KEPT_CONTEXT, { name: KEPT_CONTEXT, event: later, givesKeptContext: true }, declared);
+    }
     return changes;
   }
 

@@ -3,6 +3,7 @@ import type { Draft } from '../../model/contract/draft.js';
 import { type Change, degraded, translated } from '../../model/ledger.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
 import { neutralParts } from '../../read/parts/read.js';
+import { deliveryOf } from '../installed.js';
 import { partWithClientNames, recordOwnNames } from '../references/parts.js';
 import { type Fate, isLost, PartAccount } from './account.js';
 import { Bridge } from './bridge.js';
@@ -52,7 +53,8 @@ function translateParts(draft: Draft, account: PartAccount, own: OwnParts): void
 
   const carried = new Map(fates.filter(([, fate]) => !isLost(fate)));
   bringSupportFiles(draft, [...carried.keys()]);
-  for (const [part, { changes }] of carried) {
+  for (const [part, { changes, as }] of carried) {
+    changes.unshift(...deliveryOf(draft, as?.kind ?? part.kind));
     const refusal = own.unloaded.get(part);
     if (refusal) changes.unshift(translated(`${refusal.reason} A version that loads is added.`));
     changes.push(...unreadFieldChanges(draft, part), ...supportFileGaps(draft, part));

@@ -60,9 +60,9 @@ export function answerGaps(label: string, script: string, guest: NativeEvent, ho
 }
 
 /** At a stop, the bridge says context as a refusal, and a halt by not refusing. */
-function takes({ is, answers = {}, asksUnreliably }: NativeEvent, verb: Verb): boolean {
+function takes({ is, answers = {}, asksUnreliably, contextWaitsFor }: NativeEvent, verb: Verb): boolean {
   if (verb === 'ask' && asksUnreliably) return false;
-  if (answers[verb]) return true;
+  if (answers[verb] || (verb === 'context' && contextWaitsFor)) return true;
   return is.endsWith('stop') && (verb === 'halt' || (verb === 'context' && answers.deny !== undefined));
 }
 

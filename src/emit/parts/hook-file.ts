@@ -13,18 +13,19 @@ export function declareHooks(
 ): void {
   const { draft } = output;
   const { field } = format;
+  const entryOf = ({ event, ...handler }: DeclaredHook) =>
+    format.entry({ ...handler, event: (events[event] as NativeEvent).is, eventName: event });
+  if (field && format.isList) {
+    draft.fields[field] = [draft.fields[field] ?? [], declared.map(entryOf)].flat();
+    return;
+  }
   const extend = (document: JsonObject): JsonObject => {
     const { hooks: _, ...bare } = document;
     const isWrapped = isObject(document.hooks);
     const hooks = isWrapped
       ? { ...asObject(document.hooks) }
       : filterEntries(bare, (_name, value) => Array.isArray(value));
-    for (const { event, ...handler } of declared) {
-      hooks[event] = [
-        hooks[event] ?? [],
-        format.entry({ ...handler, event: (events[event] as NativeEvent).is }),
-      ].flat();
-    }
+    for (const hook of declared) hooks[hook.event] = [hooks[hook.event] ?? [], entryOf(hook)].flat();
     return { ...format.header, ...(isWrapped && bare), hooks };
   };
 

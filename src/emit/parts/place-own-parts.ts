@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonPath, unlessEmpty } from '../../base/text/json.js';
+import { isObject, isSameJson, type Json, type JsonObject, type JsonPath, unlessEmpty } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
 import { pathAndParents, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
@@ -84,7 +84,8 @@ function place(draft: Draft, part: Part): { changes: Change[]; placedAt?: string
   if (placedAt === undefined || isTaken || !traits.parts?.kinds.includes(part.kind)) {
     return { changes: [dropped(`${draft.label} does not load it from the ${layout.id} layout.`)] };
   }
-  const isRefused = part.path === undefined && part.kind !== 'hook' && !holdsInline(draft.fields[part.field ?? '']);
+  const isRefused =
+    part.path === undefined && !['hook', 'rule'].includes(part.kind) && !holdsInline(draft.fields[part.field ?? '']);
   if (isRefused) return { changes: [dropped(`${draft.label} takes nothing of its ${quote(part.field ?? '')}.`)] };
   const file = plugin.files.get(part.file);
   draft.parts.push({ ...part, placedAt: part.path === undefined ? undefined : placedAt });
@@ -122,12 +123,18 @@ function cutOut(
   if (path !== undefined && placedAt === undefined) return;
   const whole = placedAt ? JSON.parse(textOf(draft.files.get(placedAt)) ?? '') : structuredClone(draft.fields[field]);
   const documents = [whole].flat().filter(isObject);
+  const isOmitted = ({ event, matcher, command }: JsonObject) =>
+    omitted.some(
+      (part) =>
+        part.kind === 'hook' && isSameJson([part.nativeEvent, part.matcher, part.command], [event, matcher, command]),
+    );
   // From the end, so that the indexes of the others hold.
   for (const part of omitted.toReversed()) {
     for (const document of documents) removeAt(document, part.kind === 'hook' ? part.at : [part.name]);
   }
   if (placedAt) draft.putJson(placedAt, whole);
-  else draft.fields[field] = whole;
+  // In a list of handlers, each is a document of its own.
+  else draft.fields[field] = Array.isArray(whole) ? whole.filter((item) => !isOmitted(item)) : whole;
   draft.patched = true;
 }
 

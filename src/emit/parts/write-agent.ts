@@ -5,7 +5,7 @@ import { degraded, translated } from '../../model/ledger.js';
 import type { Agent } from '../../model/vocabulary.js';
 import { formatPartDocument } from '../../read/parts/document.js';
 import { type Fate, lost } from './account.js';
-import { looseFolder, onlyByInstall, ownKeysOf } from './loose-agents.js';
+import { looseFolder, ownKeysOf } from './loose-agents.js';
 import { type PartOutput, renaming } from './part-output.js';
 import { isRestricted, restrict } from './restrict.js';
 import { summaryOf, writePrompt } from './write-prompt.js';
@@ -27,7 +27,7 @@ function asAgent(output: PartOutput, format: AgentFormat, agent: Agent): Fate {
     /^[a-z0-9][a-z0-9_-]{0,63}$/.test(agent.name) && !WINDOWS_DEVICE.test(agent.name)
       ? agent.name
       : slug(agent.name, 'agent');
-  const wanted = format.refusedNames?.test(legal) ? `${legal.slice(0, 40)}-agent` : legal;
+  const wanted = format.refusedNames?.test(legal) ? `${slug(legal.slice(0, 40), 'agent')}-agent` : legal;
   const name = output.claim('agent', wanted, format.file);
   const { loose } = format;
   const path = loose ? `${looseFolder(draft.context.owner.id)}/${format.file(name)}` : output.path(format.file(name));
@@ -36,7 +36,7 @@ function asAgent(output: PartOutput, format: AgentFormat, agent: Agent): Fate {
 
   const { text, changes } = writePrompt(agent.prompt, { draft, syntax: format.syntax, path });
   const body = text.length < (format.shortestPrompt ?? 1) ? `You are the agent ${name}. ${text}`.trim() : text;
-  const guarded = isRestricted(agent) ? loose?.guard(draft, agent, listedAs) : undefined;
+  const guarded = isRestricted(agent) ? loose?.guard?.(draft, agent, listedAs) : undefined;
   const restriction = guarded ?? restrict(draft, format, agent);
   const own = filterEntries(agent.document.fields, (key) => ownKeysOf(draft, agent).includes(key));
   const model = own.model ?? (agent.model && format.models?.test(agent.model) ? agent.model : undefined);
@@ -50,9 +50,8 @@ function asAgent(output: PartOutput, format: AgentFormat, agent: Agent): Fate {
   const prompt = guarded ? `${body}\n\n${guarded.notice}` : body;
   const document = formatPartDocument(path, format.reshape?.(fields) ?? fields, prompt, loose?.promptKey);
   output.put('agent', name, path, document, format.declaredBy);
-  const delivery = loose ? [onlyByInstall(draft.label)] : [];
   return {
-    changes: [...delivery, ...restriction.changes, ...changes, ...renaming(draft, agent.name, listedAs)],
+    changes: [...restriction.changes, ...changes, ...renaming(draft, agent.name, listedAs)],
     as: { kind: 'agent', name },
   };
 }

@@ -9,6 +9,8 @@ const ROOT_IN_WORDS = '<plugin folder>';
 const ARGUMENTS_IN_WORDS = '<arguments>';
 const TEXT_SYNTAX = /\$(?=\d+(?!\w)|ARGUMENTS)/g;
 
+export const spacedOut = (label: string) => `A space is put into text that ${label} would take for a placeholder.`;
+
 export interface PromptWriting {
   draft: Draft;
   syntax: PromptSyntax;
@@ -84,8 +86,7 @@ class PromptWriter {
     const { dollarEscape, breaks } = this.#syntax;
     const escaped = dollarEscape ? text.replace(TEXT_SYNTAX, () => `${dollarEscape}$`) : text;
     const broken = breaks ? escaped.replace(new RegExp(breaks, 'g'), ' ') : escaped;
-    if (broken !== escaped)
-      this.losses.add(`A space is put into text that ${this.#label} would take for a placeholder.`);
+    if (broken !== escaped) this.losses.add(spacedOut(this.#label));
     return broken;
   }
 

@@ -44,7 +44,7 @@ function asFile(output: PartOutput, format: RuleFormat, files: NonNullable<RuleF
 function inContextFile(
   output: PartOutput,
   format: RuleFormat,
-  context: { file: string; caveat?: string },
+  context: { file: string; caveat?: string; maxBytes?: number },
   rule: Rule,
 ): Fate {
   const { draft } = output;
@@ -54,7 +54,13 @@ function inContextFile(
   // Imports are inlined already, so what still looks like one is text.
   const plain = imports ? outsideCode(text, (prose) => prose.replace(new RegExp(imports, 'g'), '`$&`')) : text;
   const before = textOf(draft.files.get(path));
-  output.put('rule', rule.name, path, `${before ? `${before.trimEnd()}\n\n` : ''}${plain}\n`, declaredBy);
+  const whole = `${before ? `${before.trimEnd()}\n\n` : ''}${plain}\n`;
+  if (Buffer.byteLength(whole) > (context.maxBytes ?? Infinity)) {
+    const fate = asSkill(output, rule);
+    const limit = `${draft.label} ignores rules of more than ${context.maxBytes?.toLocaleString('en')} bytes in all.`;
+    return { ...fate, changes: [degraded(limit), ...fate.changes] };
+  }
+  output.put('rule', rule.name, path, whole, declaredBy);
   return {
     changes: [translated(`Its text is in ${path}.`), ...changes, ...(context.caveat ? [degraded(context.caveat)] : [])],
   };

@@ -21,8 +21,9 @@ export class Delivery {
   /** The client's placeholder for an input, if it has one. */
   readonly placeholder = (name: string): string | undefined => this.draft.traits.inputs.placeholder?.(this.input(name));
 
-  canSpell(template: Template): boolean {
-    return inputsOf(template).every((name) => this.placeholder(name) !== undefined);
+  canSpell(template: Template, where?: 'args' | 'url'): boolean {
+    const isFilled = !where || !this.draft.traits.inputs.unfilledIn?.includes(where);
+    return inputsOf(template).every((name) => isFilled && this.placeholder(name) !== undefined);
   }
 
   /** The template with each input at its default, unless one has none. */

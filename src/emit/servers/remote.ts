@@ -22,7 +22,7 @@ function planUrl(planning: Planning, server: RemoteServer): string | undefined {
   const { draft, delivery, changes } = planning;
   const inputs = inputsOf(server.url);
   // A portable loader validates the URL before it expands anything.
-  if (inputs.length === 0 || (!draft.layout.portable && delivery.canSpell(server.url))) {
+  if (inputs.length === 0 || (!draft.layout.portable && delivery.canSpell(server.url, 'url'))) {
     delivery.delivered(inputs);
     return spell(planning, server, 'url', server.url);
   }
@@ -60,10 +60,10 @@ function planHeader(
   const written = renderTemplate(template);
   if (traits.inputs.headerVariables && !delivery.input(variable).default) {
     const isBearer = header.toLowerCase() === 'authorization' && written === `Bearer \${${variable}}`;
+    const isWhole = written === `\${${variable}}` && traits.inputs.headerVariables !== 'bearer';
     if (isBearer) planned.bearerVariable = variable;
-    else if (written === `\${${variable}}`)
-      planned.headerVariables = { ...planned.headerVariables, [header]: variable };
-    if (isBearer || written === `\${${variable}}`) return void delivery.delivered(inputs);
+    else if (isWhole) planned.headerVariables = { ...planned.headerVariables, [header]: variable };
+    if (isBearer || isWhole) return void delivery.delivered(inputs);
   }
   changes.push({ ...delivery.withheld(inputs, `the ${header} header`), place });
   const fallback = inputs.every((name) => delivery.input(name).default) ? delivery.withDefaults(template) : undefined;

@@ -6,6 +6,7 @@ import { degraded, dropped, translated } from '../../model/ledger.js';
 import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
 import { startsInProject } from '../../model/settings.js';
 import { inputsOf, isFolder, literalsOf, pathBelow, renderTemplate, type Template } from '../../model/template.js';
+import { onlyByInstall } from '../installed.js';
 import { withUvEnvironment } from '../uv-environment.js';
 import { needsNode, touchesPackage } from './self-contained.js';
 import type { Planning } from './servers.js';
@@ -28,7 +29,7 @@ export function planStdio(planning: Planning, source: StdioServer): ClientStdio 
     ...(gaps.length > 0 ? [`${label} ${sentenceList(gaps)}`] : []),
     ...(windows.gap && draft.context.launcher === 'node' ? [windows.gap] : []),
   ];
-  const canLaunch = traits.root !== undefined || traits.cwd === 'relative';
+  const canLaunch = traits.root !== undefined || traits.cwd === 'relative' || traits.needsAbsolutePaths;
   if (reasons.length > 0 && !canLaunch) {
     changes.push(
       (needsPackage ? dropped : degraded)(`In the ${layout.id} layout, ${reasons.join(', and ')}.`, source.origin),
@@ -120,7 +121,9 @@ function textGaps(planning: Planning, server: StdioServer): string[] {
   });
   const blocked = Object.keys(server.env).filter((name) => blockedEnv?.test(name));
   const unspelt = values.some(
-    ({ key, template }) => !planning.delivery.canSpell(template) && !arrivesByItself(planning, key, template),
+    ({ field, key, template }) =>
+      !planning.delivery.canSpell(template, field === 'env' ? undefined : 'args') &&
+      !arrivesByItself(planning, key, template),
   );
   const mayBeEmpty = (name: string) =>
     !planning.delivery.input(name).required && !planning.delivery.input(name).default;
@@ -188,6 +191,7 @@ function launched(planning: Planning, server: StdioServer, reasons: string[], st
       ? ['sh', traits.runsInContainer ? '' : ' For Windows, build with --launcher node.']
       : ['Node', needsNode(server, draft.plugin.files) ? '' : ' Its users need Node.'];
   changes.push(translated(`It starts through a ${kind} launcher, since ${reasons.join(', and ')}.${note}`));
+  if (traits.needsAbsolutePaths) changes.push(onlyByInstall(`${draft.label} needs the launcher's absolute path`));
   draft.patched = true;
 
   // The launcher reads each input from its own environment, and applies the defaults itself.

@@ -23,11 +23,12 @@ export function valueAt(root: Json | undefined, at: KeyPath): Json | undefined {
   return at.reduce((value, key) => own(asObject(value), key), root);
 }
 
-/** The key or index that holds the entry. Items are known by their value, or by its `name`. */
-export function memberFor(root: Json | undefined, { at, key, value }: SettingEntry): string | number | undefined {
+/** The key or index that holds the entry. */
+export function memberFor(root: Json | undefined, entry: SettingEntry): string | number | undefined {
+  const { at, key, value, knownBy = 'name' } = entry;
   const container = valueAt(root, at);
   if (key !== undefined) return Object.hasOwn(asObject(container), key) ? key : undefined;
-  const identity = (item: Json) => (isObject(item) ? item.name : item);
+  const identity = (item: Json) => (isObject(item) ? item[knownBy] : item);
   const index = Array.isArray(container) ? container.findLastIndex((item) => identity(item) === identity(value)) : -1;
   return index < 0 ? undefined : index;
 }

@@ -1,3 +1,4 @@
+import type { Files } from '../../base/tree/file.js';
 import type { Place } from '../diagnostics/diagnostic.js';
 import type { Change } from '../ledger.js';
 import type { Plugin } from '../plugin.js';
@@ -23,7 +24,7 @@ export interface Adapter {
   label: string;
   /** The target whose bundle this one shares. An alias is built only when named. */
   aliasOf?: string;
-  /** `all` leaves it out, since it takes too little of a plugin to be wanted unasked. */
+  /** `all` leaves it out, since it loses something that every target in `all` keeps. */
   onlyWhenNamed?: boolean;
   /** Where the traits come from: a version that was run, or else documents and source code. */
   evidence: { ran: string } | { read: string };
@@ -73,6 +74,8 @@ export interface Layout {
   traits: Traits;
   /** Adds the manifest and server list to a draft that holds everything else. */
   write(draft: Draft): void;
+  /** The files that hold the bundle's absolute path, which `install` lays over a bundle that it puts into `folder`. */
+  atFolder?(files: Files, folder: string): Files;
 }
 
 export interface Remark {

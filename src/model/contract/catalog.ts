@@ -7,6 +7,8 @@ export interface CatalogFormat {
   /** Where a source may keep one, in the order that the client looks. */
   readFrom: readonly string[];
   reservedNames?: RegExp;
+  /** The client knows a local marketplace by its folder's name, whatever the catalog says. */
+  namedByFolder?: boolean;
   /** A document whose `plugins` list has the entries. */
   write(catalog: Catalog): JsonObject;
   /** The entry for a plugin in another repository, if the client has a form for it. */

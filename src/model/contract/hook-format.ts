@@ -83,9 +83,11 @@ export interface HookDocument {
   field?: string;
   /** Stands for the plugin's folder in a command. */
   root: string;
+  /** The hooks are a list in that field, in place of a file, and each entry names its own event. */
+  isList?: boolean;
   /** Its fields beside `hooks`. */
   header?: JsonObject;
-  entry(handler: DeclaredHook & { event: HookEvent }): JsonObject;
+  entry(handler: DeclaredHook & { event: HookEvent; eventName: string }): JsonObject;
 }
 
 /** One command for the client to run, on the event with this name. */
@@ -100,7 +102,7 @@ export interface DeclaredHook {
 
 export interface NativeEvent {
   is: HookEvent;
-  /** What stands at each dotted path of the script's input. */
+  /** What stands at each dotted path of the script's input. A step `*` is each item of a list. */
   input: Readonly<Record<string, Fact>>;
   /** Input that is always the same, as far as another client can tell. */
   constants?: JsonObject;
@@ -116,6 +118,8 @@ export interface NativeEvent {
 
   /** Each answer in the shapes that the client takes. The first is written. */
   answers?: Answers;
+  /** It takes no context, so the bridge keeps any for the event with this name, which comes later and does. */
+  contextWaitsFor?: string;
   /** Its own scripts may ask the user, but a question from the bridge might never be put. */
   asksUnreliably?: boolean;
   /** The dotted paths of its other answers, which no other client is given. */

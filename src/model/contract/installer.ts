@@ -127,7 +127,7 @@ export interface FolderClaim {
   path: string;
 }
 
-/** A whole file. Its first line says that it is ours. */
+/** A whole file. Its first line, or the first of its frontmatter, says that it is ours. */
 export interface FileClaim {
   kind: 'file';
   path: string;
@@ -170,4 +170,6 @@ export interface SettingEntry {
   at: readonly string[];
   key?: string;
   value: Json;
+  /** The key by which an item that is a map is known, if not `name`. A plain item is known by its value. */
+  knownBy?: string;
 }

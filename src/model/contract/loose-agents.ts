@@ -8,12 +8,12 @@ import type { Draft } from './draft.js';
  * and its installer claims a copy of each where the client looks.
  */
 export interface LooseAgents {
-  /** The key of an agent's file that holds its prompt. */
-  promptKey: string;
+  /** The key that holds the prompt, in a file that is not Markdown. */
+  promptKey?: string;
   /** Outside a plugin, only this name keeps an agent apart from everybody else's. */
   name(plugin: string, agent: string): string;
   /** The keys of the client's own dialect that are carried as they are. */
-  ownKeys: readonly string[];
-  /** Has a hook of the bundle enforce the agent's restriction. `notice` tells the agent what it may do. */
-  guard(draft: Draft, agent: Agent, name: string): { fields: JsonObject; notice: string; changes: Change[] };
+  ownKeys?: readonly string[];
+  /** Where an agent has no list of tools: has a hook enforce its restriction. `notice` tells it what it may do. */
+  guard?(draft: Draft, agent: Agent, name: string): { fields: JsonObject; notice: string; changes: Change[] };
 }

@@ -137,5 +137,5 @@ export interface RuleFormat extends Pick<DocumentFormat, 'syntax' | 'declaredBy'
     fields?(rule: { description: string; scope: RuleScope; globs: string[] }): JsonObject;
   };
   /** Where other always-on text goes: into one file, or through a session-start hook, in pieces of a limited length. */
-  context?: { file: string; caveat?: string } | { hookCharacters: number };
+  context?: { file: string; caveat?: string; maxBytes?: number } | { hookCharacters: number };
 }

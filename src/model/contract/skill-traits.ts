@@ -1,17 +1,19 @@
-import type { JsonObject } from '../../base/text/json.js';
+import type { Json, JsonObject } from '../../base/text/json.js';
 import type { PromptSyntax, Tools } from './part-formats.js';
 
 /** How one of a client's loaders treats skills. */
 export interface SkillTraits {
   /** Skips a skill whose optional fields are not the strings that the standard asks for. */
   strictFields?: boolean;
+  /** Skips a skill whose frontmatter has this field. */
+  skipsFor?(key: string, value: Json | undefined): boolean;
   /** Frontmatter keys that must be strings although YAML reads `[x]` as a list. */
   stringFields?: readonly string[];
   /** Reads YAML 1.1, where a bare `2026-01-05` is a date and `no` is false. */
   olderYaml?: boolean;
   asciiNames?: boolean;
-  /** Also loads a `SKILL.md` found deeper: anywhere under `skills/`, or only inside a loaded skill. */
-  nested?: 'anywhere' | 'inside-skills';
+  /** Also loads a `SKILL.md` found deeper: anywhere under `skills/`, only inside a loaded skill, or only outside one. */
+  nested?: 'anywhere' | 'inside-skills' | 'outside-skills';
   /** How a skill's body names the plugin's folder, if it can. */
   root?: string;
   /** The client cuts a `SKILL.md` short past this size. */
@@ -38,6 +40,8 @@ export interface SkillTraits {
   syntax?: PromptSyntax;
   /** It does so only when the user starts the skill. The model gets the text as written. */
   fillsOnlyForUser?: boolean;
+  /** As `syntax.breaks`, for text that it acts on even in a skill that takes no arguments, whoever starts it. */
+  alwaysBreaks?: RegExp;
   /** It then takes `$20` for a position even in a skill that has no other, and when there is no such argument. */
   fillsPlainDollars?: boolean;
 }

@@ -12,7 +12,9 @@ export interface Traits {
 
   /** How the client spells the plugin's folder in a server's text, if it can. */
   root?: string;
-  /** Likewise its data folder, if it has one. */
+  /** With no `root` and no `cwd`, it finds a launcher only by its absolute path, which the layout's `atFolder` writes. */
+  needsAbsolutePaths?: boolean;
+  /** How it spells its data folder, if it has one. */
   data?: string;
   /** Sets `PLUGIN_ROOT` and `PLUGIN_DATA` by itself. */
   setsVariables: boolean;
@@ -82,8 +84,10 @@ export interface InputTraits {
   asks?(input: Input): boolean;
   /** An argument that is one placeholder stays as written when the value is empty. */
   needsArgumentValues?: boolean;
-  /** Fills a header that is exactly one variable, or `Bearer` and one variable. */
-  headerVariables?: boolean;
+  /** Where it leaves a placeholder as text. */
+  unfilledIn?: readonly ('args' | 'url')[];
+  /** Fills a header that is `Bearer` and one variable, and unless this is `bearer`, one that is just a variable. */
+  headerVariables?: boolean | 'bearer';
   /** What the user must do when the value cannot be delivered. */
   manual?: string;
 }
@@ -94,6 +98,8 @@ export interface PartTraits {
   kinds: readonly PartKind[];
   /** How to write the parts of other dialects. */
   formats?: PartFormats;
+  /** The kinds that reach the client only through what its installer claims. Loose agents always do. */
+  byInstall?: readonly PartKind[];
   /** The folder that the formats' paths start from, if not the root. */
   folder?: string;
 }

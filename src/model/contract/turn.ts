@@ -6,8 +6,8 @@ import type { Sandbox } from './sandbox.js';
 /** Takes one turn of a conversation in a real client, against a scripted model on loopback. */
 export interface TurnDriver extends BuiltInCalls {
   protocol: ModelProtocol;
-  /** How the client names a server's tools. */
-  mcp: McpNaming;
+  /** How the client names a server's tools. `isHashed`: each name ends in `_` and a hash. */
+  mcp: McpNaming & { isHashed?: boolean };
   /** What the user types for one of a plugin's commands, where the client has them. */
   command?(plugin: string, name: string): string;
   /** What the user types to start a skill, unless that works only at a terminal. */
@@ -20,6 +20,8 @@ export interface TurnDriver extends BuiltInCalls {
   pointsAtSkills?: boolean;
   /** The tools that the client names in its text, and does not describe until the model asks. */
   deferredTools?(told: string): string[];
+  /** The call by which the model asks for such a tool, where it must. */
+  loadTool?(name: string): ToolCall;
   /** The client changes only a file that the model has read. */
   readsFirst?: boolean;
   wording: Wording;

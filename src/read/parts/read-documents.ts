@@ -59,7 +59,7 @@ export function readAgent(reading: DocumentReading, format: AgentFormat): Agent 
   const references = (key: string | undefined) =>
     listedItems(fieldOf(fields, key)).map((item) => readTool(item, format.tools, plugin));
   // A client whose agents need a guard has no list of tools.
-  const toolsKey = format.loose ? undefined : 'tools';
+  const toolsKey = format.loose?.guard ? undefined : 'tools';
   const [tools, listed] = [references(toolsKey), fieldOf(fields, toolsKey)];
   const isUnset = format.blankGrantsNone ? listed === undefined : (listed ?? '') === '';
   const isUnrestricted = isUnset || tools.some(({ written }) => written === '*');

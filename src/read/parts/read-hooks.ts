@@ -11,14 +11,17 @@ import { builtInTools } from './tools.js';
 /** The fields that say what a handler calls or asks, when it runs no command. */
 export const CALL_FIELDS = ['url', 'prompt', 'tool'];
 
-/** A document's events, with or without the `hooks` wrapper. */
-export function eventTable(document: JsonObject): { at: string[]; entries: JsonObject } {
+/** A document's events, with or without the `hooks` wrapper. A handler that names its own event is a document too. */
+export function eventTable(document: JsonObject): { at: string[]; entries: JsonObject; isHandler?: boolean } {
+  const { event } = document;
+  if (typeof event === 'string' && Object.values(document).every((value) => typeof value !== 'object'))
+    return { at: [], entries: { [event]: [document] }, isHandler: true };
   return isObject(document.hooks) ? { at: ['hooks'], entries: document.hooks } : { at: [], entries: document };
 }
 
 /** The handlers of a hook document, whether they stand in matcher groups or alone. They are not yet named apart. */
 export function readHooks(document: JsonObject, source: Part, format: HookFormat): Hook[] {
-  const { at: top, entries: table } = eventTable(document);
+  const { at: top, entries: table, isHandler } = eventTable(document);
   const faultsAt = faultFinder(hookFaults(document, format, source.path === undefined));
   const hook = (nativeEvent: string, handler: JsonObject, written: Json | undefined, at: JsonPath): Hook => {
     const event = own(format.events, nativeEvent);
@@ -33,7 +36,7 @@ export function readHooks(document: JsonObject, source: Part, format: HookFormat
       dialect: source.dialect,
       file: source.file,
       source,
-      at: [...top, nativeEvent, ...at],
+      at: isHandler ? [] : [...top, nativeEvent, ...at],
       nativeEvent,
       event: event?.is,
       matcher,

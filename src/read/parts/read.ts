@@ -45,8 +45,13 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
   const formats = adapter.dialect?.formats ?? {};
   if (!(source.kind in formats)) return [];
   if (source.path === undefined) {
-    const inline = [ownFields(plugin, adapter)[source.field ?? '']].flat().filter(isObject);
-    return inline.flatMap((value) => readInline(plugin, source, value, formats, root));
+    const body = ownFields(plugin, adapter)[source.field ?? ''];
+    if (source.kind === 'rule' && formats.rule && typeof body === 'string')
+      return [readRule({ plugin, source, document: { fields: {}, body }, root }, formats.rule)];
+    return [body]
+      .flat()
+      .filter(isObject)
+      .flatMap((value) => readInline(plugin, source, value, formats, root));
   }
   const file = plugin.files.get(source.file);
   const content = file ? readText(file) : { fault: 'does not ship' };

@@ -8,6 +8,7 @@ import type { Sandbox } from '../../model/contract/sandbox.js';
 export interface MarketplaceCommands {
   /** Where the client looks for the catalog in a marketplace folder. */
   readonly catalogFile: string;
+  readonly namedByFolder?: boolean;
   addMarketplace(folder: string): Promise<unknown>;
   /** `id` is `<plugin>@<catalog>`. */
   install(id: string): Promise<unknown>;
@@ -23,7 +24,7 @@ export async function addThroughCatalogs(
     const catalog = plugin.catalog ?? (await scratchCatalog(sandbox, plugin, client.catalogFile));
     if (!added.has(catalog.folder)) await client.addMarketplace(catalog.folder);
     added.add(catalog.folder);
-    await client.install(`${plugin.name}@${catalog.name}`);
+    await client.install(`${plugin.name}@${client.namedByFolder ? basename(catalog.folder) : catalog.name}`);
   }
 }
 

@@ -34,25 +34,29 @@ export interface JsonRpc {
 }
 
 interface Message {
-  readonly id?: number;
+  readonly id?: number | string;
   readonly method?: string;
   readonly result?: unknown;
   readonly error?: { readonly message: string };
 }
 
-/** Calls a process over its stdio. Its own requests and notifications are ignored. */
-export function connectJsonRpc(peer: RunningProcess, framing: Framing): JsonRpc {
-  const waiting = new Map<number | undefined, (response: Message) => void>();
+/** Calls a process over its stdio. Its own requests and notifications are ignored. `frame` is for a peer with a dialect. */
+export function connectJsonRpc(
+  peer: RunningProcess,
+  framing: Framing,
+  frame = (id: number): object => ({ id }),
+): JsonRpc {
+  const waiting = new Map<number, (response: Message) => void>();
   const send = (message: object) => peer.stdin.write(framing.wrap(JSON.stringify({ jsonrpc: '2.0', ...message })));
 
   let unread: Buffer = Buffer.alloc(0);
   peer.stdout.on('data', (chunk: Buffer) => {
     unread = Buffer.concat([unread, chunk]);
-    for (let frame = framing.take(unread); frame; frame = framing.take(unread)) {
-      const [json, rest] = frame;
+    for (let taken = framing.take(unread); taken; taken = framing.take(unread)) {
+      const [json, rest] = taken;
       unread = rest;
       const message = parseObject<Message>(json);
-      if (message && !message.method) waiting.get(message.id)?.(message);
+      if (message && !message.method) waiting.get(Number(message.id))?.(message);
     }
   });
 
@@ -61,7 +65,7 @@ export function connectJsonRpc(peer: RunningProcess, framing: Framing): JsonRpc 
     async request<Result>(method: string, params: object = {}) {
       const id = waiting.size + 1;
       const answered = new Promise<Message>((resolve) => waiting.set(id, resolve));
-      send({ id, method, params });
+      send({ ...frame(id), method, params });
       const ended = peer.finished.then((): Message => ({ error: { message: 'the process ended without an answer' } }));
       const { result, error } = await Promise.race([answered, ended]);
       if (error) throw new Error(`${method} failed: ${error.message}`);

@@ -57,7 +57,7 @@ function recording(command: string, record: string): string {
 function replaceCommand(file: string, { event, command }: NonNullable<WatchedHook['own']>, wrapped: string): boolean {
   const document = existsSync(file) && parseObject<JsonObject>(new TextDecoder().decode(readFileSync(file)));
   if (!document) return false;
-  const entries = objectsIn(document).flatMap((each) => objectsIn(each[event]));
+  const entries = objectsIn(document).flatMap((each) => (each.event === event ? [each] : objectsIn(each[event])));
   for (const handler of entries) {
     const key = ['bash', 'command'].find((each) => handler[each] === command);
     if (!key || handler.args !== undefined) continue;

@@ -39,6 +39,12 @@ export async function playScript(
   const callAt = steps.map((step) => {
     const mayOverwrite = step.kind === 'edit' || step.kind === 'write';
     if (driver.readsFirst && mayOverwrite) calls.push(() => driver.read(join(project, step.path)));
+    if (driver.loadTool && step.kind === 'call') {
+      calls.push((told) => {
+        const name = callIn(decide(stage, step, told))?.name;
+        return name && !told.tools.some((tool) => tool.name === name) ? driver.loadTool?.(name) : undefined;
+      });
+    }
     const late: LateCall = (conversation) => {
       const decision = decide(stage, step, conversation);
       return 'call' in decision ? decision.call : void absences.set(step, decision.absent);
@@ -141,7 +147,7 @@ function resultOf(
     wording.hasFailed?.({ id, call, text: result.text }, turn.printed);
   const isBlocked = wording.blocked
     ? wording.blocked.test(result.text)
-    : hasFailed && (refusals.includes(result.text.trim()) || BRIDGE_REFUSES.test(result.text));
+    : hasFailed && (refusals.includes(text.trim()) || BRIDGE_REFUSES.test(text));
   if (isBlocked) return { outcome: 'blocked', text };
   const hasEnded = step.kind === 'call' && (SERVER_ENDED.test(text) || wording.serverEnded?.test(text));
   if (hasFailed) return { outcome: hasEnded ? 'absent' : 'failed', text };

@@ -1,6 +1,7 @@
 // Turns a script's steps into one client's calls.
 
 import { join } from 'node:path';
+import { uniqueBy } from '../../base/lists.js';
 import { didYouMean, quote } from '../../base/text/words.js';
 import type { Conversation, OfferedTool, ScriptStep, ToolCall, TurnDriver } from '../../model/contract/turn.js';
 
@@ -43,7 +44,8 @@ export function decide({ driver, plugin, project }: Stage, step: ScriptStep, con
         ...conversation.tools,
         ...(driver.deferredTools?.(told) ?? []).map((name) => ({ name })),
       ];
-      const tool = offeredAs(wanted, tools);
+      // A deferred tool that has been loaded stands in both lists.
+      const tool = offeredAs(wanted, uniqueBy(tools, fullName), driver.mcp.isHashed);
       if (tool) return { call: { name: tool.name, namespace: tool.namespace, input: step.input } };
       const help = didYouMean(wanted, tools.map(fullName)) ?? '';
       return { absent: `The model is offered no tool named ${quote(wanted)}. ${help}`.trim() };
@@ -59,9 +61,9 @@ export const fullName = ({ namespace, name, title }: NamedTool) =>
   title ?? (namespace ? `${namespace}__${name}` : name);
 
 /** Clients replace odd characters in a tool's name, and cut a long one. Some then add a hash to it. */
-function offeredAs(wanted: string, tools: readonly NamedTool[]): NamedTool | undefined {
+function offeredAs(wanted: string, tools: readonly NamedTool[], isHashed?: boolean): NamedTool | undefined {
   const plain = (name: string) => name.replace(/[^a-z\d]/gi, '_');
-  const unhashed = (name: string) => plain(name).replace(/_*(?=[a-z]*\d)[a-z\d]{6,12}$/, '');
+  const unhashed = (name: string) => plain(name).replace(isHashed ? /_[^_]*$/ : /_*(?=[a-z]*\d)[a-z\d]{6,12}$/, '');
   const isCut = (name: string) => {
     const [start = '', end = ''] = unhashed(name).split('___');
     return name.length >= LONG_NAME && plain(wanted).startsWith(start) && plain(wanted).endsWith(end);
@@ -69,7 +71,7 @@ function offeredAs(wanted: string, tools: readonly NamedTool[]): NamedTool | und
   const tests = [
     (name: string) => name === wanted,
     (name: string) => plain(name) === plain(wanted),
-    (name: string) => /[^\w-]/.test(wanted) && unhashed(name) === plain(wanted),
+    (name: string) => (isHashed || /[^\w-]/.test(wanted)) && unhashed(name) === plain(wanted),
     (name: string) => wanted.length > name.length && isCut(name),
   ];
   return tests.map((test) => tools.filter((tool) => test(fullName(tool)))).find(({ length }) => length === 1)?.[0];

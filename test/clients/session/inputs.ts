@@ -54,4 +54,7 @@ function declare(session) {
   });
 }
 
-export const inputs = { clients: ['claude-code', 'copilot-cli', 'codex', 'gemini-cli'], declare };
+export const inputs = {
+  clients: ['claude-code', 'copilot-cli', 'codex', 'gemini-cli', 'pi', 'kimi-code', 'kilo', 'droid'],
+  declare,
+};

@@ -84,7 +84,7 @@ export const RULES: readonly ConformanceRule[] = [
       skills.includes(SKILLS.nested)
         ? 'It listed the nested skill.'
         : !skills.includes(SKILLS.plain) && 'It listed no skill.',
-    predict: ({ skills }) => skills.nested !== 'anywhere',
+    predict: ({ skills }) => (skills.nested ?? 'inside-skills') === 'inside-skills',
   },
   { id: 'stdio', section: '7.2.1', statement: 'A stdio server starts', server: stdio(), predict: () => true },
   {

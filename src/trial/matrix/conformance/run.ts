@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { emit } from '../../../emit/emit.js';
+import { asInstalled } from '../../../emit/installed.js';
 import { writeFiles } from '../../../emit/output/files.js';
 import type { Adapter } from '../../../model/contract/adapter.js';
 import type { Bundle } from '../../../model/contract/bundle.js';
@@ -90,7 +91,8 @@ function tryRules(
 
     const results = rules.map((rule): RuleResult => {
       const breach = 'error' in trial ? `It ${breakdownText(trial, route)}.` : breachOf(rule, trial, cell.folder);
-      const predicted = route === 'native' ? predictNative(rule, adapter) : predictBundle(rule, bundle);
+      const predicted =
+        route === 'native' ? predictNative(rule, adapter) : predictBundle(rule, asInstalled(bundle, adapter, folder));
       if (!breach) return { rule: rule.id, result: 'kept', predicted };
       const result = rule.optional ? 'unsupported' : 'broken';
       return { rule: rule.id, result, detail: lab.evidence.excerpt(breach), predicted };

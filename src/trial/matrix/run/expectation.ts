@@ -25,7 +25,7 @@ export function expectation(testCase: Case, entry: LedgerEntry): Result | undefi
 export function nativeObstacle(testCase: Case, server: Server): string | undefined {
   const { label } = testCase.adapter;
   const traits = traitsOf(testCase);
-  if (!traits) return `${label} does not read a portable ${SERVERS_FILE}.`;
+  if (!traits) return `${label} has no loader for a portable ${SERVERS_FILE}.`;
   if (server.transport !== 'stdio' || !touchesPackage(server, testCase.plugin.files)) return undefined;
   const needsData = valuesOf(server).some(({ template }) => template.some((piece) => isFolder(piece, 'data')));
   if (traits.root === undefined) return `${label} does not tell a server the plugin's folder.`;

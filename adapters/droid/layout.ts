@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import { jsonFile, mapValues, textOf } from '../../src/adapter/data.js';
+import {
+  type ClientServer,
+  CONFORMING,
+  type Layout,
+  metadata,
+  serverMap,
+  stdioShape,
+  typedRemoteShape,
+} from '../../src/adapter/index.js';
+import {
+  ALL_METADATA,
+  GENERATED_FOLDER,
+  REFUSED_BY_MODELS,
+  SERVERS_FILE,
+  shellPlaceholder,
+} from '../../src/adapter/layouts.js';
+import { MARKS } from '../claude-code/skills.js';
+import { formats, ROOT, serverName } from './formats.js';
+
+export const CATALOG = '.factory-plugin/marketplace.json';
+
+/** The servers that start through a launcher, whose path in each one's first argument is still relative. */
+const LAUNCHED = `${GENERATED_FOLDER}/droid/launched.json`;
+const VARIABLE = /\$\{[A-Za-z_]\w*(?:\}|:-)/;
+
+type Entries = Record<string, { args: string[] }>;
+
+export const layout = {
+  id: 'droid',
+  portable: false,
+  traits: {
+    transports: CONFORMING.transports,
+    needsAbsolutePaths: true,
+    setsVariables: false,
+    cwd: 'ignored',
+    project: true,
+    rewrites: { env: VARIABLE, headers: VARIABLE },
+    escape: { headers: (text) => text.replaceAll('${', () => '${PLUGPORT_UNSET:-$}{') },
+    toolNames: { prefix: (plugin, server) => `${plugin}-${server}___`, longest: 64, beyond: REFUSED_BY_MODELS },
+    disabledFields: { disabled: true },
+    inputs: { environment: 'inherited', placeholder: shellPlaceholder, unfilledIn: ['args', 'url'] },
+    skills: {
+      ...MARKS,
+      strictFields: true,
+      nested: 'outside-skills',
+      root: ROOT,
+    },
+    parts: { dialects: [], kinds: ['command', 'agent', 'hook'], formats },
+    keepsSymlinks: false,
+    actsOn: /^(?:\.(?:factory|claude)-plugin\/plugin\.json|hooks\/hooks\.json|(?:droids|commands|output-styles)\/.*)$/,
+  },
+  write(draft) {
+    const isLaunched = (server: ClientServer) => server.transport === 'stdio' && server.launched === true;
+    const [launched, mcpServers] = [true, false].map((wanted) =>
+      serverMap(
+        draft.servers.flatMap((server) =>
+          isLaunched(server) === wanted ? { ...server, name: serverName(draft.name, server.name) } : [],
+        ),
+        { stdio: (server) => ({ type: 'stdio', ...stdioShape(server) }), remote: typedRemoteShape },
+      ),
+    );
+    if (launched) draft.putJson(LAUNCHED, launched);
+    if (mcpServers) draft.putJson(SERVERS_FILE, { mcpServers });
+    draft.putJson('.factory-plugin/plugin.json', { ...metadata(draft, ALL_METADATA), ...draft.fields });
+  },
+  atFolder(files, folder) {
+    if (!files.has(LAUNCHED)) return new Map();
+    const [launched, { mcpServers }] = [LAUNCHED, SERVERS_FILE].map((path) =>
+      JSON.parse(textOf(files.get(path)) ?? '{}'),
+    );
+    const placed = mapValues(launched as Entries, ({ args: [script = '', ...rest], ...entry }) => ({
+      ...entry,
+      args: [join(folder, script), ...rest],
+    }));
+    return new Map([[SERVERS_FILE, jsonFile({ mcpServers: { ...mcpServers, ...placed } })]]);
+  },
+} satisfies Layout;
