@@ -1,6 +1,6 @@
 import type { Adapter } from '../../src/adapter/index.js';
 import { portableLayout } from '../../src/adapter/index.js';
-import { SKILL_FIELDS, writePortable } from '../../src/adapter/layouts.js';
+import { CUT_SHORT, SKILL_FIELDS, writePortable } from '../../src/adapter/layouts.js';
 import { moduleFolder, writeModule } from '../../src/adapter/modules.js';
 import { formats, tools } from './formats.js';
 import moduleSource from './module.mjs?raw';
@@ -15,7 +15,7 @@ const layout = portableLayout(
     toolNames: {
       prefix: (plugin, server) => `${plugin}_${server}__`,
       longest: 55,
-      beyond: 'It cuts a longer name short, and a hook that names the tool then misses it.',
+      beyond: CUT_SHORT,
     },
     skills: { strictFields: true, skipsFor: (key) => !SKILL_FIELDS.includes(key) },
     parts: {

@@ -32,6 +32,7 @@ const turn: TurnDriver = {
   read: (path) => ({ name: 'read_files', input: { files: [{ path }] } }),
   mcp: { ...tools.mcp, isHashed: true },
   wording: {
+    serverEnded: /^MCP process exited/,
     hasFailed: ({ text }) => itemsIn(text).some(({ error, isError }) => error || isError),
     unframe(text, { name }) {
       const texts = itemsIn(text).map(({ result, error, content }) =>
@@ -47,7 +48,7 @@ const turn: TurnDriver = {
   async run(sandbox, origin, { prompt }) {
     await cline(sandbox, 'auth', '-p', 'openai-compatible', '-k', 'dummy', '-m', 'm', '-b', `${origin}/v1`);
     // Its default mode offers no skills, and it takes one word for a mistyped command.
-    return cline(sandbox, '--act', '--', /\s/.test(prompt) ? prompt : `${prompt} .`);
+    return cline(sandbox, '--act', '--retries', '99', '--', /\s/.test(prompt) ? prompt : `${prompt} .`);
   },
 };
 

@@ -1,11 +1,10 @@
-import type { HookFormat, PartFormats, Tools } from '../../src/adapter/dialects.js';
+import { BY_EXIT, type HookFormat, type PartFormats, type Tools } from '../../src/adapter/dialects.js';
 import { EVENTS, extended, matcherGroup } from '../claude-code/hooks.js';
 
 export const ROOT = '${DROID_PLUGIN_ROOT}';
 
 /** All plugins share one namespace of servers, in which Droid tidies the names. */
-export const serverName = (plugin: string, server: string) =>
-  `${plugin}-${server}`.toLowerCase().replace(/[^\w-]+/g, '-');
+export const tidied = (server: string) => server.replace(/[^\w]+/g, '-').replace(/^-|-$/g, '');
 
 export const tools: Tools = {
   builtIn: {
@@ -26,17 +25,26 @@ export const tools: Tools = {
     skill: { names: ['Skill'], args: { skill: 'skill' } },
     question: { names: ['AskUser'] },
   },
-  mcp: { prefix: '', separator: '___', serverName },
+  mcp: { prefix: '', separator: '___', serverName: (_, server) => tidied(server) },
 };
+
+// Droid ignores a prompt's "block", and of several hooks' decisions on a tool it takes the first, even an "allow".
+const deny = [BY_EXIT];
 
 const hook: HookFormat = {
   events: {
     ...EVENTS,
-    UserPromptSubmit: { ...EVENTS.UserPromptSubmit, caveat: 'Factory Droid does not fire it in a plain `droid exec`.' },
-    PreToolUse: { ...extended(EVENTS.PreToolUse, { context: undefined }), asksUnreliably: true },
-    PreCompact: extended(EVENTS.PreCompact, { deny: undefined }),
+    UserPromptSubmit: {
+      ...extended(EVENTS.UserPromptSubmit, { deny }),
+      caveat: 'Factory Droid does not fire it in a plain `droid exec`.',
+    },
+    PreToolUse: extended(EVENTS.PreToolUse, { deny, ask: undefined, context: undefined }),
+    PostToolUse: extended(EVENTS.PostToolUse, { deny: undefined }),
+    PreCompact: extended(EVENTS.PreCompact, { deny }),
   },
+  note: 'Of several hooks that add context to one prompt or one result, Factory Droid hears only the first.',
   tools,
+  moreTools: { edit: ['MultiEdit'] },
   matching: 'search',
   defaultTimeoutSeconds: 60,
   variables: { DROID_PLUGIN_ROOT: 'root', FACTORY_PROJECT_DIR: 'project' },

@@ -8,6 +8,7 @@ import {
   peekSettings,
   settingsAt,
   switchSetTo,
+  usersServers,
   usersSkills,
 } from '../../src/adapter/installing.js';
 import { catalogId, catalogSighting, marketplaceFolder, splitId } from '../claude-code/catalog-settings.js';
@@ -42,7 +43,10 @@ export const installer: Installer = {
         enabled: own(settingsAt(settings(site), 'enabledPlugins'), id) !== false,
       }),
     ),
-  usersOwn: (site) => [home(site), join(site.machine.home, '.agents')].map((each) => usersSkills(join(each, 'skills'))),
+  usersOwn: (site) => [
+    usersServers(join(home(site), 'mcp.json'), ['mcpServers']),
+    ...[home(site), join(site.machine.home, '.agents')].map((each) => usersSkills(join(each, 'skills'))),
+  ],
   hooksOff: (site) => switchSetTo(true, ['hooksDisabled'], [settings(site)]),
   assertFree(site) {
     if ((knownMarketplace(site, site.catalog) ?? site.marketplace) !== site.marketplace)
@@ -67,6 +71,4 @@ export const installer: Installer = {
     const folder = installer.survey(site).find(({ ours }) => ours)?.folder;
     return line === undefined ? undefined : { enabled: !line.includes('not enabled'), folder };
   },
-
-  clashes: { server: 'keeps-both' },
 };

@@ -11,13 +11,13 @@ import {
 } from '../../src/adapter/index.js';
 import {
   ALL_METADATA,
+  CUT_SHORT,
   GENERATED_FOLDER,
-  REFUSED_BY_MODELS,
   SERVERS_FILE,
   shellPlaceholder,
 } from '../../src/adapter/layouts.js';
 import { MARKS } from '../claude-code/skills.js';
-import { formats, ROOT, serverName } from './formats.js';
+import { formats, ROOT } from './formats.js';
 
 export const CATALOG = '.factory-plugin/marketplace.json';
 
@@ -38,7 +38,10 @@ export const layout = {
     project: true,
     rewrites: { env: VARIABLE, headers: VARIABLE },
     escape: { headers: (text) => text.replaceAll('${', () => '${PLUGPORT_UNSET:-$}{') },
-    toolNames: { prefix: (plugin, server) => `${plugin}-${server}___`, longest: 64, beyond: REFUSED_BY_MODELS },
+    oauth: { takes: ['clientId', 'scopes'], fields: (oauth) => ({ oauth: { ...oauth } }) },
+    illegalInServerName: /[^\w-]+|--+/g,
+    longestServerName: 32,
+    toolNames: { prefix: (_, server) => `${server}___`, longest: 64, beyond: CUT_SHORT },
     disabledFields: { disabled: true },
     inputs: { environment: 'inherited', placeholder: shellPlaceholder, unfilledIn: ['args', 'url'] },
     skills: {
@@ -55,9 +58,7 @@ export const layout = {
     const isLaunched = (server: ClientServer) => server.transport === 'stdio' && server.launched === true;
     const [launched, mcpServers] = [true, false].map((wanted) =>
       serverMap(
-        draft.servers.flatMap((server) =>
-          isLaunched(server) === wanted ? { ...server, name: serverName(draft.name, server.name) } : [],
-        ),
+        draft.servers.filter((server) => isLaunched(server) === wanted),
         { stdio: (server) => ({ type: 'stdio', ...stdioShape(server) }), remote: typedRemoteShape },
       ),
     );

@@ -15,7 +15,7 @@ import {
   type TurnDriver,
   withMockModel,
 } from '../../src/adapter/probing.js';
-import { serverName, tools } from './formats.js';
+import { tidied, tools } from './formats.js';
 import { env as quiet } from './installer.js';
 import { CATALOG, layout } from './layout.js';
 
@@ -50,9 +50,13 @@ async function openSession(sandbox: Sandbox, origin: string) {
 
   /** Takes one turn, and ends the session. */
   async function say(text: string) {
-    await Promise.all([announcement(droid, /("agent_turn_completed")/), ask('add_user_message', { text })]);
+    await Promise.all([
+      announcement(droid, /"notification":\{"type":"(agent_turn_completed|error)"/),
+      ask('add_user_message', { text }),
+    ]);
     droid.stdin.end();
-    return droid.finished;
+    // Its output is mostly bookkeeping.
+    return { ...(await droid.finished), stdout: '' };
   }
   return { ask, say };
 }
@@ -99,7 +103,7 @@ export const probe: Probe = {
 
       const servers = plugins.flatMap(({ name: plugin, servers: names }) =>
         names.flatMap((name) => {
-          const found = listed.servers.find((each) => [serverName(plugin, name), name].includes(each.name));
+          const found = listed.servers.find((each) => each.name === tidied(name));
           const own = listed.tools.filter((tool) => tool.serverName === found?.name).map((tool) => tool.name);
           return found ? [{ name, plugin, status: serverStatus(found.status), tools: own, error: found.error }] : [];
         }),

@@ -1,6 +1,6 @@
 import { unlessEmpty } from '../../src/adapter/data.js';
 import { CONFORMING, degraded, type Layout, metadata, serverMap, stdioShape } from '../../src/adapter/index.js';
-import { ALL_METADATA } from '../../src/adapter/layouts.js';
+import { ALL_METADATA, CUT_SHORT } from '../../src/adapter/layouts.js';
 import { MARKS } from '../claude-code/skills.js';
 import { formats, RULES_FILE } from './formats.js';
 
@@ -20,7 +20,7 @@ export const layout: Layout = {
     toolNames: {
       prefix: (plugin, server) => `mcp__plugin-${plugin}_${server}__`,
       longest: 64,
-      beyond: 'It cuts a longer name short, and a hook that names the tool then misses it.',
+      beyond: CUT_SHORT,
     },
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', headerVariables: 'bearer' },

@@ -1,6 +1,6 @@
 import { asObject, asStrings, quote, sentenceList, textOf, unlessEmpty } from '../../src/adapter/data.js';
 import { CONFORMING, type Draft, type Layout, textFile } from '../../src/adapter/index.js';
-import { noted, ROOT_PLACEHOLDER, WITHOUT_SSE } from '../../src/adapter/layouts.js';
+import { CUT_SHORT, noted, ROOT_PLACEHOLDER, WITHOUT_SSE } from '../../src/adapter/layouts.js';
 import { moduleFolder, modulePath, writeModule, writePackageJson } from '../../src/adapter/modules.js';
 import { MARKS } from '../claude-code/skills.js';
 import { formats } from './formats.js';
@@ -57,7 +57,7 @@ export const layout: Layout = {
     toolNames: {
       prefix: (plugin, server) => `mcp__${plugin}_${server}__`,
       longest: 64,
-      beyond: 'It cuts a longer name short, and a hook that names the tool then misses it.',
+      beyond: CUT_SHORT,
     },
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', placeholder: ({ name }) => `\${${name}}` },

@@ -27,6 +27,7 @@ const turn: TurnDriver = {
   edit: (path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } }),
   mcp: tools.mcp,
   wording: {
+    serverEnded: /^MCP connection closed/,
     hasFailed: ({ id }, printed) =>
       eventsIn(printed, { type: 'tool_execution_end', toolCallId: id, isError: true }).length > 0,
   },

@@ -5,5 +5,9 @@ import { answer } from './bridge.mjs';
 // Exiting, rather than dying of the signal, ends the script too.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1));
 
-const output = await answer(process.argv[2], await text(process.stdin));
+const { exit, ...output } = await answer(process.argv[2], await text(process.stdin));
+if (exit) {
+  process.stderr.write(exit.reason);
+  process.exitCode = exit.code;
+}
 if (Object.keys(output).length > 0) process.stdout.write(JSON.stringify(output));

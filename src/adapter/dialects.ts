@@ -32,6 +32,7 @@ export type {
   NativeEvent,
   Verb,
 } from '../model/contract/hook-format.js';
+export { BY_EXIT } from '../model/contract/hook-format.js';
 export type { LegacyFormat } from '../model/contract/legacy-format.js';
 export type { ClientNames } from '../model/contract/names.js';
 export type { OwnKeys } from '../model/contract/own-keys.js';

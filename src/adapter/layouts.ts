@@ -13,6 +13,7 @@ export {
   SYSTEMS,
 } from '../model/contract/release-form.js';
 export {
+  CUT_SHORT,
   type PartTraits,
   REFUSED_BY_MODELS,
   SHELL_VARIABLE,

@@ -10,7 +10,7 @@ export type PartNames = Record<'skill' | 'server', string[]>;
 /** The skills and servers in a plugin's folder, whichever client's layout it has. */
 export function partNames(tree: FileTree, { dialect }: Partial<Adapter> = {}): PartNames {
   const skill = tree.list(SKILLS_FOLDER).filter((name) => fileAt(tree, `${SKILLS_FOLDER}/${name}/${SKILL_FILE}`));
-  const lists = hasPortableManifest(tree, []) ? [SERVERS_FILE] : ['.mcp.json'];
+  const lists = hasPortableManifest(tree, []) ? [SERVERS_FILE] : ['.mcp.json', SERVERS_FILE];
   const server = [...lists, ...(dialect?.manifests ?? [])].flatMap((file) =>
     Object.keys(asObject(asObject(peekJson(tree, file)).mcpServers)),
   );

@@ -76,7 +76,7 @@ const CLIENTS = {
     reads: 'read',
   },
   droid: {
-    mcp: { name: 'careful-note-db___say_hello' },
+    mcp: { name: 'note-db___say_hello' },
     agent: {
       name: 'Task',
       input: { description: 'Review', prompt: 'Review it.', subagent_type: 'reviewer', await: true },
@@ -190,14 +190,16 @@ for (const [id, { mcp, agent }] of Object.entries(CLIENTS)) {
         expect(seen.work.text).toContain('REASON-FOR-MCP');
       });
 
-      test('context for a prompt and after a tool reaches the model', () => {
+      test('context for a prompt reaches the model', () => {
         expect(seen.work.text).toContain('PROMPT-CONTEXT');
-        expect(seen.work.text).toContain('TOOL-CONTEXT');
       });
 
-      test('context before a tool reaches the model, unless the ledger says that it does not', () => {
-        const isLost = /context that its script adds/.test(entryOf(seen.bundle, 'hook', 'PreToolUse(Bash)').reason);
-        expect(seen.work.text.includes('CONTEXT-BEFORE-TOOL')).toBe(!isLost);
+      test.each([
+        ['PreToolUse(Bash)', 'CONTEXT-BEFORE-TOOL'],
+        ['PostToolUse(Bash)', 'TOOL-CONTEXT'],
+      ])('context from %s reaches the model, unless the ledger says that it does not', (hook, context) => {
+        const isLost = /context that its script adds/.test(entryOf(seen.bundle, 'hook', hook).reason);
+        expect(seen.work.text.includes(context)).toBe(!isLost);
       });
 
       test('a refused prompt stays from the model', () => {

@@ -144,9 +144,9 @@ describe.concurrent('scenarios', () => {
       test('the context cost grows with a description, and its parts add up', () => {
         const { characters, parts, unattributed } = run.context;
         const costOf = (name, tool) => parts.find((part) => part.name === name && part.tool === tool).characters;
-        // Codex lists a skill without its description.
+        // Codex lists a skill without its description, and Droid a tool. Cline adds a whole tool for skills.
         expect(costOf('count') > SKILL_DESCRIPTION.length).toBe(id !== 'codex');
-        expect(costOf('my-sums', 'add')).toBeGreaterThan(costOf('my-sums', 'erase') + 100);
+        expect(costOf('my-sums', 'add') > costOf('my-sums', 'erase') + 100).toBe(id !== 'droid');
         expect(parts.reduce((sum, part) => sum + part.characters, unattributed.characters)).toBe(characters);
         expect(Math.abs(unattributed.characters)).toBeLessThan(characters * 0.9);
       });

@@ -179,6 +179,9 @@ export interface AnswerShape {
   copy?: string;
 }
 
+/** The answer that is no output: exit code 2, with the text on standard error. */
+export const BY_EXIT: AnswerShape = { marks: { 'exit.code': 2 }, value: 'exit.reason' };
+
 /** Each way in which a command can name the plugin's folders in its own client. */
 export function folderSpellings(
   { variables, placeholders = {} }: HookFormat,

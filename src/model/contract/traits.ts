@@ -74,6 +74,7 @@ export interface ToolNames {
 }
 
 export const REFUSED_BY_MODELS = 'Model APIs refuse a longer name.';
+export const CUT_SHORT = 'It cuts a longer name short, and a hook that names the tool then misses it.';
 
 export interface InputTraits {
   /** How a user's variable reaches a stdio server: by itself, when the manifest names it, or not at all. */

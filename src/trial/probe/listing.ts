@@ -46,13 +46,14 @@ export function offeredServers(
   );
   const [prefixes, offered] = [servers.map(({ prefix }) => prefix), unique(requests.flatMap(protocol.tools))];
   return servers.flatMap(({ prefix, ...server }) => {
-    const tools = toolsUnder(prefix, prefixes, offered).map((tool) =>
-      mcp.isHashed ? tool.replace(/_[^_]*$/, '') : tool,
-    );
+    const tools = toolsUnder(prefix, prefixes, offered).map((tool) => withoutHash(mcp, tool));
     const { status, error } = tools.length > 0 ? { status: 'connected' } : (reportOf(server.plugin, server.name) ?? {});
     return status ? [{ ...server, status: serverStatus(status), tools, error }] : [];
   });
 }
+
+export const withoutHash = ({ isHashed }: TurnDriver['mcp'], tool: string) =>
+  isHashed ? tool.replace(/_[^_]*$/, '') : tool;
 
 export function serverStatus(reported: string): ListedServer['status'] {
   const word = reported.toLowerCase();

@@ -37,7 +37,8 @@ export async function startRemoteServer(port = 0) {
     const [, kind, name = ''] = addressOf(request).pathname.split('/');
     const handle = handlers[`${request.method} ${kind}`];
     if (!handle) return void response.writeHead(kind === '.well-known' ? 404 : 405).end();
-    headers.set(name, request.headers);
+    // A client may come back without its headers, to see whether the server offers a sign-in.
+    if (request.method === 'POST' || !headers.has(name)) headers.set(name, request.headers);
     handle(request, response, name).catch(() => response.destroy());
   };
   return { ...(await serveOnLoopback(route, port)), headers };

@@ -12,6 +12,7 @@ import type {
   TextSize,
   TurnDriver,
 } from '../../model/contract/turn.js';
+import { withoutHash } from '../probe/listing.js';
 import { keepHome } from '../sandbox/keep-home.js';
 import { bridgeLog, HOOK_LOG_VARIABLE, type HookRun, hookRecords, readHookRuns } from './hook-log.js';
 import { fullName, toolPrefix } from './steps.js';
@@ -46,7 +47,11 @@ export async function measureCost(
     return { why: `A turn did not reach the model. ${unheard?.error ?? ''}`.trim() };
   const runs = plugin.parts ? readHookRuns(records, plugin.parts.hooks) : [];
   const parts = plan.parts.map((part) => (part.kind === 'hook' ? { ...part, text: printedBy(part.name, runs) } : part));
-  return costOf(without.opening, turn.opening, parts, (server) => toolPrefix(driver, plugin.name, server));
+  const cost = costOf(without.opening, turn.opening, parts, (server) => toolPrefix(driver, plugin.name, server));
+  return {
+    ...cost,
+    parts: cost.parts.map((part) => (part.tool ? { ...part, tool: withoutHash(driver.mcp, part.tool) } : part)),
+  };
 }
 
 function printedBy(name: string, runs: readonly HookRun[]): string {
@@ -77,7 +82,7 @@ export function costOf(
   for (const line of newLines(before, { ...after, tools: after.tools.filter((tool) => !serverOf(tool)) })) {
     // A client may list a tool in its text, and describe it only when the model asks.
     const [listed] = servers.flatMap(({ kind, name, listedAs }) => {
-      const tool = new RegExp(`^\\W*${escapeRegExp(prefixOf(listedAs))}([\\w.-]+)\\W*:`).exec(line)?.[1];
+      const tool = new RegExp(`^\\W*${escapeRegExp(prefixOf(listedAs))}([\\w.-]+)(?:\\W*:|$)`).exec(line)?.[1];
       return tool ? [{ kind, name, tool, ...sizeOf(line.length + 1) }] : [];
     });
     if (listed) ofTools.push(listed);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { uniqueBy } from '../../base/lists.js';
 import { didYouMean, quote } from '../../base/text/words.js';
 import type { Conversation, OfferedTool, ScriptStep, ToolCall, TurnDriver } from '../../model/contract/turn.js';
+import { withoutHash } from '../probe/listing.js';
 
 /** The call, or why the model cannot make one. */
 export type Decision = { call: ToolCall } | { absent: string };
@@ -18,7 +19,7 @@ export interface Stage {
 }
 
 /** Some clients shorten a name from here on. */
-const LONG_NAME = 60;
+const LONG_NAME = 55;
 
 export function decide({ driver, plugin, project }: Stage, step: ScriptStep, conversation: Conversation): Decision {
   const told = conversation.messages.map(({ text }) => text).join('\n');
@@ -45,7 +46,7 @@ export function decide({ driver, plugin, project }: Stage, step: ScriptStep, con
         ...(driver.deferredTools?.(told) ?? []).map((name) => ({ name })),
       ];
       // A deferred tool that has been loaded stands in both lists.
-      const tool = offeredAs(wanted, uniqueBy(tools, fullName), driver.mcp.isHashed);
+      const tool = offeredAs(wanted, uniqueBy(tools, fullName), driver.mcp);
       if (tool) return { call: { name: tool.name, namespace: tool.namespace, input: step.input } };
       const help = didYouMean(wanted, tools.map(fullName)) ?? '';
       return { absent: `The model is offered no tool named ${quote(wanted)}. ${help}`.trim() };
@@ -61,18 +62,21 @@ export const fullName = ({ namespace, name, title }: NamedTool) =>
   title ?? (namespace ? `${namespace}__${name}` : name);
 
 /** Clients replace odd characters in a tool's name, and cut a long one. Some then add a hash to it. */
-function offeredAs(wanted: string, tools: readonly NamedTool[], isHashed?: boolean): NamedTool | undefined {
+function offeredAs(wanted: string, tools: readonly NamedTool[], mcp: TurnDriver['mcp']): NamedTool | undefined {
   const plain = (name: string) => name.replace(/[^a-z\d]/gi, '_');
-  const unhashed = (name: string) => plain(name).replace(isHashed ? /_[^_]*$/ : /_*(?=[a-z]*\d)[a-z\d]{6,12}$/, '');
+  const unhashed = (name: string) => plain(name).replace(/_*(?=[a-z]*\d)[a-z\d]{6,12}$/, '');
   const isCut = (name: string) => {
     const [start = '', end = ''] = unhashed(name).split('___');
-    return name.length >= LONG_NAME && plain(wanted).startsWith(start) && plain(wanted).endsWith(end);
+    const isKept = plain(wanted).startsWith(start) && plain(wanted).endsWith(end);
+    return name.length >= LONG_NAME && (isKept || plain(wanted).startsWith(unhashed(name)));
   };
   const tests = [
     (name: string) => name === wanted,
     (name: string) => plain(name) === plain(wanted),
-    (name: string) => (isHashed || /[^\w-]/.test(wanted)) && unhashed(name) === plain(wanted),
+    (name: string) => /[^\w-]/.test(wanted) && unhashed(name) === plain(wanted),
     (name: string) => wanted.length > name.length && isCut(name),
   ];
-  return tests.map((test) => tools.filter((tool) => test(fullName(tool)))).find(({ length }) => length === 1)?.[0];
+  return tests
+    .map((test) => tools.filter((tool) => test(withoutHash(mcp, fullName(tool)))))
+    .find(({ length }) => length === 1)?.[0];
 }

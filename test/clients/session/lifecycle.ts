@@ -11,12 +11,13 @@ import { readReport, reportingServer, writeReportingPlugin } from '../reporting-
 const NAME = 'acme.notes';
 const TWO_LAYOUTS = ['codex', 'qwen-code'];
 const SETTINGS =
-  /(?:^|\/)(?:settings\.json|config\.toml|known_marketplaces\.json|openclaw\.json|\.\w+-extension-install\.json|plugins\/[^/]+\.js)$/;
+  /(?:^|\/)(?:settings\.json|config\.toml|known_marketplaces\.json|installed\.json|openclaw\.json|\.\w+-extension-install\.json|plugins\/[^/]+\.js)$/;
 
-/** An editor has no listing that starts nothing. */
+/** These have no listing that starts nothing. */
+const UNCONFIRMED = ['vscode', 'cline', 'kimi-code'];
 const isEditor = (id) => id === 'vscode';
 /** These take long to start, and read the same folder each time. */
-const startsOnce = (id) => isEditor(id) || (id === 'openclaw' && !isAffordable(id));
+const startsOnce = (id) => isEditor(id) || (['openclaw', 'kilo'].includes(id) && !isAffordable(id));
 
 /** Installs, updates, rolls back and uninstalls a plugin, and gives what each step led to. */
 async function liveThrough(session, sandbox, { probe, addGuests }, remote) {
@@ -84,7 +85,7 @@ function declare(session) {
   };
 
   test('an installed plugin runs', () => {
-    expect(seen.installed.status).toBe(isEditor(id) ? 'placed' : 'installed');
+    expect(seen.installed.status).toBe(UNCONFIRMED.includes(id) ? 'placed' : 'installed');
     expectRunning('first', seen.installed);
   });
 

@@ -86,7 +86,9 @@ function accountsOf(session, plugin) {
     session.bundle(plugin.name).ledger.find((each) => each.kind === kind && each.name === name);
   function expectWorking(name) {
     expect(listing(name), listing(name)?.error).toMatchObject({ status: 'connected', tools: ['say_hello'] });
-    expect(entry('server', name).outcome, entry('server', name).reason).toBeOneOf(['kept', 'translated']);
+    const { outcome, reason = '' } = entry('server', name);
+    // The probe has added what only an install adds.
+    expect(outcome, reason).toBeOneOf(reason.includes('`plugport install`') ? ['degraded'] : ['kept', 'translated']);
   }
   return { listing, entry, expectWorking };
 }
