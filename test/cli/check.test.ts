@@ -60,6 +60,6 @@ test('`targets` gives the version that was measured, and none where no client ra
       .json()
       .targets.map(({ id, measuredOn }) => [id, measuredOn]),
   );
-  expect(Object.keys(measured)).toHaveLength(17);
+  expect(Object.keys(measured)).toHaveLength(22);
   expect(measured).toMatchObject({ codex: expect.stringMatching(/^\d/), kiro: null });
 });

@@ -121,7 +121,7 @@ describe('VS Code', () => {
 
 describe('paths', () => {
   async function firstFileOf(id, platform, variables) {
-    const store = new Store(thisMachine({ HOME: home, USERPROFILE: home, ...variables }, platform));
+    const store = new Store(thisMachine({ HOME: home, USERPROFILE: home, ...variables }, platform), ADAPTERS);
     if (id === 'plugport') return store.folder;
     const client = await loadClient(ADAPTERS.find((adapter) => adapter.id === id));
     const site = siteFor(store.installation('demo'), undefined, client, { name: 'demo', variables, settingsFiles: [] });
@@ -144,6 +144,8 @@ describe('paths', () => {
     ['cursor', 'win32', '.cursor/plugins/local/demo'],
     ['kiro', 'win32', '.kiro/powers/installed/demo'],
     ['opencode', 'darwin', '.config/opencode/plugins/demo.js'],
+    ['kilo', 'darwin', '.config/kilo/plugins/demo.js'],
+    ['cline', 'win32', '.agents/plugins/demo'],
   ])('of %s on %s', async (id, platform, path) => {
     expect(await firstFileOf(id, platform, {})).toBe(join(home, path));
   });
@@ -161,6 +163,9 @@ describe('paths', () => {
     ['openclaw', 'OPENCLAW_HOME', '.openclaw/openclaw.json'],
     ['openclaw', 'OPENCLAW_CONFIG_PATH', ''],
     ['opencode', 'XDG_CONFIG_HOME', 'opencode/plugins/demo.js'],
+    ['pi', 'PI_CODING_AGENT_DIR', 'settings.json'],
+    ['kimi-code', 'KIMI_CODE_HOME', 'plugins/installed.json'],
+    ['droid', 'FACTORY_HOME_OVERRIDE', '.factory/settings.json'],
     ['hermes', 'HERMES_HOME', 'plugins/demo'],
     ['kiro', 'KIRO_HOME', 'powers/installed/demo'],
     ['kiro', 'KIRO_POWERS_HOME', 'installed/demo'],

@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import fs, { writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join, relative } from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { ADAPTERS } from '../../adapters/index.js';
 import { mapValues } from '../../src/base/text/json.js';
@@ -17,11 +18,16 @@ import { jsonFileOf, jsonList, jsonMap, jsonMember, yamlSettingsNaming } from '.
 import { everythingIn, findingsOf, newMachine, statusesOf, writeEdition } from './machine.js';
 
 // Nothing here outlives a power cut, and a file that was flushed is slow both to write and to delete.
-vi.mock('node:fs', async (original) => {
-  const fs = await original();
-  const writeFileSync = (path, content, options) =>
-    fs.writeFileSync(path, content, options?.flush ? { ...options, flush: false } : options);
-  return { ...fs, writeFileSync };
+// A mock of the module would stay in the source files that the worker's next test files share.
+beforeAll(() => {
+  const write = fs.writeFileSync;
+  fs.writeFileSync = (path, content, options) =>
+    write(path, content, options?.flush ? { ...options, flush: false } : options);
+  syncBuiltinESMExports();
+  return () => {
+    fs.writeFileSync = write;
+    syncBuiltinESMExports();
+  };
 });
 
 /** An installer that needs a program does only plugport's own part here. The real-client tests cover the rest. */
@@ -85,12 +91,31 @@ const SETTINGS = {
   },
   hermes: { '.hermes/config.yaml': yamlSettingsNaming('<name>') },
   opencode: { '.config/opencode/plugins/<name>.js': fc.constantFrom(undefined, 'export default {};\n') },
+  pi: {
+    '.pi/agent/settings.json': jsonFileOf(
+      jsonMember(
+        'packages',
+        jsonList(fc.constant('"npm:other"'), fc.constantFrom('"<folder>"', '{"source": "<folder>"}')),
+      ),
+    ),
+  },
+  'kimi-code': {
+    '.kimi-code/plugins/installed.json': jsonFileOf(
+      jsonMember(
+        'plugins',
+        jsonList(
+          fc.constant('{"id": "other", "root": "/other"}'),
+          fc.constantFrom('{"id": "<name>", "root": "/mine"}', '{"id": "<name>", "root": "<folder>"}'),
+        ),
+      ),
+    ),
+  },
 };
 
 /** A machine with these files, their `<words>` filled in with what an install of the plugin would write. */
 function machineWith(target, name, files) {
   const machine = newMachine({}, { adapters });
-  const installation = new Store(thisMachine(machine.env)).installation(name);
+  const installation = new Store(thisMachine(machine.env), adapters).installation(name);
   const marketplace = installation.marketplace(target);
   const paths = { marketplace, folder: join(marketplace, name), vscode: relative(machine.home, machine.settings) };
   const words = { name, catalog: installation.catalog, ...mapValues(paths, (path) => path.replaceAll('\\', '\\\\')) };
@@ -102,8 +127,8 @@ function machineWith(target, name, files) {
 test('the generated settings cover every client whose files plugport writes into', async () => {
   const installers = await Promise.all(ADAPTERS.map((adapter) => adapter.installer?.()));
   const claiming = ADAPTERS.filter((_, index) => installers[index]?.installer.claims).map(({ id }) => id);
-  // Cursor gets a folder and no setting, and Codex a folder of roles.
-  expect(claiming.sort()).toEqual([...Object.keys(SETTINGS), 'cursor', 'codex'].sort());
+  // Cursor and Cline get a folder and no setting, Codex a folder of roles, and Kilo has OpenCode's installer.
+  expect(claiming.sort()).toEqual([...Object.keys(SETTINGS), 'cursor', 'cline', 'codex', 'kilo'].sort());
 });
 
 const barePlugins = fc

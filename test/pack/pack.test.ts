@@ -34,6 +34,7 @@ describe('a release for every target', () => {
       'demo-1.0.0-marketplace.tar.gz',
       'demo-1.0.0-openclaw.tgz',
       'demo-1.0.0-opencode.zip',
+      'demo-1.0.0-pi.zip',
       'demo-1.0.0-portable.zip',
       'demo-1.0.0-vscode.vsix',
       'demo-1.0.0-vscode.zip',

@@ -27,7 +27,7 @@ test.each(Object.keys(SAMPLES))('a %s source means the same with a BOM and CRLF,
   const clean = mapValues(SAMPLES[sample], savedText);
   const fromWindows = mapValues(clean, (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`);
   const expected = await meaningOf(clean, newFolder());
-  expect(expected[0].bundles).toHaveLength(13);
+  expect(expected[0].bundles).toHaveLength(15);
   expect(await meaningOf(fromWindows, join(newFolder(), "Zoë's 插件 (1) #2 100%"))).toEqual(expected);
 });
 

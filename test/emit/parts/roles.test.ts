@@ -29,7 +29,7 @@ test('an agent is a role that only an install delivers, and needs no hook withou
   expect(bundle.paths).toEqual(['.plugport/codex/agents/a.role.toml', 'plugin.json']);
   expect(entryOf(bundle, 'agent', 'a')).toMatchObject({
     outcome: 'degraded',
-    reason: expect.stringMatching(/from `plugport install`, and not from a catalog.*"sonnet" means nothing/),
+    reason: expect.stringMatching(/only from `plugport install`.*"sonnet" means nothing/),
   });
 });
 
