@@ -60,7 +60,7 @@ describe.each(casesWith('plugin'))('golden/%s', (name) => {
 
   test('every bundle is as pinned', async () => {
     const out = newFolder();
-    const { plugins } = await plugport.build({ source, out });
+    const { plugins } = await plugport.build({ source, out, targets: ['all', 'kimi-code', 'kilo', 'droid'] });
     for (const [id, target] of Object.entries(plugins[0].targets)) {
       await expect.soft(describeBundle(target, resolve(target.path), source)).toMatchFileSnapshot(expected(id));
     }

@@ -1,4 +1,3 @@
-import { asString } from '../../src/adapter/data.js';
 import { partsByRules } from '../../src/adapter/dialects.js';
 import type { Adapter } from '../../src/adapter/index.js';
 import { formats, tools } from './formats.js';
@@ -11,6 +10,12 @@ const declaredParts = partsByRules([
   { kind: 'hook', defaults: [], field: 'hooks', ending: /^$/ },
   { kind: 'rule', defaults: [], field: 'systemPromptPath', ending: /\.\w+$/ },
 ]);
+
+/** `sessionStart` names a skill that Kimi Code loads in every session, as no other client can be told to. */
+const INLINE_PARTS = [
+  ['rule', 'systemPrompt'],
+  ['asset', 'sessionStart'],
+] as const;
 
 export const kimiCode: Adapter = {
   id: 'kimi-code',
@@ -40,9 +45,7 @@ export const kimiCode: Adapter = {
     formats,
     parts: (own, fields, all) => [
       ...declaredParts(own, fields, all),
-      ...(asString(fields.systemPrompt)
-        ? [{ kind: 'rule', name: 'systemPrompt', field: 'systemPrompt' } as const]
-        : []),
+      ...INLINE_PARTS.flatMap(([kind, field]) => (fields[field] ? [{ kind, name: field, field }] : [])),
     ],
   },
   legacy: () => import('./legacy.js'),

@@ -11,7 +11,10 @@ export const legacy: LegacyFormat = {
     declared: 'replaces',
     startsIn: 'plugin',
     knownFields: ['enabled', 'deferred', 'startupTimeoutMs', 'toolTimeoutMs', 'enabledTools', 'disabledTools', 'auth'],
-    normalize: ({ bearerTokenEnvVar: name, ...entry }) =>
-      name ? { ...entry, headers: { ...asObject(entry.headers), Authorization: `Bearer \${${name}}` } } : entry,
+    normalize: ({ transport, bearerTokenEnvVar: name, ...entry }) => ({
+      ...(transport ? { type: transport } : {}),
+      ...entry,
+      ...(name ? { headers: { ...asObject(entry.headers), Authorization: `Bearer \${${name}}` } } : {}),
+    }),
   },
 };

@@ -5,7 +5,7 @@ import { plugport } from '../harness.js';
 import { readReport } from '../reporting-plugin.js';
 
 // With no `$`, which Gemini CLI expands even in the user's value.
-const VALUES = { TICKETS_TOKEN: 'dummy token; `id` "x"', TICKETS_BEARER: 'dummy-bearer' };
+const VALUES = { TICKETS_TOKEN: '!dummy token; `id` "x"', TICKETS_BEARER: 'dummy-bearer' };
 
 /** A Claude Code plugin that takes the user's variables in each usual way. */
 function legacyPlugin(name, reportFile, origin) {

@@ -8,6 +8,8 @@ import { Session } from './session.js';
 
 const AMBIENT = { OTHER: 'from the environment' };
 const AWKWARD_ARGS = ['two words', `"double" and 'single'`, '', 'back\\slash; `true` *'];
+/** Pi would run this. */
+const COMMAND = '!echo text';
 const LITERALS = ['${OTHER}', '$OTHER'];
 
 // A literal placeholder may call for a launcher, so each way to start is also tried without one.
@@ -20,7 +22,7 @@ const STDIO_CASES = ['node', 'script'].flatMap((runtime) => [
 ]);
 
 const BROKEN = { id: 'broken' };
-const HTTP = { id: 'http', type: 'streamable-http', header: 'X-Team', value: 'blue team' };
+const HTTP = { id: 'http', type: 'streamable-http', header: 'X-Team', value: `${COMMAND} of the team` };
 const LITERAL_HEADER = { id: 'literal', type: 'streamable-http', header: 'X-Template', value: 'a ${OTHER} b' };
 const AUTHORIZATION = { id: 'auth', type: 'streamable-http', header: 'Authorization', value: 'Bearer dummy' };
 const SSE = { id: 'sse', type: 'sse', header: 'X-Team', value: 'red team' };
@@ -40,7 +42,7 @@ function localServers(plugin, reports) {
     const { runtime, literals, cwd } = each;
     const name = serverName(plugin, each);
     const args = [...AWKWARD_ARGS, '--root=${PLUGIN_ROOT}', '--data=${PLUGIN_DATA}', ...literals];
-    const env = { PATHS: '${PLUGIN_ROOT} and ${PLUGIN_DATA}', TEXT: ['text', ...literals].join(' ') };
+    const env = { PATHS: '${PLUGIN_ROOT} and ${PLUGIN_DATA}', TEXT: [COMMAND, ...literals].join(' ') };
     return [name, reportingServer({ runtime, args, env, cwd, reportFile: join(reports, name) })];
   });
   const broken = [serverName(plugin, BROKEN), { type: 'stdio', command: 'node', args: ['-e', 'process.exit(3)'] }];
@@ -119,7 +121,7 @@ function testLocalServers(session, reports) {
         ...each.literals,
       ]);
       expect(env.PATHS).toBe(`${env.PLUGIN_ROOT} and ${env.PLUGIN_DATA}`);
-      expect(env.TEXT).toBe(['text', ...each.literals].join(' '));
+      expect(env.TEXT).toBe([COMMAND, ...each.literals].join(' '));
     });
 
     test('gives all its servers one data folder', async () => {

@@ -1,0 +1,1 @@
+console.error('A real server would start here.');
