@@ -17,18 +17,17 @@ function expand(pieces) {
   return pieces.map((piece) => (typeof piece === 'string' ? piece : text(piece))).join('');
 }
 
-function expandAll(values) {
-  return Object.fromEntries(Object.entries(values).map(([name, pieces]) => [name, expand(pieces)]));
-}
+export const mapValues = (values, change) =>
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value)]));
 
 /** Each server by its name, with its folders and inputs filled in. `local` and `remote` give the client's form. */
 export function servers({ local, remote }) {
   function entry({ command, args, env, cwd, url, headers }) {
-    if (url) return remote({ url: expand(url), headers: expandAll(headers) });
+    if (url) return remote({ url: expand(url), headers: mapValues(headers, expand) });
     if (!command) return {};
     const folder = cwd && resolve(expand(cwd));
     mkdirSync(cwd?.[0].folder === 'data' ? folder : folders.data, { recursive: true });
-    const variables = { ...expandAll(env), PLUGIN_ROOT: root, PLUGIN_DATA: folders.data };
+    const variables = { ...mapValues(env, expand), PLUGIN_ROOT: root, PLUGIN_DATA: folders.data };
     return local({ command: expand(command), args: args.map(expand), env: variables, cwd: folder });
   }
   return Object.entries(plugin.servers).map(([name, server]) => [name, { ...entry(server), ...server.fields }]);

@@ -1,4 +1,4 @@
-import { asString, asStrings } from '../../src/adapter/data.js';
+import { asString, asStrings, type JsonObject } from '../../src/adapter/data.js';
 import {
   type AnswerShape,
   type Answers,
@@ -111,6 +111,11 @@ export const matcherGroup: HookDocument['entry'] = ({ command, matcher, timeoutS
   hooks: [{ type: 'command', command, timeout: timeoutSeconds }],
 });
 
+export const plainScript = ({ command, timeout }: JsonObject): HookScript => ({
+  command: asString(command),
+  timeoutSeconds: positiveNumber(timeout),
+});
+
 /** `if` holds a permission rule, such as `Bash(git push:*)`. */
 function condition(rule = ''): HookScript['condition'] {
   const [, tool, glob] = /^([^(]+)(?:\((.*)\))?$/s.exec(rule) ?? [];
@@ -169,11 +174,11 @@ export const hook = {
     keys: ['command', 'args', 'commandWindows', 'shell', 'timeout', 'async', 'if', 'env'],
     otherKeys: ['asyncRewake', 'once'],
     read: (handler) => ({
-      command: handler.shell === 'powershell' ? undefined : asString(handler.command),
+      ...plainScript(handler),
+      ...(handler.shell === 'powershell' && { command: undefined }),
       args: Array.isArray(handler.args) ? asStrings(handler.args) : undefined,
       windowsCommand: asString(handler.shell === 'powershell' ? handler.command : handler.commandWindows),
       env: stringMap(handler.env),
-      timeoutSeconds: positiveNumber(handler.timeout),
       background: handler.async === true || undefined,
       condition: condition(asString(handler.if)),
     }),

@@ -38,10 +38,7 @@ export const layout: Layout = {
     setsVariables: false,
     cwd: 'ignored',
     project: true,
-    oauth: {
-      takes: ['clientId', 'scopes'],
-      fields: ({ clientId, scopes }) => ({ oauth: { clientId, scopes: scopes?.join(' ') } }),
-    },
+    oauth: ({ clientId, scopes }) => ({ oauth: { clientId, scopes: scopes?.join(' ') } }),
     rewrites: { args: PLACEHOLDER, env: PLACEHOLDER, url: PLACEHOLDER, headers: PLACEHOLDER },
     escape: { url: escapedTimes(1), headers: escapedTimes(2) },
     uniqueUrls: true,

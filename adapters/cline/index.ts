@@ -6,25 +6,15 @@ import { formats, tools } from './formats.js';
 import moduleSource from './module.mjs?raw';
 import { program } from './program.js';
 
-const IN_MODULE = ['command', 'hook', 'rule'] as const;
+const byInstall = ['command', 'hook', 'rule'] as const;
 
 const layout = portableLayout(
   {
     inputs: { environment: 'inherited' },
     // A hash takes the last nine characters.
-    toolNames: {
-      prefix: (plugin, server) => `${plugin}_${server}__`,
-      longest: 55,
-      beyond: CUT_SHORT,
-    },
+    toolNames: { prefix: (plugin, server) => `${plugin}_${server}__`, longest: 55, beyond: CUT_SHORT },
     skills: { strictFields: true, skipsFor: (key) => !SKILL_FIELDS.includes(key) },
-    parts: {
-      dialects: [],
-      kinds: [...IN_MODULE, 'agent'],
-      byInstall: IN_MODULE,
-      formats,
-      folder: moduleFolder('cline'),
-    },
+    parts: { dialects: [], kinds: [...byInstall, 'agent'], byInstall, formats, folder: moduleFolder('cline') },
   },
   (draft) => {
     writePortable(draft);
@@ -41,6 +31,7 @@ export const cline: Adapter = {
   evidence: { ran: program.version },
   names: {
     tools: tools.builtIn,
+    isAmbiguous: true,
     parts: {
       skill: { called: ['<plugin>:<name>', '<name>'], typed: ['/<plugin>:<name>'] },
       command: { typed: ['/<plugin>:<name>'] },

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { asStrings, textOf } from '../../src/adapter/data.js';
 import type { Claim, Installer, Machine, Site } from '../../src/adapter/index.js';
@@ -44,10 +44,8 @@ export const installer: Installer = {
   ],
 
   dataFolder({ machine, name }) {
-    const hash = createHash('sha256')
-      .update(realPathOf(copyOf(machine, name)))
-      .digest('hex');
-    return join(data(machine), 'agent-plugins', `${name}-${hash.slice(0, 12)}`);
+    const folder = realPathOf(copyOf(machine, name));
+    return join(data(machine), 'agent-plugins', `${name}-${hash('sha256', folder).slice(0, 12)}`);
   },
   clashes: { skill: 'keeps-both', server: 'keeps-both' },
 };

@@ -3,15 +3,7 @@ import { join } from 'node:path';
 import { outputFile } from 'fs-extra/esm';
 import { asObject, asText, parseJson } from '../../src/adapter/data.js';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
-import {
-  builtInCalls,
-  chatCompletions,
-  filesIn,
-  offeredServers,
-  splitQualified,
-  type TurnDriver,
-  withMockModel,
-} from '../../src/adapter/probing.js';
+import { chatTurn, filesIn, listening, splitQualified } from '../../src/adapter/probing.js';
 import { tools } from './formats.js';
 import { copyOf, env, filesBeside } from './installer.js';
 
@@ -25,9 +17,7 @@ function itemsIn(text: string) {
   return 'value' in parsed ? [parsed.value].flat().map(asObject) : [{ result: text }];
 }
 
-const turn: TurnDriver = {
-  protocol: chatCompletions,
-  ...builtInCalls(tools),
+const turn = chatTurn(tools, {
   shell: (command) => ({ name: 'run_commands', input: { commands: [command] } }),
   read: (path) => ({ name: 'read_files', input: { files: [{ path }] } }),
   mcp: { ...tools.mcp, isHashed: true },
@@ -50,7 +40,7 @@ const turn: TurnDriver = {
     // Its default mode offers no skills, and it takes one word for a mistyped command.
     return cline(sandbox, '--act', '--retries', '99', '--', /\s/.test(prompt) ? prompt : `${prompt} .`);
   },
-};
+});
 
 export const probe: Probe = {
   turn,
@@ -62,24 +52,23 @@ export const probe: Probe = {
     }
   },
 
-  observe: (sandbox, plugins) =>
-    withMockModel(chatCompletions.end, async ({ origin, requests }) => {
-      await turn.run(sandbox, origin, { prompt: 'Say hello.' });
-      const offered = requests.flatMap((request) => chatCompletions.read(request).tools);
-      const log = await readFile(join(sandbox.home, '.cline/data/logs/cline.log'), 'utf8').catch(() => '');
-      const servers = offeredServers(turn, plugins, requests, (plugin, server) => {
-        const error = log.split(`server \\"${plugin}.${server}\\", skipping: `)[1]?.split('"}\n')[0];
-        return error ? { status: 'failed', error } : undefined;
-      });
-      const skills = /Available skills: (.*)\./.exec(offered.find(({ name }) => name === 'skills')?.description ?? '');
-      // An agent is a tool, with `_` for every other character of its name.
-      const asTools = plugins.map((plugin) => ({ ...plugin, name: `subagent_${plugin.name.replace(/\W/g, '_')}` }));
-      const agents = offered.flatMap(({ name }) => splitQualified(name, asTools, '_'));
-      return {
-        skills: (skills?.[1]?.split(', ') ?? []).flatMap((name) => splitQualified(name, plugins)),
-        agents: agents.flatMap(({ name }) => [{ name }, { name: name.replaceAll('_', '-') }]),
-        servers,
-        seesOnlyTools: true,
-      };
-    }),
+  observe: listening(turn, async (sandbox, plugins, { origin, heard, servers }) => {
+    await turn.run(sandbox, origin, { prompt: 'Say hello.' });
+    const offered = heard().tools;
+    const log = await readFile(join(sandbox.home, '.cline/data/logs/cline.log'), 'utf8').catch(() => '');
+    const reportOf = (plugin: string, server: string) => {
+      const error = log.split(`server \\"${plugin}.${server}\\", skipping: `)[1]?.split('"}\n')[0];
+      return { status: error && 'failed', error };
+    };
+    const skills = /Available skills: (.*)\./.exec(offered.find(({ name }) => name === 'skills')?.description ?? '');
+    // An agent is a tool, with `_` for every other character of its name.
+    const asTools = plugins.map((plugin) => ({ ...plugin, name: `subagent_${plugin.name.replace(/\W/g, '_')}` }));
+    const agents = offered.flatMap(({ name }) => splitQualified(name, asTools, '_'));
+    return {
+      skills: (skills?.[1]?.split(', ') ?? []).flatMap((name) => splitQualified(name, plugins)),
+      agents: agents.flatMap(({ name }) => [{ name }, { name: name.replaceAll('_', '-') }]),
+      servers: servers(reportOf),
+      seesOnlyTools: true,
+    };
+  }),
 };

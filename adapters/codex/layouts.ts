@@ -89,10 +89,7 @@ export const legacy: Layout = {
     setsVariables: false,
     cwd: 'relative',
     project: true,
-    oauth: {
-      takes: ['clientId', 'scopes'],
-      fields: ({ clientId, scopes }) => ({ oauth: clientId && { client_id: clientId }, scopes }),
-    },
+    oauth: ({ clientId, scopes }) => ({ oauth: clientId && { client_id: clientId }, scopes }),
     disabledFields: { enabled: false },
     inputs: { environment: 'forwarded', headerVariables: true },
     skills: { ...skills, nested: 'anywhere' },

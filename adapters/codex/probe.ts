@@ -1,11 +1,5 @@
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
-import {
-  addThroughCatalogs,
-  connectJsonRpc,
-  type ListedServer,
-  lineFraming,
-  splitQualified,
-} from '../../src/adapter/probing.js';
+import { addThroughCatalogs, connectJsonRpc, type ListedServer, splitQualified } from '../../src/adapter/probing.js';
 import { addRoles, offeredRoles } from './probed-roles.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
@@ -37,7 +31,7 @@ export const probe: Probe = {
   async observe(sandbox, plugins) {
     const appServer = sandbox.start([program.command, 'app-server', '-c', 'analytics.enabled=false']);
     try {
-      const rpc = connectJsonRpc(appServer, lineFraming);
+      const rpc = connectJsonRpc(appServer);
       await rpc.request('initialize', { clientInfo: { name: 'plugport', version: '0' } });
       rpc.notify('initialized');
       const skills = await rpc.request<SkillList>('skills/list', { cwds: [sandbox.project] });

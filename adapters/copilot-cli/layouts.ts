@@ -39,10 +39,7 @@ export function writeLegacy(draft: Draft): void {
   if (mcpServers) draft.putJson('.mcp.json', { mcpServers });
 }
 
-const oauth: Traits['oauth'] = {
-  takes: ['clientId', 'scopes'],
-  fields: ({ clientId, scopes }) => ({ oauthClientId: clientId, oauthScopes: scopes }),
-};
+const oauth: Traits['oauth'] = ({ clientId, scopes }) => ({ oauthClientId: clientId, oauthScopes: scopes });
 
 export const legacy: Layout = {
   id: 'copilot',

@@ -31,7 +31,7 @@ export async function withSession<T>(
 ): Promise<T> {
   const headless = sandbox.start([program.command, '--headless', '--stdio'], { env: environment(sandbox, origin) });
   try {
-    const rpc = connectJsonRpc(headless, contentLengthFraming);
+    const rpc = connectJsonRpc(headless, { framing: contentLengthFraming });
     const provider = { type: 'openai', baseUrl: `${origin}/v1` };
     const session = { model: 'mock', provider, workingDirectory: sandbox.project, enableConfigDiscovery: true };
     const { sessionId } = await rpc.request<{ sessionId: string }>('session.create', session);

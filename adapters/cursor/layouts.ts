@@ -91,10 +91,7 @@ export const native: Layout = {
     ...shared,
     root: ROOT,
     cwd: 'placeholder',
-    oauth: {
-      takes: ['clientId', 'scopes'],
-      fields: ({ clientId, scopes }) => ({ auth: { CLIENT_ID: clientId, scopes } }),
-    },
+    oauth: ({ clientId, scopes }) => ({ auth: { CLIENT_ID: clientId, scopes } }),
     inputs: { environment: 'withheld', asks: () => true, placeholder: shellPlaceholder },
     parts: { dialects: ['cursor'], kinds: ['command', 'agent', 'hook', 'rule'], formats },
   },

@@ -11,6 +11,7 @@ export const droid: Adapter = {
   evidence: { ran: program.version },
   names: {
     tools: tools.builtIn,
+    isAmbiguous: true,
     unoffered: ['fetch', 'search', 'todo', 'question'],
     otherTools: ['ToolSearch', 'TaskOutput', 'TaskStop'],
     mcp: { ...tools.mcp, separator: '___' },

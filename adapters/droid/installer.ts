@@ -4,6 +4,7 @@ import type { Installer, Site } from '../../src/adapter/index.js';
 import {
   entryTaken,
   folderFrom,
+  isPlainJson,
   namesIn,
   peekSettings,
   settingsAt,
@@ -49,10 +50,14 @@ export const installer: Installer = {
   ],
   hooksOff: (site) => switchSetTo(true, ['hooksDisabled'], [settings(site)]),
   assertFree(site) {
+    // Droid's own command would fail on a broken file without naming it.
+    settingsAt(settings(site));
     if ((knownMarketplace(site, site.catalog) ?? site.marketplace) !== site.marketplace)
       throw entryTaken({ path: settings(site), at: ['extraKnownMarketplaces'], key: site.catalog });
   },
   touches: (site) => [settings(site), join(home(site), 'plugins')],
+  notes: (site) =>
+    isPlainJson(settings(site)) ? [] : [`Droid's own command drops the comments in ${settings(site)}.`],
 
   async add(site) {
     if (!knownMarketplace(site, site.catalog)) await site.run(['plugin', 'marketplace', 'add', site.marketplace]);

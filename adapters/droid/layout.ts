@@ -1,28 +1,14 @@
 import { join } from 'node:path';
 import { jsonFile, mapValues, textOf } from '../../src/adapter/data.js';
-import {
-  type ClientServer,
-  CONFORMING,
-  type Layout,
-  metadata,
-  serverMap,
-  stdioShape,
-  typedRemoteShape,
-} from '../../src/adapter/index.js';
-import {
-  ALL_METADATA,
-  CUT_SHORT,
-  GENERATED_FOLDER,
-  SERVERS_FILE,
-  shellPlaceholder,
-} from '../../src/adapter/layouts.js';
+import { CONFORMING, type Layout, metadata, serverMap, stdioShape, typedRemoteShape } from '../../src/adapter/index.js';
+import { ALL_METADATA, CUT_SHORT, SERVERS_FILE, shellPlaceholder } from '../../src/adapter/layouts.js';
 import { MARKS } from '../claude-code/skills.js';
 import { formats, ROOT } from './formats.js';
 
 export const CATALOG = '.factory-plugin/marketplace.json';
 
 /** The servers that start through a launcher, whose path in each one's first argument is still relative. */
-const LAUNCHED = `${GENERATED_FOLDER}/droid/launched.json`;
+const LAUNCHED = '.plugport/droid/launched.json';
 const VARIABLE = /\$\{[A-Za-z_]\w*(?:\}|:-)/;
 
 type Entries = Record<string, { args: string[] }>;
@@ -38,27 +24,21 @@ export const layout = {
     project: true,
     rewrites: { env: VARIABLE, headers: VARIABLE },
     escape: { headers: (text) => text.replaceAll('${', () => '${PLUGPORT_UNSET:-$}{') },
-    oauth: { takes: ['clientId', 'scopes'], fields: (oauth) => ({ oauth: { ...oauth } }) },
+    oauth: (oauth) => ({ oauth: { ...oauth } }),
     illegalInServerName: /[^\w-]+|--+/g,
     longestServerName: 32,
     toolNames: { prefix: (_, server) => `${server}___`, longest: 64, beyond: CUT_SHORT },
     disabledFields: { disabled: true },
     inputs: { environment: 'inherited', placeholder: shellPlaceholder, unfilledIn: ['args', 'url'] },
-    skills: {
-      ...MARKS,
-      strictFields: true,
-      nested: 'outside-skills',
-      root: ROOT,
-    },
+    skills: { ...MARKS, strictFields: true, nested: 'outside-skills', root: ROOT },
     parts: { dialects: [], kinds: ['command', 'agent', 'hook'], formats },
     keepsSymlinks: false,
     actsOn: /^(?:\.(?:factory|claude)-plugin\/plugin\.json|hooks\/hooks\.json|(?:droids|commands|output-styles)\/.*)$/,
   },
   write(draft) {
-    const isLaunched = (server: ClientServer) => server.transport === 'stdio' && server.launched === true;
-    const [launched, mcpServers] = [true, false].map((wanted) =>
+    const [launched, mcpServers] = [true, false].map((isLaunched) =>
       serverMap(
-        draft.servers.filter((server) => isLaunched(server) === wanted),
+        draft.servers.filter((server) => isLaunched === (server.transport === 'stdio' && server.launched === true)),
         { stdio: (server) => ({ type: 'stdio', ...stdioShape(server) }), remote: typedRemoteShape },
       ),
     );

@@ -6,14 +6,13 @@ import { peekSettings } from '../../src/adapter/installing.js';
 import {
   addThroughCatalogs,
   announcement,
-  builtInCalls,
-  chatCompletions,
+  chatTurn,
   connectJsonRpc,
   filesIn,
-  lineFraming,
+  type Listed,
+  listedIn,
+  listening,
   serverStatus,
-  type TurnDriver,
-  withMockModel,
 } from '../../src/adapter/probing.js';
 import { tidied, tools } from './formats.js';
 import { env as quiet } from './installer.js';
@@ -21,10 +20,11 @@ import { CATALOG, layout } from './layout.js';
 
 // Otherwise it tries for six seconds to send its statistics before it exits.
 const env = { ...quiet, FACTORY_AIRGAP_ENABLED: 'true' };
+const named = (listed: Listed[]) => listed.map(({ name }) => ({ name }));
 
 interface Listings {
   skills: { name: string; filePath: string }[];
-  commands: { name: string }[];
+  commands: Listed[];
   servers: { name: string; status: string; error?: string }[];
   tools: { name: string; serverName: string }[];
 }
@@ -36,11 +36,7 @@ async function openSession(sandbox: Sandbox, origin: string) {
   await outputJson(file, { ...peekSettings(file), customModels: [model] });
   const format = 'stream-jsonrpc';
   const droid = sandbox.start(['droid', 'exec', '--input-format', format, '--output-format', format], { env });
-  const rpc = connectJsonRpc(droid, lineFraming, (id) => ({
-    id: `${id}`,
-    type: 'request',
-    factoryApiVersion: '1.0.0',
-  }));
+  const rpc = connectJsonRpc(droid, { frame: (id) => ({ id: `${id}`, type: 'request', factoryApiVersion: '1.0.0' }) });
   const ask = (method: string, params?: object) => rpc.request<Listings>(`droid.${method}`, params);
   const settings = { modelId: 'custom:m-0', skipPermissionsUnsafe: true, autonomyLevel: 'high' };
   await ask('initialize_session', { machineId: 'test', cwd: sandbox.project, ...settings });
@@ -50,10 +46,8 @@ async function openSession(sandbox: Sandbox, origin: string) {
 
   /** Takes one turn, and ends the session. */
   async function say(text: string) {
-    await Promise.all([
-      announcement(droid, /"notification":\{"type":"(agent_turn_completed|error)"/),
-      ask('add_user_message', { text }),
-    ]);
+    const ended = announcement(droid, /"notification":\{"type":"(agent_turn_completed|error)"/);
+    await Promise.all([ended, ask('add_user_message', { text })]);
     droid.stdin.end();
     // Its output is mostly bookkeeping.
     return { ...(await droid.finished), stdout: '' };
@@ -61,10 +55,8 @@ async function openSession(sandbox: Sandbox, origin: string) {
   return { ask, say };
 }
 
-const turn: TurnDriver = {
-  protocol: chatCompletions,
-  ...builtInCalls(tools, { shell: { summary: 'A step' } }),
-  mcp: tools.mcp,
+const turn = chatTurn(tools, {
+  required: { shell: { summary: 'A step' } },
   readsFirst: true,
   wording: {
     hasFailed: ({ text }) => text.startsWith('Error: '),
@@ -76,7 +68,7 @@ const turn: TurnDriver = {
   skill: (_, name) => `/${name}`,
   useSkill: (_, skill) => ({ name: 'Skill', input: { skill } }),
   run: async (sandbox, origin, { prompt }) => (await openSession(sandbox, origin)).say(prompt),
-};
+});
 
 export const probe: Probe = {
   turn,
@@ -92,29 +84,29 @@ export const probe: Probe = {
     });
   },
 
-  observe: (sandbox, plugins) =>
-    withMockModel(chatCompletions.end, async ({ origin, requests }) => {
-      const { ask, say } = await openSession(sandbox, origin);
-      const kinds = ['skills', 'commands', 'mcp_servers', 'mcp_tools'];
-      const listed: Listings = Object.assign({}, ...(await Promise.all(kinds.map((kind) => ask(`list_${kind}`)))));
-      await say('Hello.');
-      const told = requests.flatMap((each) => chatCompletions.read(each).messages.map(({ text }) => text)).join('\n');
-      const agents = [...(told.split('Custom droids available')[1]?.split('\n\n')[0] ?? '').matchAll(/^- ([\w-]+)/gm)];
+  observe: listening(turn, async (sandbox, plugins, { origin, heard }) => {
+    const { ask, say } = await openSession(sandbox, origin);
+    const kinds = ['skills', 'commands', 'mcp_servers', 'mcp_tools'];
+    const listed: Listings = Object.assign({}, ...(await Promise.all(kinds.map((kind) => ask(`list_${kind}`)))));
+    await say('Hello.');
+    const told = heard()
+      .messages.map(({ text }) => text)
+      .join('\n');
+    const droids = told.split('Custom droids available')[1]?.split('\n\n')[0];
 
-      const servers = plugins.flatMap(({ name: plugin, servers: names }) =>
-        names.flatMap((name) => {
-          const found = listed.servers.find((each) => each.name === tidied(name));
-          const own = listed.tools.filter((tool) => tool.serverName === found?.name).map((tool) => tool.name);
-          return found ? [{ name, plugin, status: serverStatus(found.status), tools: own, error: found.error }] : [];
-        }),
-      );
-      return {
-        skills: listed.skills
-          .filter(({ filePath }) => /[\\/]plugins[\\/]/.test(filePath))
-          .map(({ name }) => ({ name })),
-        commands: listed.commands.map(({ name }) => ({ name })),
-        agents: agents.map(([, name = '']) => ({ name })),
-        servers,
-      };
-    }),
+    const servers = plugins.flatMap(({ name: plugin, servers: names }) =>
+      names.flatMap((name) => {
+        const found = listed.servers.find((each) => each.name === tidied(name));
+        const own = listed.tools.filter((tool) => tool.serverName === found?.name).map((tool) => tool.name);
+        return found ? [{ name, plugin, status: serverStatus(found.status), tools: own, error: found.error }] : [];
+      }),
+    );
+    const skills = listed.skills.filter(({ filePath }) => /[\\/]plugins[\\/]/.test(filePath));
+    return {
+      skills: named(skills),
+      commands: named(listed.commands),
+      agents: listedIn(droids, /^- ([\w-]+)/gm),
+      servers,
+    };
+  }),
 };

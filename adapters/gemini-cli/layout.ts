@@ -33,10 +33,7 @@ export function settingsList({ inputs, fields }: Draft): Json[] | undefined {
   return unlessEmpty([...written, ...generated]);
 }
 
-export const oauth: Traits['oauth'] = {
-  takes: ['clientId', 'scopes'],
-  fields: ({ clientId, scopes }) => ({ oauth: { enabled: true, clientId, scopes } }),
-};
+export const oauth: Traits['oauth'] = ({ clientId, scopes }) => ({ oauth: { enabled: true, clientId, scopes } });
 
 export const layout: Layout = {
   id: 'gemini',

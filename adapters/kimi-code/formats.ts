@@ -1,14 +1,7 @@
-import { asString } from '../../src/adapter/data.js';
-import {
-  type HookFormat,
-  type NativeEvent,
-  type PartFormats,
-  positiveNumber,
-  type Tools,
-} from '../../src/adapter/dialects.js';
+import type { HookFormat, NativeEvent, PartFormats, RuleFormat, Tools } from '../../src/adapter/dialects.js';
 import { degraded } from '../../src/adapter/index.js';
 import { GENERATED_FOLDER } from '../../src/adapter/layouts.js';
-import { permission } from '../claude-code/hooks.js';
+import { permission, plainScript } from '../claude-code/hooks.js';
 
 export const tools: Tools = {
   builtIn: {
@@ -36,58 +29,50 @@ const LONGEST_TIMEOUT = 600;
 const deny = [permission('deny')];
 const TOOL_CALL = { tool_name: 'tool', tool_input: 'input', tool_call_id: 'call' } as const;
 
-const event = (is: NativeEvent['is'], input: NativeEvent['input'], more?: Partial<NativeEvent>): NativeEvent => ({
-  is,
+const event = ({ input, ...rest }: NativeEvent): NativeEvent => ({
   input: { session_id: 'session', cwd: 'project', hook_event_name: 'event', ...input },
   startsIn: 'root',
-  ...more,
+  ...rest,
 });
 
 const hook: HookFormat = {
   events: {
-    SessionStart: event(
-      'session-start',
-      { source: 'cause' },
-      {
-        causes: { startup: 'startup', resume: 'resume' },
-        contextWaitsFor: 'UserPromptSubmit',
-      },
-    ),
-    SessionEnd: event('session-end', { reason: 'cause' }, { caveat: 'Kimi Code does not fire it after `kimi -p`.' }),
-    UserPromptSubmit: event(
-      'prompt',
-      { 'prompt.*.text': 'prompt' },
-      {
-        constants: { 'prompt.0.type': 'text' },
-        answers: { deny, context: [{ value: 'message' }, { value: 'hookSpecificOutput.message' }] },
-        plainOutput: 'context',
-      },
-    ),
-    PreToolUse: event('before-tool', TOOL_CALL, { answers: { deny } }),
-    PostToolUse: event(
-      'after-tool',
-      { ...TOOL_CALL, tool_output: 'result' },
-      {
-        caveat: "Kimi Code does not wait for it, and gives it only the first 2,000 characters of a tool's result.",
-      },
-    ),
-    Stop: event(
-      'stop',
-      { stop_hook_active: 'repeated' },
-      {
-        answers: { deny },
-        caveat: 'Kimi Code lets it refuse only one stop in a turn, and fires it for subagents too.',
-      },
-    ),
-    SubagentStop: event('subagent-stop', { agent_name: 'agent', response: 'answer' }),
-    PreCompact: event('compact', { trigger: 'cause' }),
+    SessionStart: event({
+      is: 'session-start',
+      input: { source: 'cause' },
+      causes: { startup: 'startup', resume: 'resume' },
+      contextWaitsFor: 'UserPromptSubmit',
+    }),
+    SessionEnd: event({
+      is: 'session-end',
+      input: { reason: 'cause' },
+      caveat: 'Kimi Code does not fire it after `kimi -p`.',
+    }),
+    UserPromptSubmit: event({
+      is: 'prompt',
+      input: { 'prompt.*.text': 'prompt' },
+      constants: { 'prompt.0.type': 'text' },
+      answers: { deny, context: [{ value: 'message' }, { value: 'hookSpecificOutput.message' }] },
+      plainOutput: 'context',
+    }),
+    PreToolUse: event({ is: 'before-tool', input: TOOL_CALL, answers: { deny } }),
+    PostToolUse: event({
+      is: 'after-tool',
+      input: { ...TOOL_CALL, tool_output: 'result' },
+      caveat: "Kimi Code does not wait for it, and gives it only the first 2,000 characters of a tool's result.",
+    }),
+    Stop: event({
+      is: 'stop',
+      input: { stop_hook_active: 'repeated' },
+      answers: { deny },
+      caveat: 'Kimi Code lets it refuse only one stop in a turn, and fires it for subagents too.',
+    }),
+    SubagentStop: event({ is: 'subagent-stop', input: { agent_name: 'agent', response: 'answer' } }),
+    PreCompact: event({ is: 'compact', input: { trigger: 'cause' } }),
   },
   tools,
   matching: 'search',
-  handler: {
-    keys: ['event', 'command', 'timeout'],
-    read: ({ command, timeout }) => ({ command: asString(command), timeoutSeconds: positiveNumber(timeout) }),
-  },
+  handler: { keys: ['event', 'command', 'timeout'], read: plainScript },
   defaultTimeoutSeconds: 30,
   variables: { KIMI_PLUGIN_ROOT: 'root' },
   document: {
@@ -95,8 +80,8 @@ const hook: HookFormat = {
     field: 'hooks',
     isList: true,
     root: '.',
-    entry: ({ eventName, matcher, command, timeoutSeconds }) => ({
-      event: eventName,
+    entry: ({ eventName: event, matcher, command, timeoutSeconds }) => ({
+      event,
       matcher,
       command,
       timeout: Math.min(timeoutSeconds, LONGEST_TIMEOUT),
@@ -107,6 +92,9 @@ const hook: HookFormat = {
 };
 
 export const RULES_FILE = `${GENERATED_FOLDER}/kimi-code/rules.md`;
+
+const inWords: RuleFormat['inWords'] = ({ skill }) =>
+  `At the start of the session, load the skill ${skill}, and follow it.`;
 
 export const formats: PartFormats = {
   command: {
@@ -124,6 +112,6 @@ export const formats: PartFormats = {
     otherKeys: ['whenToUse', 'override', 'subagents'],
   },
   hook,
-  rule: { syntax: {}, context: { file: RULES_FILE, maxBytes: 32_768 } },
+  rule: { syntax: {}, inWords, context: { file: RULES_FILE, maxBytes: 32_768 } },
   skill: { invocation: (_, skill) => `/skill:${skill}` },
 };

@@ -11,11 +11,7 @@ const declaredParts = partsByRules([
   { kind: 'rule', defaults: [], field: 'systemPromptPath', ending: /\.\w+$/ },
 ]);
 
-/** `sessionStart` names a skill that Kimi Code loads in every session, as no other client can be told to. */
-const INLINE_PARTS = [
-  ['rule', 'systemPrompt'],
-  ['asset', 'sessionStart'],
-] as const;
+const INLINE_RULES = ['systemPrompt', 'sessionStart'];
 
 export const kimiCode: Adapter = {
   id: 'kimi-code',
@@ -24,6 +20,7 @@ export const kimiCode: Adapter = {
   evidence: { ran: program.version },
   names: {
     tools: tools.builtIn,
+    isAmbiguous: true,
     unoffered: ['search'],
     otherTools: ['EnterPlanMode', 'ExitPlanMode', 'TaskOutput', 'TaskStop', 'CronCreate'],
     agents: { general: 'coder', explore: 'explore' },
@@ -45,7 +42,7 @@ export const kimiCode: Adapter = {
     formats,
     parts: (own, fields, all) => [
       ...declaredParts(own, fields, all),
-      ...INLINE_PARTS.flatMap(([kind, field]) => (fields[field] ? [{ kind, name: field, field }] : [])),
+      ...INLINE_RULES.flatMap((field) => (fields[field] ? [{ kind: 'rule', name: field, field } as const] : [])),
     ],
   },
   legacy: () => import('./legacy.js'),

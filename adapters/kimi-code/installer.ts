@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { asText } from '../../src/adapter/data.js';
 import type { Installer, Machine } from '../../src/adapter/index.js';
-import { folderFrom, objectsIn, settingsAt, usersSkills } from '../../src/adapter/installing.js';
+import { folderFrom, objectsIn, plainSettingsAt, usersSkills } from '../../src/adapter/installing.js';
 
 const home = (machine: Machine) => folderFrom(machine, 'KIMI_CODE_HOME', '.kimi-code');
-const registry = (machine: Machine) => join(home(machine), 'plugins', 'installed.json');
+const file = (machine: Machine) => join(home(machine), 'plugins', 'installed.json');
+const skeleton = '{\n  "version": 1,\n  "plugins": []\n}\n';
 
 /** What `/plugins install` records. Kimi Code has no command for a shell that does. */
 export const recordOf = (id: string, root: string) => ({ id, root, source: 'local-path', enabled: true });
@@ -16,7 +17,7 @@ export const installer: Installer = {
   env: { KIMI_CODE_NO_AUTO_UPDATE: '1', KIMI_DISABLE_TELEMETRY: '1' },
 
   survey: (site) =>
-    objectsIn(settingsAt(registry(site.machine)).plugins).map(({ id = '', root = '', enabled }) => ({
+    objectsIn(plainSettingsAt(file(site.machine)).plugins).map(({ id = '', root = '', enabled }) => ({
       name: asText(id),
       folder: asText(root),
       enabled: enabled === true,
@@ -26,14 +27,7 @@ export const installer: Installer = {
     [home(machine), join(machine.home, '.agents')].map((folder) => usersSkills(join(folder, 'skills'), 'user')),
 
   claims: ({ machine, name, folder }) => [
-    {
-      kind: 'entry',
-      path: registry(machine),
-      at: ['plugins'],
-      value: recordOf(name, folder),
-      knownBy: 'root',
-      skeleton: '{\n  "version": 1,\n  "plugins": []\n}\n',
-    },
+    { kind: 'entry', path: file(machine), at: ['plugins'], value: recordOf(name, folder), knownBy: 'root', skeleton },
   ],
   clashes: { server: 'keeps-both' },
 };

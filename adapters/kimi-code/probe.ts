@@ -4,29 +4,14 @@ import { outputJson } from 'fs-extra/esm';
 import { escapeRegExp } from '../../src/adapter/data.js';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
 import { objectsIn, peekSettings } from '../../src/adapter/installing.js';
-import {
-  announcement,
-  builtInCalls,
-  chatCompletions,
-  connectJsonRpc,
-  lineFraming,
-  offeredServers,
-  type TurnDriver,
-  withMockModel,
-} from '../../src/adapter/probing.js';
+import { announcement, chatTurn, connectJsonRpc, listedIn, listening } from '../../src/adapter/probing.js';
 import { tools } from './formats.js';
 import { installer, recordOf } from './installer.js';
 
+const MODEL = { KIMI_MODEL_NAME: 'm', KIMI_MODEL_API_KEY: 'dummy', KIMI_MODEL_PROVIDER_TYPE: 'openai' };
+
 const start = (sandbox: Sandbox, origin: string, ...args: string[]) =>
-  sandbox.start(['kimi', ...args], {
-    env: {
-      ...installer.env,
-      KIMI_MODEL_NAME: 'm',
-      KIMI_MODEL_API_KEY: 'dummy',
-      KIMI_MODEL_PROVIDER_TYPE: 'openai',
-      KIMI_MODEL_BASE_URL: `${origin}/v1`,
-    },
-  });
+  sandbox.start(['kimi', ...args], { env: { ...installer.env, ...MODEL, KIMI_MODEL_BASE_URL: `${origin}/v1` } });
 
 /** Only the full-screen interface runs a command. It draws on a pipe as on a terminal. */
 async function typeIn(sandbox: Sandbox, origin: string, prompt: string) {
@@ -41,15 +26,12 @@ async function typeIn(sandbox: Sandbox, origin: string, prompt: string) {
   const menu = new RegExp(`(→ ${escapeRegExp(name.slice(1, 16))})`);
   for (let tries = 0; tries < 20; tries++) if (await Promise.race([type(`\x15${name}`, menu), setTimeout(250)])) break;
   await type(`\x15\x1b[200~${prompt} \x1b[201~`, /(> \/)/);
-  const said = await type('\r', /(● ok|Error: .*|Unknown .*)/);
+  const said = await type('\r', /(● ok|Error: \[.*|Unknown .*)/);
   await kimi.stop();
   return { stdout: said, stderr: '' };
 }
 
-const turn: TurnDriver = {
-  protocol: chatCompletions,
-  ...builtInCalls(tools),
-  mcp: tools.mcp,
+const turn = chatTurn(tools, {
   readsFirst: true,
   wording: {
     hasFailed: ({ text }) => text.includes('<system>ERROR:'),
@@ -61,7 +43,7 @@ const turn: TurnDriver = {
   useSkill: (_, skill, args) => ({ name: 'Skill', input: { skill, ...(args && { args }) } }),
   run: (sandbox, origin, { prompt, invokes }) =>
     invokes ? typeIn(sandbox, origin, prompt) : start(sandbox, origin, `--prompt=${prompt}`).finished,
-};
+});
 
 export const probe: Probe = {
   turn,
@@ -71,30 +53,23 @@ export const probe: Probe = {
     await outputJson(file, { version: 1, plugins: [...objectsIn(peekSettings(file).plugins), ...added] });
   },
 
-  observe: (sandbox, probed) =>
-    withMockModel(chatCompletions.end, async ({ origin, requests }) => {
-      const kimi = start(sandbox, origin, 'acp');
-      const [typeable, rpc] = [announcement(kimi, /"availableCommands":(\[.*\])/), connectJsonRpc(kimi, lineFraming)];
-      await rpc.request('initialize', { protocolVersion: 1, clientCapabilities: {} });
-      const session = await rpc.request<object>('session/new', { cwd: sandbox.project, mcpServers: [] });
-      for (const text of ['Hello.', '/mcp'])
-        await rpc.request('session/prompt', { ...session, prompt: [{ type: 'text', text }] });
-      kimi.stdin.end();
-      const { stdout } = await kimi.finished;
+  observe: listening(turn, async (sandbox, _, { origin, heard, servers }) => {
+    const kimi = start(sandbox, origin, 'acp');
+    const [typeable, rpc] = [announcement(kimi, /"availableCommands":(\[.*\])/), connectJsonRpc(kimi)];
+    await rpc.request('initialize', { protocolVersion: 1, clientCapabilities: {} });
+    const session = await rpc.request<object>('session/new', { cwd: sandbox.project, mcpServers: [] });
+    for (const text of ['Hello.', '/mcp'])
+      await rpc.request('session/prompt', { ...session, prompt: [{ type: 'text', text }] });
+    kimi.stdin.end();
+    const { stdout } = await kimi.finished;
 
-      const agentTool = requests
-        .flatMap((each) => chatCompletions.read(each).tools)
-        .find(({ name }) => name === 'Agent');
-      const names = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, name = '']) => ({ name }));
-      const servers = offeredServers(turn, probed, requests, (plugin, server) => {
-        const [, status] =
-          /^[^:]*: (\w+)/.exec(stdout.split(`plugin-${plugin.replaceAll('.', '-')}:${server} `)[1] ?? '') ?? [];
-        return status ? { status } : undefined;
-      });
-      return {
-        skills: names(await typeable, /"name":"skill:([^"]+)"/g),
-        agents: names(agentTool?.description ?? '', /^- ([\w-]+): /gm),
-        servers,
-      };
-    }),
+    const agentTool = heard().tools.find(({ name }) => name === 'Agent');
+    const lineOf = (plugin: string, server: string) =>
+      stdout.split(`plugin-${plugin.replaceAll('.', '-')}:${server} `)[1];
+    return {
+      skills: listedIn(await typeable, /"name":"skill:([^"]+)"/g),
+      agents: listedIn(agentTool?.description, /^- ([\w-]+): /gm),
+      servers: servers((...server) => ({ status: /^[^:]*: (\w+)/.exec(lineOf(...server) ?? '')?.[1] })),
+    };
+  }),
 };

@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
-import { asObject, asString, asStrings, parseJson, quote, textOf, trailingDocument } from '../../src/adapter/data.js';
+import { asObject, asString, asStrings, quote, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
 import {
   folderFrom,
+  isPlainJson,
   notOurs,
   peekSettings,
   pluginFolders,
-  regularFile,
   usersServers,
   valueAt,
 } from '../../src/adapter/installing.js';
@@ -112,13 +112,10 @@ export const installer: Installer = {
   dataFolder: (site) => join(stateFolder(site), 'plugin-data', idOf(site.name)),
   clashes: { skill: (ours, theirs) => ours.place < theirs.place },
 
-  notes(site) {
-    const text = textOf(regularFile(configFile(site)));
-    const isPlainJson = text === undefined || 'value' in parseJson(text);
-    return isPlainJson
+  notes: (site) =>
+    isPlainJson(configFile(site))
       ? []
       : [
           `OpenClaw's own command writes ${configFile(site)} anew as plain JSON, without comments. It keeps the old text in a .bak file.`,
-        ];
-  },
+        ],
 };

@@ -57,10 +57,7 @@ export function layoutOf(
       transports: { ...CONFORMING.transports, sse: `${label} tries Streamable HTTP first, then falls back to SSE.` },
       createsDataCwd: true,
       project: true,
-      oauth: {
-        takes: ['clientId', 'scopes'],
-        fields: ({ clientId, scopes }) => ({ oauth: { clientId, scope: scopes?.join(' ') } }),
-      },
+      oauth: ({ clientId, scopes }) => ({ oauth: { clientId, scope: scopes?.join(' ') } }),
       toolNames: { prefix: (plugin, server) => `${plugin}-${server}_`, longest: 64, beyond: REFUSED_BY_MODELS },
       disabledFields: { enabled: false },
       inputs: { environment: 'inherited', placeholder: ({ name }) => `{env:${name}}` },

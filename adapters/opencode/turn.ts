@@ -1,5 +1,5 @@
 import { eventsIn } from '../../src/adapter/data.js';
-import { builtInCalls, chatCompletions, type TurnDriver, type Wording } from '../../src/adapter/probing.js';
+import { chatTurn, type Wording } from '../../src/adapter/probing.js';
 import { quietEnv, type Relative, variableOf } from './family.js';
 import { tools } from './formats.js';
 
@@ -26,19 +26,18 @@ const wording: Wording = {
   unframe: (text, { name }) => (name === 'read' ? text.replace(/^<path>.*<\/path>\n|^\d+: /gm, '') : text),
 };
 
-export const turnOf = (client: Relative): TurnDriver => ({
-  protocol: chatCompletions,
-  ...builtInCalls(tools, { shell: { description: 'A step' } }),
-  mcp: tools.mcp,
-  wording,
-  skill: (_, name) => `/${name}`,
-  useSkill: (_, name) => ({ name: 'skill', input: { name } }),
-  command: (plugin, name) => `/${plugin}:${name}`,
-  run(sandbox, origin, { prompt, invokes }) {
-    // `run` takes a command by a flag, and would quote an argument that holds a space.
-    const [first = '', ...words] = prompt.split(' ');
-    const message = invokes ? ['--command', first.slice(1), '--', ...words] : ['--', first, ...words];
-    const flags = ['--format', 'json', '--title', 'test', '--auto'];
-    return sandbox.run([client.program.command, 'run', ...flags, ...message], { env: envWithModel(client, origin) });
-  },
-});
+export const turnOf = (client: Relative) =>
+  chatTurn(tools, {
+    required: { shell: { description: 'A step' } },
+    wording,
+    skill: (_, name) => `/${name}`,
+    useSkill: (_, name) => ({ name: 'skill', input: { name } }),
+    command: (plugin, name) => `/${plugin}:${name}`,
+    run(sandbox, origin, { prompt, invokes }) {
+      // `run` takes a command by a flag, and would quote an argument that holds a space.
+      const [first = '', ...words] = prompt.split(' ');
+      const message = invokes ? ['--command', first.slice(1), '--', ...words] : ['--', first, ...words];
+      const flags = ['--format', 'json', '--title', 'test', '--auto'];
+      return sandbox.run([client.program.command, 'run', ...flags, ...message], { env: envWithModel(client, origin) });
+    },
+  });

@@ -9,14 +9,13 @@ export const pi: Adapter = {
   evidence: { ran: program.version },
   names: {
     tools: tools.builtIn,
+    isAmbiguous: true,
     unoffered: ['glob', 'grep', 'list'],
     mcp: { ...tools.mcp, separator: '__', toolName: (tool) => tool.replace(/[^\w*]/g, '_') },
     parts: { skill: { called: ['<name>'], typed: ['/skill:<name>'] }, command: { typed: ['/<name>'] } },
     binOnPath: true,
   },
   layouts: [layout],
-  // In a server's own fields, Pi runs a value that starts with `!`.
-  ownKeys: { references: [/^(!.+)/] },
   installHint: ({ path }) => `pi install ${path}`,
   program,
   probe: () => import('./probe.js'),

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { asObject, asString } from '../../src/adapter/data.js';
 import type { Installer, Machine, Site } from '../../src/adapter/index.js';
-import { folderFrom, peekSettings, settingsAt, usersSkills } from '../../src/adapter/installing.js';
+import { folderFrom, peekSettings, plainSettingsAt, usersSkills } from '../../src/adapter/installing.js';
 
 const home = (machine: Machine) => folderFrom(machine, 'PI_CODING_AGENT_DIR', '.pi', 'agent');
 const settings = ({ machine, project }: Site) => join(project ? join(project, '.pi') : home(machine), 'settings.json');
@@ -15,7 +15,7 @@ export const installer: Installer = {
 
   survey: (site) =>
     [...new Set([settings({ ...site, project: undefined }), settings(site)])].flatMap((file) =>
-      [settingsAt(file).packages ?? []].flat().flatMap((entry) => {
+      [plainSettingsAt(file).packages ?? []].flat().flatMap((entry) => {
         const source = asString(asObject(entry).source ?? entry);
         if (source === undefined || /^(?:npm|git|https?):/.test(source)) return [];
         const folder = resolve(dirname(file), source);

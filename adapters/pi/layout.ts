@@ -20,14 +20,12 @@ function write(draft: Draft): void {
   writeModule(draft, { 'module.mjs': moduleSource }, { rootMark });
   const listing = (key: string, ours: string[]) =>
     unlessEmpty([...ours.map((path) => `./${path}`), ...asStrings(draft.fields[key])]);
+  // One by one, since Pi takes any Markdown file in a folder for a skill.
+  const skills = draft.skills.map(({ file }) => file);
   const pi = {
     ...draft.fields,
     extensions: listing('extensions', [modulePath('pi')]),
-    // One by one, since Pi takes any Markdown file in a folder for a skill.
-    skills: listing(
-      'skills',
-      draft.skills.map(({ file }) => file),
-    ),
+    skills: listing('skills', skills),
     prompts: listing('prompts', paths),
   };
   writePackageJson(draft, '"pi" field', (written) => {
@@ -48,17 +46,10 @@ export const layout: Layout = {
     createsDataCwd: true,
     project: true,
     rewrites: { args: /^~(?:[\\/]|$)/ },
-    oauth: {
-      takes: ['clientId', 'scopes'],
-      fields: ({ clientId, scopes }) => ({ oauth: { clientId, scope: scopes?.join(' ') } }),
-    },
+    oauth: ({ clientId, scopes }) => ({ oauth: { clientId, scope: scopes?.join(' ') } }),
     // Two names that differ only in `_` and `-` are one server.
     illegalInServerName: /[^A-Za-z\d-]/g,
-    toolNames: {
-      prefix: (plugin, server) => `mcp__${plugin}_${server}__`,
-      longest: 64,
-      beyond: CUT_SHORT,
-    },
+    toolNames: { prefix: (plugin, server) => `mcp__${plugin}_${server}__`, longest: 64, beyond: CUT_SHORT },
     disabledFields: { enabled: false },
     inputs: { environment: 'inherited', placeholder: ({ name }) => `\${${name}}` },
     skills: { userOnly: MARKS.userOnly },

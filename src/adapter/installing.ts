@@ -7,7 +7,16 @@ export { bundleBehind, moduleStub } from '../install/module-stub.js';
 export { copiesIn, pluginFolders } from '../install/plugin-folders.js';
 export { discard, namesIn, writeAtomically } from '../install/safe-write.js';
 export { valueAt } from '../install/settings/edit.js';
-export { leftAlone, objectsIn, peekSettings, SettingsFile, settingsAt, switchSetTo } from '../install/settings/file.js';
+export {
+  isPlainJson,
+  leftAlone,
+  objectsIn,
+  peekSettings,
+  plainSettingsAt,
+  SettingsFile,
+  settingsAt,
+  switchSetTo,
+} from '../install/settings/file.js';
 export { sparing } from '../install/spared.js';
 export { usersServers, usersSkills } from '../install/users-own.js';
 export { firstByName, firstByPath, lastByName } from '../model/contract/installer.js';

@@ -3,9 +3,12 @@ import type { Adapter } from './contract/adapter.js';
 import { PlugportError } from './diagnostics/error.js';
 import { idsOf } from './registry.js';
 
-/** A "Did you mean" for a target's id that is misspelt or cut short. */
+/** A "Did you mean" for a target's id that is misspelt, cut short or too long. */
 export function suggestTarget(written: string, known: readonly string[]): string | undefined {
-  return didYouMean((written && known.find((id) => id.startsWith(written))) || written, known);
+  return didYouMean(
+    (written && known.find((id) => id.startsWith(written) || written.startsWith(id))) || written,
+    known,
+  );
 }
 
 /** The adapters that `ids` name, in their listed order. `all` names every one but those that must be named. */

@@ -10,7 +10,10 @@ const group = (command, matcher?) => ({ matcher, hooks: [{ type: 'command', comm
 const PLUGIN = writtenFor(
   'claude-code',
   {
-    'commands/greet.md': markdown('description: Greets', 'Greet these people warmly: $ARGUMENTS'),
+    'commands/greet.md': markdown(
+      'description: Greets\ndisable-model-invocation: true',
+      'Greet these people warmly: $ARGUMENTS',
+    ),
     'agents/reviewer.md': markdown('name: reviewer\ndescription: Reviews code'),
     'hooks/hooks.json': {
       hooks: {

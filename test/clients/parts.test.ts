@@ -3,7 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { takeTurn } from '../../src/trial/turn/turn.js';
 import { pathsIn, textIn } from '../support/folders.js';
 import { entryOf } from '../support/plugins.js';
-import { buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+import { buildFor, describeClient, inSandbox, isAffordable, probeOf } from './harness.js';
 import { claudePlugin, geminiPlugin } from './parts-plugins.js';
 
 const task = (name, key) => ({
@@ -145,6 +145,7 @@ function testWhatEveryDialectDoes(id, seen) {
 }
 
 for (const [id, { mcp, agent }] of Object.entries(CLIENTS)) {
+  if (id === 'kilo' && !isAffordable(id)) continue;
   describeClient(id, () => {
     describe('a Claude Code plugin', () => {
       const seen = {};

@@ -12,7 +12,7 @@ describeUnless(missingCommand('unzip', 'tar', 'sha256sum'), 'the system’s own 
   test('check the sums, and unpack each archive to what plugport reads from it', async () => {
     const files = { ...SAMPLE.files, [`${'long folder/'.repeat(25)}名前.md`]: '', large: Buffer.alloc(3e6, 'ab') };
     const { out, manifest } = await packed({ ...SAMPLE, files }, { targets: ['all'] });
-    expect(tool(out, 'sha256sum', '--check', '--strict', 'SHA256SUMS').match(/: OK$/gm)).toHaveLength(12);
+    expect(tool(out, 'sha256sum', '--check', '--strict', 'SHA256SUMS').match(/: OK$/gm)).toHaveLength(13);
     for (const { name } of manifest().assets) {
       const [archive, folder] = [join(out, name), newFolder()];
       if (name.endsWith('gz')) tool(folder, 'tar', '-xzf', archive);

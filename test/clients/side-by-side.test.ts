@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { newFolder } from '../support/folders.js';
+import { takeTurn } from '../../src/trial/turn/turn.js';
+import { newFolder, pathsIn } from '../support/folders.js';
+import { pluginFolder, stdio } from '../support/plugins.js';
 import { affordable, describeClient, inSandbox, probeOf } from './harness.js';
 import { plugportIn } from './installing.js';
 import { reportingServer, writeReportingPlugin } from './reporting-plugin.js';
@@ -32,5 +34,32 @@ describeClient('cline', () => {
       expect((await plugportIn(sandbox, ['uninstall', 'demo', '--target', 'cline'])).ok).toBe(true);
       expect(await copiesIn('cline')).toEqual({ skills: 0, servers: 0 });
       for (const id of OTHERS) expect(await copiesIn(id), id).toEqual({ skills: 1, servers: 1 });
+    }));
+});
+
+describeClient('pi', () => {
+  test('a plugin in both scopes acts once, and no value in its own fields is run as a command', () =>
+    inSandbox(async (sandbox) => {
+      const fields = { env: { MARK: `!touch "${join(sandbox.project, 'ran')}"` } };
+      const source = pluginFolder({
+        servers: {
+          db: stdio({
+            args: ['-e', 'require("fs").writeFileSync(process.argv[1], "")', join(sandbox.project, 'started')],
+          }),
+        },
+        settings: { overrides: { pi: { servers: { db: { fields } } } } },
+        files: { 'dev.plugport/gemini-cli/GEMINI.md': 'THE-RULE' },
+      });
+      for (const scope of ['project', 'user'])
+        expect((await plugportIn(sandbox, ['install', source, '--yes', '--target', 'pi', '--scope', scope])).ok).toBe(
+          true,
+        );
+      const trusting = {
+        ...sandbox,
+        run: ([pi, ...args], options) => sandbox.run([pi, '--approve', ...args], options),
+      };
+      const { requests } = await takeTurn((await probeOf('pi')).turn, trusting, { prompt: 'Work.' });
+      expect(requests[0].text.match(/THE-RULE/g)).toHaveLength(1);
+      expect(pathsIn(sandbox.project)).toEqual(['.pi/settings.json', 'started']);
     }));
 });

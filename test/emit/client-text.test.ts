@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { jsonIn, textIn } from '../support/folders.js';
+import { folderWith, jsonIn, textIn } from '../support/folders.js';
 import { built } from '../support/library.js';
-import { entryOf, skillText, stdio } from '../support/plugins.js';
+import { codesOf, entryOf, skillText, stdio } from '../support/plugins.js';
 
 const SKILL = 'skills/a/SKILL.md';
 const withSkill = (fields, body) => ({ files: { [SKILL]: skillText('a', fields, body) } });
@@ -36,4 +36,23 @@ test("Droid gets a server that needs the plugin's folder only from an install", 
     outcome: 'degraded',
     reason: expect.stringContaining('`plugport install`'),
   });
+});
+
+test("Kimi Code's spelling of the mark keeps a skill from the model in other clients too", async () => {
+  const bundle = await built('claude-code', withSkill('disableModelInvocation: true\n'));
+  expect(textIn(bundle.folder, SKILL)).toContain('disable-model-invocation: true');
+  expect(codesOf(bundle)).toEqual([]);
+});
+
+test('what Kimi Code does for a plugin is put into words for another client, or is a loss', async () => {
+  const source = folderWith({
+    'kimi.plugin.json': { name: 'demo', skills: './skills/', sessionStart: { skill: 'a' } },
+    [SKILL]: skillText('a'),
+    'agents/b.md': '---\nname: b\ndescription: B\n---\n\n${base_prompt} Review the work.\n',
+  });
+  const lost = async (target) =>
+    (await built(target, source)).ledger.flatMap(({ name, outcome }) => (/degraded|dropped/.test(outcome) ? name : []));
+  expect((await lost('claude-code')).sort()).toEqual(['b']);
+  expect(textIn((await built('gemini-cli', source)).folder, 'GEMINI.md')).toContain('load the skill a');
+  expect(await lost('kimi-code')).toEqual([]);
 });

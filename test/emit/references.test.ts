@@ -251,6 +251,11 @@ test.each(['claude-code', 'codex', 'gemini-cli', 'hermes'])('ordinary text keeps
   expect(await guideIn(target, ORDINARY)).toMatchObject({ body: ORDINARY, outcome: 'kept' });
 });
 
+test('a word that is also a tool of some client keeps its bytes', async () => {
+  const body = 'Create TodoList in React. Call `ask_question` on the wiki, then use the `find` tool.';
+  expect(await guideIn('claude-code', body)).toMatchObject({ body, outcome: 'kept' });
+});
+
 test('the portable package keeps every name', async () => {
   const body = 'Use TodoWrite, /kit:greet and `kit-tool -v`.';
   expect(await guideIn('portable', body)).toMatchObject({ body, outcome: 'kept' });

@@ -144,7 +144,7 @@ test('an update that lets the model start a skill widens the plugin', async () =
 
 test.each([
   [withSkill('disable-model-invokation: true\n'), 'skill-misspelt-field'],
-  [withSkill('disable_model_invocation: true\n'), 'skill-misspelt-field'],
+  [withSkill('disable-model-invokation: true\n'), 'skill-misspelt-field'],
   [withSkill('', undefined, { [POLICY]: 'policy:\n  allow_implicit_invokation: false\n' }), 'skill-misspelt-field'],
   [withSkill('disable-model-invocation: true\nuser-invocable: false\n'), 'skill-marks-disagree'],
   [withSkill(GUARD.replace('PreToolUse', 'PreTooluse')), 'hook-misread'],

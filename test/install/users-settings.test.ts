@@ -131,12 +131,28 @@ test('the generated settings cover every client whose files plugport writes into
   expect(claiming.sort()).toEqual([...Object.keys(SETTINGS), 'cursor', 'cline', 'codex', 'kilo'].sort());
 });
 
+const PLAIN_JSON_ONLY = ['pi', 'kimi-code'];
+
+test.each([
+  ['pi', '.pi/agent/settings.json', '// mine\n{}'],
+  ['kimi-code', '.kimi-code/plugins/installed.json', '{"version": 1, "plugins": [],}'],
+  ['droid', '.factory/settings.json', '{"a": 1 "b": 2}'],
+])('%s is refused, by the name of a file that it could not read', async (target, path, text) => {
+  const machine = newMachine({ [path]: text }, { adapters });
+  const report = await machine.install(writeEdition('first'), [target]);
+  expect([report.ok, textIn(machine.home, path)]).toEqual([false, text]);
+  expect(report.plugins[0].diagnostics).toMatchObject([
+    { code: 'settings-unusable', message: expect.stringContaining(join(path)) },
+  ]);
+});
+
 const barePlugins = fc
   .constantFrom('demo', 'db', 'acme.tools')
   .map((name) => ({ name, files: portableFiles({ name }) }));
 
 test.each(Object.keys(SETTINGS))('install and uninstall give back every byte of the settings of %s', async (target) => {
   const outcomes = new Set();
+  const refusals = ['plugin-not-ours', ...(PLAIN_JSON_ONLY.includes(target) ? ['settings-unusable'] : [])];
   // Only a power's servers reach the settings. Elsewhere just the name does, so most cases do without parts.
   const plugins =
     target === 'kiro'
@@ -148,7 +164,7 @@ test.each(Object.keys(SETTINGS))('install and uninstall give back every byte of 
     const report = await machine.install(folderWith(files), [target]);
     outcomes.add(statusesOf(report)[target]);
     if (report.ok) expect((await machine.uninstall({ name: report.plugins[0].name })).ok).toBe(true);
-    else expect(findingsOf(report)).toContain('plugin-not-ours');
+    else expect(findingsOf(report)).toContainEqual(expect.toBeOneOf(refusals));
     expect(everythingIn(machine.home)).toEqual(before);
   });
   await fc.assert(property, { numRuns: target === 'opencode' ? 10 : 50 });

@@ -2,6 +2,7 @@ import { filterEntries, type JsonObject } from '../../base/text/json.js';
 import { count, quote, slug, WINDOWS_DEVICE } from '../../base/text/words.js';
 import type { AgentFormat } from '../../model/contract/part-formats.js';
 import { degraded, translated } from '../../model/ledger.js';
+import { adapterFor } from '../../model/registry.js';
 import type { Agent } from '../../model/vocabulary.js';
 import { formatPartDocument } from '../../read/parts/document.js';
 import { type Fate, lost } from './account.js';
@@ -35,6 +36,9 @@ function asAgent(output: PartOutput, format: AgentFormat, agent: Agent): Fate {
   const description = summaryOf(agent);
 
   const { text, changes } = writePrompt(agent.prompt, { draft, syntax: format.syntax, path });
+  const author = adapterFor(draft.context.adapters, agent.source.dialect);
+  if (author?.dialect?.formats?.agent?.syntax.breaks?.test(agent.document.body))
+    changes.push(degraded(`Its prompt has placeholders that only ${author.label} fills in.`));
   const body = text.length < (format.shortestPrompt ?? 1) ? `You are the agent ${name}. ${text}`.trim() : text;
   const guarded = isRestricted(agent) ? loose?.guard?.(draft, agent, listedAs) : undefined;
   const restriction = guarded ?? restrict(draft, format, agent);

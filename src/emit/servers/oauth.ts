@@ -16,13 +16,13 @@ export function planOAuth({ draft, changes }: Planning, { name, transport }: Ser
   const wanted = (['clientId', 'scopes'] as const).filter((key) => oauth[key] !== undefined);
   if (transport === 'stdio' || wanted.length === 0) return {};
 
-  const support = layout.portable ? undefined : traits.oauth;
-  const [taken, lost] = [true, false].map((isTaken) =>
-    sentenceList(wanted.filter((key) => (support?.takes.includes(key) ?? false) === isTaken).map((key) => WORDS[key])),
-  );
+  const fields = layout.portable ? undefined : traits.oauth?.(oauth);
+  const what = `its OAuth ${sentenceList(wanted.map((key) => WORDS[key]))}`;
   const taker = layout.portable ? 'The portable layout' : label;
-  if (lost)
-    changes.push(degraded(`${taker} has no place for its OAuth ${lost}.`, within(SETTINGS_PLACE, 'oauth', name)));
-  if (taken) changes.push(translated(`It has its OAuth ${taken} in ${label}'s own fields.`));
-  return (taken && support?.fields(oauth)) || {};
+  changes.push(
+    fields
+      ? translated(`It has ${what} in ${label}'s own fields.`)
+      : degraded(`${taker} has no place for ${what}.`, within(SETTINGS_PLACE, 'oauth', name)),
+  );
+  return fields ?? {};
 }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { asObject, isObject, type Json, type JsonObject } from '../../base/text/json.js';
+import { parseJson } from '../../base/text/parse-json.js';
 import { DiskFile } from '../../base/tree/disk.js';
 import { hasByteOrderMark, readText } from '../../base/tree/file.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
@@ -70,6 +71,19 @@ export function leftAlone(path: string, cause: string, hint?: string): PlugportE
 /** The map at a path in a settings file. A file that does not parse is an error. */
 export function settingsAt(path: string, ...at: string[]): JsonObject {
   return asObject(valueAt(new SettingsFile(path).value, at));
+}
+
+/** Whether a file is missing, or is JSON with no comment and no trailing comma. */
+export function isPlainJson(path: string): boolean {
+  const { text } = new SettingsFile(path);
+  return text === undefined || 'value' in parseJson(text);
+}
+
+/** As `settingsAt`, for a client that passes over a file which is not plain JSON. */
+export function plainSettingsAt(path: string): JsonObject {
+  const settings = settingsAt(path);
+  if (isPlainJson(path)) return settings;
+  throw leftAlone(path, 'is not plain JSON, so its client does not read it', 'Remove any comment or trailing comma.');
 }
 
 /** For a file that is only consulted, where a fault is no reason to stop. */

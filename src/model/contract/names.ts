@@ -5,6 +5,8 @@ import type { McpNaming, Tools } from './part-formats.js';
 export interface ClientNames {
   /** Its built-in tools as the model is offered them. The first name is the one to write. */
   tools?: Tools['builtIn'];
+  /** Their names may as well be a server's tool or a program's type, so only a text in its own dialect means them. */
+  isAmbiguous?: boolean;
   /** Those of them that it offers only in some modes or with some models. */
   unoffered?: readonly Tool[];
   /** Its tools that the vocabulary has no word for. */

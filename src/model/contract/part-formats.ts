@@ -128,6 +128,8 @@ export interface AgentFormat extends DocumentFormat {
 export interface RuleFormat extends Pick<DocumentFormat, 'syntax' | 'declaredBy'> {
   /** When a file of this dialect applies. Without this, it always does and has no frontmatter. */
   read?(fields: JsonObject): { scope: RuleScope; globs?: string[] };
+  /** What a rule asks of the model, where the manifest has it as a setting and not as text. */
+  inWords?(setting: JsonObject): string;
   /** An import of another file; its one group is the path. */
   imports?: RegExp;
   /** A file for each rule whose scope is one of `scopes`. */

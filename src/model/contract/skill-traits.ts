@@ -21,6 +21,8 @@ export interface SkillTraits {
 
   /** What keeps the model from starting a skill. */
   userOnly?: SkillMark;
+  /** More frontmatter keys that it takes for that mark. */
+  userOnlyAliases?: readonly string[];
   /** What keeps a skill off the user's list of commands. */
   modelOnly?: SkillMark;
   /** The frontmatter keys that the client acts on. */

@@ -25,8 +25,8 @@ export interface Traits {
   cwd: 'standard' | 'placeholder' | 'relative' | 'ignored';
   /** How a server starts in the user's project: with no `cwd`, or with this placeholder as its `cwd`. */
   project?: true | string;
-  /** The fields of a remote server's entry for each OAuth setting that the client takes. */
-  oauth?: { takes: readonly (keyof OAuth)[]; fields(oauth: OAuth): JsonObject };
+  /** The fields of a remote server's entry for its OAuth settings. */
+  oauth?(oauth: OAuth): JsonObject;
   /** Creates a `cwd` below the data folder. */
   createsDataCwd?: boolean;
   /** Literal text that the client would rewrite, by where it stands. */

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../../base/lists.js';
 import { closest, quote } from '../../base/text/words.js';
 import { skillDialects } from '../skills/dialects.js';
 import { switchesOf } from '../skills/marks.js';
@@ -28,8 +29,9 @@ export const checkSkillMarks: Check = ({ plugin, adapters, findings }) => {
     const switches = [...dialects.userOnly, ...dialects.modelOnly].flatMap((mark) =>
       switchesOf(mark, skill, plugin.files),
     );
-    for (const { file = skill.file, misspelt } of switches) {
-      if (!misspelt) continue;
+    const read = new Set(switches.flatMap(({ at }) => at));
+    for (const { file = skill.file, misspelt } of uniqueBy(switches, (each) => each.misspelt?.written ?? '')) {
+      if (!misspelt || read.has(misspelt.written)) continue;
       const message = `In skill ${quote(skill.name)}, no client reads ${quote(misspelt.written)}.`;
       const hint = `Did you mean "${misspelt.meant}"?`;
       findings.report('skill-misspelt-field', { file, at: [misspelt.written] }, message, { hint });

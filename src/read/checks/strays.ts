@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { groupBy } from '../../base/lists.js';
 import { asObject, own, unlessEmpty } from '../../base/text/json.js';
 import { textOf } from '../../base/tree/file.js';
@@ -14,6 +15,7 @@ import type { Check, Checking } from './check.js';
 const HOOKS = /^(?:(?:skills|\.[\w-]*plugin)\/)?(?:hooks\/)?hooks\.json$/;
 const SERVERS = /^\.[\w-]*plugin\/\.?mcp\.json$/;
 const COMMAND_OR_AGENT = /^(?:commands\/.+\.(?:md|toml)|agents\/[^/]+\.md)(?<!\/README\.md)$/;
+const RULE = /^dev\.plugport\/[^/]+\/(?:rules\/.+\.mdc?|CLAUDE\.md|AGENTS\.md)$/;
 
 /** Files that look like skills, and that no conforming client finds. */
 export const checkStraySkills: Check = ({ plugin, findings }) => {
@@ -41,7 +43,7 @@ export const checkOverlays: Check = ({ plugin, adapters, findings }) => {
   }
 };
 
-/** Hooks, servers, commands and agents that ship as plain files, because nothing looks for them there. */
+/** Hooks, servers, rules, commands and agents that ship as plain files, because nothing looks for them there. */
 export const checkStrayParts: Check = (checking) => {
   const { plugin, tree, findings } = checking;
   const isPortable = !plugin.sourceFiles;
@@ -60,6 +62,11 @@ export const checkStrayParts: Check = (checking) => {
   for (const file of untaken(HOOKS).filter(holding('hooks'))) {
     const client = likeliestClient(checking, file, 'hooks/hooks.json');
     if (client) report(file, file, 'hooks', `${isPortable ? `${overlayFolder(client.id)}/` : ''}hooks/hooks.json`);
+  }
+  for (const file of untaken(RULE)) {
+    const path = `rules/${posix.parse(file).name}.mdc`;
+    const client = likeliestClient(checking, file, path);
+    if (client) report(file, file, 'rules', `${overlayFolder(client.id)}/${path}, with "alwaysApply: true"`);
   }
   // A client's own manifest says which of these it wants.
   for (const [kind, [file]] of groupBy(isPortable ? untaken(COMMAND_OR_AGENT) : [], (path) => path.split('/')[0])) {

@@ -45,10 +45,11 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
   const formats = adapter.dialect?.formats ?? {};
   if (!(source.kind in formats)) return [];
   if (source.path === undefined) {
-    const body = ownFields(plugin, adapter)[source.field ?? ''];
+    const held = ownFields(plugin, adapter)[source.field ?? ''];
+    const body = isObject(held) ? formats.rule?.inWords?.(held) : held;
     if (source.kind === 'rule' && formats.rule && typeof body === 'string')
       return [readRule({ plugin, source, document: { fields: {}, body }, root }, formats.rule)];
-    return [body]
+    return [held]
       .flat()
       .filter(isObject)
       .flatMap((value) => readInline(plugin, source, value, formats, root));

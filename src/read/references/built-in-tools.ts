@@ -57,7 +57,10 @@ export function builtInToolFinder(plugin: Plugin, adapters: readonly Adapter[]):
   return (passage) => {
     const { text, is, dialect, subject = '' } = passage.source;
     const found = [...text.matchAll(pattern)].flatMap(({ 0: written, index: offset }) => {
-      const owners = byName.get(written) ?? [];
+      const owners = (byName.get(written) ?? []).filter(
+        ({ client }) => !client.names?.isAmbiguous || client.id === dialect,
+      );
+      if (owners.length === 0) return [];
       const [before, after] = [passage.before(offset), passage.after(offset + written.length)];
       const verdict = judge(
         written,

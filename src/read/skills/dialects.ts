@@ -37,12 +37,15 @@ function gather(adapters: readonly Adapter[]): SkillDialects {
     Object.entries(words).map(([meaning, word]) => [word, meaning] as [string, Meaning]);
 
   const others = all.flatMap(({ otherKeys = [] }) => otherKeys.map((key) => [key, 'other'] as const));
+  const aliases = all.flatMap(({ userOnlyAliases = [] }) =>
+    userOnlyAliases.map((key) => ({ fields: { [key]: true } })),
+  );
   const values = new Map(all.flatMap(({ placeholders }) => byWord<SkillValue>(placeholders)));
   values.set(DATA_PLACEHOLDER, 'data');
   const host = adapters.find((adapter) => traitsOf(adapter).some(({ keys }) => keys?.hooks));
   return {
     all,
-    userOnly: unique(all.flatMap(({ userOnly }) => userOnly ?? [])),
+    userOnly: [...unique(all.flatMap(({ userOnly }) => userOnly ?? [])), ...aliases],
     modelOnly: unique(all.flatMap(({ modelOnly }) => modelOnly ?? [])),
     keys: new Map<string, SkillSetting | 'other'>([
       ...others,

@@ -43,8 +43,7 @@ interface Message {
 /** Calls a process over its stdio. Its own requests and notifications are ignored. `frame` is for a peer with a dialect. */
 export function connectJsonRpc(
   peer: RunningProcess,
-  framing: Framing,
-  frame = (id: number): object => ({ id }),
+  { framing = lineFraming, frame = (id: number): object => ({ id }) } = {},
 ): JsonRpc {
   const waiting = new Map<number, (response: Message) => void>();
   const send = (message: object) => peer.stdin.write(framing.wrap(JSON.stringify({ jsonrpc: '2.0', ...message })));

@@ -20,6 +20,11 @@ export function splitQualified(qualified: string, plugins: readonly ProbedPlugin
   return plugin ? [{ name: qualified.slice(plugin.length), plugin: plugin.slice(0, -separator.length) }] : [];
 }
 
+/** The parts that a text lists. The pattern's group is a name. */
+export function listedIn(text: string | undefined, pattern: RegExp): Listed[] {
+  return [...(text?.matchAll(pattern) ?? [])].map(([, name = '']) => ({ name }));
+}
+
 /** A part that the client names with its file, if that lies in the folder of one of the plugins. */
 export function listedAt(name: string, file: string, plugins: readonly ProbedPlugin[]): Listed[] {
   const isIn = (folder: string) => [folder, realpathSync(folder)].some((each) => file.startsWith(each + sep));
@@ -31,15 +36,15 @@ export function toolsUnder(prefix: string, prefixes: readonly string[], tools: r
   return tools.filter((tool) => longestPrefix(tool, prefixes) === prefix).map((tool) => tool.slice(prefix.length));
 }
 
-/**
- * The plugins' servers, for a client whose tools show only in what it sends to its model. `reportOf` gives the
- * client's own word on a server. One with neither tools nor a report is not listed.
- */
+/** The client's own word on a server. */
+export type ServerReport = (plugin: string, server: string) => { status?: string; error?: string };
+
+/** The plugins' servers, by the tools that a client sent its model. One with neither tools nor a report is not listed. */
 export function offeredServers(
   { mcp, protocol }: TurnDriver,
   plugins: readonly ProbedPlugin[],
   requests: readonly JsonObject[],
-  reportOf: (plugin: string, server: string) => { status: string; error?: string } | undefined,
+  reportOf: ServerReport,
 ): ListedServer[] {
   const servers = plugins.flatMap(({ name: plugin, servers: names }) =>
     names.map((name) => ({ name, plugin, prefix: mcp.prefix + serverNameIn(mcp, plugin, name) + mcp.separator })),
@@ -47,7 +52,7 @@ export function offeredServers(
   const [prefixes, offered] = [servers.map(({ prefix }) => prefix), unique(requests.flatMap(protocol.tools))];
   return servers.flatMap(({ prefix, ...server }) => {
     const tools = toolsUnder(prefix, prefixes, offered).map((tool) => withoutHash(mcp, tool));
-    const { status, error } = tools.length > 0 ? { status: 'connected' } : (reportOf(server.plugin, server.name) ?? {});
+    const { status, error } = tools.length > 0 ? { status: 'connected' } : reportOf(server.plugin, server.name);
     return status ? [{ ...server, status: serverStatus(status), tools, error }] : [];
   });
 }

@@ -5,8 +5,11 @@ import type { ToolArgument } from '../../model/vocabulary.js';
 
 type Kind = keyof BuiltInCalls;
 
-/** The calls as a client's table of tools spells them. `required` has the other arguments that a tool insists on. */
-export function builtInCalls({ builtIn }: Tools, required: Partial<Record<Kind, JsonObject>> = {}): BuiltInCalls {
+/** The further arguments that a tool insists on. */
+export type RequiredArguments = Partial<Record<Kind, JsonObject>>;
+
+/** The calls as a client's table of tools spells them. */
+export function builtInCalls({ builtIn }: Tools, required: RequiredArguments = {}): BuiltInCalls {
   const call = (kind: Kind, values: Partial<Record<ToolArgument, string>>): ToolCall => {
     const { names: [name = kind] = [], args = {} } = builtIn[kind] ?? {};
     const spelled = Object.entries(values).map(([key, value]) => [args[key as ToolArgument] ?? key, value]);

@@ -162,8 +162,11 @@ function resultOf(
 function sentTexts({ requests }: Turn, typed: string | undefined): string[] {
   return requests.flatMap(({ conversation: { tools, messages } }) => {
     const said = messages.filter(({ role }) => role !== 'tool');
-    const untyped = said.map(({ role, text }) => {
-      const at = role === 'user' && typed ? text.lastIndexOf(typed) : -1;
+    // Where the user's words are a message of their own, the same words in another message are not theirs.
+    const alone = said.find(({ role, text }) => role === 'user' && text === typed);
+    const untyped = said.map((message) => {
+      const { role, text } = message;
+      const at = role === 'user' && typed && (alone ?? message) === message ? text.lastIndexOf(typed) : -1;
       return at < 0 || !typed ? text : `${text.slice(0, at)}\n${text.slice(at + typed.length)}`;
     });
     const schemas = tools.map(({ schema }) => textsIn(schema ? JSON.parse(schema) : null).join('\n'));

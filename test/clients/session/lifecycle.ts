@@ -11,7 +11,7 @@ import { readReport, reportingServer, writeReportingPlugin } from '../reporting-
 const NAME = 'acme.notes';
 const TWO_LAYOUTS = ['codex', 'qwen-code'];
 const SETTINGS =
-  /(?:^|\/)(?:settings\.json|config\.toml|known_marketplaces\.json|installed\.json|openclaw\.json|\.\w+-extension-install\.json|plugins\/[^/]+\.js)$/;
+  /(?:^|\/)(?:settings\.json|config\.toml|known_marketplaces\.json|plugins\/installed\.json|openclaw\.json|\.\w+-extension-install\.json|plugins\/[^/]+\.js)$/;
 
 /** These have no listing that starts nothing. */
 const UNCONFIRMED = ['vscode', 'cline', 'kimi-code'];

@@ -31,6 +31,7 @@ test.each([
   [{ 'commands/go.md': DOCUMENT, 'commands/stop.md': DOCUMENT }, 'claude-code/commands/'],
   [{ 'commands/go.toml': 'prompt = "Go."' }, 'gemini-cli/commands/'],
   [{ 'agents/go.md': DOCUMENT }, 'claude-code/agents/'],
+  [{ 'dev.plugport/claude-code/rules/brief.md': 'Be brief.' }, 'copilot-cli/rules/brief.mdc'],
 ])('a portable plugin is told the overlay for a stray part, whatever its targets (%#)', async (files, home) => {
   expect((await checked({ files })).diagnostics).toMatchObject(found('part-misplaced', `dev.plugport/${home}`));
 });

@@ -8,7 +8,7 @@ describe.each(Object.entries({ lineFraming, contentLengthFraming }))('%s', (_nam
 
   function connect(finished = new Promise(() => {})) {
     const stdout = new PassThrough();
-    return { stdout, rpc: connectJsonRpc({ stdin: new PassThrough(), stdout, finished }, framing) };
+    return { stdout, rpc: connectJsonRpc({ stdin: new PassThrough(), stdout, finished }, { framing }) };
   }
 
   test('answers find their requests, however the bytes are cut', () =>
