@@ -23,7 +23,8 @@ async function buildAll(scratch) {
   }
   const plugins = [];
   for (const [path] of rowsOf('index.tsv')) {
-    const [plugin] = (await build({ source: join(copy, path), out, targets: ['all'] })).plugins;
+    const [plugin] = (await build({ source: join(copy, path), out, targets: ['all', 'kimi-code', 'kilo', 'droid'] }))
+      .plugins;
     if (plugin.rejected) throw new Error(`${path} was rejected.`);
     plugins.push(plugin);
   }

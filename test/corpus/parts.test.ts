@@ -16,7 +16,10 @@ describeShared('the corpus', () => {
   beforeAll(async () => {
     const out = newFolder();
     for (const { id, folder } of copyCorpus()) {
-      plugins.push({ id, ...(await build({ source: folder, out, targets: ['all'] })).plugins[0] });
+      plugins.push({
+        id,
+        ...(await build({ source: folder, out, targets: ['all', 'kimi-code', 'kilo', 'droid'] })).plugins[0],
+      });
     }
     rmSync(out, { recursive: true });
   });
@@ -24,7 +27,7 @@ describeShared('the corpus', () => {
   test('every plugin builds for every target, with each part once in each ledger and a reason for each change', () => {
     expect(plugins).toHaveLength(211);
     for (const { id, targets } of plugins) {
-      expect(Object.keys(targets), id).toHaveLength(13);
+      expect(Object.keys(targets), id).toHaveLength(18);
       for (const [name, target] of Object.entries(targets)) {
         expect.soft(keysOf(target), `${id} for ${name}`).toEqual(keysOf(targets.portable));
         expect.soft(partsIn(target).filter(({ outcome, reason }) => outcome !== 'kept' && !reason)).toEqual([]);
