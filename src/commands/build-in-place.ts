@@ -48,7 +48,7 @@ export function buildInPlace(adapters: readonly Adapter[], options: BuildOptions
 
 async function buildOpened(run: InPlaceRun, options: BuildOptions): Promise<BuildReport> {
   const { adapters, clients, opened, apply } = run;
-  const source = await readSource(adapters, opened, options, (located) => loadSite(adapters, located));
+  const source = await readSource(adapters, opened, options, (located) => loadSite(adapters, located, options.targets));
   const catalogs = new RootCatalogs(source, run);
   const identityOf = catalogIdentities(source, options.catalog);
   const catalogName = (adapter: Adapter, folder: string) =>
@@ -127,14 +127,24 @@ function drift(folder: string, due: readonly PendingFileChange[]): Diagnostic[] 
 }
 
 /** A manifest that `convert --in-place` has not taken in holds what a build would overwrite. */
-async function loadSite(adapters: readonly Adapter[], located: Located): Promise<LoadedSite> {
+async function loadSite(
+  adapters: readonly Adapter[],
+  located: Located,
+  named?: readonly string[],
+): Promise<LoadedSite> {
   const { tree, findings, path, root } = located;
   const unloaded = { name: writtenName(located, adapters), path, root, findings, located };
   if (skipsEntryOnly(located, adapters)) return { ...unloaded, skipped: true };
-  const record = readRecord(tree);
-  const unmanaged = legacyManifests(tree, adapters).find(({ file }) => !own(record?.manifests, file));
-  if (!unmanaged)
-    return { ...(await loadPlugin(adapters, located, { portableOnly: true, bundling: 'refused' })), located };
+  const record = readRecord(tree) ?? EMPTY_RECORD;
+  const byHand = legacyManifests(tree, adapters).filter(({ file }) => !own(record.manifests, file));
+  // That of a client which is built only when named is no obstacle until then.
+  let unmanaged = byHand.find(({ adapter }) => !adapter.onlyWhenNamed);
+  if (!unmanaged) {
+    const loaded = await loadPlugin(adapters, located, { portableOnly: true, bundling: 'refused' });
+    const targets = loaded.plugin ? targetsOf(loaded.plugin, record, named) : [];
+    unmanaged = byHand.find(({ adapter }) => targets.includes(adapter.id));
+    if (!unmanaged) return { ...loaded, located };
+  }
   const message = `${unmanaged.file} is kept by hand, and a build in place would overwrite it.`;
   findings.report('legacy-format', { file: unmanaged.file }, message, {
     hint: 'Run `plugport convert --in-place` first.',

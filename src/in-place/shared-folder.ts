@@ -1,6 +1,6 @@
 import { isSameJson, own } from '../base/text/json.js';
 import { quote, sample } from '../base/text/words.js';
-import { type Files, type PluginFile, textFile } from '../base/tree/file.js';
+import { type Files, jsonFile, type PluginFile, textFile } from '../base/tree/file.js';
 import { exists, type FileTree, fileAt } from '../base/tree/tree.js';
 import { emit } from '../emit/emit.js';
 import { isSameFile } from '../emit/output/same-file.js';
@@ -13,7 +13,7 @@ import { GENERATED_FOLDER, type LauncherChoice } from '../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import type { LegacyClient } from '../read/legacy/views.js';
 import type { InPlaceRecord } from '../read/record.js';
-import { firstJsonOf } from './edit-json.js';
+import { firstJsonOf, jsonObjectIn } from './edit-json.js';
 import { jsonManifests, type ManifestUpdate, managedKeys, manifestFiles, updateManifests } from './manifests.js';
 import { shareSkills } from './skills.js';
 
@@ -131,7 +131,9 @@ export class SharedFolder {
     const { adapter } = client;
     const candidates = jsonManifests(adapter);
     const existing = candidates.filter((path) => this.#has(path));
-    const needed = candidates.filter((path) => bundle.files.has(path) && !existing.includes(path));
+    // A second manifest would hide the author's from a client that reads only one.
+    const isServed = !layout.portable && existing.length > 0;
+    const needed = isServed ? [] : candidates.filter((path) => bundle.files.has(path) && !existing.includes(path));
     const ownLayout = ownLayoutOf(adapter);
     const hasList = Object.values(this.site.record.serverLists).includes(adapter.id);
     if (!ownLayout || (existing.length + needed.length === 0 && !hasList)) return undefined;
@@ -149,7 +151,10 @@ export class SharedFolder {
       const present = plugin.files.get(path) ?? this.files.get(path) ?? (isAuthored ? fileAt(disk, path) : undefined);
       if (present === file || standsFor.includes(path) || (present && isSameFile(present, file))) continue;
       if (path.endsWith('/.keep') && !present) continue;
-      if (present && differsOnlyInQuotes(present, file))
+      const joined =
+        path === 'package.json' && present && present === this.files.get(path) && joinedJson(present, file);
+      if (joined) files.set(path, joined);
+      else if (present && differsOnlyInQuotes(present, file))
         bundle.ledger.splice(0, Infinity, ...bundle.ledger.map(withoutQuotes));
       else if (present) taken.push(path);
       else if (
@@ -162,6 +167,13 @@ export class SharedFolder {
     if (taken.length > 0) obstacles.push(`it needs its own ${sample(taken)}`);
     if (misread.length > 0) obstacles.push(`other clients would load its ${sample(misread)}`);
   }
+}
+
+/** One file for two clients, if they want nothing different of any key. */
+function joinedJson(one: PluginFile, other: PluginFile): PluginFile | undefined {
+  const [ours, theirs] = [jsonObjectIn(one), jsonObjectIn(other)];
+  const agree = Object.keys(theirs).every((key) => !(key in ours) || isSameJson(ours[key], theirs[key]));
+  return agree ? jsonFile({ ...ours, ...theirs }) : undefined;
 }
 
 /** The author's fields that a bundle mends for the client. In place they stand as written. */

@@ -204,6 +204,25 @@ describe('build --in-place', () => {
     expect([codesIn(await rebuild(source)), contentsOf(source)]).toEqual([['legacy-format'], before]);
   });
 
+  test("leaves Kimi Code's manifest to the author until that client is a target, and then adds no second one", async () => {
+    const manifest = { name: 'demo', skills: './skills/', skillInstructions: 'Be brief.' };
+    const source = pluginFolder({ skills: ['a'], files: { '.kimi-plugin/plugin.json': manifest } });
+    expect((await rebuild(source)).ok).toBe(true);
+    expect(codesIn(await rebuild(source, { targets: ['kimi-code'] }))).toEqual(['legacy-format']);
+    await convert({ source, inPlace: true, yes: true });
+    expect((await rebuild(source, { targets: ['kimi-code'] })).ok).toBe(true);
+    expect(pathsIn(source).filter((path) => path.includes('kimi'))).toEqual(['.kimi-plugin/plugin.json']);
+    expect(jsonIn(source, '.kimi-plugin/plugin.json')).toMatchObject(manifest);
+  });
+
+  test('gives two clients one package.json', async () => {
+    const source = pluginFolder({ skills: ['a'] });
+    const rebuilt = (options) => rebuild(source, { targets: ['opencode', 'pi'], ...options });
+    expect(codesIn(await rebuilt())).toEqual([]);
+    expect(Object.keys(jsonIn(source, 'package.json'))).toEqual(expect.arrayContaining(['exports', 'pi']));
+    expect((await rebuilt({ check: true })).ok).toBe(true);
+  });
+
   test('fails when git ignores a file that users need', async () => {
     const source = await adopted({ '.gitignore': '.plugport/\n' });
     commit(source, {});
