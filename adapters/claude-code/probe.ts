@@ -1,14 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { findEvent } from '../../src/adapter/data.js';
 import type { Probe, Sandbox } from '../../src/adapter/index.js';
-import {
-  addThroughCatalogs,
-  type Listed,
-  serverStatus,
-  splitQualified,
-  toolsUnder,
-} from '../../src/adapter/probing.js';
+import { addThroughCatalogs, serverStatus, splitQualified, toolsUnder } from '../../src/adapter/probing.js';
 import { program } from './program.js';
 import { turn } from './turn.js';
 
@@ -54,13 +46,11 @@ export const probe: Probe = {
     const modelOnly = offered.map(({ name }) => name).filter((name) => !init.slash_commands.includes(name));
 
     const fromPlugins = (names: string[]) => names.flatMap((name) => splitQualified(name, plugins));
-    // The init event lists a command that only the user may start among the skills too.
-    const isSkill = ({ name, plugin }: Listed) =>
-      plugins.some((each) => each.name === plugin && existsSync(join(each.folder, 'skills', name, 'SKILL.md')));
     const prefixes = init.mcp_servers.map(({ name }) => toolPrefix(name));
     return {
       skills: fromPlugins([...init.skills, ...modelOnly]),
-      commands: fromPlugins(init.slash_commands).filter((each) => !isSkill(each)),
+      // The skills cannot be taken out: a command that only the user may start is listed as both.
+      commands: fromPlugins(init.slash_commands),
       agents: fromPlugins(init.agents),
       servers: init.mcp_servers.flatMap(({ name: id, status }) =>
         splitQualified(id.replace(/^plugin:/, ''), plugins).map((server) => ({

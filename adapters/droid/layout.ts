@@ -30,7 +30,8 @@ export const layout = {
     toolNames: { prefix: (_, server) => `${server}___`, longest: 64, beyond: CUT_SHORT },
     disabledFields: { disabled: true },
     inputs: { environment: 'inherited', placeholder: shellPlaceholder, unfilledIn: ['args', 'url'] },
-    skills: { ...MARKS, strictFields: true, nested: 'outside-skills', root: ROOT },
+    // Its mark for the user alone only hides a skill. The model still gets one that it asks for by name.
+    skills: { modelOnly: MARKS.modelOnly, strictFields: true, nested: 'outside-skills', root: ROOT },
     parts: { dialects: [], kinds: ['command', 'agent', 'hook'], formats },
     keepsSymlinks: false,
     actsOn: /^(?:\.(?:factory|claude)-plugin\/plugin\.json|hooks\/hooks\.json|(?:droids|commands|output-styles)\/.*)$/,

@@ -19,10 +19,11 @@ async function listings(plugins, add) {
     listedFor(plugin, seen[kind])
       .map(({ name }) => name)
       .sort();
+  const commandsOf = (plugin) => names(plugin, 'commands').filter((name) => !names(plugin, 'skills').includes(name));
   return Object.fromEntries(
     plugins.map(({ name }) => [
       name,
-      { skills: names(name, 'skills'), commands: names(name, 'commands'), agents: names(name, 'agents') },
+      { skills: names(name, 'skills'), commands: commandsOf(name), agents: names(name, 'agents') },
     ]),
   );
 }

@@ -63,7 +63,7 @@ async function reloadAtTerminal(sandbox) {
   });
 }
 
-for (const id of ['claude-code', 'copilot-cli', 'qwen-code', 'opencode']) {
+for (const id of ['claude-code', 'copilot-cli', 'qwen-code', 'opencode', ...affordable(['kilo'])]) {
   describeClient(id, () => {
     const seen = {};
     // Qwen Code runs one server for each command. Copilot CLI and OpenCode wait up to a minute for each that fails.

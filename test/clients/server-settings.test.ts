@@ -12,7 +12,18 @@ const NOTE = `require('fs').writeFileSync(require('os').homedir() + '/started-' 
 
 describe.concurrent('startInProject', () => {
   const clients = [
-    ...affordable(['vscode', 'openclaw', 'opencode', 'qwen-code', 'gemini-cli']),
+    ...affordable([
+      'vscode',
+      'openclaw',
+      'opencode',
+      'qwen-code',
+      'gemini-cli',
+      'cline',
+      'pi',
+      'kimi-code',
+      'kilo',
+      'droid',
+    ]),
     'copilot-cli',
     'codex',
     'claude-code',
@@ -34,7 +45,9 @@ describe.concurrent('startInProject', () => {
           await probe.add(sandbox, [bundle]);
           await takeTurn(probe.turn, sandbox, { prompt: 'Hello.', needsServers: true });
           for (const name of Object.keys(servers)) {
-            const isPromised = entryOf(bundle, 'server', name).outcome !== 'degraded';
+            // The probe has added what only an install adds.
+            const { outcome, reason } = entryOf(bundle, 'server', name);
+            const isPromised = outcome !== 'degraded' || reason.includes('`plugport install`');
             expect([name, textIn(sandbox.home, `started-${name}`) === sandbox.project]).toEqual([name, isPromised]);
           }
         });

@@ -1,5 +1,5 @@
 import { beforeAll, describe } from 'vitest';
-import { clientIds, describeClient } from './harness.js';
+import { clientIds, describeClient, isAffordable } from './harness.js';
 import { inputs } from './session/inputs.js';
 import { lifecycle } from './session/lifecycle.js';
 import { release } from './session/release.js';
@@ -12,6 +12,8 @@ const SLOWEST = ['openclaw', 'vscode', 'opencode'];
 
 describe.concurrent('a session', () => {
   for (const id of new Set([...SLOWEST, ...clientIds])) {
+    // Kilo has OpenCode's code, and starts more slowly.
+    if (id === 'kilo' && !isAffordable(id)) continue;
     describeClient(id, () => {
       const session = new Session(id);
       beforeAll(() => session.run());

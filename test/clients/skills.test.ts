@@ -53,7 +53,7 @@ function following(driver, project) {
   const folderOf = (told) =>
     driver.skillFile
       ? dirname(driver.skillFile('kit', 'guide', textOf(told)))
-      : /Base directory for this skill: (?:file:\/\/)?(.*?)\/?$/m.exec(textOf(told))?.[1];
+      : /(?:Base directory for this skill: |<skill-root>)(?:file:\/\/)?(.*?)\/?(?:<.*)?$/m.exec(textOf(told))?.[1];
   const placed = (told, text) => text.replace(/<skill folder>|\{baseDir\}/, () => folderOf(told));
   return [
     use('wipe-all'),
@@ -79,7 +79,7 @@ function following(driver, project) {
 
 describe.concurrent('skills', () => {
   const clients = [
-    ...affordable(['openclaw', 'vscode']),
+    ...affordable(['openclaw', 'vscode', 'kilo', 'cline', 'kimi-code', 'droid', 'pi']),
     'opencode',
     'qwen-code',
     'gemini-cli',
@@ -114,11 +114,11 @@ describe.concurrent('skills', () => {
             const request = {
               prompt: `${typed('kit', name)} the moon`,
               invokes: true,
-              calls: driver.pointsAtSkills ? [opening] : [],
+              calls: driver.pointsAtSkills && driver.skillFile ? [opening] : [],
             };
             return (await takeTurn(driver, sandbox, request)).requests.map(({ text }) => text).join('\n');
           };
-          Object.assign(seen, { bundle, offered: turn.requests[0].text, results });
+          Object.assign(seen, { bundle, offered: turn.requests.find(({ tools }) => tools.length > 0).text, results });
           Object.assign(seen, { deploy: await started('deploy-now'), wipe: await started('wipe-all') });
           if (['opencode', 'copilot-cli'].includes(id)) seen.style = await started('style');
         });
@@ -152,7 +152,8 @@ describe.concurrent('skills', () => {
       });
 
       test('dollar signs that are only text arrive as they are, or the ledger says that they do not', () => {
-        expect(seen.results[4]).toContain(DOLLARS);
+        const isBroken = /A space is put/.test(entryOf(seen.bundle, 'skill', 'style').reason);
+        expect(seen.results[4]).toContain(isBroken ? DOLLARS.replaceAll('$', '$ ') : DOLLARS);
         if (seen.style) expect(seen.style.includes(DOLLARS)).toBe(!/takes its \$1/.test(lossOf('style')));
       });
 

@@ -17,7 +17,7 @@ const SETTINGS =
 const UNCONFIRMED = ['vscode', 'cline', 'kimi-code'];
 const isEditor = (id) => id === 'vscode';
 /** These take long to start, and read the same folder each time. */
-const startsOnce = (id) => isEditor(id) || (['openclaw', 'kilo'].includes(id) && !isAffordable(id));
+const startsOnce = (id) => isEditor(id) || (id === 'openclaw' && !isAffordable(id));
 
 /** Installs, updates, rolls back and uninstalls a plugin, and gives what each step led to. */
 async function liveThrough(session, sandbox, { probe, addGuests }, remote) {
