@@ -145,7 +145,7 @@ function testWhatEveryDialectDoes(id, seen) {
 }
 
 for (const [id, { mcp, agent }] of Object.entries(CLIENTS)) {
-  if (id === 'kilo' && !isAffordable(id)) continue;
+  if (['kilo', 'cline', 'kimi-code'].includes(id) && !isAffordable(id)) continue;
   describeClient(id, () => {
     describe('a Claude Code plugin', () => {
       const seen = {};

@@ -8,7 +8,7 @@ import { affordable, describeClient, isAffordable, LINGER, plugportWithin } from
 import { LONG_TOOL, RULE, SKILL_DESCRIPTION, scriptPlugin } from './script-plugin.js';
 
 const EXAMPLE = join(projectRoot, 'examples/notes');
-const CLIENTS = ['opencode', 'qwen-code', 'gemini-cli', 'copilot-cli', 'codex', 'claude-code', 'pi'];
+const CLIENTS = ['opencode', 'qwen-code', 'gemini-cli', 'copilot-cli', 'codex', 'claude-code'];
 
 // VS Code starts anew for each scenario, and twice more for the context cost.
 const TIME_LIMIT_MS = 1_200_000;
@@ -98,7 +98,7 @@ async function played(id, source, ...flags) {
 const verdict = ({ result, detail }) => (result === 'ran' ? result : `${result}: ${detail}`);
 
 describe.concurrent('scenarios', () => {
-  for (const id of [...affordable(['vscode', 'openclaw', 'kilo', 'cline', 'kimi-code', 'droid']), ...CLIENTS]) {
+  for (const id of [...affordable(['vscode', 'openclaw', 'kilo', 'cline', 'kimi-code', 'droid', 'pi']), ...CLIENTS]) {
     const hasHooks = id !== 'openclaw';
     const awaitsAfterTool = !['vscode', 'kimi-code'].includes(id);
     describeClient(id, () => {

@@ -12,8 +12,7 @@ const SLOWEST = ['openclaw', 'vscode', 'opencode'];
 
 describe.concurrent('a session', () => {
   for (const id of new Set([...SLOWEST, ...clientIds])) {
-    // Kilo has OpenCode's code, and starts more slowly.
-    if (id === 'kilo' && !isAffordable(id)) continue;
+    if (['kilo', 'cline', 'kimi-code'].includes(id) && !isAffordable(id)) continue;
     describeClient(id, () => {
       const session = new Session(id);
       beforeAll(() => session.run());
