@@ -10,16 +10,18 @@ export const scratch = mkdtempSync(join(tmpdir(), 'plugport-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 
 // No client of this machine's is within reach.
-const PATH = join(scratch, 'bin');
+export const PATH = join(scratch, 'bin');
 mkdirSync(PATH);
-for (const tool of ['git', 'sh', 'which']) {
+for (const tool of ['bwrap', 'git', 'prlimit', 'sh', 'which']) {
   symlinkSync(execFileSync('which', [tool], { encoding: 'utf8' }).trim(), join(PATH, tool));
 }
 
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 /** Runs Node in a new working folder and a new home. `XDG_CACHE_HOME` lasts from run to run, as a user's does. */
-export function runNode(args, stdio = ['ignore', 'pipe', 'pipe']) {
+export function runNode(args, { stdio = ['ignore', 'pipe', 'pipe'], env: more } = {}) {
   const cwd = mkdtempSync(join(scratch, 'run-'));
-  const env = { PATH, HOME: cwd, XDG_CACHE_HOME: join(scratch, 'cache'), DO_NOT_TRACK: '1' };
+  const env = { PATH, HOME: cwd, XDG_CACHE_HOME: join(scratch, 'cache'), DO_NOT_TRACK: '1', ...more };
   const started = performance.now();
   const { status, output } = spawnSync(process.execPath, args, { cwd, env, stdio, maxBuffer: 2 ** 30 });
   const ms = performance.now() - started;
@@ -38,7 +40,7 @@ export function timeInterleaved(commands, rounds) {
       if (round > 0) times[index].push(ms);
     }
   }
-  return times.map((each) => each.sort((a, b) => a - b)[each.length >> 1]);
+  return times.map(median);
 }
 
 const REPORT_PEAK = `import { writeSync } from 'node:fs';
@@ -46,7 +48,7 @@ const REPORT_PEAK = `import { writeSync } from 'node:fs';
 
 export function peakMegabytes(args) {
   const preload = `--import=data:text/javascript,${encodeURIComponent(REPORT_PEAK)}`;
-  const { output } = runNode([preload, ...args], ['ignore', 'pipe', 'pipe', 'pipe']);
+  const { output } = runNode([preload, ...args], { stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
   return Math.round((Number(output[3]) * 1024) / 1e6);
 }
 

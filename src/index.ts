@@ -12,6 +12,7 @@ export type { InstallOptions } from './commands/install.js';
 export type { ListReport } from './commands/list.js';
 export type { PackOptions, PackReport } from './commands/pack.js';
 export type { RollbackOptions } from './commands/rollback.js';
+export type { SecretOptions, SecretReport } from './commands/secret.js';
 export type { TargetsReport } from './commands/targets.js';
 export type { TestOptions, TestReport } from './commands/test.js';
 export type { UninstallOptions } from './commands/uninstall.js';
@@ -68,6 +69,8 @@ export const rollback = command(async () => (await import('./commands/rollback.j
 export const uninstall = command(async () => (await import('./commands/uninstall.js')).uninstall);
 /** Compares the clients with the receipts. */
 export const doctor = command(async () => (await import('./commands/doctor.js')).doctor);
+/** Keeps the secret inputs of confined plugins in the system's keyring. */
+export const secret = command(async () => (await import('./commands/secret.js')).secret);
 
 /** Runs plugins in the real clients, and reports what each one loaded. */
 export const test = command(async () => (await import('./commands/test.js')).test);

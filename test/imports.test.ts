@@ -12,7 +12,7 @@ const LAYERS = [
   ['read'],
   ['emit'],
   ['review'],
-  ['pack'],
+  ['pack', 'confine'],
   ['install', 'in-place'],
   ['trial'],
   ['adapter'],

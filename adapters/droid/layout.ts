@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { resolve } from 'node:path';
 import { jsonFile, mapValues, textOf } from '../../src/adapter/data.js';
 import { CONFORMING, type Layout, metadata, serverMap, stdioShape, typedRemoteShape } from '../../src/adapter/index.js';
 import { ALL_METADATA, CUT_SHORT, SERVERS_FILE, shellPlaceholder } from '../../src/adapter/layouts.js';
@@ -54,7 +54,7 @@ export const layout = {
     );
     const placed = mapValues(launched as Entries, ({ args: [script = '', ...rest], ...entry }) => ({
       ...entry,
-      args: [join(folder, script), ...rest],
+      args: [resolve(folder, script), ...rest],
     }));
     return new Map([[SERVERS_FILE, jsonFile({ mcpServers: { ...mcpServers, ...placed } })]]);
   },

@@ -11,7 +11,7 @@ import { runScript } from './script.mjs';
 import { guestCalls, hostArguments, meetsCondition } from './tools.mjs';
 
 export const handlers = JSON.parse(readFileSync(new URL('handlers.json', import.meta.url), 'utf8'));
-const { data, host, guest, servers, shapes } = protocols;
+const { data, memos, host, guest, servers, shapes } = protocols;
 const root = realpathSync(fileURLToPath(new URL('../../..', import.meta.url)));
 const machine = { platform: process.platform, env: process.env, home: homedir() };
 
@@ -146,7 +146,7 @@ function repeatCounter(handler, guestEvent, facts) {
 
 /** A file in which one run of the bridge leaves something for a later one. */
 const memo = (kind, subject) =>
-  join(dataFolder(data, machine), kind, createHash('sha256').update(subject).digest('hex'));
+  join(memos ?? dataFolder(data, machine), kind, createHash('sha256').update(subject).digest('hex'));
 
 function keepContext({ session = '' }, context) {
   const file = memo('.contexts', session);

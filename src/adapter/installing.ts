@@ -1,8 +1,8 @@
 // For installers: a client's folders and settings.
 
+export { configHome, dataHome, findProgram, folderFrom } from '../base/machine.js';
 export { realPathOf } from '../emit/output/output-folder.js';
 export { entryTaken, notOurs } from '../install/claims.js';
-export { configHome, dataHome, findProgram, folderFrom } from '../install/machine.js';
 export { bundleBehind, moduleStub } from '../install/module-stub.js';
 export { copiesIn, pluginFolders } from '../install/plugin-folders.js';
 export { discard, namesIn, writeAtomically } from '../install/safe-write.js';

@@ -1,4 +1,9 @@
-/** Loads a package where waiting is not possible, and only when it is needed. `node:module` alone takes milliseconds. */
+/** `node:module` alone takes milliseconds, so it is loaded only when this is called. */
+export const ownRequire = () => process.getBuiltinModule('node:module').createRequire(import.meta.url);
+
+/** Loads a package where waiting is not possible, and only when it is needed. */
 export function requirePackage<Exports>(name: string): Exports {
-  return process.getBuiltinModule('node:module').createRequire(import.meta.url)(name);
+  return ownRequire()(name);
 }
+
+export const ownManifest = () => ownRequire().resolve('plugport/package.json');

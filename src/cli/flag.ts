@@ -17,6 +17,16 @@ export function toggle(syntax: string, help: string): Flag<boolean> {
   return { help: { [syntax]: help }, read: (given) => flagName(syntax) in given };
 }
 
+/** Two toggles for one option, which is missing when neither is given. */
+export function onOrOff(on: [string, string], off: [string, string]): Flag<boolean | undefined> {
+  const read = (given: GivenFlags) => {
+    const [isOn, isOff] = [on, off].map(([syntax]) => flagName(syntax) in given);
+    if (isOn && isOff) refuse(on[0], `does not go with ${off[0]}`);
+    return isOn || (isOff ? false : undefined);
+  };
+  return { help: Object.fromEntries([on, off]), read };
+}
+
 /** A toggle that makes the command do something else, to which only `companions` apply. */
 export function mode(syntax: string, help: string, companions: Record<string, Flag>): Flag<boolean> {
   const read = (given: GivenFlags) => {

@@ -24,6 +24,7 @@ const COMMANDS: { [Name in CommandName]: () => Promise<{ run: Run<Name> }> } = {
   rollback: () => import('./commands/rollback.js'),
   uninstall: () => import('./commands/uninstall.js'),
   doctor: () => import('./commands/doctor.js'),
+  secret: () => import('./commands/secret.js'),
   test: () => import('./commands/test.js'),
   clients: () => import('./commands/clients.js'),
   pack: () => import('./commands/pack.js'),

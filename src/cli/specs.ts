@@ -1,5 +1,5 @@
 import type { Adapter } from '../model/contract/adapter.js';
-import { amount, choice, group, list, mode, repeated, text, toggle } from './flag.js';
+import { amount, choice, group, list, mode, onOrOff, repeated, text, toggle } from './flag.js';
 
 // The flags that several commands take. One that is a function is explained by each command in its own words.
 
@@ -144,6 +144,10 @@ export function specsFor(adapters: readonly Adapter[]) {
         settingsFiles: settingsFlags(adapters),
         signers: signers('Require a release that one of these keys has signed'),
         policy,
+        confine: onOrOff(
+          ['--confine', 'Let its servers and hooks reach only their own folders and inputs'],
+          ['--unconfined', 'Lift the confinement that it has'],
+        ),
         allowWidening,
         ...SOURCE_FLAGS,
       },
@@ -193,6 +197,16 @@ export function specsFor(adapters: readonly Adapter[]) {
       flags: { fix: toggle('--fix', "Put back what has drifted, from plugport's own copies") },
       examples: ['plugport doctor --fix'],
     },
+    secret: {
+      usage: 'secret <action> [...words]',
+      summary: "Keep a confined plugin's secret inputs in the system's keyring: set, list or remove",
+      flags: {},
+      examples: [
+        'plugport secret set notes ACME_TOKEN',
+        'plugport secret list',
+        'plugport secret remove notes ACME_TOKEN',
+      ],
+    },
     test: {
       usage: 'test [...source]',
       summary: 'Run the plugin and its scenarios in the real clients, and report how each did',
@@ -202,6 +216,11 @@ export function specsFor(adapters: readonly Adapter[]) {
         scenarios: repeated('--scenario <name>', 'Play only this scenario; may be repeated'),
         route: choice('--route <route>', ['both', 'plugport'], 'both, or plugport to leave out the native route'),
         context: toggle('--context', 'Also measure what the plugin adds to every conversation'),
+        confine: toggle(
+          '--confine',
+          "Run its servers and hooks under the policy's grant, or else with only their inputs",
+        ),
+        policy: text('--policy <file>', 'The policy with the grant for --confine; by default PLUGPORT_POLICY'),
         keep: toggle('--keep', 'Keep the scratch folders, and the transcript of every scenario'),
         launcher,
         ...GATE_FLAGS,

@@ -1,9 +1,13 @@
 import { uniqueBy } from '../base/lists.js';
 import { filterEntries } from '../base/text/json.js';
+import { shellWord } from '../base/text/words.js';
 import { memoryTree } from '../base/tree/tree.js';
+import { explainRefusals } from '../confine/advice.js';
+import { readRefusals } from '../confine/refusals.js';
 import { type Report, report } from '../emit/report.js';
 import { type Client, clientsFor, clientVersion, findClient, missingProgram } from '../install/client.js';
 import { findCollisions } from '../install/collisions.js';
+import { chooseGrant } from '../install/confinement.js';
 import { confirmPlacement } from '../install/confirm.js';
 import { deploy } from '../install/deploy.js';
 import { findDrift, isReproduced, withoutGenerated } from '../install/drift.js';
@@ -16,10 +20,12 @@ import { keptVersion, type Session, startSession } from '../install/session.js';
 import { bundleAt, siteFor } from '../install/site.js';
 import { explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { asWarning, type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { explainError } from '../model/diagnostics/error.js';
 import { Findings } from '../model/diagnostics/findings.js';
 import { checkPrograms } from '../read/programs/check-programs.js';
 import { capabilityPlan } from '../review/plan.js';
+import { loadPolicy } from '../review/policy/load.js';
 import { describeReceipt, type ListedPlugin, type ListedTarget } from './list.js';
 
 export interface DoctorOptions extends StoreOptions {
@@ -78,7 +84,7 @@ export async function doctor(adapters: readonly Adapter[], options: DoctorOption
           diagnostic('drift', `${receipt.name} has drifted in ${label}: ${drift.join('; ')}.`, { target }),
         );
     }
-    const all = [...plugin.diagnostics, ...policyFaults(session, receipt)];
+    const all = [...plugin.diagnostics, ...policyFaults(session, receipt), ...confinementFaults(session, receipt)];
     plugins.push({ ...plugin, diagnostics: uniqueBy(all, (found) => JSON.stringify(found)) });
   }
   return { ...report('doctor', plugins, diagnostics), home: store.folder, clients };
@@ -98,13 +104,16 @@ async function examine(
   try {
     const { plugin } = installation.loadIntact(placement.digest, copyIn(receipt, placement.digest));
     if (installer && !installer.folders && !site.hasProgram) throw missingProgram(client);
-    const bundle = bundleAt(site, plugin, client, store, placement.launcher);
+    const bundle = bundleAt(site, plugin, client, installation, placement);
     const certain = isReproduced(placement, bundle) ? bundle : withoutGenerated(bundle, plugin);
     const drift = findDrift(client, site, placement, plugin, certain);
     if (receipt.pending[adapter.id]) drift.push('a failed change is not undone yet');
     if (drift.length > 0) return drift;
     const capabilities = capabilityPlan(plugin, adapters);
-    if (installer) faults.push(...findUnmetNeeds(site, { plugin, capabilities, ...client, bundle }));
+    if (installer)
+      faults.push(
+        ...findUnmetNeeds(site, { plugin, capabilities, ...client, bundle, store, confinement: placement.confinement }),
+      );
     const findings = new Findings(memoryTree(plugin.files));
     await checkPrograms({ plugin, adapters, findings, targets: [adapter.id] });
     faults.push(...findings.list());
@@ -140,6 +149,25 @@ function policyFaults({ adapters, store }: Session, receipt: Receipt): Diagnosti
     const enforcing = { adapters, origin: fullOrigin(copy), isKept: true, targets, undone };
     return loaded ? checkRememberedPolicy(receipt, loaded, enforcing, 'policy-violation') : [];
   });
+}
+
+/** What the wrapper has refused, and a policy that was edited without being applied. */
+function confinementFaults({ adapters, store }: Session, receipt: Receipt): Diagnostic[] {
+  const { name, project, placements, policy } = receipt;
+  const refusals = readRefusals(store.installation(name, project).refusalLog);
+  const grants = Object.values(placements).flatMap(({ confinement }) => confinement?.grant ?? []);
+  const faults = grants.flatMap((grant) => explainRefusals(name, refusals, grant));
+  try {
+    if (chooseGrant(store, receipt, loadPolicy(adapters, policy ?? '')).regranted.length === 0) return faults;
+    const hint = `Run \`plugport install installed:${name} --policy ${shellWord(policy ?? '')}\`.`;
+    return [
+      ...faults,
+      diagnostic('grant-not-enforced', `The policy now gives ${name} another grant than it has.`, { hint }),
+    ];
+  } catch (error) {
+    // For a plugin that is not confined, `policyFaults` says all there is to say of a broken policy.
+    return grants.length > 0 ? [...faults, asWarning(explainError(error))] : [];
+  }
 }
 
 /** Gives what went wrong, and what was lost. */

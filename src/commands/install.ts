@@ -12,13 +12,15 @@ export interface InstallOptions extends CandidateOptions, ConsentOptions, Change
   /** Target ids. By default, and for `all`, the clients that are found. */
   targets?: readonly string[];
   launcher?: LauncherChoice;
+  /** `true` grants a plugin only its inputs, unless it has a grant already, and `false` lifts its confinement. */
+  confine?: boolean;
   /** Further settings files to register the plugin in, by target. */
   settingsFiles?: Readonly<Record<string, readonly string[]>>;
 }
 
 /** Puts a source's plugins into the clients, and checks that each took them. Over an earlier install it is an update. */
 export async function install(adapters: readonly Adapter[], options: InstallOptions): Promise<InstallReport> {
-  const { targets = ['all'], launcher, settingsFiles = {} } = options;
+  const { targets = ['all'], launcher, confine, settingsFiles = {} } = options;
   const named = namedTargets(adapters, [...targets, ...Object.keys(settingsFiles)]);
   const session = await startChange(adapters, options);
   const project = options.scope === 'project' ? session.project : undefined;
@@ -37,7 +39,7 @@ export async function install(adapters: readonly Adapter[], options: InstallOpti
       const supported = (options.targets ? undefined : loaded.plugin?.settings.targets) ?? ['all'];
       const wanted = present.filter((id) => supported.includes('all') || supported.includes(id));
       const pick = (placed: readonly string[]) => [...named, ...wanted, ...(targets.includes('all') ? placed : [])];
-      return { loaded, source, project, launcher, settingsFiles, targets: pick };
+      return { loaded, source, project, launcher, confine, settingsFiles, targets: pick };
     });
     return deployWishes('install', session, wishes, options);
   });

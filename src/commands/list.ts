@@ -3,6 +3,7 @@ import { displayPath } from '../base/text/display-path.js';
 import { DiskTree } from '../base/tree/disk.js';
 import { type PluginReport, type Report, report, type TargetReport } from '../emit/report.js';
 import { type Client, loadClient } from '../install/client.js';
+import { type ConfinementReport, describeConfinement } from '../install/confinement.js';
 import { partNames } from '../install/part-names.js';
 import { copyIn, fullOrigin, type Placement, type Receipt, sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
@@ -25,6 +26,7 @@ export interface ListedTarget extends Partial<TargetReport> {
   data?: string;
   /** What plugport wrote outside its own folder, with the place of each setting in its file. */
   owns: { path: string; setting?: string[] }[];
+  confinement?: ConfinementReport;
 }
 
 export interface ListedPlugin<T = ListedTarget> extends PluginReport<T> {
@@ -75,6 +77,7 @@ export async function describeReceipt(
       path: displayPath(site.folder),
       data,
       owns,
+      confinement: describeConfinement(placement.confinement),
     };
   }
   const root = installation.copyFolder(current.digest);

@@ -1,7 +1,9 @@
 import { missingFrom } from '../base/lists.js';
+import { thisMachine } from '../base/machine.js';
 import { didYouMean, quote, sample, unusedName } from '../base/text/words.js';
 import { DiskTree, pathWithin } from '../base/tree/disk.js';
 import { type Files, filesUnder } from '../base/tree/file.js';
+import { findEngine } from '../confine/engine.js';
 import { type BundleOptions, emitBundles } from '../emit/bundles.js';
 import { assembleMarketplace, bundlePath } from '../emit/marketplace/marketplace.js';
 import { realPathOf } from '../emit/output/output-folder.js';
@@ -24,6 +26,7 @@ import { type LoadedPlugin, type LoadedSource, withPlugins } from '../read/load.
 import { readScenarios } from '../read/scenarios/read.js';
 import { outerIgnoreFiles } from '../read/shipping/outer-ignores.js';
 import { ShippingTree } from '../read/shipping/shipping-tree.js';
+import { loadPolicy } from '../review/policy/load.js';
 import type { SourceOptions } from '../source/open.js';
 import { repositoryTop } from '../source/repository-top.js';
 import type { ClientChoice } from '../trial/clients/choice.js';
@@ -35,6 +38,7 @@ import { mergeMatrices } from '../trial/matrix/merge.js';
 import { assertWritable, type ReportOptions, writeJunit, writeMatrix } from '../trial/matrix/reports/write.js';
 import { unmetOnTheirOwn, unmetRequirements, withRequired } from '../trial/matrix/require.js';
 import { runMatrix, type Subject } from '../trial/matrix/run/run.js';
+import { refusalsOf, underGrant } from '../trial/matrix/run/under-grant.js';
 import { namesOf, standingOf } from '../trial/matrix/score.js';
 
 export interface GateOptions extends ReportOptions {
@@ -51,6 +55,8 @@ export interface TestOptions extends SourceOptions, BundleOptions, TrialOptions,
   context?: boolean;
   /** Start no client: only the servers, and the scenarios that are made of tool calls. */
   noClients?: boolean;
+  /** For `confine`: the policy with the grant. Defaults to `PLUGPORT_POLICY`. */
+  policy?: string;
 }
 
 export interface MergeOptions extends GateOptions {
@@ -79,14 +85,20 @@ export async function test(adapters: readonly Adapter[], options: TestOptions): 
   selectClients(adapters, options.targets ?? []);
   if (options.noClients && (required.length > 0 || options.targets || options.context))
     throw new PlugportError('usage', '--no-clients does not go with --target, --context, or a client in --require.');
+  if (options.policy !== undefined && !options.confine)
+    throw new PlugportError('usage', 'test takes only a grant from --policy, so it needs --confine.');
   assertWritable(options);
+  const confining = options.confine
+    ? { policy: loadPolicy(adapters, options.policy), engine: findEngine(thisMachine()) }
+    : undefined;
   const lab = new Laboratory(adapters, options);
 
   return withPlugins(adapters, options, async (source) => {
     const subjects = source.plugins.map((loaded) => {
       const targets = options.noClients ? [] : (options.targets ?? loaded.plugin?.settings.targets ?? ['all']);
       const chosen = selectClients(adapters, targets);
-      return subjectOf(adapters, source, loaded, withRequired(chosen, required), options);
+      const subject = subjectOf(adapters, source, loaded, withRequired(chosen, required), options);
+      return subject && confining ? underGrant(subject, confining, lab, options.launcher) : subject;
     });
     assertScenariosExist(options.scenarios ?? [], subjects, source);
     const tested = await Promise.all(subjects.map((subject) => subject && runMatrix(lab, subject)));
@@ -105,7 +117,7 @@ export async function test(adapters: readonly Adapter[], options: TestOptions): 
     const entries = tested.flatMap((entry, index) =>
       entry ? [{ ...entry, errors: errorsIn(plugins[index]?.diagnostics) }] : [],
     );
-    const diagnostics = [...source.diagnostics, ...lab.diagnostics];
+    const diagnostics = [...source.diagnostics, ...lab.diagnostics, ...subjects.flatMap(refusalsOf)];
     const matrix: Matrix = { formatVersion: 1, plugins: entries };
     const result = await conclude(adapters, matrix, plugins, diagnostics, options, lab.transcripts.files);
     result.diagnostics.push(...shippedReport(adapters, source, options.junit));

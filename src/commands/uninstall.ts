@@ -5,6 +5,7 @@ import { planRemoval } from '../install/plan-target.js';
 import { type Placement, sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
+import { storedSecrets } from '../install/secret-index.js';
 import { chosenReceipt, type ScopeOptions, startSession } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { asWarning, type Diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -47,6 +48,9 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
     });
     // The plugin is not gone while one of these has it.
     const left = targets.includes('all') ? unknown.map((found): Diagnostic => ({ ...found, severity: 'error' })) : [];
+    const stored = removals.length === placed.length ? storedSecrets(session.store, name) : [];
+    for (const input of stored)
+      removals[0]?.notes.push(`${input} stays in the keyring until \`plugport secret remove ${name} ${input}\`.`);
     return [{ installation, receipt, targets: removals, diagnostics: left }];
   };
   return deploy('uninstall', session, plan, { ...options, yes: true });

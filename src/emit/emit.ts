@@ -25,11 +25,13 @@ const digestOfFiles = oncePer((files: Files) => digestOf(files));
 
 export const pluginDigest = ({ files }: Pick<Plugin, 'files'>) => digestOfFiles(files);
 
+/** With `confinedAt`, the bundle is for that folder alone, and still lacks the wrapper that its programs start through. */
 export function emit(
   source: Plugin,
   adapter: Adapter,
   adapters: readonly Adapter[],
   launcher?: LauncherChoice,
+  confinedAt?: string,
 ): Bundle {
   const owner = adapterFor(adapters, adapter.aliasOf) ?? adapter;
   const { plugin, diagnostics: faults } = withOverlaidParts(source, owner, adapters);
@@ -51,7 +53,9 @@ export function emit(
     if (losesLess(draft, best)) best = draft;
   }
   const avoided = first.losses.filter((loss) => !best.losses.some((kept) => isSameLoss(kept, loss)));
-  if (best !== first) best.ledger.unshift(explainChoice(best, first, avoided));
+  // Confinement has no say in the layout, on which the plugin's name and data folder depend.
+  if (confinedAt) best = draftLayout({ ...context, confinedAt }, best.layout);
+  if (best.layout !== preferred) best.ledger.unshift(explainChoice(best, first, avoided));
 
   const { layout, name, version, files, losses, carried, windowsGaps } = best;
   const diagnostics = [...faults, ...locatedWarnings(best)];
@@ -68,6 +72,7 @@ export function emit(
     carried,
     avoided,
     windowsGaps,
+    ...(confinedAt && { confined: best.confined }),
     diagnostics,
   };
 }

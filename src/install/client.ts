@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { findProgram, folderFrom } from '../base/machine.js';
 import { type Output, start } from '../base/process/process.js';
 import { withScratch } from '../base/scratch.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Installer, Machine, RunOptions } from '../model/contract/installer.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { selectTargets, selectWithClients } from '../model/select-targets.js';
-import { findProgram, folderFrom } from './machine.js';
 
 /** A target, with its installer if it has one. Without one, it is installed by hand. */
 export interface Client {

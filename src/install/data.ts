@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { dataHome } from '../base/machine.js';
 import { fallbackDataPath } from '../emit/servers/launchers.js';
 import type { Layout } from '../model/contract/adapter.js';
 import type { Site } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { Client } from './client.js';
-import { dataHome } from './machine.js';
 import { moveFolder, namesIn } from './safe-write.js';
 
 /** Every folder that is `PLUGIN_DATA` in one of the client's layouts, by layout. */

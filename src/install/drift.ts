@@ -1,5 +1,6 @@
 import { unique } from '../base/lists.js';
 import { digestOf } from '../base/tree/digest.js';
+import { missingFromEngine } from '../confine/engine.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Sighting, Site } from '../model/contract/installer.js';
 import type { Plugin } from '../model/plugin.js';
@@ -39,7 +40,10 @@ export function findDrift(client: Client, site: Site, placement: Placement, plug
     if (isUsersChoice) return [];
     return [`${claim.path} has ${standing === 'missing' ? 'lost' : 'changed'} the entry in ${claim.at.join('.')}`];
   });
+  const engine = placement.confinement?.engine;
+  const gone = engine && missingFromEngine(engine);
   return [
+    gone && `${gone} is gone, so its programs do not start and its guards deny`,
     installer && !ours && `${adapter.label} no longer has the plugin`,
     shortfall(site.marketplace, marketplaceFiles(client, site, plugin, markedFiles(bundle, site))),
     ...copiesOf(site, placement, ours).map((folder) => shortfall(folder, bundle.files)),

@@ -1,8 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { quote } from '../base/text/words.js';
+import { findProgram } from '../base/machine.js';
+import { quote, sentenceList } from '../base/text/words.js';
 import { filesUnder } from '../base/tree/file.js';
+import { addToGrant, foreseenRefusals } from '../confine/advice.js';
+import { withSecrets } from '../confine/grant.js';
+import { grantsVariable } from '../confine/rules.js';
 import { hasGuardedAgents } from '../emit/parts/loose-agents.js';
+import type { Confinement } from '../model/confinement.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Machine, Site } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -10,12 +15,15 @@ import type { Plugin } from '../model/plugin.js';
 import { GENERATED_FOLDER } from '../model/settings.js';
 import type { CapabilityPlan, PlannedServer } from '../review/plan/model.js';
 import type { Client } from './client.js';
-import { findProgram } from './machine.js';
+import { storedSecrets } from './secret-index.js';
+import type { Store } from './store.js';
 
 interface Needing extends Client {
   plugin: Plugin;
   capabilities: CapabilityPlan;
   bundle: Bundle;
+  confinement?: Confinement;
+  store: Store;
 }
 
 /** What a bundle needs of the machine and does not find. A finding that holds for several clients is the same for each. */
@@ -26,6 +34,7 @@ export function findUnmetNeeds(site: Site, needing: Needing, isNew = false): Dia
     ...missingNode(machine, needing),
     ...disabledHooks(site, needing),
     ...unsetInputs(machine, needing, isNew),
+    ...ungranted(needing),
   ];
 }
 
@@ -64,15 +73,41 @@ function missingPrograms(machine: Machine, { capabilities, adapter, bundle }: Ne
     });
 }
 
-function unsetInputs({ env }: Machine, { plugin, adapter, bundle }: Needing, isNew: boolean): Diagnostic[] {
+function ungranted({ confinement, capabilities, plugin }: Needing): Diagnostic[] {
+  if (!confinement) return [];
+  const { name } = plugin.manifest;
+  const grant = withSecrets(confinement.grant, plugin);
+  const withheld = plugin.inputs
+    .filter((input) => input.required && input.default === undefined && !grantsVariable(grant, input.name))
+    .map((input) => input.name);
+  const message = `${name} needs ${sentenceList(withheld)}, which its grant withholds.`;
+  const hint = addToGrant(name, 'secrets', withheld);
+  return [
+    ...foreseenRefusals(capabilities, grant),
+    ...(withheld.length > 0 ? [diagnostic('grant-missing', message, { hint })] : []),
+  ];
+}
+
+function unsetInputs(
+  { env }: Machine,
+  { plugin, adapter, bundle, confinement, store }: Needing,
+  isNew: boolean,
+): Diagnostic[] {
+  const stored = confinement ? storedSecrets(store, plugin.manifest.name) : [];
   const traits = adapter.layouts.find(({ id }) => id === bundle.layout)?.traits;
   const delivered = bundle.ledger.filter(({ kind, outcome }) => kind === 'input' && outcome === 'translated');
   return plugin.inputs
-    .filter(({ name, required, default: fallback }) => required && fallback === undefined && !env[name])
+    .filter(
+      ({ name, required, default: fallback }) =>
+        required && fallback === undefined && !env[name] && !stored.includes(name),
+    )
     .filter((input) => delivered.some(({ name }) => name === input.name))
     .flatMap((input) => {
       const needs = `${plugin.manifest.name} needs ${input.name}`;
-      if (!traits?.inputs.asks?.(input)) return [diagnostic('input-unset', `${needs}, which is not set.`)];
+      const hint =
+        confinement && input.secret ? `Run \`plugport secret set ${plugin.manifest.name} ${input.name}\`.` : undefined;
+      if (hint || !traits?.inputs.asks?.(input))
+        return [diagnostic('input-unset', `${needs}, which is not set.`, { hint })];
       // What a client has stored, often in a keychain, is not for plugport to read.
       const details = { target: adapter.id, hint: `Give it in ${adapter.label}.` };
       return isNew ? [diagnostic('input-unset', `${needs}, and ${adapter.label} has no value yet.`, details)] : [];

@@ -7,6 +7,7 @@ import { emitBundles, type TargetBundle } from '../emit/bundles.js';
 import { pluginDigest } from '../emit/emit.js';
 import { asInstalled } from '../emit/installed.js';
 import { launcherFor, reportWindowsGaps } from '../emit/servers/windows.js';
+import type { RunGrant } from '../model/confinement.js';
 import type { BuiltBundle } from '../model/contract/adapter.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Claim, Machine, Sighting, Site } from '../model/contract/installer.js';
@@ -19,6 +20,7 @@ import type { CapabilityPlan } from '../review/plan/model.js';
 import { entryName, rehearse, standingOf } from './claims.js';
 import { type Client, homeVariables, missingProgram } from './client.js';
 import { findCollisions } from './collisions.js';
+import { planConfinement } from './confinement.js';
 import { dataFolders } from './data.js';
 import { findDrift } from './drift.js';
 import { findLocalChanges, planRescues, type Rescue } from './local-changes.js';
@@ -59,6 +61,8 @@ export interface Placing extends Installed {
   settingsFiles?: Readonly<Record<string, readonly string[]>>;
   /** Place it again even when the files look right. */
   force?: boolean;
+  /** The grant for a client, given the one that it has. */
+  grantFor(held: RunGrant | undefined): RunGrant | undefined;
 }
 
 /** Works out one client's change from its files alone. */
@@ -77,9 +81,12 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
     settingsFiles: [...new Set([...(old?.settingsFiles ?? []), ...named])],
   };
   const site = siteFor(installation, receipt.project, client, choice);
-  const bundle = asInstalled(built.bundle, adapter, site.folder);
-  return attempt({ client, site, bundle }, () => {
+  const unconfined = asInstalled(built.bundle, adapter, site.folder);
+  return attempt({ client, site, bundle: unconfined }, () => {
     assertUsable(client, site);
+    const grant = placing.grantFor(old?.confinement?.grant);
+    const confinement = grant && planConfinement(placing, client, site, grant, launcher, old?.confinement?.engine);
+    const bundle = confinement ? bundleAt(site, plugin, client, installation, { launcher, confinement }) : unconfined;
     const sightings = installer?.survey(site) ?? [];
     assertPlaceIsFree(client, site, sightings);
     const ours = old && sightings.find((sighting) => sighting.ours);
@@ -106,6 +113,7 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
       spared,
       bundle: digestOf(bundle.files),
       data,
+      confinement,
     };
     const isCurrent =
       !placing.force &&
@@ -113,10 +121,13 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
       // The files themselves show whether the bundle is current.
       isSameJson(old && { ...old, spared, bundle: to.bundle }, to) &&
       findDrift(client, site, to, plugin, bundle).length === 0;
-    const unmet = installer ? findUnmetNeeds(site, { plugin, capabilities, ...client, bundle }, !old) : [];
-    if (isCurrent) return { enabled, notes: installer ? [] : manualSteps(client, site), diagnostics: unmet };
+    const unmet = installer
+      ? findUnmetNeeds(site, { plugin, capabilities, ...client, bundle, confinement, store: installation.store }, !old)
+      : [];
+    if (isCurrent) return { bundle, enabled, notes: installer ? [] : manualSteps(client, site), diagnostics: unmet };
     const rescues = old ? changesLost(placing, client, site, old, ours, claims) : [];
     return {
+      bundle,
       enabled,
       rescues,
       change: { to, enabled, fresh: !ours },
@@ -226,7 +237,7 @@ function changesLost(
   next?: readonly Claim[],
 ): Rescue[] {
   const plugin = installation.load(copyIn(receipt, placement.digest))?.plugin;
-  const bundle = plugin && bundleAt(site, plugin, client, installation.store, placement.launcher);
+  const bundle = plugin && bundleAt(site, plugin, client, installation, placement);
   // A shared copy stays when one project leaves, and may hold the version of another.
   const isOthers =
     client.installer?.sharesCopy && site.otherProjects().some(({ digest }) => !next || digest !== placement.digest);

@@ -12,6 +12,7 @@ import { enforcePolicy } from '../review/policy/enforce.js';
 import type { Policy } from '../review/policy/model.js';
 import { originText } from '../source/open.js';
 import { clientsFor } from './client.js';
+import { chooseGrant } from './confinement.js';
 import { type Placing, planPlacement, type TargetPlan } from './plan-target.js';
 import { type Copy, copyIn, fullOrigin, type Receipt, sortTargets } from './receipt.js';
 import { checkRememberedPolicy } from './remembered-policy.js';
@@ -26,6 +27,8 @@ export interface Wish extends Pick<Placing, 'launcher' | 'settingsFiles' | 'forc
   targets?(placed: readonly string[]): string[];
   /** The version was agreed to before, so what it can do needs no new consent. */
   isKnown?: boolean;
+  /** By default, the plugin stays as it is. */
+  confine?: boolean;
 }
 
 export interface PluginPlan {
@@ -69,7 +72,9 @@ export async function planPlugin(store: Store, wish: Wish, policy?: Policy): Pro
   const copy: Copy = { digest, version: plugin.manifest.version, ...source, extras, storedAt };
   const { known, unknown } = sortTargets(adapters, receipt);
   const placed = known.filter((id) => receipt.placements[id]);
-  const clients = await clientsFor(adapters, wish.targets?.(placed) ?? placed);
+  const granting = chooseGrant(store, receipt, policy, wish.confine);
+  const regranted = placed.filter((id) => granting.regranted.includes(id));
+  const clients = await clientsFor(adapters, [...(wish.targets?.(placed) ?? placed), ...regranted]);
   const capabilities = capabilityPlan(plugin, adapters, source.origin);
   const isOtherVersion = current !== undefined && current.digest !== digest;
   const replaced = isOtherVersion ? installation.load(current)?.plugin : undefined;
@@ -86,12 +91,13 @@ export async function planPlugin(store: Store, wish: Wish, policy?: Policy): Pro
   if (verdict?.ok === false) return { ...planned, copy, capabilities, diff };
 
   const force = wish.force || (current?.digest === digest && !installation.load(copy));
-  const placing: Placing = { ...wish, installation, receipt, plugin, capabilities, force };
+  const placing: Placing = { ...wish, installation, receipt, plugin, capabilities, force, grantFor: granting.grantFor };
   const plans = clients.map((client) => planPlacement(placing, client));
   const diagnostics =
     clients.length + unknown.length === 0
       ? [diagnostic('no-clients', `No client that ${name} can go into${project ? ' for one project' : ''} was found.`)]
       : unknown;
+  diagnostics.push(...granting.diagnostics);
   if (!policy) diagnostics.push(...checkRememberedPolicy(receipt, loaded, enforcing, 'policy-not-enforced'));
   if (current && !wish.isKnown && current.origin.location !== source.origin.location) {
     const [before, now] = [current.origin, source.origin].map(originText);

@@ -1,6 +1,7 @@
 import { missingFrom } from '../base/lists.js';
 import { asObject, isObject, type JsonObject } from '../base/text/json.js';
 import { quote } from '../base/text/words.js';
+import type { Confinement } from '../model/confinement.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Claim, EntryClaim, Switch } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -41,6 +42,7 @@ export interface Placement {
   bundle?: string;
   /** `PLUGIN_DATA`. */
   data?: string;
+  confinement?: Confinement;
 }
 
 /** A change to one client that has consent, and is not known to be complete. */
@@ -96,6 +98,15 @@ export function sortTargets(
     return diagnostic('target-skipped', message);
   });
   return { known, unknown };
+}
+
+/** A plugport that knows nothing of confinement must refuse a receipt with it, or its next update would lift the grant. */
+export const formatVersionOf = (receipt: Receipt) => (isConfined(receipt) ? 2 : 1);
+
+export function isConfined({ placements, pending }: Receipt): boolean {
+  return [...Object.values(placements), ...Object.values(pending).map((change) => change?.to)].some(
+    (each) => each?.confinement,
+  );
 }
 
 export function copyIn({ copies, incoming }: Receipt, digest: string): Copy | undefined {

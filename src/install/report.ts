@@ -5,6 +5,7 @@ import { asWarning, fails } from '../model/diagnostics/diagnostic.js';
 import type { PluginDiff } from '../review/diff/model.js';
 import type { CapabilityPlan } from '../review/plan/model.js';
 import type { SourceOrigin } from '../source/open.js';
+import { type ConfinementReport, describeConfinement } from './confinement.js';
 import type { PluginPlan } from './plan.js';
 import type { InstallStatus } from './receipt.js';
 import type { Scope } from './store.js';
@@ -24,6 +25,7 @@ export interface InstalledTarget extends Partial<TargetReport> {
   files: string[];
   /** What is left for the user to do or know. For a `manual` target, the steps. */
   notes: string[];
+  confinement?: ConfinementReport;
 }
 
 export interface InstalledPlugin extends PluginReport<InstalledTarget> {
@@ -54,6 +56,7 @@ export function describePlan(plan: PluginPlan, results?: ReadonlyMap<string, Cha
       data: (change?.to ?? placements[id])?.data,
       files,
       notes: failed ? [] : notes,
+      confinement: describeConfinement((change && !failed ? change.to : placements[id])?.confinement),
       ...(bundle && targetReport(bundle)),
     };
     return [id, target] as const;

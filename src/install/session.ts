@@ -1,3 +1,4 @@
+import { thisMachine } from '../base/machine.js';
 import { realPathOf } from '../emit/output/output-folder.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -6,7 +7,6 @@ import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
 import { noteCollisionsAmong } from './collisions.js';
 import { type ConsentOptions, deploy } from './deploy.js';
-import { thisMachine } from './machine.js';
 import { planPlugin, type Wish } from './plan.js';
 import type { Copy, Receipt } from './receipt.js';
 import { recover, type StoreOptions } from './recover.js';

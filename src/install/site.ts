@@ -1,17 +1,18 @@
 import { join, resolve } from 'node:path';
+import { findProgram } from '../base/machine.js';
 import { filterEntries } from '../base/text/json.js';
 import { type Files, jsonFile } from '../base/tree/file.js';
+import { withWrapper } from '../confine/bundle.js';
 import { emit } from '../emit/emit.js';
 import { asInstalled } from '../emit/installed.js';
 import type { Bundle } from '../model/contract/bundle.js';
 import type { Site } from '../model/contract/installer.js';
 import type { Plugin } from '../model/plugin.js';
-import { GENERATED_FOLDER, type LauncherChoice } from '../model/settings.js';
+import { GENERATED_FOLDER } from '../model/settings.js';
 import { type Client, runClient } from './client.js';
-import { findProgram } from './machine.js';
 import type { Placement } from './receipt.js';
 import { peekSettings } from './settings/file.js';
-import type { Installation, Store } from './store.js';
+import type { Installation } from './store.js';
 
 /** In every bundle that plugport installs, so that a client's copy of it can be told from anybody else's plugin. */
 const MARKER = `${GENERATED_FOLDER}/installed.json`;
@@ -52,13 +53,15 @@ export function siteFor(
 
 /** What the client gets at a site. */
 export function bundleAt(
-  site: Site,
+  { folder }: Site,
   plugin: Plugin,
   { adapter }: Client,
-  store: Store,
-  launcher?: LauncherChoice,
+  { store, refusalLog }: Installation,
+  { launcher, confinement }: Pick<Placement, 'launcher' | 'confinement'>,
 ): Bundle {
-  return asInstalled(emit(plugin, adapter, store.adapters, launcher), adapter, site.folder);
+  const bundle = asInstalled(emit(plugin, adapter, store.adapters, launcher, confinement && folder), adapter, folder);
+  if (!confinement) return bundle;
+  return withWrapper(bundle, { ...confinement, plugin, folder, log: refusalLog, secretIndex: store.secretIndex });
 }
 
 /** Whether plugport made a folder, in whichever scope. */

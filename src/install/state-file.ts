@@ -8,11 +8,15 @@ import { FORMAT_VERSION, laterVersion, UPGRADE_HINT } from '../model/format-vers
 import { writeAtomically } from './safe-write.js';
 
 /** One of plugport's own records, or `undefined` when there is none. */
-export function readStateFile<T>(path: string, isValid: (document: JsonObject) => boolean): T | undefined {
+export function readStateFile<T>(
+  path: string,
+  isValid: (document: JsonObject) => boolean,
+  versionOf: (document: T) => number = () => FORMAT_VERSION,
+): T | undefined {
   if (!existsSync(path)) return undefined;
   const parsed = parseJson(textOf(new DiskFile(path)) ?? '');
   const { formatVersion, ...document } = asObject('value' in parsed && parsed.value);
-  if (formatVersion === FORMAT_VERSION && isValid(document)) return document as T;
+  if (isValid(document) && formatVersion === versionOf(document as T)) return document as T;
   if (laterVersion({ formatVersion }))
     throw new PlugportError('state-unreadable', `${path} was written by a later plugport.`, {
       path,
@@ -21,6 +25,6 @@ export function readStateFile<T>(path: string, isValid: (document: JsonObject) =
   throw new PlugportError('state-unreadable', `${path} is damaged.`, { path });
 }
 
-export function writeStateFile(path: string, document: object): void {
-  writeAtomically(path, formatJson({ formatVersion: FORMAT_VERSION, ...document }));
+export function writeStateFile(path: string, document: object, formatVersion = FORMAT_VERSION): void {
+  writeAtomically(path, formatJson({ formatVersion, ...document }));
 }

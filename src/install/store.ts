@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
+import { dataHome, folderFrom } from '../base/machine.js';
 import { displayPath } from '../base/text/display-path.js';
 import { didYouMean, quote, slug } from '../base/text/words.js';
 import { DiskTree } from '../base/tree/disk.js';
@@ -17,8 +18,7 @@ import type { LoadedPlugin } from '../read/load.js';
 import { readParts } from '../read/parts/find.js';
 import { readPortable } from '../read/portable.js';
 import { isLegalPluginName } from '../read/standard/manifest.js';
-import { dataHome, folderFrom } from './machine.js';
-import { type Copy, isReceipt, type Receipt } from './receipt.js';
+import { type Copy, formatVersionOf, isReceipt, type Receipt } from './receipt.js';
 import { namesIn } from './safe-write.js';
 import { readStateFile, writeStateFile } from './state-file.js';
 
@@ -43,6 +43,10 @@ export class Store {
     this.folder = realPathOf(
       machine.env.PLUGPORT_HOME ? folderFrom(machine, 'PLUGPORT_HOME') : join(dataHome(machine), 'plugport'),
     );
+  }
+
+  get secretIndex(): string {
+    return join(this.folder, 'secrets.json');
   }
 
   installation(name: string, project?: string): Installation {
@@ -116,6 +120,11 @@ export class Installation {
       : `plugport-${slug(this.name.slice(0, 40), 'plugin')}-${shortHash(this.id)}`;
   }
 
+  /** Where the wrapper notes what it refuses. */
+  get refusalLog(): string {
+    return join(this.folder, 'refused.jsonl');
+  }
+
   copyFolder(digest: string): string {
     return join(this.folder, 'copies', digest.slice(0, 19));
   }
@@ -137,11 +146,11 @@ export class Installation {
   }
 
   read(): Receipt | undefined {
-    return readStateFile(this.#receiptFile, isReceipt);
+    return readStateFile(this.#receiptFile, isReceipt, formatVersionOf);
   }
 
   write(receipt: Receipt): void {
-    writeStateFile(this.#receiptFile, receipt);
+    writeStateFile(this.#receiptFile, receipt, formatVersionOf(receipt));
   }
 
   /** What no receipt accounts for. Without a receipt that is everything, unless a client may still be loading from here. */

@@ -130,7 +130,7 @@ export class Transaction {
     const site = siteFor(installation, receipt.project, client, to);
     assertPlaceIsFree(client, site, installer?.survey(site) ?? []);
     const plugin = this.#plugin(to.digest);
-    const bundle = bundleAt(site, plugin, client, installation.store, to.launcher);
+    const bundle = bundleAt(site, plugin, client, installation, to);
     const files = markedFiles(bundle, site);
     replaceFolder(site.marketplace, marketplaceFiles(client, site, plugin, files));
     if (to.data)

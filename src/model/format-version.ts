@@ -1,6 +1,6 @@
 import { asObject } from '../base/text/json.js';
 
-/** Every stored format is still at its first version. */
+/** The version of every stored format but the receipt of a confined plugin. */
 export const FORMAT_VERSION = 1;
 
 export const UPGRADE_HINT = 'Upgrade plugport.';

@@ -27,6 +27,19 @@ export interface RemoteServer extends ServerBase {
 
 export type Server = StdioServer | RemoteServer;
 
+/** All that a launcher needs to start one server as the standard says. */
+export interface LaunchSpec {
+  command: Template;
+  args: Template[];
+  env: Record<string, Template>;
+  /** Missing for a server that stays where the client starts it. */
+  cwd?: Template;
+  /** What the command's `#!` line names, for Windows. */
+  interpreter?: string[];
+  /** `variable` is where a client puts a value that it has asked the user for, if not under the input's name. */
+  inputs: Record<string, { default?: string; required?: boolean; variable?: string }>;
+}
+
 /** Reads an entry by the standard's rules. Only the named `inputs` are placeholders beyond its two. */
 export function serverFromEntry(name: string, entry: ServerEntry, origin: Place, inputs?: ReadonlySet<string>): Server {
   const text = (value: string) => parseTemplate(value, { folders: entry.type === 'stdio', inputs });

@@ -7,9 +7,9 @@ import { programs } from './programs.js';
 
 // Named one by one, since the folders that hold them may also hold this machine's own clients.
 const SYSTEM_TOOLS = `
-  actionlint awk basename bash bwrap cat chmod chromium cp cut date dirname env expr find findmnt getconf git grep gzip
-  head id ldd ln ls mkdir mktemp mv printf prlimit ps pwd python3 readlink realpath rg rm sed sh sha256sum shellcheck sleep
-  sort ssh-keygen stat tail tar touch tr true uname unshare unzip uv wc which
+  actionlint awk basename bash bwrap cat chmod chromium cp cut date dbus-daemon dirname env expr find findmnt getconf git
+  gnome-keyring-daemon grep gzip head id ldd ln ls mkdir mktemp mv npm npx printf prlimit ps pwd python3 readlink realpath rg rm sed sh sha256sum shellcheck sleep
+  socat sort ssh-keygen stat tail tar touch tr true uname unshare unzip uv uvx wc which
 `.match(/\S+/g);
 
 /** Fills a folder so that it can be the whole `PATH`: the pinned programs that are installed, and system tools. */

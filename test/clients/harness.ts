@@ -27,6 +27,11 @@ export function describeClient(id, declareTests, { needsShared = false } = {}) {
   describeUnless(findObstacle(programs[id], needsShared), id, declareTests);
 }
 
+/** For tests that start no client, and need the suite's private network and its Node. */
+export function describeIsolated(title, declareTests) {
+  describeUnless(findObstacle(nodeRuntime, false), title, declareTests);
+}
+
 function findObstacle(program, needsShared) {
   if (!process.env.PLUGPORT_TEST_ISOLATED) return 'no isolation: use `npm run test:clients`, on Linux with namespaces';
   const missing = [program, nodeRuntime].find((each) => !isInstalled(defaultCache(), each));

@@ -3,16 +3,24 @@ import { count } from '../../base/text/words.js';
 import { type DoctorReport, doctor } from '../../commands/doctor.js';
 import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
+import { renderConfinement } from '../render/confinement.js';
 import { tally } from '../render/diagnostics.js';
-import { homely, renderFindings, statusCell } from '../render/install.js';
+import { renderFindings, statusCell } from '../render/install.js';
 import { titleOf } from '../render/names.js';
-import { blocks, color, mark, showProgress, table } from '../render/terminal.js';
+import { blocks, color, homely, mark, showProgress, table } from '../render/terminal.js';
 
 export const run: Run<'doctor'> = async (adapters, options) => {
   const report = await doctor(adapters, { ...options, onProgress: showProgress });
   return {
     report,
-    render: () => blocks(clientTable(report), pluginTable(report), renderFindings(report), verdict(report)),
+    render: () =>
+      blocks(
+        clientTable(report),
+        pluginTable(report),
+        ...report.plugins.map(grantOf),
+        renderFindings(report),
+        verdict(report),
+      ),
   };
 };
 
@@ -43,6 +51,11 @@ function pluginTable({ plugins }: DoctorReport): string {
     }),
   );
   return rows.length > 0 ? table(['Plugin', 'Target', 'State'], rows) : '';
+}
+
+function grantOf(plugin: DoctorReport['plugins'][number]): string {
+  const grant = renderConfinement(plugin.targets, '  ');
+  return grant && `${titleOf(plugin)}\n${grant}`;
 }
 
 function verdict(report: DoctorReport): string {

@@ -2,9 +2,10 @@ import { printable } from '../../base/text/printable.js';
 import { type ListedPlugin, list } from '../../commands/list.js';
 import { originText } from '../../source/open.js';
 import type { Run } from '../command.js';
-import { homely, renderFindings, statusCell } from '../render/install.js';
+import { renderConfinement } from '../render/confinement.js';
+import { renderFindings, statusCell } from '../render/install.js';
 import { titleOf } from '../render/names.js';
-import { blocks, color, showProgress } from '../render/terminal.js';
+import { blocks, color, homely, showProgress } from '../render/terminal.js';
 
 export const run: Run<'list'> = async (adapters) => {
   const report = await list(adapters, { onProgress: showProgress });
@@ -39,5 +40,5 @@ function entry(plugin: ListedPlugin): string {
   const lines = facts
     .filter(([, text]) => text)
     .map(([label = '', text]) => `  ${color.dim(label.padEnd(12))} ${text}`);
-  return [color.bold(titleOf(plugin)), ...lines].join('\n');
+  return [color.bold(titleOf(plugin)), ...lines, renderConfinement(plugin.targets, '  ')].filter(Boolean).join('\n');
 }

@@ -1,16 +1,16 @@
-import { homedir } from 'node:os';
-import { isAbsolute, posix, sep } from 'node:path';
+import { isAbsolute, posix } from 'node:path';
 import { printable } from '../../base/text/printable.js';
-import { count, escapeRegExp } from '../../base/text/words.js';
+import { count } from '../../base/text/words.js';
 import type { PluginReport, Report } from '../../emit/report.js';
 import type { InstalledPlugin, InstalledTarget, InstallReport } from '../../install/report.js';
 import { type Diagnostic, fails } from '../../model/diagnostics/diagnostic.js';
+import { renderConfinement } from './confinement.js';
 import { renderDiagnostic } from './diagnostics.js';
 import { renderDiff } from './diff.js';
 import { lossDetails } from './ledger.js';
 import { titleOf } from './names.js';
 import { renderPlan } from './plan.js';
-import { blocks, color, mark, table } from './terminal.js';
+import { blocks, color, homely, mark, table } from './terminal.js';
 
 const STATUS_COLORS = {
   installed: color.green,
@@ -26,14 +26,6 @@ const VERBS: Record<string, string> = {
   rollback: 'Rolled back',
   uninstall: 'Removed',
 };
-
-/** A text with the home folder as `~`, safe for the terminal. */
-export function homely(text: string): string {
-  const home = homedir();
-  return printable(
-    home.length > 1 ? text.replace(new RegExp(`(?<=^|\\s)${escapeRegExp(home + sep)}`, 'g'), `~${sep}`) : text,
-  );
-}
 
 export function statusCell({ status, enabled }: { status: InstalledTarget['status']; enabled?: boolean }): string {
   return STATUS_COLORS[status](status) + (enabled === false && status !== 'removed' ? color.dim(', disabled') : '');
@@ -79,6 +71,7 @@ function pluginPlan(plugin: InstalledPlugin, patches: boolean): string {
       : plan
         ? renderPlan(plan, { brief: true })
         : color.bold(titleOf(plugin)),
+    renderConfinement(Object.fromEntries(targets)),
     table(['Target', 'Files that change'], rows),
     lossDetails(new Map(targets.map(([id, { ledger = [] }]) => [id, ledger]))),
   );

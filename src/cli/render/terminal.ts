@@ -1,7 +1,9 @@
-import { resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { resolve, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import picocolors from 'picocolors';
 import { printable } from '../../base/text/printable.js';
+import { escapeRegExp } from '../../base/text/words.js';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
@@ -57,4 +59,19 @@ export const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
 export async function confirm(message: string): Promise<boolean> {
   const prompts = await import('@clack/prompts');
   return (await prompts.confirm({ message, initialValue: false, output: process.stderr })) === true;
+}
+
+/** Empty when the user cancels. */
+export async function askSecretly(message: string): Promise<string> {
+  const prompts = await import('@clack/prompts');
+  const answer = await prompts.password({ message, output: process.stderr });
+  return typeof answer === 'string' ? answer : '';
+}
+
+/** A text with the home folder as `~`, safe for the terminal. */
+export function homely(text: string): string {
+  const home = homedir();
+  return printable(
+    home.length > 1 ? text.replace(new RegExp(`(?<=^|\\s)${escapeRegExp(home + sep)}`, 'g'), `~${sep}`) : text,
+  );
 }

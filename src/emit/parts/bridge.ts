@@ -12,6 +12,9 @@ import { type Change, dropped, translated } from '../../model/ledger.js';
 import { GENERATED_FOLDER } from '../../model/settings.js';
 import type { Hook, HookEvent } from '../../model/vocabulary.js';
 import { neutralParts } from '../../read/parts/read.js';
+import { isGuard } from '../../read/parts/read-hooks.js';
+import { THROUGH_WRAPPER } from '../confined.js';
+import { confineHook } from './confine-hooks.js';
 import { declareHooks } from './hook-file.js';
 import { scriptOf } from './hook-script.js';
 import type { PartOutput } from './part-output.js';
@@ -73,7 +76,12 @@ export class Bridge {
   }
 
   addScript(hook: Hook, guest: HookFormat, event: string, matcher: string | undefined): Change[] {
-    const { script, changes } = scriptOf(this.output.draft, hook, guest);
+    const { draft } = this.output;
+    const { script, changes } = scriptOf(draft, hook, guest);
+    const isConfined = draft.context.confinedAt !== undefined && hook.command !== undefined;
+    const start = isConfined
+      ? { command: '/bin/sh', args: [confineHook(draft, hook, guest, true)], background: hook.background }
+      : script;
     const seconds = hook.timeoutSeconds ?? guest.defaultTimeoutSeconds;
     const { name, nativeEvent, pattern, condition, failsClosed, loopLimit } = hook;
     const handler = {
@@ -85,12 +93,12 @@ export class Bridge {
       failsClosed,
       loopLimit,
       timeoutSeconds: seconds,
-      ...script,
+      ...start,
     };
     this.#add(name, handler, {
       event,
       matcher,
-      guards: hook.canBlock && (hook.event === 'before-tool' || hook.event === 'prompt'),
+      guards: isGuard(hook),
       timeoutSeconds: Math.ceil(seconds) + (failsClosed ? GRACE_SECONDS : 0),
     });
     this.#hooks.push(hook);
@@ -99,7 +107,7 @@ export class Bridge {
       const declared = { event: later, timeoutSeconds: CONTEXT_TIMEOUT_SECONDS };
       this.#add(KEPT_CONTEXT, { name: KEPT_CONTEXT, event: later, givesKeptContext: true }, declared);
     }
-    return changes;
+    return isConfined ? [THROUGH_WRAPPER, ...changes] : changes;
   }
 
   addContext(name: string, context: string): void {

@@ -1,28 +1,29 @@
-import { type JsonObject, mapValues, unlessEmpty } from '../../base/text/json.js';
+import { mapValues, unlessEmpty } from '../../base/text/json.js';
 import { sentenceList } from '../../base/text/words.js';
+import { SESSION_VARIABLE } from '../../model/confinement.js';
 import type { Draft } from '../../model/contract/draft.js';
 import { folderSpellings, type HookFormat, type Surrounding } from '../../model/contract/hook-format.js';
-import { type Change, degraded } from '../../model/ledger.js';
+import { degraded } from '../../model/ledger.js';
 import { placeholdersFor } from '../../model/placeholders.js';
 import type { Hook } from '../../model/vocabulary.js';
 import { appendVariable, quotePaths } from '../../read/parts/shell.js';
 
 /** How the bridge passes each thing that a placeholder may stand for. */
-const VARIABLES: Record<Surrounding, string> = {
+export const BRIDGE_VARIABLES: Record<Surrounding, string> = {
   root: 'PLUGPORT_ROOT',
   data: 'PLUGPORT_DATA',
   project: 'PLUGPORT_PROJECT',
-  session: 'PLUGPORT_SESSION',
+  session: SESSION_VARIABLE,
   separator: 'PLUGPORT_SEPARATOR',
 };
 
 /** A hook's script as the bridge starts it. Each placeholder becomes a variable, so that no value is ever parsed. */
-export function scriptOf(draft: Draft, hook: Hook, guest: HookFormat): { script: JsonObject; changes: Change[] } {
+export function scriptOf(draft: Draft, hook: Hook, guest: HookFormat) {
   const { plugin, context } = draft;
   const inputs = guest.input ? plugin.inputs.map((input) => ({ ...input, ...guest.input?.(input.name) })) : [];
   const variables = new Map<string, string>([
-    ...placeholdersFor('root', context.adapters).map((text) => [text, VARIABLES.root] as const),
-    ...Object.entries(guest.placeholders ?? {}).map(([text, meaning]) => [text, VARIABLES[meaning]] as const),
+    ...placeholdersFor('root', context.adapters).map((text) => [text, BRIDGE_VARIABLES.root] as const),
+    ...Object.entries(guest.placeholders ?? {}).map(([text, meaning]) => [text, BRIDGE_VARIABLES[meaning]] as const),
     ...Object.keys(guest.variables).map((name) => [`\${${name}}`, name] as const),
     ...inputs.map(({ placeholder = '', variable = '' }) => [placeholder, variable] as const),
   ]);

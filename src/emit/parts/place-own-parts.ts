@@ -7,10 +7,12 @@ import { type Change, degraded, dropped, partKey, translated } from '../../model
 import type { Part } from '../../model/plugin.js';
 import { MANIFEST_FILE } from '../../model/standard.js';
 import type { NeutralPart } from '../../model/vocabulary.js';
-import { adapterOf, lost, OMITTED, type PartAccount } from './account.js';
+import { THROUGH_WRAPPER } from '../confined.js';
+import { adapterOf, formatsOf, lost, OMITTED, type PartAccount } from './account.js';
+import { confineOwnHooks } from './confine-hooks.js';
 import { emitLanguageServers } from './language-servers/emit.js';
 import { mendOwnFile } from './mend-own-files.js';
-import { fitOwnHooks } from './quote-own-hooks.js';
+import { type Fitted, fitOwnHooks } from './quote-own-hooks.js';
 
 /** What a client has in its own dialect. */
 export interface OwnParts {
@@ -51,8 +53,9 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
     if (parts.length === 0) account.settle(source, unreadable ? lost(unreadable) : { changes });
     const fit = fitOwnHooks(draft, source, placedAt, parts);
     if (omitted.length > 0) cutOut(draft, source, placedAt, omitted);
+    const confine = confiner(draft, source, placedAt);
     for (const part of parts.filter((each) => !omitted.includes(each))) {
-      const fitted = fit(part);
+      const fitted = confine(fit(part));
       const all = [...changes, ...fitted.changes, traits.parts?.formats?.limit?.(part) ?? []].flat();
       const refusal = all.find(({ outcome }) => outcome === 'dropped');
       if (refusal) own.unloaded.set(part, refusal);
@@ -67,6 +70,20 @@ export function placeOwnParts(draft: Draft, account: PartAccount): OwnParts {
   }
   for (const source of withdrawn) withdraw(draft, source);
   return own;
+}
+
+/** Under confinement, rewrites a placed hook document. The result tells how each part of it then stands. */
+function confiner(draft: Draft, source: Part, placedAt: string | undefined): (fitted: Fitted) => Fitted {
+  const isLoaded =
+    source.kind === 'hook' && draft.parts.some((part) => part.kind === 'hook' && part.file === source.file);
+  const format = draft.context.confinedAt && isLoaded ? formatsOf(draft, source.dialect)?.hook : undefined;
+  const commandFor = format && confineOwnHooks(draft, source, placedAt, format);
+  return ({ part, changes }) => {
+    const command = part.kind === 'hook' && commandFor?.(part);
+    if (!command) return { part, changes };
+    draft.patched = true;
+    return { part: { ...part, command, args: undefined }, changes: [...changes, THROUGH_WRAPPER] };
+  };
 }
 
 function pathInBundle(draft: Draft, part: Part): string | undefined {

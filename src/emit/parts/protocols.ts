@@ -3,6 +3,7 @@ import type { Draft } from '../../model/contract/draft.js';
 import type { AnswerShape, Answers, HookFormat } from '../../model/contract/hook-format.js';
 import type { Hook, HookEvent } from '../../model/vocabulary.js';
 import { serverNameIn, watchedTools } from '../../read/parts/tools.js';
+import { memoFolder } from '../confined.js';
 import { fallbackDataPath } from '../servers/launchers.js';
 import { formatsOf } from './account.js';
 import { serversNamedIn } from './matcher.js';
@@ -32,6 +33,8 @@ export function formatProtocols(
 
   const tables = {
     data: { variable: dataVariable, path: fallbackDataPath(context.owner.id, plugin.manifest.name) },
+    // A confined script could put a link where the bridge, which runs outside, keeps its notes.
+    memos: context.confinedAt && memoFolder(context.confinedAt),
     host: side({ ...host, tools: watchedTools(host) }, hostEvents),
     guest: guest && side(guest, guestEvents),
     servers: guest && usesTools ? serverNames(draft, host, guest, hooks) : undefined,

@@ -14,7 +14,7 @@ const QUOTED = "The plugin's folder is put in quotes in its command, since the p
 const UNQUOTED = "Its command fails where the plugin's path holds a space. Put the path in double quotes.";
 
 /** A part as the bundle holds it, and how that differs from what its author meant. */
-type Fitted = { part: NeutralPart; changes: Change[] };
+export type Fitted = { part: NeutralPart; changes: Change[] };
 
 /**
  * Quotes the plugin's folder in the commands of a placed hook document, which must still hold all its handlers.

@@ -35,13 +35,16 @@ export class Delivery {
   }
 
   delivered(names: readonly string[]): void {
-    const { traits, label } = this.draft;
-    for (const name of names) {
-      const asked = traits.inputs.asks?.(this.input(name));
-      this.#add(
-        name,
-        translated(asked ? `${label} asks the user for it.` : `${label} reads ${name} from the user's environment.`),
-      );
+    const { traits, label, context } = this.draft;
+    const { asks, environment, placeholder } = traits.inputs;
+    for (const input of names.map((name) => this.input(name))) {
+      const { name, secret } = input;
+      const byClient = asks?.(input)
+        ? `${label} asks the user for it.`
+        : `${label} reads ${name} from the user's environment.`;
+      if (!context.confinedAt || environment !== 'withheld' || placeholder) this.#add(name, translated(byClient));
+      if (context.confinedAt && secret)
+        this.#add(name, translated('`plugport secret set` can keep it in the keyring.'));
     }
   }
 

@@ -3,24 +3,13 @@ import platformRules from '../../../runtime/platform.mjs?raw';
 import { slug, unusedName } from '../../base/text/words.js';
 import { textFile } from '../../base/tree/file.js';
 import type { Draft } from '../../model/contract/draft.js';
-import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
+import { inputNamesOf, type LaunchSpec, type StdioServer, valuesOf } from '../../model/server.js';
 import { GENERATED_FOLDER } from '../../model/settings.js';
-import { literalsOf, ROOT, type Template } from '../../model/template.js';
+import { literalsOf, ROOT } from '../../model/template.js';
+import { confine } from '../confined.js';
 import { needsNode } from './self-contained.js';
-import { shellLauncher } from './shell-launcher.js';
+import { NOT_FOR_SHELLS, shellLauncher } from './shell-launcher.js';
 import { windowsStart } from './windows.js';
-
-/** All that a launcher needs to start one server as the standard says. */
-export interface LaunchSpec {
-  command: Template;
-  args: Template[];
-  env: Record<string, Template>;
-  /** Missing for a server that stays where the client starts it. */
-  cwd?: Template;
-  /** What the command's `#!` line names, for Windows. */
-  interpreter?: string[];
-  inputs: Record<string, { default?: string; required?: boolean }>;
-}
 
 export interface DataFolder {
   /** The client passes a folder of its own in `PLUGIN_DATA`. */
@@ -34,7 +23,7 @@ export function fallbackDataPath(target: string, plugin: string): string {
   return `plugport/data/${target}/${plugin}`;
 }
 
-export function launchSpec({ plugin }: Draft, server: StdioServer, staysInProject = false): LaunchSpec {
+export function launchSpec({ plugin }: Pick<Draft, 'plugin'>, server: StdioServer, staysInProject = false): LaunchSpec {
   const used = inputNamesOf(server);
   const inputs = plugin.inputs
     .filter(({ name }) => used.includes(name))
@@ -43,33 +32,37 @@ export function launchSpec({ plugin }: Draft, server: StdioServer, staysInProjec
   return { command, args, env, cwd, inputs: Object.fromEntries(inputs) };
 }
 
-/** Names that a shell cannot export, or treats as its own. */
-const NOT_FOR_SHELLS =
-  /^(?![A-Za-z_]\w*$)|^(?:_|E?UID|PPID|PWD|IFS|OPTIND|LINENO|RANDOM|SECONDS|GROUPS|SHLVL|SHELLOPTS|BASH.*)$/;
-
 /** The launchers of one bundle. */
 export class Launchers {
   readonly #keys = new Set<string>();
   readonly #nodeSpecs = new Map<string, LaunchSpec>();
   readonly #folder: string;
   readonly #data: DataFolder;
+  readonly #kind: 'server' | 'lsp';
+  readonly #root: string;
 
-  /** `suffix` gives another kind of server a folder of its own. */
+  /** `root` is the client's spelling of the plugin's folder. Language servers have a folder of their own. */
   constructor(
     private readonly draft: Draft,
-    { suffix = '', fromClient = draft.traits.data !== undefined } = {},
+    { isLsp = false, root = draft.traits.root, fromClient = draft.traits.data !== undefined } = {},
   ) {
     const target = draft.context.owner.id;
-    this.#folder = `${GENERATED_FOLDER}/${target}${suffix}`;
+    this.#folder = `${GENERATED_FOLDER}/${target}${isLsp ? '-lsp' : ''}`;
     this.#data = { fromClient, path: fallbackDataPath(target, draft.plugin.manifest.name) };
+    this.#kind = isLsp ? 'lsp' : 'server';
+    this.#root = root ?? '.';
   }
 
   add(
     server: StdioServer,
     staysInProject: boolean,
     spec = launchSpec(this.draft, server, staysInProject),
-  ): { command: 'node' | 'sh'; script: string; args: string[] } {
+  ): { command: 'node' | 'sh'; path: string; args: string[] } {
     const { draft } = this;
+    if (draft.context.confinedAt) {
+      const data = { variable: this.#data.fromClient ? 'PLUGIN_DATA' : undefined, path: this.#data.path };
+      return { command: 'sh', path: confine(draft, { kind: this.#kind, name: server.name, ...spec, data }), args: [] };
+    }
     // The client never sees the server's own name in an argument, where it might expand it.
     const key = unusedName(slug(server.name, 'server'), (candidate) => this.#keys.has(candidate));
     this.#keys.add(key);
@@ -78,11 +71,11 @@ export class Launchers {
       !valuesOf(server).some(({ template }) => literalsOf(template).some((text) => text.includes('\0')));
     if (draft.context.launcher === 'node' || !fitsShell || needsNode(server, draft.plugin.files)) {
       this.#nodeSpecs.set(key, { ...spec, interpreter: windowsStart(server, draft.plugin.files).interpreter });
-      return { command: 'node', script: `${this.#folder}/launch.mjs`, args: [key] };
+      return { command: 'node', path: `${this.#root}/${this.#folder}/launch.mjs`, args: [key] };
     }
     const script = `${this.#folder}/${key}.sh`;
     draft.files.set(script, textFile(shellLauncher(spec, this.#data), true));
-    return { command: 'sh', script, args: [] };
+    return { command: 'sh', path: `${this.#root}/${script}`, args: [] };
   }
 
   write(): void {

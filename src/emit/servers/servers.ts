@@ -9,6 +9,7 @@ import { adapterFor } from '../../model/registry.js';
 import type { Server } from '../../model/server.js';
 import { restrictingFields, type ServerOverride } from '../../model/settings.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
+import { confinableOverride } from './confinable-override.js';
 import { Delivery } from './inputs.js';
 import { Launchers } from './launchers.js';
 import { planOAuth } from './oauth.js';
@@ -33,7 +34,10 @@ export function emitServers(draft: Draft): void {
   const urls = new Map<string, string>();
 
   for (const server of plugin.servers) {
-    const override = own(draft.override.servers, server.name) ?? {};
+    const written = own(draft.override.servers, server.name) ?? {};
+    const { override, changes } = draft.context.confinedAt
+      ? confinableOverride(draft, server, written)
+      : { override: written, changes: [] };
     if (override.entry && !layout.portable) continue;
     const whyAbsent = reasonToOmit(draft, server, override);
     if (whyAbsent && override.fields && !override.omit && layout.portable && !layout.whole) {
@@ -45,9 +49,8 @@ export function emitServers(draft: Draft): void {
       draft.ledger.push(cosmeticLoss('server', server.name, whyAbsent));
       continue;
     }
-    const planning: Planning = { draft, override, delivery, launchers, changes: [] };
+    const planning: Planning = { draft, override, delivery, launchers, changes };
     const planned = plan(planning, server);
-    const { changes } = planning;
     if (planned && 'url' in planned && draft.traits.uniqueUrls) {
       const first = urls.get(planned.url);
       const place = within(server.origin, 'url');
@@ -141,7 +144,8 @@ function emitOwnEntries(draft: Draft, shared: ReadonlySet<string>): void {
   const { plugin, layout, context } = draft;
   const recorded = new Set(shared);
   for (const [name, { entry }] of Object.entries(draft.override.servers ?? {})) {
-    if (!entry || layout.portable) continue;
+    if (!entry || layout.portable || draft.ledger.some((each) => each.kind === 'server' && each.name === name))
+      continue;
     draft.servers.push({ name, transport: 'verbatim', fields: entry });
     draft.record('server', name);
     recorded.add(name);

@@ -1,6 +1,7 @@
 import { shellWord } from '../../base/text/words.js';
+import type { LaunchSpec } from '../../model/server.js';
 import { pathBelow, renderTemplate, type Template } from '../../model/template.js';
-import type { DataFolder, LaunchSpec } from './launchers.js';
+import type { DataFolder } from './launchers.js';
 
 function word(template: Template): string {
   const spelling = {
@@ -43,3 +44,7 @@ export function shellLauncher({ command, args, env, cwd, inputs }: LaunchSpec, d
     '',
   ].join('\n');
 }
+
+/** Names that a shell cannot export, or treats as its own. */
+export const NOT_FOR_SHELLS =
+  /^(?![A-Za-z_]\w*$)|^(?:_|E?UID|PPID|PWD|IFS|OPTIND|LINENO|RANDOM|SECONDS|GROUPS|SHLVL|SHELLOPTS|BASH.*)$/;

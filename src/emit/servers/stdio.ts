@@ -1,15 +1,18 @@
 import { filterEntries, mapValues } from '../../base/text/json.js';
 import { sentenceList } from '../../base/text/words.js';
 import type { ClientStdio } from '../../model/contract/client-server.js';
+import type { Draft } from '../../model/contract/draft.js';
 import { within } from '../../model/diagnostics/diagnostic.js';
-import { degraded, dropped, translated } from '../../model/ledger.js';
+import { type Change, degraded, dropped, translated } from '../../model/ledger.js';
 import { inputNamesOf, type StdioServer, valuesOf } from '../../model/server.js';
 import { startsInProject } from '../../model/settings.js';
 import { inputsOf, isFolder, literalsOf, pathBelow, renderTemplate, type Template } from '../../model/template.js';
+import { THROUGH_WRAPPER } from '../confined.js';
 import { onlyByInstall } from '../installed.js';
 import { withUvEnvironment } from '../uv-environment.js';
 import { needsNode, touchesPackage } from './self-contained.js';
 import type { Planning } from './servers.js';
+import { NOT_FOR_SHELLS } from './shell-launcher.js';
 import { type WindowsStart, windowsStart } from './windows.js';
 
 /** Writes a stdio server in the client's own syntax, and through a launcher only where that falls short. */
@@ -22,6 +25,7 @@ export function planStdio(planning: Planning, source: StdioServer): ClientStdio 
   const server = withDeliverableInputs(planning, withUvEnvironment(draft, source, staysInProject, changes));
   if (!server) return undefined;
 
+  const { confinedAt } = draft.context;
   const needsPackage = staysInProject ? usesFolder(server) : touchesPackage(server, draft.plugin.files);
   const gaps = [...(needsPackage ? folderGaps(planning, server, staysInProject) : []), ...textGaps(planning, server)];
   const windows = onWindows(planning, server);
@@ -29,7 +33,7 @@ export function planStdio(planning: Planning, source: StdioServer): ClientStdio 
     ...(gaps.length > 0 ? [`${label} ${sentenceList(gaps)}`] : []),
     ...(windows.gap && draft.context.launcher === 'node' ? [windows.gap] : []),
   ];
-  const canLaunch = traits.root !== undefined || traits.cwd === 'relative' || traits.needsAbsolutePaths;
+  const canLaunch = confinedAt || traits.root !== undefined || traits.cwd === 'relative' || traits.needsAbsolutePaths;
   if (reasons.length > 0 && !canLaunch) {
     changes.push(
       (needsPackage ? dropped : degraded)(`In the ${layout.id} layout, ${reasons.join(', and ')}.`, source.origin),
@@ -38,7 +42,7 @@ export function planStdio(planning: Planning, source: StdioServer): ClientStdio 
   }
   delivery.delivered(inputNamesOf(server));
   const planned =
-    reasons.length > 0 && canLaunch
+    confinedAt || (reasons.length > 0 && canLaunch)
       ? launched(planning, server, reasons, staysInProject)
       : direct(planning, server, staysInProject);
   if (wantsProject && (!staysInProject || (planned.launched && planned.cwd))) {
@@ -74,6 +78,12 @@ function withDeliverableInputs({ draft, delivery, changes }: Planning, server: S
   const inputs = inputNamesOf(server);
   const { environment, placeholder } = draft.traits.inputs;
   if (inputs.length === 0 || environment !== 'withheld' || placeholder) return server;
+  if (draft.context.confinedAt) {
+    // The wrapper has the defaults, and the keyring.
+    const plain = inputs.filter((name) => !delivery.input(name).secret);
+    if (plain.length > 0) changes.push({ ...delivery.withheld(plain, "a server's environment"), place: server.origin });
+    return server;
+  }
   const loss = { ...delivery.withheld(inputs, "a server's environment"), place: server.origin };
   const [command, ...args] = [server.command, ...server.args].map((template) => delivery.withDefaults(template));
   const cwd = server.cwd && delivery.withDefaults(server.cwd);
@@ -185,13 +195,10 @@ function standardVariables({ draft }: Planning): Record<string, string> {
 function launched(planning: Planning, server: StdioServer, reasons: string[], staysInProject: boolean): Launch {
   const { draft, delivery, launchers, changes } = planning;
   const { traits } = draft;
-  const { command, script, args } = launchers.add(server, staysInProject);
-  const [kind, note] =
-    command === 'sh'
-      ? ['sh', traits.runsInContainer ? '' : ' For Windows, build with --launcher node.']
-      : ['Node', needsNode(server, draft.plugin.files) ? '' : ' Its users need Node.'];
-  changes.push(translated(`It starts through a ${kind} launcher, since ${reasons.join(', and ')}.${note}`));
-  if (traits.needsAbsolutePaths) changes.push(onlyByInstall(`${draft.label} needs the launcher's absolute path`));
+  const { command, path, args } = launchers.add(server, staysInProject);
+  changes.push(
+    ...(draft.context.confinedAt ? confinedChanges(server) : launcherChanges(draft, server, command, reasons)),
+  );
   draft.patched = true;
 
   // The launcher reads each input from its own environment, and applies the defaults itself.
@@ -204,9 +211,27 @@ function launched(planning: Planning, server: StdioServer, reasons: string[], st
   const { PLUGIN_DATA } = standardVariables(planning);
   return {
     command,
-    args: [`${traits.root ?? '.'}/${script}`, ...args],
+    args: [path, ...args],
     env: { ...(PLUGIN_DATA && { PLUGIN_DATA }), ...Object.fromEntries(passed) },
     cwd: traits.cwd === 'relative' ? '.' : undefined,
     launched: true,
   };
+}
+
+function launcherChanges(draft: Draft, server: StdioServer, command: string, reasons: readonly string[]): Change[] {
+  const { traits, label } = draft;
+  const [kind, note] =
+    command === 'sh'
+      ? ['sh', traits.runsInContainer ? '' : ' For Windows, build with --launcher node.']
+      : ['Node', needsNode(server, draft.plugin.files) ? '' : ' Its users need Node.'];
+  return [
+    translated(`It starts through a ${kind} launcher, since ${reasons.join(', and ')}.${note}`),
+    ...(traits.needsAbsolutePaths ? [onlyByInstall(`${label} needs the launcher's absolute path`)] : []),
+  ];
+}
+
+function confinedChanges({ env }: StdioServer): Change[] {
+  const unsafe = Object.keys(env).filter((name) => NOT_FOR_SHELLS.test(name));
+  const loss = degraded(`The wrapper starts it through a shell, which may not pass on ${sentenceList(unsafe)}.`);
+  return unsafe.length > 0 ? [THROUGH_WRAPPER, loss] : [THROUGH_WRAPPER];
 }

@@ -1,4 +1,5 @@
 import type { Files } from '../../base/tree/file.js';
+import type { ConfinedStart } from '../confinement.js';
 import type { Diagnostic, Place } from '../diagnostics/diagnostic.js';
 import type { Change, LedgerEntry, LedgerKind } from '../ledger.js';
 import type { NeutralPart } from '../vocabulary.js';
@@ -20,6 +21,8 @@ export interface Bundle {
   /** What the client's first layout would have lost, when another was chosen. */
   avoided: Loss[];
   windowsGaps: WindowsGap[];
+  /** What the wrapper starts, by key, in a bundle that was made for confinement. */
+  confined?: ReadonlyMap<string, ConfinedStart>;
   /** Faults in the target's overlay, and grave losses. */
   diagnostics: Diagnostic[];
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../base/text/json.js';
 import { jsonFile, type PluginFile } from '../../base/tree/file.js';
+import type { ConfinedStart } from '../confinement.js';
 import type { Code } from '../diagnostics/codes.js';
 import type { Place } from '../diagnostics/diagnostic.js';
 import { type Change, type LedgerEntry, type LedgerKind, ledgerEntry, losesBehaviour } from '../ledger.js';
@@ -20,6 +21,8 @@ export interface EmitContext {
   owner: Adapter;
   adapters: readonly Adapter[];
   launcher: LauncherChoice;
+  /** Where the bundle will lie, when its programs are to start through the wrapper. */
+  confinedAt?: string;
   digest(): string;
   /** Drafts the bundle with names in text as written, to learn what becomes of each part. A rehearsal has none. */
   rehearse?(): Draft;
@@ -56,6 +59,8 @@ export class Draft {
   /** The parts that this bundle carries, each with its path in the bundle. */
   readonly parts: (Part & { placedAt?: string })[] = [];
   readonly carried: CarriedPart[] = [];
+  /** What the wrapper starts, by key. */
+  readonly confined = new Map<string, ConfinedStart>();
   /** A portable layout holds a workaround, so the package is no longer equivalent. */
   patched = false;
 

@@ -1,3 +1,4 @@
+import type { Machine } from '../../base/machine.js';
 import type { Output } from '../../base/process/process.js';
 import type { Json } from '../../base/text/json.js';
 import type { Bundle } from './bundle.js';
@@ -158,12 +159,7 @@ export const firstByName: Precedence = (ours, theirs) => ours.name < theirs.name
 export const lastByName: Precedence = (ours, theirs) => ours.name > theirs.name;
 export const firstByPath: Precedence = (ours, theirs) => (ours.folder ?? '') < (theirs.folder ?? '');
 
-/** The system that clients live on. Every path of theirs is worked out from this alone. */
-export interface Machine {
-  platform: NodeJS.Platform;
-  env: NodeJS.ProcessEnv;
-  home: string;
-}
+export type { Machine };
 
 /** A member of the map at `at`, or with no `key` an item of the list there. */
 export interface SettingEntry {

@@ -1,4 +1,5 @@
 import { CATALOG_CODES } from './codes/catalogs.js';
+import { CONFINING_CODES } from './codes/confining.js';
 import { CONVERTING_CODES } from './codes/converting.js';
 import { DEPENDENCY_CODES } from './codes/dependencies.js';
 import { INSTALLING_CODES } from './codes/installing.js';
@@ -26,6 +27,7 @@ export const CODE_GROUPS = {
   References: REFERENCE_CODES,
   'Commands, agents, hooks and rules': PART_CODES,
   Installing: INSTALLING_CODES,
+  Confinement: CONFINING_CODES,
   Testing: TESTING_CODES,
   Releases: RELEASING_CODES,
   'Review and policy': REVIEWING_CODES,

@@ -98,6 +98,9 @@ export function canBlock({ is, answers }: NativeEvent): boolean {
   return answers?.deny !== undefined && is !== 'after-tool';
 }
 
+/** Its silence lets a tool call or a prompt through. */
+export const isGuard = ({ canBlock, event }: Hook) => canBlock && (event === 'before-tool' || event === 'prompt');
+
 function patternOf(matcher: string | undefined, { matching }: HookFormat): string | undefined {
   if (matcher === undefined || /^\*+$/.test(matcher) || matcher === '.*') return undefined;
   if (matching === 'names' && /^[\w|, -]+$/.test(matcher)) return `^(?:${matcher.trim().replace(/ *[|,] */g, '|')})$`;

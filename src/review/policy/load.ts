@@ -10,6 +10,7 @@ import { PlugportError } from '../../model/diagnostics/error.js';
 import { laterVersion } from '../../model/format-version.js';
 import { idsOf } from '../../model/registry.js';
 import { type SchemaFault, schemaFaults } from '../../read/schema-faults.js';
+import { isLegalPluginName } from '../../read/standard/manifest.js';
 import { isHostRule } from './hosts.js';
 import type { Policy, PolicyDocument } from './model.js';
 import { isSourceRule } from './sources.js';
@@ -83,6 +84,16 @@ function ruleFaults(
     ...among(policy.targets, ['targets'], (id) => ids.includes(id), 'a target', targetHint),
     ...among(policy.allow?.hosts, ['allow', 'hosts'], isHostRule, 'a host', hostHint),
     ...among(policy.deny?.hosts, ['deny', 'hosts'], isHostRule, 'a host', hostHint),
+    ...Object.entries(policy.confine ?? {}).flatMap(([name, entry]) => [
+      ...among([name], ['confine', name], (key) => key === '*' || isLegalPluginName(key), "a plugin's name, or '*'"),
+      ...among(
+        entry?.hosts,
+        ['confine', name, 'hosts'],
+        (rule) => isHostRule(rule) && !/[${]/.test(rule),
+        'a host',
+        hostHint,
+      ),
+    ]),
     ...among(policy.sources, ['sources'], isSourceRule, 'a source', sourceHint),
     ...among(policy.deny?.sources, ['deny', 'sources'], isSourceRule, 'a source', sourceHint),
     ...among(expiries, ['approvals'], isDay, 'a date'),

@@ -11,7 +11,11 @@ export interface PolicyDocument {
   deny?: Partial<Record<Grant | 'sources' | 'packages', string[]>>;
   require?: { approval?: boolean; pinnedPackages?: boolean };
   approvals?: Approval[];
+  /** By a plugin's name, or `*` for those not named. An entry may be empty. */
+  confine?: Record<string, ConfineEntry | null>;
 }
+
+export type ConfineEntry = Partial<Record<'read' | 'write' | 'hosts' | 'secrets' | 'tools', string[]>>;
 
 export interface Approval {
   plugin: string;

@@ -42,6 +42,8 @@ export interface Conditions {
   isolation: 'bubblewrap' | 'scratch-home';
   /** Whether `--network` was given. Only bubblewrap enforces its absence. */
   network: boolean;
+  /** The servers and hooks ran under a grant. */
+  confined?: boolean;
   /** The version of plugport. */
   plugport: string;
 }

@@ -3,6 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import packageJson from '../../../package.json' with { type: 'json' };
 import { own } from '../../base/text/json.js';
 import { quote } from '../../base/text/words.js';
+import { bubblewrapObstacle } from '../../confine/engine.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Program } from '../../model/contract/program.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
@@ -10,7 +11,6 @@ import { PlugportError } from '../../model/diagnostics/error.js';
 import { defaultCache } from '../clients/cache.js';
 import { type ClientChoice, choiceName, packageVersion } from '../clients/choice.js';
 import { locateClient, missingCompanion } from '../clients/locate.js';
-import { bubblewrapObstacle } from '../sandbox/bubblewrap.js';
 import { type Cell, type CellOptions, withCell } from '../sandbox/cell.js';
 import { DEFAULT_START_LIMIT_MS, emptyEnvironment } from '../sandbox/sandbox.js';
 import { Transcripts } from '../scenario/transcripts.js';
@@ -28,6 +28,8 @@ export interface TrialOptions {
   jobs?: number;
   /** Leave the scratch folders in place, and write the transcript of every scenario. */
   keep?: boolean;
+  /** Run the servers and hooks under a grant. */
+  confine?: boolean;
   /** The folder of the reports, which takes the transcripts too. */
   out?: string;
   onProgress?(event: TestProgress): void;
@@ -71,7 +73,14 @@ export class Laboratory {
     const env = passedVariables(options.env ?? []);
     this.#weakness = bubblewrapObstacle(path);
     const isolation = this.#weakness ? 'scratch-home' : 'bubblewrap';
-    this.cell = { isolation, network, path, env, startLimitMs: timeout ? timeout * 1000 : DEFAULT_START_LIMIT_MS };
+    this.cell = {
+      isolation,
+      network,
+      path,
+      env,
+      nests: options.confine,
+      startLimitMs: timeout ? timeout * 1000 : DEFAULT_START_LIMIT_MS,
+    };
     this.evidence = new Evidence(env);
     this.transcripts = new Transcripts(options.out);
     this.conditions = {
@@ -80,6 +89,7 @@ export class Laboratory {
       date: new Date().toISOString(),
       isolation,
       network,
+      confined: options.confine || undefined,
       plugport: packageJson.version,
     };
     this.#inTurn = pLimit(jobs);

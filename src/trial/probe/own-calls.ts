@@ -1,6 +1,6 @@
 // Plays a script of tool calls against the plugin's servers, with no client.
 
-import { mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type CallToolResult, ErrorCode, ListRootsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
@@ -20,7 +20,10 @@ export async function playCalls(
   plugin: Omit<ServerValues, 'data'> & { servers: Server[] },
   script: Script,
 ): Promise<Played> {
-  const workspace = mkdtempSync(join(sandbox.home, 'workspace-'));
+  // At the same path each time, for a grant that names it. What the last one left stays, for `--keep`.
+  const workspace = sandbox.project;
+  renameSync(workspace, join(mkdtempSync(join(sandbox.home, 'workspace-')), 'earlier'));
+  mkdirSync(workspace);
   const data = mkdtempSync(join(sandbox.home, 'plugin-data-'));
   fillWorkspace(workspace, script);
   const connections = new Map<string, Connection>();
@@ -28,7 +31,7 @@ export async function playCalls(
     const client = newClient({ roots: {} });
     client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(workspace).href }] }));
     return connect(
-      { ...sandbox, project: workspace },
+      sandbox,
       plugin.servers.find((server) => server.name === name) as Server,
       { ...plugin, data },
       client,

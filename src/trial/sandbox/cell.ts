@@ -1,13 +1,14 @@
 import { constants, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { modulesAround } from '../../base/process/bubblewrap.js';
 import { type ProcessError, type ProcessOptions, start } from '../../base/process/process.js';
 import { findCommand } from '../../base/process/search-path.js';
+import { ownManifest, ownRequire } from '../../base/require-package.js';
 import { withScratch } from '../../base/scratch.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { type Job, type JobResults, type Order, type Reply, tryClient } from '../job.js';
-import { modulesAround, underBubblewrap } from './bubblewrap.js';
+import { underBubblewrap } from './bubblewrap.js';
 import { emptyEnvironment, withSandbox } from './sandbox.js';
 
 export interface CellOptions {
@@ -22,6 +23,8 @@ export interface CellOptions {
   /** Folders that the plugin's code must not see, beside the user's home. */
   hidden?: readonly string[];
   memoryGb?: number;
+  /** The plugin's programs are confined inside it. */
+  nests?: boolean;
   /** Leave its folder in place afterwards. */
   keep?: boolean;
   /** The probe of an adapter that was passed to the library, which a worker cannot load. */
@@ -89,14 +92,13 @@ async function inWorker(order: Order, folder: string, confine: Confine, startLim
 }
 
 function ownInstallation() {
-  const { resolve: locate } = createRequire(import.meta.url);
-  const manifest = locate('plugport/package.json');
-  return { manifest, code: join(dirname(manifest), 'dist'), dependency: locate('cross-spawn') };
+  const manifest = ownManifest();
+  return { manifest, code: join(dirname(manifest), 'dist'), dependency: ownRequire().resolve('cross-spawn') };
 }
 
 function confinementTo(
   scratch: string,
-  { isolation, network, path, commands = [], hidden = [], memoryGb }: CellOptions,
+  { isolation, network, path, commands = [], hidden = [], memoryGb, nests }: CellOptions,
 ): Confine {
   if (isolation !== 'bubblewrap') return undefined;
   const { manifest, code, dependency } = ownInstallation();
@@ -105,7 +107,8 @@ function confinementTo(
   const interpreters = commands.includes('uv') ? ['node', 'python3'] : ['node'];
   const found = [...interpreters, ...commands].flatMap((command) => findCommand([command], path) ?? []);
   const programs = [process.execPath, ...found, ...linksToSystem(path)];
-  return (commandLine) => underBubblewrap(commandLine, { scratch, programs, visible, hidden, network, memoryGb });
+  return (commandLine) =>
+    underBubblewrap(commandLine, { scratch, programs, visible, hidden, network, memoryGb, nests });
 }
 
 /** A folder on `PATH` may hold links to the system's tools, which scripts count on. */

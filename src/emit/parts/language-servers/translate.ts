@@ -18,6 +18,7 @@ import { inputNamesOf, type StdioServer, valuesOf } from '../../../model/server.
 import { overlayFolder } from '../../../model/settings.js';
 import { inputsOf, isFolder, joinPieces, literalsOf, renderTemplate, type Template } from '../../../model/template.js';
 import { LanguageText, languageFormatOf } from '../../../read/parts/language-servers.js';
+import { THROUGH_WRAPPER } from '../../confined.js';
 import { Launchers } from '../../servers/launchers.js';
 import { adapterOf } from '../account.js';
 import { bringOverlays } from '../support-files.js';
@@ -38,14 +39,20 @@ export class Translator {
     private readonly draft: Draft,
     private readonly format: LanguageServerFormat,
   ) {
-    this.#launchers = new Launchers(draft, { suffix: '-lsp', fromClient: dataOf(format) !== undefined });
+    this.#launchers = new Launchers(draft, {
+      isLsp: true,
+      root: format.folders.root?.[0],
+      fromClient: dataOf(format) !== undefined,
+    });
   }
 
   write(entry: UsableEntry): WrittenEntry {
     const { dialect, source, server } = entry;
     const isOwn = this.draft.traits.parts?.dialects.includes(dialect) === true;
     const written =
-      isOwn && this.#isUnderstood(entry) ? { fields: server.fields, changes: [] } : this.#translate(entry, isOwn);
+      isOwn && !this.draft.context.confinedAt && this.#isUnderstood(entry)
+        ? { fields: server.fields, changes: [] }
+        : this.#translate(entry, isOwn);
     if (!written.fields) return written;
     this.#commands.add(written.fields.command);
     return { ...written, changes: [...written.changes, ...this.#missingFiles(server.start, source.dialect)] };
@@ -135,9 +142,9 @@ export class Translator {
     const withholds = blocked.length > 0 ? [`withholds ${sentenceList(blocked)}`] : [];
     const gaps = this.#gaps(start, direct);
     const why = `${draft.label} ${sentenceList([...gaps, ...withholds])}`;
-    if (gaps.length + withholds.length === 0) return { fields: direct, changes };
-    const [root] = format.folders.root ?? [];
-    if (!root)
+    const { confinedAt } = draft.context;
+    if (!confinedAt && gaps.length + withholds.length === 0) return { fields: direct, changes };
+    if (!confinedAt && !format.folders.root)
       return gaps.length > 0 ? { changes: [dropped(`${why}.`)] } : { fields: direct, changes: [degraded(`${why}.`)] };
 
     // The launcher starts in the project.
@@ -149,13 +156,13 @@ export class Translator {
       cwd: start.cwd && here(start.cwd),
       inputs: Object.fromEntries(variables.map((name) => [name, { default: defaults[name] }])),
     };
-    const { command, script, args } = this.#launchers.add(start, true, spec);
+    const { command, path, args } = this.#launchers.add(start, true, spec);
     const data = dataOf(format);
     const isShell = command === 'sh';
-    const path = `${root}/${script}`;
     const launched = isShell && format.namedByCommand ? { command: path } : { command, args: [path, ...args] };
     const note = isShell ? ' For Windows, build with --launcher node.' : '';
-    changes.push(translated(`It starts through a ${isShell ? 'sh' : 'Node'} launcher, since ${why}.${note}`));
+    const launcher = translated(`It starts through a ${isShell ? 'sh' : 'Node'} launcher, since ${why}.${note}`);
+    changes.push(confinedAt ? THROUGH_WRAPPER : launcher);
     if (this.#isTaken(launched.command)) return { changes: [dropped(`${draft.label} ${ONE_FOR_A_COMMAND}.`)] };
     return { fields: { ...launched, env: data ? { PLUGIN_DATA: data } : undefined }, changes };
   }

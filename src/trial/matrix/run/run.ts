@@ -13,6 +13,7 @@ import { languagePrograms } from '../../language-servers.js';
 import { isOnlyCalls } from '../../scenario/script.js';
 import { planCost } from '../../turn/plan.js';
 import { controlFault, identityOf, ranOutOfTime, trialIn } from '../client-trial.js';
+import type { ConfinedTrial } from '../confined.js';
 import type { Evidence } from '../evidence.js';
 import { type ClientRun, type MatrixPlugin, NOT_CHOSEN, type PartResult, type Route } from '../file.js';
 import type { Laboratory, ReadyClient } from '../laboratory.js';
@@ -32,6 +33,7 @@ export interface Subject extends ScenarioSubject {
   offers: readonly Offer[];
   skipsNative?: boolean;
   measuresContext?: boolean;
+  confined?: ConfinedTrial;
 }
 
 export interface Offer extends ClientChoice {
@@ -51,6 +53,7 @@ export async function runMatrix(lab: Laboratory, subject: Subject): Promise<Matr
     hidden,
     scenarios: subject.scenarios.filter((scenario) => isPicked(subject, scenario) && isOnlyCalls(scenario)),
     isQuick: offers.length === 0,
+    confined: subject.confined,
   });
   const stage = new ScenarioStage(lab, subject, standalone);
   const scenarios = unlessEmpty(stage.onTheirOwn(played));
@@ -108,7 +111,7 @@ function contextOf(trial: ClientTrial, evidence: Evidence): ClientRun['context']
 function runRoute(
   lab: Laboratory,
   client: ReadyClient,
-  { plugin, hidden, prefix }: Subject,
+  { plugin, hidden, prefix, confined }: Subject,
   offer: Offer,
   testCase: Case,
   turns?: Turns,
@@ -120,19 +123,28 @@ function runRoute(
     ...bareCommands(plugin),
     ...hookPrograms(offer.bundle),
     ...languagePrograms(plugin, lab.adapters),
+    ...(confined?.commands ?? []),
+    ...[...(offer.bundle.confined?.values() ?? [])].flatMap(({ programs }) => programs),
   ];
   const env = { ...lab.cell.env, ...dummyValues(testCase.standalone.flatMap(({ dummies = [] }) => dummies)) };
-  return lab.experiment(task, { ...client.cell, commands, hidden, env }, (cell) => {
+  return lab.experiment(task, { ...client.cell, commands, hidden, env }, async (cell) => {
     const [source, out] = [join(cell.folder, 'package', plugin.manifest.name), join(cell.folder, 'marketplace')];
     if (testCase.route === 'native') {
       writeFiles(source, plugin.files);
       return trialIn(cell, { target: adapter.id, plugin: probedPlugin(testCase, source) });
     }
     const { files, name, path } = offer.marketplace();
-    writeFiles(out, files);
-    return trialIn(cell, {
+    const folder = join(out, path);
+    // A confined bundle names its own folder, which is known only now.
+    const bundle = confined?.bundleAt(adapter, cell, folder);
+    writeFiles(out, bundle ? [...files].filter(([file]) => !file.startsWith(`${path}/`)) : files);
+    if (bundle) writeFiles(folder, bundle.files);
+    const probed = probedPlugin({ ...testCase, bundle: bundle ?? testCase.bundle }, folder);
+    const trial = await trialIn(cell, {
       target: adapter.id,
-      plugin: { ...probedPlugin(testCase, join(out, path)), ...turns, catalog: { name, folder: out } },
+      plugin: { ...probed, ...turns, catalog: { name, folder: out } },
     });
+    confined?.collect(cell);
+    return trial;
   });
 }

@@ -10,6 +10,7 @@ import { literalsOf } from '../../../model/template.js';
 import type { ServerTrial } from '../../probe/own-server.js';
 import type { Cell } from '../../sandbox/cell.js';
 import { scriptOf, serversCalled } from '../../scenario/script.js';
+import type { ConfinedTrial } from '../confined.js';
 import type { Evidence } from '../evidence.js';
 import type { ServerRun } from '../file.js';
 import type { Laboratory } from '../laboratory.js';
@@ -41,13 +42,14 @@ export interface StandalonePlan {
   scenarios: readonly Scenario[];
   /** No client follows, so a server that the scenarios call is not also watched for a second. */
   isQuick: boolean;
+  confined?: ConfinedTrial;
 }
 
 /** Tries each server with no client, so that a broken server is told from a client that cannot start it. */
 export async function runStandalone(
   lab: Laboratory,
   plugin: Plugin,
-  { task, hidden, scenarios, isQuick }: StandalonePlan,
+  { task, hidden, scenarios, isQuick, confined }: StandalonePlan,
 ): Promise<{ standalone: Standalone[]; played: ReadonlyMap<Scenario, Played> }> {
   const [{ evidence }, { env, network }] = [lab, lab.cell];
   const inputs = Object.fromEntries(
@@ -65,22 +67,29 @@ export async function runStandalone(
 
   const tryEach = async (title: string, servers: Server[], values: Record<string, string>) => {
     const due = playable.filter((scenario) => serversCalled(scenario).some(isAmong(servers)));
-    const attempt = (cell: Cell) => {
+    const attempt = async (cell: Cell) => {
       const root = join(cell.folder, 'plugin');
       writeFiles(root, plugin.files);
-      const tried = servers.map((server) => ({ server, isWatched: !(isQuick && called.includes(server.name)) }));
-      return cell.run({
+      const started = confined?.onTheirOwn(cell, root) ?? ((server: Server) => server);
+      const tried = servers.map((server) => ({
+        server: started(server),
+        isWatched: !(isQuick && called.includes(server.name)),
+      }));
+      const outcome = await cell.run({
         kind: 'servers',
         root,
         inProject: plugin.settings.startInProject,
         inputs: values,
         tried,
-        servers: reachable,
+        servers: reachable.map(started),
         scripts: due.map(scriptOf),
       });
+      confined?.collect(cell);
+      return outcome;
     };
     if (servers.length === 0) return new Map<Server, ServerTrial>();
-    const outcome = await lab.experiment(title, { commands: bareCommands(plugin), hidden }, attempt);
+    const commands = [...bareCommands(plugin), ...(confined?.commands ?? [])];
+    const outcome = await lab.experiment(title, { commands, hidden }, attempt);
     if ('error' in outcome)
       return new Map<Server, ServerTrial>(
         servers.map((each) => [each, { fault: `could not be tried. ${outcome.error}` }]),

@@ -1,7 +1,13 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { findCommand } from '../base/process/search-path.js';
-import type { Machine } from '../model/contract/installer.js';
+import { findCommand } from './process/search-path.js';
+
+/** The system that clients live on. Every path of theirs is worked out from this alone. */
+export interface Machine {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+  home: string;
+}
 
 export function thisMachine(env = process.env, platform = process.platform): Machine {
   return { platform, env, home: (platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir() };
