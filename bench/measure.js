@@ -19,23 +19,23 @@ for (const tool of ['bwrap', 'git', 'prlimit', 'sh', 'which']) {
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs Node in a new working folder and a new home. `XDG_CACHE_HOME` lasts from run to run, as a user's does. */
-export function runNode(args, { stdio = ['ignore', 'pipe', 'pipe'], env: more } = {}) {
-  const cwd = mkdtempSync(join(scratch, 'run-'));
-  const env = { PATH, HOME: cwd, XDG_CACHE_HOME: join(scratch, 'cache'), DO_NOT_TRACK: '1', ...more };
+export function runNode(args, { stdio = ['ignore', 'pipe', 'pipe'], env: more, cwd } = {}) {
+  const home = mkdtempSync(join(scratch, 'run-'));
+  const env = { PATH, HOME: home, XDG_CACHE_HOME: join(scratch, 'cache'), DO_NOT_TRACK: '1', ...more };
   const started = performance.now();
-  const { status, output } = spawnSync(process.execPath, args, { cwd, env, stdio, maxBuffer: 2 ** 30 });
+  const { status, output } = spawnSync(process.execPath, args, { cwd: cwd ?? home, env, stdio, maxBuffer: 2 ** 30 });
   const ms = performance.now() - started;
   if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${output[1]}${output[2]}`);
-  rmSync(cwd, { recursive: true });
+  rmSync(home, { recursive: true });
   return { ms, output };
 }
 
 /** The median milliseconds of each command. They take turns, so that a busy moment costs each the same. */
-export function timeInterleaved(commands, rounds) {
+export function timeInterleaved(commands, rounds, options) {
   const times = commands.map(() => []);
   for (let round = 0; round <= rounds; round++) {
     for (const [index, args] of commands.entries()) {
-      const { ms } = runNode(args);
+      const { ms } = runNode(args, options);
       // The first round fills the file system's caches.
       if (round > 0) times[index].push(ms);
     }

@@ -28,6 +28,7 @@ const BUNDLED = [
   'p-limit',
   'picocolors',
   'proper-lockfile',
+  'which',
   'yaml',
 ];
 
@@ -113,13 +114,14 @@ async function bundleLibrary() {
 }
 
 /** The commands whose time is mostly start-up. Each gets a script without the code that it never loads. */
-const QUICK_COMMANDS = ['check', 'build', 'convert', 'pack'];
+const QUICK_COMMANDS = ['check', 'build', 'convert', 'pack', 'sync'];
 
 const onlyCommand = (name) => ({
   name: 'only-command',
   setup({ onResolve }) {
     onResolve({ filter: /^\.\/commands\/|^\.\/(?:probe|installer)\.js$/ }, ({ path, kind }) => {
-      const isUnused = kind === 'dynamic-import' && path !== `./commands/${name}.js`;
+      const used = [`./commands/${name}.js`, name === 'sync' && './installer.js'];
+      const isUnused = kind === 'dynamic-import' && !used.includes(path);
       return isUnused ? { path, external: true } : undefined;
     });
   },

@@ -13,6 +13,7 @@ export type { ListReport } from './commands/list.js';
 export type { PackOptions, PackReport } from './commands/pack.js';
 export type { RollbackOptions } from './commands/rollback.js';
 export type { SecretOptions, SecretReport } from './commands/secret.js';
+export type { SyncOptions } from './commands/sync.js';
 export type { TargetsReport } from './commands/targets.js';
 export type { TestOptions, TestReport } from './commands/test.js';
 export type { UninstallOptions } from './commands/uninstall.js';
@@ -67,6 +68,8 @@ export const update = command(async () => (await import('./commands/update.js'))
 export const rollback = command(async () => (await import('./commands/rollback.js')).rollback);
 /** Takes a plugin out of the clients. */
 export const uninstall = command(async () => (await import('./commands/uninstall.js')).uninstall);
+/** Makes this machine match the project's lock file. */
+export const sync = command(async () => (await import('./commands/sync.js')).sync);
 /** Compares the clients with the receipts. */
 export const doctor = command(async () => (await import('./commands/doctor.js')).doctor);
 /** Keeps the secret inputs of confined plugins in the system's keyring. */

@@ -12,6 +12,6 @@ test('plugport/adapter exports a few helpers, on purpose', () => {
 
 test('the library exports its commands, and little else', () => {
   expect(Object.keys(library).sort().join(' ')).toBe(
-    'PlugportError build check convert diff doctor init inspect install list pack portableLayout rollback secret targets test uninstall update verify',
+    'PlugportError build check convert diff doctor init inspect install list pack portableLayout rollback secret sync targets test uninstall update verify',
   );
 });

@@ -14,7 +14,7 @@ const LAYERS = [
   ['review'],
   ['pack', 'confine'],
   ['install', 'in-place'],
-  ['trial'],
+  ['trial', 'team'],
   ['adapter'],
   ['commands'],
   ['cli'],

@@ -103,6 +103,4 @@ export const installer: Installer = {
   dataFolder: (site) => join(home(site), 'plugins', 'data', catalogId(site).replace(/[^\w-]/g, '-')),
 
   clashes: { skill: 'keeps-both', server: 'keeps-both' },
-  notes: ({ project }) =>
-    project ? ['Keep .claude/settings.local.json out of version control: it names a folder on this machine.'] : [],
 };

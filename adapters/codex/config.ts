@@ -1,20 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { parse, TomlError } from 'smol-toml';
+import { parse } from 'smol-toml';
 import { escapeRegExp, type JsonObject } from '../../src/adapter/data.js';
 import { leftAlone, SettingsFile, valueAt, writeAtomically } from '../../src/adapter/installing.js';
-
-export function readConfig(file: string): JsonObject {
-  const { text = '' } = new SettingsFile(file);
-  try {
-    return parse(text, { integersAsBigInt: 'asNeeded' }) as JsonObject;
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw leftAlone(
-      file,
-      `does not parse at line ${error.line}: ${error.message.split('\n', 1)[0]?.replace(/^Invalid TOML document: /, '')}`,
-    );
-  }
-}
 
 /** Codex keeps the comments and order of its configuration, but not a byte order mark or its line ends. */
 export async function keepingForm(file: string, edit: () => Promise<unknown>): Promise<void> {

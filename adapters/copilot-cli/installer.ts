@@ -1,13 +1,16 @@
-import { basename, join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { asString, own, pathWithin, trailingDocument } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
 import {
   folderFrom,
   peekSettings,
   pluginFolders,
+  type RunOptions,
   settingsAt,
   switchSetTo,
   usersServers,
+  withScratch,
 } from '../../src/adapter/installing.js';
 import { MANIFEST_FILE } from '../../src/adapter/layouts.js';
 import {
@@ -28,9 +31,34 @@ const CATALOGS = [
 ];
 
 const home = ({ machine }: Site) => folderFrom(machine, 'COPILOT_HOME', '.copilot');
-const settings = (site: Site) => join(home(site), 'settings.json');
-const listing = async <T extends object>(site: Site, kind: string) =>
-  trailingDocument<T>((await site.run([kind, 'list', '--json'])).stdout);
+const PROJECT_SETTINGS = '.github/copilot/settings.local.json';
+const userSettings = (site: Site) => join(home(site), 'settings.json');
+const settings = (site: Site) => (site.project ? join(site.project, PROJECT_SETTINGS) : userSettings(site));
+const merged = (site: Site, key: string) => ({
+  ...settingsAt(userSettings(site), key),
+  ...settingsAt(settings(site), key),
+});
+
+/**
+ * Copilot CLI reads a project's settings only once the user trusts the folder, which is not for plugport to decide. So it
+ * is asked in a scratch repository that holds just these entries.
+ */
+function listing<T extends object>(site: Site, kind: string): Promise<T> {
+  const listedIn = async (options?: RunOptions) =>
+    trailingDocument<T>((await site.run([kind, 'list', '--json'], options)).stdout);
+  if (!site.project) return listedIn();
+  const entries = catalogClaims(site, '').map(({ at: [map = ''], key = '' }) => [
+    map,
+    { [key]: merged(site, map)[key] },
+  ]);
+  return withScratch((cwd) => {
+    for (const folder of [dirname(PROJECT_SETTINGS), '.git/objects', '.git/refs'])
+      mkdirSync(join(cwd, folder), { recursive: true });
+    writeFileSync(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
+    writeFileSync(join(cwd, PROJECT_SETTINGS), JSON.stringify(Object.fromEntries(entries)));
+    return listedIn({ cwd, env: { COPILOT_ALLOW_ALL: 'true' } });
+  });
+}
 
 /** The plugins of which Copilot CLI has made a copy, each by its id. Those of a local marketplace stay where they are. */
 export function copiedPlugins(copilotHome: string): { id: string; name: string; folder: string }[] {
@@ -47,12 +75,12 @@ export const installer: Installer = {
   variables: ['COPILOT_HOME'],
   env: { COPILOT_AUTO_UPDATE: 'false' },
   needsCatalog: true,
+  hasProjectScope: true,
+  projectLimit: (project) =>
+    existsSync(join(project, '.git')) ? undefined : 'takes only the top folder of a git repository as a project',
 
   survey(site) {
-    const [switches, marketplaces] = [
-      settingsAt(settings(site), 'enabledPlugins'),
-      settingsAt(settings(site), 'extraKnownMarketplaces'),
-    ];
+    const [switches, marketplaces] = [merged(site, 'enabledPlugins'), merged(site, 'extraKnownMarketplaces')];
     const copies = new Map(copiedPlugins(home(site)).map(({ id, folder }) => [id, folder]));
     return [...new Set([...Object.keys(switches), ...copies.keys()])].flatMap((id) => {
       const { name, catalog } = splitId(id);
@@ -66,12 +94,12 @@ export const installer: Installer = {
   },
 
   usersOwn: (site) => [usersServers(join(home(site), 'mcp-config.json'), ['mcpServers'], 'plugin')],
-  hooksOff: (site) => switchSetTo(true, ['disableAllHooks'], [settings(site)]),
+  hooksOff: (site) => switchSetTo(true, ['disableAllHooks'], [userSettings(site), settings(site)]),
   claims: (site) => catalogClaims(site, settings(site)),
 
   // There is no `remove`: for a local marketplace, Copilot's own command only turns the switch off.
   async add(site, { enabled }) {
-    if (enabled) await site.run(['plugin', 'install', catalogId(site)]);
+    if (enabled && !site.project) await site.run(['plugin', 'install', catalogId(site)]);
   },
 
   async list(site) {
@@ -87,4 +115,5 @@ export const installer: Installer = {
 
   dataFolder: (site) => join(home(site), 'plugin-data', site.catalog, site.name),
   clashes: { skill: 'keeps-both', server: (ours, theirs) => ours.place > theirs.place },
+  notes: ({ project }) => (project ? ['Copilot CLI loads it once you have trusted this folder in Copilot CLI.'] : []),
 };

@@ -1,24 +1,14 @@
 import { createHash } from 'node:crypto';
-import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { asString, shellWord } from '../../src/adapter/data.js';
 import type { Installer, Site } from '../../src/adapter/index.js';
-import {
-  discard,
-  firstByName,
-  folderFrom,
-  namesIn,
-  peekSettings,
-  switchSetTo,
-  usersServers,
-} from '../../src/adapter/installing.js';
-import { settingNotes, surveyExtensions, withoutSettings } from '../gemini-cli/extensions.js';
+import { firstByName, folderFrom, peekSettings, switchSetTo, usersServers } from '../../src/adapter/installing.js';
+import { OWN_FILES, refreshCopy, settingNotes, surveyExtensions, withoutSettings } from '../gemini-cli/extensions.js';
 import { parseExtensionList } from './extension-list.js';
 import { MANIFEST } from './layouts.js';
 import { program } from './program.js';
 
 const RECORD = '.qwen-extension-install.json';
-const OWN_FILES = /^\.(?:env$|qwen-)/;
 
 const home = ({ machine }: Site) => folderFrom(machine, 'QWEN_HOME', '.qwen');
 const entryFolder = (site: Site) => join(home(site), 'extensions', site.name);
@@ -32,13 +22,6 @@ const switchInProject = (site: Site, verb: string) => site.run(['extensions', ve
 function firstSource(site: Site): string {
   const source = asString(peekSettings(join(entryFolder(site), RECORD)).source);
   return site.project && source && site.isOfAProject(source) ? source : site.folder;
-}
-
-/** Qwen Code updates a copy only when its version differs, and a reinstall forgets its settings. */
-function refreshCopy(site: Site): void {
-  const copy = entryFolder(site);
-  for (const name of namesIn(copy)) if (!OWN_FILES.test(name)) discard(join(copy, name));
-  cpSync(site.folder, copy, { recursive: true });
 }
 
 export const installer: Installer = {
@@ -63,7 +46,7 @@ export const installer: Installer = {
     } else if (site.project && fresh) {
       await switchInProject(site, 'enable');
     }
-    if (site.project && isRegistered(site)) refreshCopy(site);
+    if (site.project && isRegistered(site)) refreshCopy(site, entryFolder(site));
   },
 
   async remove(site) {

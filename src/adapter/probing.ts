@@ -2,11 +2,11 @@
 
 export type { RunningProcess } from '../base/process/process.js';
 export { findCommand } from '../base/process/search-path.js';
+export { filesIn } from '../base/tree/disk.js';
 export type { Listed, ListedServer } from '../model/contract/probe.js';
 export type { Companion } from '../model/contract/program.js';
 export type { TurnDriver, Wording } from '../model/contract/turn.js';
 export { announcement } from '../trial/probe/announcement.js';
-export { filesIn } from '../trial/probe/bundle-files.js';
 export { addThroughCatalogs } from '../trial/probe/catalogs.js';
 export { connectJsonRpc, contentLengthFraming } from '../trial/probe/json-rpc.js';
 export { listedAt, listedIn, serverStatus, splitQualified, toolsUnder } from '../trial/probe/listing.js';

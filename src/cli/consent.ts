@@ -36,7 +36,8 @@ export function installOutcome(report: InstallReport, { dryRun }: { dryRun?: boo
     ...report.diagnostics,
     ...report.plugins.flatMap(({ rejected, diagnostics }) => (rejected ? [] : diagnostics)),
   ].filter(({ severity }) => severity === 'error');
-  const isVerdict = ({ code }: Diagnostic) => code === 'policy-violation' || code in RELEASING_CODES;
+  const isVerdict = ({ code }: Diagnostic) =>
+    code === 'policy-violation' || code === 'lock-mismatch' || code in RELEASING_CODES;
   return {
     report,
     exitCode: errors.every(isVerdict) ? undefined : 2,

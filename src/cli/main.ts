@@ -23,6 +23,7 @@ const COMMANDS: { [Name in CommandName]: () => Promise<{ run: Run<Name> }> } = {
   update: () => import('./commands/update.js'),
   rollback: () => import('./commands/rollback.js'),
   uninstall: () => import('./commands/uninstall.js'),
+  sync: () => import('./commands/sync.js'),
   doctor: () => import('./commands/doctor.js'),
   secret: () => import('./commands/secret.js'),
   test: () => import('./commands/test.js'),

@@ -17,6 +17,11 @@ const format = <const T extends string>(others: T[], help: string) =>
 const allowWidening = toggle('--allow-widening', 'Agree to a new version that can do more, which --yes does not');
 const launcher = choice('--launcher <kind>', ['auto', 'node'], 'auto, or node for launchers that also run on Windows');
 const policy = text('--policy <file>', 'Enforce this policy; by default PLUGPORT_POLICY');
+const confine = onOrOff(
+  ['--confine', 'Let its servers and hooks reach only their own folders and inputs'],
+  ['--unconfined', 'Lift the confinement that it has'],
+);
+const save = toggle('--save', 'Record the result in plugport.lock.json');
 const strict = toggle('--strict', 'Also fail on a warning, or on behaviour that is degraded or dropped');
 
 export const GLOBAL_FLAGS = {
@@ -140,14 +145,12 @@ export function specsFor(adapters: readonly Adapter[]) {
         targets: targets('Targets, comma-separated or repeated; by default the clients that are found'),
         launcher,
         ...INSTALLED_FLAGS,
+        save,
         watch: toggle('--watch', 'Install the folder again on each change'),
         settingsFiles: settingsFlags(adapters),
         signers: signers('Require a release that one of these keys has signed'),
         policy,
-        confine: onOrOff(
-          ['--confine', 'Let its servers and hooks reach only their own folders and inputs'],
-          ['--unconfined', 'Lift the confinement that it has'],
-        ),
+        confine,
         allowWidening,
         ...SOURCE_FLAGS,
       },
@@ -169,7 +172,10 @@ export function specsFor(adapters: readonly Adapter[]) {
       flags: {
         ref: ref('Move a plugin from git to this branch, tag or commit'),
         ...INSTALLED_FLAGS,
+        save,
+        format: format(['markdown'], 'text, json, or with --dry-run markdown for a pull request'),
         policy,
+        confine,
         allowWidening,
       },
       examples: ['plugport update', 'plugport update notes --ref v2.0.0 --yes --allow-widening'],
@@ -187,9 +193,22 @@ export function specsFor(adapters: readonly Adapter[]) {
         targets: targets('Only these targets, comma-separated or repeated'),
         purge: toggle('--purge', 'Delete its data too'),
         force: toggle('--force', 'Forget a client that is gone, or that fails'),
+        save,
         ...INSTALLED_FLAGS,
       },
       examples: ['plugport uninstall notes', 'plugport uninstall notes --target cursor --purge'],
+    },
+    sync: {
+      usage: 'sync',
+      summary: "Make this machine's plugins match the project's plugport.lock.json",
+      flags: {
+        check: toggle('--check', 'Change nothing, and fail when this machine differs'),
+        targets: targets('Targets, comma-separated or repeated; by default the clients that are found'),
+        dryRun: INSTALLED_FLAGS.dryRun,
+        policy,
+        allowWidening,
+      },
+      examples: ['plugport sync', 'plugport sync --check'],
     },
     doctor: {
       usage: 'doctor',
@@ -279,14 +298,16 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     verify: {
       usage: 'verify [release]',
-      summary: 'Check a release folder, or one of its archives, against its sums and manifest',
+      summary: 'Check a release against its sums, or the sources of a lock file against their digests',
       flags: {
         signers: signers('Require a signature by a key in this allowed-signers or .pub file'),
         source: text('--source <dir>', 'Also make the release again from this source, and compare'),
+        policy: text('--policy <file>', "For a lock file: enforce this policy, in place of the project's"),
       },
       examples: [
         'plugport verify plugport-release',
         'plugport verify downloads/notes --signers author.pub --source notes',
+        'plugport verify plugport.lock.json',
       ],
     },
     inspect: {

@@ -1,6 +1,5 @@
 import { uniqueBy } from '../base/lists.js';
 import { filterEntries } from '../base/text/json.js';
-import { shellWord } from '../base/text/words.js';
 import { memoryTree } from '../base/tree/tree.js';
 import { explainRefusals } from '../confine/advice.js';
 import { readRefusals } from '../confine/refusals.js';
@@ -20,17 +19,20 @@ import { keptVersion, type Session, startSession } from '../install/session.js';
 import { bundleAt, siteFor } from '../install/site.js';
 import { explainFailure } from '../install/transaction.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import { asWarning, type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { type Diagnostic, diagnostic, fails } from '../model/diagnostics/diagnostic.js';
 import { explainError } from '../model/diagnostics/error.js';
 import { Findings } from '../model/diagnostics/findings.js';
 import { checkPrograms } from '../read/programs/check-programs.js';
 import { capabilityPlan } from '../review/plan.js';
-import { loadPolicy } from '../review/policy/load.js';
+import { findLock } from '../team/find-lock.js';
 import { describeReceipt, type ListedPlugin, type ListedTarget } from './list.js';
+import { sync } from './sync.js';
 
 export interface DoctorOptions extends StoreOptions {
   /** Puts back what has drifted, from plugport's own copies. */
   fix?: boolean;
+  /** Where to look for a lock file. Defaults to the working folder. */
+  project?: string;
 }
 
 export interface FoundClient {
@@ -87,7 +89,17 @@ export async function doctor(adapters: readonly Adapter[], options: DoctorOption
     const all = [...plugin.diagnostics, ...policyFaults(session, receipt), ...confinementFaults(session, receipt)];
     plugins.push({ ...plugin, diagnostics: uniqueBy(all, (found) => JSON.stringify(found)) });
   }
+  diagnostics.push(...(await lockFaults(adapters, options)));
   return { ...report('doctor', plugins, diagnostics), home: store.folder, clients };
+}
+
+/** How this machine differs from the lock file of the project that `doctor` is run in. */
+async function lockFaults(adapters: readonly Adapter[], { env, project = '.' }: DoctorOptions): Promise<Diagnostic[]> {
+  if (!findLock(project)) return [];
+  return sync(adapters, { env, project, check: true }).then(
+    ({ diagnostics }) => diagnostics,
+    (error) => [explainError(error)],
+  );
 }
 
 /** Gives the drift, and adds to `faults` what placing the plugin again would not mend. */
@@ -152,22 +164,14 @@ function policyFaults({ adapters, store }: Session, receipt: Receipt): Diagnosti
 }
 
 /** What the wrapper has refused, and a policy that was edited without being applied. */
-function confinementFaults({ adapters, store }: Session, receipt: Receipt): Diagnostic[] {
-  const { name, project, placements, policy } = receipt;
+function confinementFaults({ store }: Session, receipt: Receipt): Diagnostic[] {
+  const { name, project, placements } = receipt;
   const refusals = readRefusals(store.installation(name, project).refusalLog);
   const grants = Object.values(placements).flatMap(({ confinement }) => confinement?.grant ?? []);
-  const faults = grants.flatMap((grant) => explainRefusals(name, refusals, grant));
-  try {
-    if (chooseGrant(store, receipt, loadPolicy(adapters, policy ?? '')).regranted.length === 0) return faults;
-    const hint = `Run \`plugport install installed:${name} --policy ${shellWord(policy ?? '')}\`.`;
-    return [
-      ...faults,
-      diagnostic('grant-not-enforced', `The policy now gives ${name} another grant than it has.`, { hint }),
-    ];
-  } catch (error) {
-    // For a plugin that is not confined, `policyFaults` says all there is to say of a broken policy.
-    return grants.length > 0 ? [...faults, asWarning(explainError(error))] : [];
-  }
+  return [
+    ...grants.flatMap((grant) => explainRefusals(name, refusals, grant)),
+    ...chooseGrant(store, receipt).diagnostics,
+  ];
 }
 
 /** Gives what went wrong, and what was lost. */

@@ -1,14 +1,17 @@
 import { type CandidateOptions, withCandidates } from '../install/candidates.js';
-import { clientsFor, findClient, namedTargets } from '../install/client.js';
+import { namedTargets } from '../install/client.js';
 import type { ConsentOptions } from '../install/deploy.js';
+import { foundClients, inScope } from '../install/found-clients.js';
 import { installedName } from '../install/installed-copy.js';
 import type { Wish } from '../install/plan.js';
 import type { InstallReport } from '../install/report.js';
-import { type ChangeOptions, deployWishes, installedVersion, startChange } from '../install/session.js';
+import { type ChangeOptions, installedVersion, startChange } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { LauncherChoice } from '../model/settings.js';
+import { lockFor, policyOf } from '../team/lock-file.js';
+import { deployAndSave, type SaveOptions } from '../team/save.js';
 
-export interface InstallOptions extends CandidateOptions, ConsentOptions, ChangeOptions {
+export interface InstallOptions extends CandidateOptions, ConsentOptions, ChangeOptions, SaveOptions {
   /** Target ids. By default, and for `all`, the clients that are found. */
   targets?: readonly string[];
   launcher?: LauncherChoice;
@@ -22,13 +25,12 @@ export interface InstallOptions extends CandidateOptions, ConsentOptions, Change
 export async function install(adapters: readonly Adapter[], options: InstallOptions): Promise<InstallReport> {
   const { targets = ['all'], launcher, confine, settingsFiles = {} } = options;
   const named = namedTargets(adapters, [...targets, ...Object.keys(settingsFiles)]);
-  const session = await startChange(adapters, options);
-  const project = options.scope === 'project' ? session.project : undefined;
-  const present = (targets.includes('all') ? await clientsFor(adapters, ['all']) : [])
-    .filter((client) => findClient(client, session.store.machine))
-    .filter(({ installer }) => project === undefined || installer?.hasProjectScope)
-    .map(({ adapter }) => adapter.id)
-    .filter((id) => session.policy?.targets?.includes(id) ?? true);
+  const lock = options.save ? lockFor(options.project ?? '.') : undefined;
+  const session = await startChange(adapters, options, lock && policyOf(lock));
+  const project = options.scope === 'project' ? (lock?.project ?? session.project) : undefined;
+  const found = targets.includes('all') ? await foundClients(adapters, session.store.machine, session.policy) : [];
+  const present = inScope(found, project);
+  session.diagnostics.push(...present.diagnostics);
 
   return withCandidates(session, async (reader) => {
     const kept = installedName(options.source);
@@ -37,10 +39,11 @@ export async function install(adapters: readonly Adapter[], options: InstallOpti
     session.diagnostics.push(...diagnostics);
     const wishes = found.map(({ loaded, source }): Wish => {
       const supported = (options.targets ? undefined : loaded.plugin?.settings.targets) ?? ['all'];
-      const wanted = present.filter((id) => supported.includes('all') || supported.includes(id));
+      const wanted = present.targets.filter((id) => supported.includes('all') || supported.includes(id));
       const pick = (placed: readonly string[]) => [...named, ...wanted, ...(targets.includes('all') ? placed : [])];
       return { loaded, source, project, launcher, confine, settingsFiles, targets: pick };
     });
-    return deployWishes('install', session, wishes, options);
+    const saved = options.targets && (targets.includes('all') ? [] : named);
+    return deployAndSave('install', session, wishes, options, lock, saved);
   });
 }

@@ -1,9 +1,10 @@
 import { unique } from '../base/lists.js';
 import { filterEntries } from '../base/text/json.js';
 import { didYouMean, quote, sentenceList } from '../base/text/words.js';
+import { addToGrant } from '../confine/advice.js';
 import { withEntry } from '../confine/keyring.js';
+import { grantsVariable } from '../confine/rules.js';
 import { type Report, report } from '../emit/report.js';
-import { isConfined } from '../install/receipt.js';
 import { exclusively, type StoreOptions } from '../install/recover.js';
 import { readSecretIndex, storedSecrets } from '../install/secret-index.js';
 import { installedVersion, type Session, startSession } from '../install/session.js';
@@ -78,11 +79,15 @@ function checkInput(session: Session, { plugin, name }: SecretName): Diagnostic[
       },
     );
   }
-  if (isConfined(session.store.find(plugin, undefined, session.project))) return [];
-  const hint = `Run \`plugport install installed:${plugin} --confine\`.`;
-  return [
-    diagnostic('secret-unused', `${plugin} is not confined, so nothing gives it ${name} from the keyring.`, { hint }),
-  ];
+  const grants = Object.values(session.store.find(plugin, undefined, session.project).placements).flatMap(
+    ({ confinement }) => confinement?.grant ?? [],
+  );
+  if (grants.some((grant) => grantsVariable({ ...grant, secrets: grant.secrets ?? secrets }, name))) return [];
+  const [cause, hint] =
+    grants.length > 0
+      ? [`is not granted ${name}`, addToGrant(plugin, 'secrets', [name])]
+      : ['is not confined', `Run \`plugport update ${plugin} --confine\`.`];
+  return [diagnostic('secret-unused', `${plugin} ${cause}, so nothing gives it the value from the keyring.`, { hint })];
 }
 
 function changeIndex(store: Store, options: StoreOptions, plugin: string, change: (names: string[]) => string[]) {

@@ -1,3 +1,6 @@
+import { missingFrom } from '../base/lists.js';
+import { didYouMean, quote } from '../base/text/words.js';
+import { report } from '../emit/report.js';
 import { clientsFor, namedTargets } from '../install/client.js';
 import { type ConsentOptions, deploy } from '../install/deploy.js';
 import { emptyReceipt, type PluginPlan } from '../install/plan.js';
@@ -6,12 +9,15 @@ import { type Placement, sortTargets } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import type { InstallReport } from '../install/report.js';
 import { storedSecrets } from '../install/secret-index.js';
-import { chosenReceipt, type ScopeOptions, startSession } from '../install/session.js';
+import { chosenReceipt, type ScopeOptions, type Session, startSession } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
-import { asWarning, type Diagnostic } from '../model/diagnostics/diagnostic.js';
+import { asWarning, type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { PlugportError } from '../model/diagnostics/error.js';
+import { lockFor, projectOf } from '../team/lock-file.js';
+import { otherLocks } from '../team/other-locks.js';
+import { type SaveOptions, save } from '../team/save.js';
 
-export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'> {
+export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<ConsentOptions, 'dryRun'>, SaveOptions {
   name: string;
   /** By default, every client that has it. */
   targets?: readonly string[];
@@ -23,9 +29,36 @@ export interface UninstallOptions extends StoreOptions, ScopeOptions, Pick<Conse
 
 /** Takes a plugin out of the clients, and with it every file and setting that plugport owns. */
 export async function uninstall(adapters: readonly Adapter[], options: UninstallOptions): Promise<InstallReport> {
-  const { name, scope, targets = ['all'], purge = false, force } = options;
-  const named = namedTargets(adapters, targets);
+  const named = namedTargets(adapters, options.targets ?? []);
+  if (!options.save) return takeOut(await startSession(adapters, options), options, named);
+  const { name } = options;
+  const lock = lockFor(options.project ?? '.');
+  const entry = lock.plugins.get(name);
+  if (!entry) {
+    const hint = didYouMean(name, lock.plugins.keys()) ?? 'Leave --save out.';
+    throw new PlugportError('not-installed', `No lock file here has a plugin named ${quote(name)}.`, { hint });
+  }
   const session = await startSession(adapters, options);
+  const receipt = session.store.installation(name, projectOf(lock, entry)).read();
+  const needed = receipt ? otherLocks(lock, receipt) : [];
+  for (const { path } of needed)
+    session.diagnostics.push(
+      diagnostic('lock-not-saved', `${path} locks ${name} too.`, {
+        hint: 'Run `plugport sync` there to have it back.',
+      }),
+    );
+  const removed = receipt
+    ? await takeOut(session, { ...options, scope: entry.scope }, named)
+    : report('uninstall', [], session.diagnostics);
+  if (options.dryRun || !removed.ok) return removed;
+  const left =
+    named.length > 0 ? missingFrom(named, entry.targets ?? Object.keys(receipt?.placements ?? {})).sort() : [];
+  return save(session, lock, new Map([[name, left.length > 0 ? { ...entry, targets: left } : undefined]]), removed);
+}
+
+function takeOut(session: Session, options: UninstallOptions, named: readonly string[]): Promise<InstallReport> {
+  const { name, scope, targets = ['all'], purge = false, force } = options;
+  const { adapters } = session;
   const installation = session.store.installation(name, chosenReceipt(session, name, scope).project);
 
   const plan = async (): Promise<PluginPlan[]> => {

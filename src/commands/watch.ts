@@ -21,8 +21,8 @@ export interface WatchOptions extends InstallOptions {
 /** Installs a folder, and again on each change. Consent to the first plan covers later ones that widen nothing. */
 export async function watch(adapters: readonly Adapter[], options: WatchOptions): Promise<InstallReport> {
   const { kind, location, subfolder = '' } = parseAddress(options);
-  if (kind !== 'folder' || options.dryRun)
-    throw new PlugportError('usage', '--watch takes a local folder, and no --dry-run.');
+  if (kind !== 'folder' || options.dryRun || options.save)
+    throw new PlugportError('usage', '--watch takes a local folder, and no --dry-run or --save.');
   let last: InstallReport | undefined;
   const stateOf = ({ plugins, diagnostics }: InstallReport) => [
     diagnostics,

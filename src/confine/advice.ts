@@ -17,12 +17,16 @@ const REGISTRIES: Partial<Record<FetchedPackage['registry'], string[]>> = {
 };
 
 export const addToGrant = (plugin: string, key: string, values: readonly string[]) =>
-  `If it should, add ${sentenceList(values)} to confine.${plugin}.${key} in your policy, and name that with --policy again.`;
+  `To allow that, add ${sentenceList(values)} to confine.${plugin}.${key} in your policy. \`plugport update --policy FILE\` applies it.`;
 
 /** What the plan shows that a grant will not allow. */
-export function foreseenRefusals({ name, servers }: CapabilityPlan, grant: RunGrant): Diagnostic[] {
+export function foreseenRefusals(plan: CapabilityPlan, grant: RunGrant): Diagnostic[] {
+  return [...unreachableRegistries(plan, grant), ...unseenProject(plan, grant), ...unfittingTools(plan, grant)];
+}
+
+function unreachableRegistries({ name, servers }: CapabilityPlan, grant: RunGrant): Diagnostic[] {
   const local = servers.filter(({ command, disabled }) => command !== undefined && !disabled);
-  const fetching = local.flatMap(({ name: server, packages, hosts: named }) => {
+  return local.flatMap(({ name: server, packages, hosts: named }) => {
     const subject = `The server ${quote(server)} of ${name}`;
     if (packages.some(({ registry }) => registry === 'container')) {
       const hint = 'Install this plugin unconfined: the container is its sandbox.';
@@ -36,9 +40,36 @@ export function foreseenRefusals({ name, servers }: CapabilityPlan, grant: RunGr
     const message = `${subject} downloads ${sample(packages.map(({ spec }) => spec))}, and may not reach the registry.`;
     return hosts.length > 0 ? diagnostic('grant-missing', message, { hint: addToGrant(name, 'hosts', hosts) }) : [];
   });
-  const remote = grant.tools ? servers.filter(({ url }) => url !== undefined).map((server) => quote(server.name)) : [];
-  const unfiltered = `The remote ${sentenceList(unique(remote))} of ${name} keeps all its tools, since no wrapper stands before it.`;
-  return [...fetching, ...(remote.length > 0 ? [diagnostic('grant-not-enforced', unfiltered)] : [])];
+}
+
+function unseenProject({ name, servers, hooks }: CapabilityPlan, { read, write }: RunGrant): Diagnostic[] {
+  const working = servers.filter(({ transport, startsInProject }) => transport === 'lsp' || startsInProject);
+  const guards = hooks.filter(({ canBlock, type }) => canBlock && type === 'command');
+  const parts = unique([
+    ...working.map((each) => `server ${quote(each.name)}`),
+    ...guards.map((each) => `hook ${each.name}`),
+  ]);
+  if (parts.length === 0 || read.length + write.length > 0) return [];
+  const risk = guards.length > 0 ? ' A guard that looks for one may then let a call through.' : '';
+  const hint = addToGrant(name, 'read', ['the folder of your projects']);
+  return [
+    diagnostic('grant-missing', `The ${sample(parts)} of ${name} will see no file of your project.${risk}`, { hint }),
+  ];
+}
+
+function unfittingTools({ name, servers }: CapabilityPlan, { tools }: RunGrant): Diagnostic[] {
+  const remote = unique(servers.filter(({ url }) => tools && url !== undefined).map((server) => quote(server.name)));
+  const unfiltered = `The remote server ${sentenceList(remote)} of ${name} keeps all its tools, since no wrapper stands before it.`;
+  const prefixed = (tools ?? []).filter(
+    (rule) => rule.startsWith('mcp__') || servers.some((each) => rule.startsWith(`${each.name}/`)),
+  );
+  const hint = "Write a tool's name as its server lists it, with no prefix.";
+  return [
+    ...(remote.length > 0 ? [diagnostic('grant-not-enforced', unfiltered)] : []),
+    ...prefixed.map((rule) =>
+      diagnostic('grant-missing', `The rule ${quote(rule)} fits no tool of ${name}.`, { hint }),
+    ),
+  ];
 }
 
 /** The refusals in a log that the grant still stands behind. */

@@ -120,7 +120,7 @@ function denialsOf(policy: Policy, options: SourceOptions): Diagnostic[] {
 }
 
 export async function withCandidates<T>(
-  { adapters, policy }: Session,
+  { adapters, policy }: Pick<Session, 'adapters' | 'policy'>,
   use: (reader: CandidateReader) => Promise<T>,
 ): Promise<T> {
   const reader = new CandidateReader(adapters, policy);

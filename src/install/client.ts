@@ -53,13 +53,13 @@ export function homeVariables({ installer }: Client, machine: Machine): Record<s
 export async function runClient(
   client: Client,
   machine: Machine,
-  cwd: string,
+  folder: string,
   args: readonly string[],
-  { input, longStderr }: RunOptions = {},
+  { input, longStderr, cwd = folder, env: added }: RunOptions = {},
 ): Promise<Output> {
   const program = findProgram(machine, client.installer?.commands ?? []);
   if (!program) throw missingProgram(client);
-  const env = { ...machine.env, NO_COLOR: '1', ...client.installer?.env };
+  const env = { ...machine.env, NO_COLOR: '1', ...client.installer?.env, ...added };
   const run = (stderrFile?: string) => {
     const running = start([program, ...args], { cwd, env, timeLimitMs: TIME_LIMIT_MS, stderrFile });
     running.stdin.end(input);
@@ -72,4 +72,10 @@ export async function runClient(
 export async function clientVersion(client: Client, machine: Machine): Promise<string | undefined> {
   const output = await runClient(client, machine, tmpdir(), ['--version']).catch(() => undefined);
   return (client.installer?.versionPattern ?? /(\d+\.\d+\.\d+(?:-[\w.]*\w)?)/).exec(output?.stdout ?? '')?.[1];
+}
+
+/** Why a client cannot have a plugin in a project, as a clause. */
+export function projectObstacle({ installer }: Client, project: string | undefined): string | undefined {
+  if (project === undefined) return undefined;
+  return installer?.hasProjectScope ? installer.projectLimit?.(project) : 'has no project scope';
 }

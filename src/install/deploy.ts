@@ -1,4 +1,4 @@
-import { isSameJson } from '../base/text/json.js';
+import { isSameJson, unlessEmpty } from '../base/text/json.js';
 import { sentenceList } from '../base/text/words.js';
 import { report } from '../emit/report.js';
 import { diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -111,7 +111,8 @@ async function carryOut(plan: PluginPlan, { onProgress }: StoreOptions) {
     pending[id] = change;
   }
   const policy = plan.policy ?? plan.receipt.policy;
-  const receipt: Receipt = structuredClone({ ...plan.receipt, policy, incoming: copy, placements, pending });
+  const locks = unlessEmpty(plan.locks ?? plan.receipt.locks);
+  const receipt: Receipt = structuredClone({ ...plan.receipt, policy, locks, incoming: copy, placements, pending });
   installation.write(receipt);
   return new Transaction(installation, receipt).finish();
 }

@@ -74,13 +74,11 @@ function missingPrograms(machine: Machine, { capabilities, adapter, bundle }: Ne
 }
 
 function ungranted({ confinement, capabilities, plugin }: Needing): Diagnostic[] {
-  if (!confinement) return [];
+  if (!confinement?.engine) return [];
   const { name } = plugin.manifest;
   const grant = withSecrets(confinement.grant, plugin);
-  const withheld = plugin.inputs
-    .filter((input) => input.required && input.default === undefined && !grantsVariable(grant, input.name))
-    .map((input) => input.name);
-  const message = `${name} needs ${sentenceList(withheld)}, which its grant withholds.`;
+  const withheld = plugin.inputs.filter((input) => !grantsVariable(grant, input.name)).map((input) => input.name);
+  const message = `${name} takes ${sentenceList(withheld)}, which its grant withholds.`;
   const hint = addToGrant(name, 'secrets', withheld);
   return [
     ...foreseenRefusals(capabilities, grant),

@@ -18,11 +18,12 @@ import type { LauncherChoice } from '../model/settings.js';
 import type { LoadedPlugin } from '../read/load.js';
 import type { CapabilityPlan } from '../review/plan/model.js';
 import { entryName, rehearse, standingOf } from './claims.js';
-import { type Client, homeVariables, missingProgram } from './client.js';
+import { type Client, homeVariables, missingProgram, projectObstacle } from './client.js';
 import { findCollisions } from './collisions.js';
-import { planConfinement } from './confinement.js';
+import { assertGrantIsNotShared, planConfinement } from './confinement.js';
 import { dataFolders } from './data.js';
 import { findDrift } from './drift.js';
+import { committedFiles } from './git-exclude.js';
 import { findLocalChanges, planRescues, type Rescue } from './local-changes.js';
 import { agentOf, wantedClaims } from './loose-agents.js';
 import { findUnmetNeeds } from './needs.js';
@@ -85,6 +86,7 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
   return attempt({ client, site, bundle: unconfined }, () => {
     assertUsable(client, site);
     const grant = placing.grantFor(old?.confinement?.grant);
+    assertGrantIsNotShared(client, site, grant);
     const confinement = grant && planConfinement(placing, client, site, grant, launcher, old?.confinement?.engine);
     const bundle = confinement ? bundleAt(site, plugin, client, installation, { launcher, confinement }) : unconfined;
     const sightings = installer?.survey(site) ?? [];
@@ -139,6 +141,7 @@ export function planPlacement(placing: Placing, client: Client): TargetPlan {
         ...findCollisions(client, site, bundle, sightings),
         ...(old ? movedHome(client, machine, old) : []),
         ...sharedVersion(client, site, to),
+        ...committedFiles(site, claims),
         ...unmet,
       ],
     };
@@ -194,8 +197,8 @@ function attempt(known: Pick<TargetPlan, 'client' | 'site' | 'bundle'>, plan: ()
 
 function assertUsable(client: Client, { project, hasProgram, name }: Site): void {
   const { installer, adapter } = client;
-  if (project !== undefined && !installer?.hasProjectScope)
-    throw new PlugportError('scope-unsupported', `${adapter.label} has no project scope.`);
+  const obstacle = projectObstacle(client, project);
+  if (obstacle) throw new PlugportError('scope-unsupported', `${adapter.label} ${obstacle}.`);
   if (installer && !installer.folders && !hasProgram) throw missingProgram(client);
   if (name.startsWith('-')) {
     throw new PlugportError('settings-invalid', `${adapter.label} would read the name ${quote(name)} as an option.`, {

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { unique } from '../base/lists.js';
 import { isSameJson } from '../base/text/json.js';
 import { slug } from '../base/text/words.js';
 import { pluginDigest } from '../emit/emit.js';
@@ -29,6 +30,8 @@ export interface Wish extends Pick<Placing, 'launcher' | 'settingsFiles' | 'forc
   isKnown?: boolean;
   /** By default, the plugin stays as it is. */
   confine?: boolean;
+  /** The lock file that lists it. */
+  lock?: string;
 }
 
 export interface PluginPlan {
@@ -45,6 +48,8 @@ export interface PluginPlan {
   widens?: boolean;
   /** The file of the policy that it has passed. */
   policy?: string;
+  /** What the receipt's `locks` become. */
+  locks?: Receipt['locks'];
   diagnostics: Diagnostic[];
 }
 
@@ -87,7 +92,11 @@ export async function planPlugin(store: Store, wish: Wish, policy?: Policy): Pro
   const enforcing = { adapters, origin, isKept, targets, plan: capabilities, undone };
   const verdict = policy && enforcePolicy(policy, loaded, enforcing);
   // With no intact copy to compare with, any other version may widen.
-  const widens = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown && !verdict?.approval;
+  const isWider = isOtherVersion && (diff?.widens ?? true) && !wish.isKnown;
+  // A policy that came with a repository gives no consent, and takes no grant's place unasked.
+  const widens = policy?.isFromLock
+    ? isWider || regranted.some((id) => receipt.placements[id]?.confinement)
+    : isWider && !verdict?.approval;
   if (verdict?.ok === false) return { ...planned, copy, capabilities, diff };
 
   const force = wish.force || (current?.digest === digest && !installation.load(copy));
@@ -98,13 +107,22 @@ export async function planPlugin(store: Store, wish: Wish, policy?: Policy): Pro
       ? [diagnostic('no-clients', `No client that ${name} can go into${project ? ' for one project' : ''} was found.`)]
       : unknown;
   diagnostics.push(...granting.diagnostics);
-  if (!policy) diagnostics.push(...checkRememberedPolicy(receipt, loaded, enforcing, 'policy-not-enforced'));
+  if (!policy || (policy.isFromLock && receipt.policy !== resolve(policy.path)))
+    diagnostics.push(...checkRememberedPolicy(receipt, loaded, enforcing, 'policy-not-enforced'));
   if (current && !wish.isKnown && current.origin.location !== source.origin.location) {
     const [before, now] = [current.origin, source.origin].map(originText);
     diagnostics.push(diagnostic('source-changed', `${name} came from ${before}, and now comes from ${now}.`));
   }
   const policyFile = policy && resolve(policy.path);
-  return { ...planned, copy, targets: plans, capabilities, diff, widens, policy: policyFile, diagnostics };
+  const locks = wish.lock === undefined ? undefined : withLock(receipt, wish.lock, targets);
+  return { ...planned, copy, targets: plans, capabilities, diff, widens, policy: policyFile, locks, diagnostics };
+}
+
+/** A client that had the plugin for no lock file's sake is not this one's to take it from. */
+function withLock({ locks = {}, placements }: Receipt, lock: string, targets: readonly string[]): Receipt['locks'] {
+  const locked = Object.values(locks).flat();
+  const brought = targets.filter((id) => !placements[id] || locked.includes(id));
+  return { ...locks, [lock]: unique([...(locks[lock] ?? []), ...brought]).sort() };
 }
 
 export function changesClients({ targets }: PluginPlan): boolean {
@@ -116,5 +134,7 @@ export function changesAnything(plan: PluginPlan): boolean {
   const [current] = plan.receipt.copies;
   const isSameContent = plan.targets.length > 0 && current !== undefined && current.digest === plan.copy?.digest;
   const hasNewPolicy = plan.policy !== undefined && plan.policy !== plan.receipt.policy;
-  return (isSameContent && (hasNewPolicy || !isSameJson(current, plan.copy))) || changesClients(plan);
+  const hasNewLocks =
+    current !== undefined && plan.locks !== undefined && !isSameJson(plan.locks, plan.receipt.locks ?? {});
+  return (isSameContent && (hasNewPolicy || !isSameJson(current, plan.copy))) || hasNewLocks || changesClients(plan);
 }

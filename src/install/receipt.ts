@@ -1,5 +1,5 @@
 import { missingFrom } from '../base/lists.js';
-import { asObject, isObject, type JsonObject } from '../base/text/json.js';
+import { asObject, isObject, type JsonObject, mapValues } from '../base/text/json.js';
 import { quote } from '../base/text/words.js';
 import type { Confinement } from '../model/confinement.js';
 import type { Adapter } from '../model/contract/adapter.js';
@@ -64,6 +64,8 @@ export interface Receipt {
   project?: string;
   /** The file of the last policy that it was installed under. */
   policy?: string;
+  /** The lock files that list it, each with the targets that have the plugin only for that reason. */
+  locks?: Record<string, string[]>;
   /** The current version, then the one before it, then any that a client still has. */
   copies: Copy[];
   /** Becomes the current version as soon as a client has it. */
@@ -118,7 +120,8 @@ export function settled({ incoming, ...receipt }: Receipt): Receipt {
   const inUse = Object.values(receipt.placements).map(({ digest }) => digest);
   const others = receipt.copies.filter(({ digest }) => digest !== incoming?.digest);
   const copies = incoming && inUse.includes(incoming.digest) ? [incoming, ...others] : receipt.copies;
-  return { ...receipt, copies: copies.filter(({ digest }, index) => index < 2 || inUse.includes(digest)) };
+  const locks = receipt.locks && mapValues(receipt.locks, (targets) => targets.filter((id) => receipt.placements[id]));
+  return { ...receipt, locks, copies: copies.filter(({ digest }, index) => index < 2 || inUse.includes(digest)) };
 }
 
 /** Where a copy came from, with a `subfolder` that leads all the way to the plugin. */

@@ -38,7 +38,10 @@ export interface InstalledPlugin extends PluginReport<InstalledTarget> {
   diff?: PluginDiff;
 }
 
-export type InstallReport = Report<InstalledPlugin>;
+export interface InstallReport extends Report<InstalledPlugin> {
+  /** The lock file that was saved or followed, from the working folder, and the plugins whose entries changed. */
+  lock?: { path: string; saved: string[] };
+}
 
 /** With no `results`, the plan is reported as it stands before consent. */
 export function describePlan(plan: PluginPlan, results?: ReadonlyMap<string, ChangeResult>): InstalledPlugin {

@@ -44,10 +44,21 @@ export interface ChangeOptions extends StoreOptions, ScopeOptions, Pick<ConsentO
   policy?: string;
 }
 
-/** A session for a command that places a version, and so stands under the policy. */
-export async function startChange(adapters: readonly Adapter[], options: ChangeOptions): Promise<Session> {
+/** The user's policy, or else that of a lock file. */
+export function policyFor(adapters: readonly Adapter[], options: ChangeOptions, ofLock?: string): Policy | undefined {
   const { env = process.env } = options;
-  const policy = loadPolicy(adapters, options.policy ?? env.PLUGPORT_POLICY ?? '');
+  const users = loadPolicy(adapters, options.policy ?? env.PLUGPORT_POLICY ?? '');
+  const projects = users ? undefined : loadPolicy(adapters, ofLock ?? '');
+  return projects ? { ...projects, isFromLock: true } : users;
+}
+
+/** A session for a command that places a version, and so stands under the policy. */
+export async function startChange(
+  adapters: readonly Adapter[],
+  options: ChangeOptions,
+  policyOfLock?: string,
+): Promise<Session> {
+  const policy = policyFor(adapters, options, policyOfLock);
   return { ...(await startSession(adapters, options)), policy };
 }
 

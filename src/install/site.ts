@@ -43,11 +43,20 @@ export function siteFor(
     isOfAProject: (path) => installation.isProjectBundle(path, client.adapter.id, name),
     otherProjects: () =>
       installation.store.siblingsOf(installation.name, project).flatMap((other) => {
-        const digest = other.placements[client.adapter.id]?.digest;
-        return other.project && digest ? [{ project: other.project, digest }] : [];
+        const { digest, confinement } = other.placements[client.adapter.id] ?? {};
+        return other.project && digest
+          ? [{ project: other.project, digest, isConfined: confinement !== undefined }]
+          : [];
       }),
     // Outside a project, no project's settings may have a say.
-    run: (args, options) => runClient(client, machine, project ?? installation.folder, args, options),
+    run: (args, options) =>
+      runClient(
+        client,
+        machine,
+        (!client.installer?.runsOutsideProject && project) || installation.folder,
+        args,
+        options,
+      ),
   };
 }
 

@@ -1,12 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { dataHome, folderFrom } from '../base/machine.js';
 import { displayPath } from '../base/text/display-path.js';
 import { didYouMean, quote, slug } from '../base/text/words.js';
 import { DiskTree } from '../base/tree/disk.js';
 import { pluginDigest } from '../emit/emit.js';
-import { realPathOf } from '../emit/output/output-folder.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Machine } from '../model/contract/installer.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -18,6 +16,7 @@ import type { LoadedPlugin } from '../read/load.js';
 import { readParts } from '../read/parts/find.js';
 import { readPortable } from '../read/portable.js';
 import { isLegalPluginName } from '../read/standard/manifest.js';
+import { enclosingFolders, stateFolder } from './places.js';
 import { type Copy, formatVersionOf, isReceipt, type Receipt } from './receipt.js';
 import { namesIn } from './safe-write.js';
 import { readStateFile, writeStateFile } from './state-file.js';
@@ -25,11 +24,6 @@ import { readStateFile, writeStateFile } from './state-file.js';
 export type Scope = 'user' | 'project';
 
 const shortHash = (text: string) => createHash('sha256').update(text).digest('hex').slice(0, 8);
-
-/** A folder and those above it, nearest first: the projects that a command run there is in. */
-export function enclosingFolders(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...enclosingFolders(dirname(folder))];
-}
 
 /** plugport's own folder. */
 export class Store {
@@ -39,10 +33,7 @@ export class Store {
     readonly machine: Machine,
     readonly adapters: readonly Adapter[],
   ) {
-    // Clients report real paths, and key data by them.
-    this.folder = realPathOf(
-      machine.env.PLUGPORT_HOME ? folderFrom(machine, 'PLUGPORT_HOME') : join(dataHome(machine), 'plugport'),
-    );
+    this.folder = stateFolder(machine);
   }
 
   get secretIndex(): string {

@@ -9,6 +9,7 @@ import { assertClaim, isRevised, isSameClaim, notOurs, standingOf, withdrawClaim
 import { type Client, loadClient } from './client.js';
 import { confirmPlacement } from './confirm.js';
 import { carryData, dataFolders } from './data.js';
+import { refreshExcludes } from './git-exclude.js';
 import { agentOf } from './loose-agents.js';
 import { copyIn, type PendingChange, type Placement, type Receipt, settled } from './receipt.js';
 import { discard, removeFolder, replaceFolder } from './safe-write.js';
@@ -55,6 +56,7 @@ export class Transaction {
     // No client may still be at work when the lock is given up.
     await Promise.allSettled(changes);
     await Promise.all(changes);
+    if (this.receipt.project) refreshExcludes(this.installation.store, this.receipt.project);
     const receipt = settled(this.receipt);
     this.installation.write(receipt);
     for (const leftover of this.installation.leftovers(receipt)) discard(leftover);

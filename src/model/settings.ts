@@ -10,6 +10,8 @@ export const GENERATED_FOLDER = '.plugport';
 export const DEFAULT_BUILD_FOLDER = 'plugport-out';
 export const DEFAULT_RELEASE_FOLDER = 'plugport-release';
 
+export const LOCK_FILE = 'plugport.lock.json';
+
 /** Marks a folder as plugport's output: safe to replace, and never a source. */
 export const OUTPUT_MARKER = '.plugport-output.json';
 

@@ -222,6 +222,31 @@ print(resource.getrlimit(resource.RLIMIT_DATA)[1] >> 30, resource.getrlimit(reso
     expect(await home.start().ended).toMatchObject({ code: 126, stderr: expect.stringContaining('was not granted') });
   });
 
+  test('a language server is not told of a process that it cannot see, a hook keeps its temporary files, and a venv stays whole', async () => {
+    const venv = newFolder();
+    execFileSync(realpathSync(join(PATH, 'python3')), ['-m', 'venv', '--without-pip', venv]);
+    const home = newHome({ PATH: [join(venv, 'bin'), PATH].join(delimiter) });
+    const hook = {
+      type: 'command',
+      command: 'echo x >> "$TMPDIR/runs"; cat "$TMPDIR/runs"; python3 -c "import sys; print(sys.prefix)"',
+    };
+    const files = {
+      'dev.plugport/claude-code/.lsp.json': { echo: { command: 'cat', extensionToLanguage: { '.a': 'a' } } },
+      'dev.plugport/claude-code/hooks/hooks.json': { hooks: { PreToolUse: [{ hooks: [hook] }] } },
+    };
+    expect(home.run(['install', pryingPlugin({ files }), '--confine', '--yes', '--target', 'opencode']).ok).toBe(true);
+    const script = (key) => join(home.bundle.replace('/cursor/', '/opencode/'), `.plugport/confined/${key}.sh`);
+    const output = (key, input) =>
+      execFileSync('sh', [script(key)], { env: home.env, cwd: home.HOME, input, encoding: 'utf8' });
+    const framed = (params) =>
+      `Content-Length: ${Buffer.byteLength(JSON.stringify({ params }))}\r\n\r\n${JSON.stringify({ params })}`;
+    const later = framed({ processId: 7 });
+    expect(output('lsp-echo', framed({ processId: 12345, rootPath: 'é' }) + later)).toBe(
+      framed({ processId: null, rootPath: 'é' }) + later,
+    );
+    expect([output('hook-pretooluse'), output('hook-pretooluse')]).toEqual([`x\n${venv}\n`, `x\nx\n${venv}\n`]);
+  });
+
   test('a bubblewrap that fails starts nothing, and doctor mends one that has moved', async () => {
     const bin = newFolder();
     symlinkSync(findCommand(['bwrap'], process.env.PATH), join(bin, 'bwrap'));
@@ -276,7 +301,7 @@ print(resource.getrlimit(resource.RLIMIT_DATA)[1] >> 30, resource.getrlimit(reso
     const [home, source] = [newHome(), pryingPlugin({ servers })];
     const planned = home.findings('install', source, '--target', 'cursor', '--confine', '--dry-run');
     expect(
-      planned.filter(({ code }) => code === 'grant-missing').map(({ hint }) => /add (.*) to/.exec(hint)[1]),
+      planned.filter(({ message }) => message.includes('registry')).map(({ hint }) => /add (.*) to/.exec(hint)[1]),
     ).toEqual(['registry.npmjs.org', 'pypi.org and files.pythonhosted.org']);
 
     // With no port, so that the requests go through the proxy.

@@ -85,6 +85,24 @@ describe('installing under a grant', () => {
     ).rejects.toThrow(cause);
   });
 
+  test('a grant that the policy has dropped or narrowed is named, and so is lifting one', async () => {
+    const [machine, source, policy] = [
+      newMachine(),
+      writeEdition('first'),
+      policyWith({ demo: { hosts: ['a.example'] } }),
+    ];
+    const messages = ({ plugins }) => plugins[0].diagnostics.map(({ message }) => message).join();
+    const rewrite = (confine) => folderWith({ 'policy.yaml': { formatVersion: 1, confine } }, join(policy, '..'));
+    await machine.install(source, ['cursor'], { policy });
+    rewrite({ demo: {} });
+    expect(messages(await machine.update())).toContain('not the one in force');
+    rewrite(undefined);
+    for (const report of [await machine.update({ policy }), await machine.doctor()])
+      expect(messages(report)).toContain('keeps the grant that it had');
+    expect((await machine.update({ confine: true })).plugins[0].targets.cursor.confinement.grant.hosts).toEqual([]);
+    expect(messages(await machine.update({ confine: false }))).toContain('no longer be confined');
+  });
+
   test('a misspelt name does not leave it unconfined in silence', async () => {
     const { plugins } = await newMachine().install(writeEdition('first', newFolder()), ['cursor'], {
       policy: policyWith({ dmeo: {} }),

@@ -8,6 +8,7 @@ import { doctor } from '../../src/commands/doctor.js';
 import { install } from '../../src/commands/install.js';
 import { list } from '../../src/commands/list.js';
 import { rollback } from '../../src/commands/rollback.js';
+import { sync } from '../../src/commands/sync.js';
 import { uninstall } from '../../src/commands/uninstall.js';
 import { update } from '../../src/commands/update.js';
 import { watch } from '../../src/commands/watch.js';
@@ -44,6 +45,7 @@ export function newMachine(files = {}, { variables = {}, adapters = ADAPTERS } =
     update: (options = {}) => bound(update)(options),
     rollback: (options = {}) => bound(rollback)({ name: 'demo', ...options }),
     uninstall: (options = {}) => bound(uninstall)({ name: 'demo', ...options }),
+    sync: (options = {}) => bound(sync)(options),
     watch: bound(watch),
     inCursor,
     /** The edition that Cursor has. */

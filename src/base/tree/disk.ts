@@ -9,7 +9,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
-import type { PluginFile } from './file.js';
+import type { Files, PluginFile } from './file.js';
 import { childPath, type Entry, type FileTree, type Refusal } from './tree.js';
 
 const MISSING: Entry = { kind: 'missing' };
@@ -117,4 +117,14 @@ export class DiskTree implements FileTree {
     }
     return listing;
   }
+}
+
+/** The regular files below a folder that plugport wrote, and so knows to hold no link. */
+export function filesIn(folder: string, prefix = '', found = new Map<string, PluginFile>()): Files {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) filesIn(path, `${prefix}${entry.name}/`, found);
+    else if (entry.isFile()) found.set(prefix + entry.name, new DiskFile(path));
+  }
+  return found;
 }

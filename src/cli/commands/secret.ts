@@ -13,7 +13,10 @@ export const run: Run<'secret'> = async (adapters, { action, words: [plugin, nam
   }
   if ((action !== 'set' && action !== 'remove') || plugin === undefined || name === undefined || extra !== undefined) {
     throw new PlugportError('usage', 'secret takes "set PLUGIN NAME", "remove PLUGIN NAME" or "list".', {
-      hint: 'A value is never an argument: type it at the prompt, or pipe it in.',
+      hint:
+        action === 'set'
+          ? 'A value is never an argument: type it at the prompt, or pipe it in.'
+          : 'Run `plugport secret --help`.',
     });
   }
   const value = async () =>

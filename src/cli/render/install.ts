@@ -1,6 +1,6 @@
 import { isAbsolute, posix } from 'node:path';
 import { printable } from '../../base/text/printable.js';
-import { count } from '../../base/text/words.js';
+import { count, sentenceList } from '../../base/text/words.js';
 import type { PluginReport, Report } from '../../emit/report.js';
 import type { InstalledPlugin, InstalledTarget, InstallReport } from '../../install/report.js';
 import { type Diagnostic, fails } from '../../model/diagnostics/diagnostic.js';
@@ -10,7 +10,7 @@ import { renderDiff } from './diff.js';
 import { lossDetails } from './ledger.js';
 import { titleOf } from './names.js';
 import { renderPlan } from './plan.js';
-import { blocks, color, homely, mark, table } from './terminal.js';
+import { blocks, color, homely, mark, shownPath, table } from './terminal.js';
 
 const STATUS_COLORS = {
   installed: color.green,
@@ -24,7 +24,7 @@ const VERBS: Record<string, string> = {
   install: 'Installed',
   update: 'Updated',
   rollback: 'Rolled back',
-  uninstall: 'Removed',
+  sync: 'Installed',
 };
 
 export function statusCell({ status, enabled }: { status: InstalledTarget['status']; enabled?: boolean }): string {
@@ -48,10 +48,18 @@ export function renderFindings(
 
 const changedIn = ({ targets }: InstalledPlugin) => Object.entries(targets).filter(([, { changed }]) => changed);
 
+/** A new version of a plugin that is in the lock file, and not installed. */
+const isOnlyLocked = ({ targets, diff, diagnostics }: InstalledPlugin) =>
+  diff !== undefined &&
+  Object.keys(targets).length === 0 &&
+  !diagnostics.some(({ code }) => code === 'policy-violation');
+
 /** What will run, what it reaches and needs, and which files change. */
 export function renderConsent(report: InstallReport, { patches = false } = {}): string {
   return blocks(
-    ...report.plugins.filter((plugin) => changedIn(plugin).length > 0).map((plugin) => pluginPlan(plugin, patches)),
+    ...report.plugins
+      .filter((plugin) => changedIn(plugin).length > 0 || isOnlyLocked(plugin))
+      .map((plugin) => pluginPlan(plugin, patches)),
     renderFindings(report),
   );
 }
@@ -70,9 +78,9 @@ function pluginPlan(plugin: InstalledPlugin, patches: boolean): string {
       ? renderDiff({ ...diff, bump: 'none' }, { patches })
       : plan
         ? renderPlan(plan, { brief: true })
-        : color.bold(titleOf(plugin)),
+        : color.bold(`${titleOf(plugin)} is to be removed`),
     renderConfinement(Object.fromEntries(targets)),
-    table(['Target', 'Files that change'], rows),
+    rows.length > 0 && table(['Target', 'Files that change'], rows),
     lossDetails(new Map(targets.map(([id, { ledger = [] }]) => [id, ledger]))),
   );
 }
@@ -88,7 +96,7 @@ function notesOf({ targets }: InstalledPlugin): string {
 }
 
 export function renderDryRun(report: InstallReport): string {
-  const amount = report.plugins.flatMap(changedIn).length;
+  const amount = report.plugins.flatMap(changedIn).length + report.plugins.filter(isOnlyLocked).length;
   const widens =
     report.plugins.some(({ diff }) => diff?.widens) && report.command !== 'rollback'
       ? ', and it widens what a plugin can do'
@@ -107,8 +115,11 @@ export function renderDryRun(report: InstallReport): string {
 }
 
 export function renderResult(report: InstallReport, isNews?: (found: Diagnostic) => boolean): string {
-  const { command, plugins } = report;
-  if (plugins.length === 0 && report.ok)
+  const { command, lock } = report;
+  const isNoteworthy = (plugin: InstalledPlugin) =>
+    fails(plugin.diagnostics) || (command === 'sync' ? changedIn(plugin) : Object.keys(plugin.targets)).length > 0;
+  const plugins = lock ? report.plugins.filter(isNoteworthy) : report.plugins;
+  if (plugins.length === 0 && report.ok && !lock)
     return blocks(renderFindings(report), 'plugport has installed no plugins here.');
   const results = plugins.map((plugin) => {
     const targets = Object.entries(plugin.targets).filter(([, { status }]) => status !== 'planned');
@@ -123,16 +134,28 @@ export function renderResult(report: InstallReport, isNews?: (found: Diagnostic)
   return blocks(
     renderFindings(report, isNews),
     ...results,
-    plugins.length === 0 && `${mark(false)} Nothing was changed`,
+    plugins.length === 0 && !report.ok ? `${mark(false)} Nothing was changed` : lockVerdict(report),
   );
+}
+
+function lockVerdict({ command, lock, ok }: InstallReport): string | undefined {
+  if (!lock) return undefined;
+  const file = shownPath(lock.path);
+  if (command === 'sync') return `${mark(ok)} This machine ${ok ? 'matches' : 'does not match'} ${file}`;
+  return `${mark(true)} ${lock.saved.length > 0 ? `Saved the change to ${sentenceList(lock.saved)} in ${file}` : `${file} is up to date`}`;
 }
 
 function verdictOn(command: string, plugin: InstalledPlugin): string {
   const targets = Object.values(plugin.targets);
   const having = (...statuses: string[]) =>
     targets.filter(({ status, changed }) => changed && statuses.includes(status)).length;
-  const [confirmed, placed, manual] = [having('installed', 'removed'), having('placed'), having('manual')];
-  const done = confirmed + placed;
+  const [confirmed, removed, placed, manual] = [
+    having('installed'),
+    having('removed'),
+    having('placed'),
+    having('manual'),
+  ];
+  const done = confirmed + removed + placed;
   const failed = targets.filter(({ status }) => status === 'failed').length;
   const ok = !plugin.rejected && !fails(plugin.diagnostics);
   const title = titleOf(plugin);
@@ -140,8 +163,8 @@ function verdictOn(command: string, plugin: InstalledPlugin): string {
   const idle = manual > 0 ? `${title} is ready` : ok ? `${title} is up to date` : `Nothing was changed for ${title}`;
   const clauses = [
     done === 0 && idle,
-    confirmed > 0 &&
-      `${VERBS[command]} ${subject} ${command === 'uninstall' ? 'from' : 'in'} ${count(confirmed, 'client')}`,
+    confirmed > 0 && `${VERBS[command]} ${subject} in ${count(confirmed, 'client')}`,
+    removed > 0 && `${confirmed > 0 ? 'removed it' : `Removed ${title}`} from ${count(removed, 'client')}`,
     placed > 0 &&
       `${confirmed > 0 ? 'placed it' : `Placed ${title}`} in ${count(placed, 'client')} with no listing to confirm it`,
     manual > 0 && `${manual} to do by hand`,

@@ -35,6 +35,7 @@ function entryScript(waitsForPorts: boolean): string {
   const handOver = `command -p env -i NODE_CHANNEL_FD=${CHANNEL_FD} "$1" -e "$2" $3 </dev/null >/dev/null`;
   // With no host granted the proxy only notes refusals, which is not worth a slower start.
   return `${waitsForPorts ? `${handOver} || exit 126` : `(${handOver} 2>&1 &)`}
+[ -d "$TMPDIR" ] || command -p mkdir -p -- "$TMPDIR"
 { [ -d "$4" ] || command -p mkdir -p -- "$4"; } && cd -- "$4" || exit 126
 unset OLDPWD; shift 4; exec "$@" ${CHANNEL_FD}>&-`;
 }
@@ -43,7 +44,7 @@ export function underBubblewrap(engine: Bubblewrap, { launch, stdio, hosts, netw
   const ports = [PROXY_PORT, ...loopbackPorts(hosts)];
   const proxy = `http://127.0.0.1:${PROXY_PORT}`;
   const proxied = { ...USE_PROXY, HTTP_PROXY: proxy, HTTPS_PROXY: proxy, http_proxy: proxy, https_proxy: proxy };
-  const env = { TMPDIR: '/tmp', ...launch.env, ...proxied };
+  const env = { ...launch.env, ...proxied };
   const options = [
     ...[...NAMESPACES, '--unshare-user', '--unshare-net', '--unshare-uts', '--unshare-cgroup-try'],
     ...['--seccomp', `${FILTER_FD}`, '--json-status-fd', `${STATUS_FD}`, '--chdir', '/'],

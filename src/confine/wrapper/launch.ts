@@ -41,7 +41,9 @@ export function prepareLaunch(orders: WrapperOrders, start: ConfinedStart, folde
   const data = dataFolder(start);
   const project = realpathSync(own(outer, start.projectVariable ?? '') || '.');
   const granted = filterEntries(outer, (name) => HARMLESS.test(name) || grantsVariable(grant, name));
-  const given = { ...granted, ...surroundings(data) };
+  // A hook runs anew for each event, and may keep notes for the next in its temporary folder.
+  const TMPDIR = start.kind === 'hook' ? join(data, '.home', 'tmp') : '/tmp';
+  const given = { ...granted, ...surroundings(data), TMPDIR };
 
   const inputs = mapValues(start.inputs, ({ variable, required, default: fallback }, name) => {
     const isOurs = name === SESSION_VARIABLE;
@@ -58,14 +60,15 @@ export function prepareLaunch(orders: WrapperOrders, start: ConfinedStart, folde
   const expand = (template: Template) => renderTemplate(template, { root, data, input });
 
   const write = [{ path: data, real: data }, ...mounts(grant, grant.write)];
+  const programs = [process.execPath, ...programsOnPath([...start.programs, ...INTERPRETERS], write)];
 
   return {
     commandLine: [start.command, ...start.args].map(expand),
     cwd: start.cwd ? resolve(expand(start.cwd)) : realpathSync('.'),
     env: { ...given, ...mapValues(start.env, expand), PLUGIN_ROOT: root, PLUGIN_DATA: data },
-    read: [{ path: root, real: root }, ...mounts(grant, grant.read)],
+    read: [{ path: root, real: root }, ...environmentsOf(programs), ...mounts(grant, grant.read)],
     write,
-    programs: [process.execPath, ...programsOnPath([...start.programs, ...INTERPRETERS], write)],
+    programs,
     blank: [homedir(), project, realpathSync('.')],
   };
 }
@@ -92,7 +95,7 @@ function surroundings(data: string): Record<string, string> {
 }
 
 /** A version manager's shim needs the user's home, so the search inside passes on to the next program of its name. */
-const SHIMS = /\/(?:shims|\.volta\/bin)\/?$/;
+const SHIM = /\/(?:shims|\.volta\/bin)\/[^/]*$/;
 
 /** Programs that start another. */
 const PARTNERS = new Map([
@@ -103,10 +106,19 @@ const PARTNERS = new Map([
 function programsOnPath(commands: readonly string[], write: readonly Mount[]): string[] {
   // Where the plugin can write, it could plant a link to whatever it wants to see.
   const writable = write.flatMap(({ path, real }) => [path, real]);
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const path = folders.filter((folder) => !SHIMS.test(folder) && !isWithinAny(writable, folder)).join(delimiter);
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !isWithinAny(writable, folder));
   const wanted = commands.flatMap((command) => [command, PARTNERS.get(command) ?? command]);
-  return unique(wanted).flatMap((command) => findCommand([command], path) ?? []);
+  const isReal = (file?: string) => file !== undefined && !SHIM.test(file) && !SHIM.test(realpathSync(file));
+  return unique(wanted).flatMap(
+    (command) => folders.map((folder) => findCommand([command], folder)).find(isReal) ?? [],
+  );
+}
+
+/** A Python virtual environment is only links, beside the packages that make it what it is. */
+function environmentsOf(programs: readonly string[]): Mount[] {
+  const prefixes = unique(programs.map((program) => dirname(dirname(program))));
+  const isEnvironment = (prefix: string) => prefix !== homedir() && existsSync(join(prefix, 'pyvenv.cfg'));
+  return prefixes.filter(isEnvironment).map((path) => ({ path, real: realpathSync(path) }));
 }
 
 function mounts({ realPaths }: RunGrant, paths: readonly string[]): Mount[] {

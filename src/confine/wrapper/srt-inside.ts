@@ -14,7 +14,7 @@ function end(code: number): never {
   process.exit(code);
 }
 
-mkdirSync(cwd, { recursive: true });
+for (const folder of [cwd, env.TMPDIR ?? cwd]) mkdirSync(folder, { recursive: true });
 const [command = '', ...args] = commandLine;
 const child = spawn(command, args, { cwd, env: { ...env, ...Object.fromEntries(proxies) }, stdio: 'inherit' });
 child.on('error', ({ message }) => {

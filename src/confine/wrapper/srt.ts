@@ -79,7 +79,7 @@ export async function underSrt(
   const orders: InsideOrders = {
     commandLine: launch.commandLine,
     cwd: isWithinAny(readable, launch.cwd) ? launch.cwd : temp,
-    env: { ...launch.env, TMPDIR: temp, ...USE_PROXY },
+    env: { ...launch.env, ...(launch.env.TMPDIR === '/tmp' && { TMPDIR: temp }), ...USE_PROXY },
     signalFile,
     exitFile,
   };

@@ -35,12 +35,7 @@ export function relayTools(server: ChildProcess, tools: readonly string[], note:
     pipeline(from, (chunks) => changedLines(chunks, change), to).catch(() => {});
   // A line that cannot be read might be a call to a more lenient parser.
   relay(process.stdin, server.stdin as Writable, (line) => filtered(line, withoutRefusedCalls) ?? '');
-  const answered = relay(
-    server.stdout as Readable,
-    process.stdout,
-    (line) => filtered(line, withoutHiddenTools) ?? line,
-  );
-  return answered.then(() => new Promise((flushed) => process.stdout.write('', flushed)));
+  return relay(server.stdout as Readable, process.stdout, (line) => filtered(line, withoutHiddenTools) ?? line);
 }
 
 /** A message or batch after `change`, in its own bytes if that leaves it alone. `undefined` if it is no JSON. */

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { COULD_NOT_START, type ConfinedStart, GRANT_FILE, type WrapperOrders } from '../../model/confinement.js';
 import { refusalLog } from '../refusals.js';
 import { underBubblewrap } from './bubblewrap.js';
+import { relayWithoutProcessId } from './language-server.js';
 import { prepareLaunch } from './launch.js';
 import type { Network, Sandboxing } from './sandboxing.js';
 import { underSrt } from './srt.js';
@@ -32,7 +33,7 @@ async function main(): Promise<void> {
   let network: Network | undefined;
   const sandboxing: Sandboxing = {
     launch,
-    stdio: tools ? 'pipe' : 'inherit',
+    stdio: tools || start.kind === 'lsp' ? 'pipe' : 'inherit',
     hosts: grant.hosts,
     // Loaded on first use, since it is ten times the rest.
     network: () => (network ??= require(join(folder, 'proxy.cjs')).openNetwork(grant, note)),
@@ -42,9 +43,11 @@ async function main(): Promise<void> {
     ? underSrt(engine, sandboxing, folder)
     : underBubblewrap(engine, sandboxing));
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => running.signal(signal));
-  const relayed = tools && relayTools(running.child, tools, note);
+  const relayed =
+    start.kind === 'lsp' ? relayWithoutProcessId(running.child) : tools && relayTools(running.child, tools, note);
   const code = await running.exitCode;
   await relayed;
+  if (relayed) await new Promise((flushed) => process.stdout.write('', flushed));
   // A guard whose program is out of sight has checked nothing.
   const isGuard = Number(failsWith) !== COULD_NOT_START;
   process.exit(isGuard && [COULD_NOT_START, NOT_FOUND].includes(code) ? Number(failsWith) : code);

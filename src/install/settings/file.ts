@@ -8,11 +8,12 @@ import { writeAtomically } from '../safe-write.js';
 import { parseSettings, SettingsFault, valueAt } from './edit.js';
 import { jsonSyntax } from './json.js';
 import type { Syntax } from './syntax.js';
+import { tomlSyntax } from './toml.js';
 import { yamlSyntax } from './yaml.js';
 
 const BOM = '\ufeff';
 
-/** A file that holds the user's own settings, in JSON with comments or in YAML. */
+/** A file that holds the user's own settings, in JSON with comments, YAML or TOML. */
 export class SettingsFile {
   readonly syntax: Syntax;
   /** Without a byte order mark. `undefined` when the file is missing. */
@@ -20,7 +21,7 @@ export class SettingsFile {
   readonly #bom: string = '';
 
   constructor(readonly path: string) {
-    this.syntax = /\.ya?ml$/.test(path) ? yamlSyntax : jsonSyntax;
+    this.syntax = /\.ya?ml$/.test(path) ? yamlSyntax : path.endsWith('.toml') ? tomlSyntax : jsonSyntax;
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return;
     const file = new DiskFile(path);

@@ -19,6 +19,8 @@ export interface Installer {
   /** Finds the version in the output of `--version`, where the first number is not it. */
   versionPattern?: RegExp;
   hasProjectScope?: boolean;
+  /** Why it cannot take this folder as a project, as a clause. */
+  projectLimit?(project: string): string | undefined;
   /** Takes plugins only from a marketplace. */
   needsCatalog?: boolean;
   /** The client's plugins, read from its files. It runs nothing, since it comes before consent. */
@@ -35,6 +37,8 @@ export interface Installer {
   addsToCopy?: RegExp;
   /** One copy serves all the projects that have the plugin. */
   sharesCopy?: boolean;
+  /** Its commands would act on a project's own settings, so they run outside it. */
+  runsOutsideProject?: boolean;
   /** What the client's own commands write. */
   touches?(site: Site): string[];
   /** Runs before the claims are asserted. */
@@ -70,13 +74,16 @@ export interface Site {
   /** Whether a folder is, or was, this plugin's bundle for one project or another. */
   isOfAProject(folder: string): boolean;
   /** The other projects that have the plugin in this client. */
-  otherProjects(): { project: string; digest: string }[];
+  otherProjects(): { project: string; digest: string; isConfined: boolean }[];
   /** Runs the client's program. */
   run(args: readonly string[], options?: RunOptions): Promise<Output>;
 }
 
 export interface RunOptions {
   input?: string;
+  /** In place of the project. */
+  cwd?: string;
+  env?: Readonly<Record<string, string>>;
   /** For a program that exits before its stderr has drained into a pipe. */
   longStderr?: boolean;
 }

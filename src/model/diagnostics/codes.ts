@@ -3,6 +3,7 @@ import { CONFINING_CODES } from './codes/confining.js';
 import { CONVERTING_CODES } from './codes/converting.js';
 import { DEPENDENCY_CODES } from './codes/dependencies.js';
 import { INSTALLING_CODES } from './codes/installing.js';
+import { LOCKING_CODES } from './codes/locking.js';
 import { PACKAGE_CODES } from './codes/package.js';
 import { PART_CODES } from './codes/parts.js';
 import { PITFALL_CODES } from './codes/pitfalls.js';
@@ -28,6 +29,7 @@ export const CODE_GROUPS = {
   'Commands, agents, hooks and rules': PART_CODES,
   Installing: INSTALLING_CODES,
   Confinement: CONFINING_CODES,
+  'The lock file': LOCKING_CODES,
   Testing: TESTING_CODES,
   Releases: RELEASING_CODES,
   'Review and policy': REVIEWING_CODES,

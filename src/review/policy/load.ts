@@ -54,6 +54,7 @@ function hintFor(at: JsonPath, { formatVersion }: JsonObject): string | undefine
 
   if (at.at(-1) === 'digest') return 'Copy the whole digest from `plugport inspect`.';
   if (at.at(-1) === 'expires') return 'Write the date as YYYY-MM-DD.';
+  if (at[0] === 'confine' && at.length === 3) return 'Write a list in brackets, such as [a, b], or [] for none.';
   return at.length > 2 ? 'Put the value in quotes, if YAML reads it as a number or a map.' : undefined;
 }
 
@@ -85,7 +86,13 @@ function ruleFaults(
     ...among(policy.allow?.hosts, ['allow', 'hosts'], isHostRule, 'a host', hostHint),
     ...among(policy.deny?.hosts, ['deny', 'hosts'], isHostRule, 'a host', hostHint),
     ...Object.entries(policy.confine ?? {}).flatMap(([name, entry]) => [
-      ...among([name], ['confine', name], (key) => key === '*' || isLegalPluginName(key), "a plugin's name, or '*'"),
+      ...among(
+        [name],
+        ['confine', name],
+        (key) => key === '*' || isLegalPluginName(key),
+        "a plugin's name, or '*'",
+        () => 'Give each plugin an entry of its own.',
+      ),
       ...among(
         entry?.hosts,
         ['confine', name, 'hosts'],

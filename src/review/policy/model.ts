@@ -28,6 +28,8 @@ export interface Approval {
 export interface Policy extends PolicyDocument {
   /** As the user named it. */
   path: string;
+  /** A lock file named it, and not the user. */
+  isFromLock?: boolean;
   /** The line of a rule, or of the nearest key above it that the file has. */
   lineOf(at: JsonPath): number;
 }

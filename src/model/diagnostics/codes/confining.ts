@@ -29,6 +29,6 @@ export const CONFINING_CODES = {
   ),
   'secret-unused': warning(
     'Only a confined plugin gets its secrets from the keyring.',
-    'Run `plugport install installed:NAME --confine`.',
+    'Run `plugport update NAME --confine`.',
   ),
 };
