@@ -20,7 +20,7 @@ export const cursor: Adapter = {
   legacy: () => import('./legacy.js'),
   project: () => import('./project.js'),
   catalog: { path: CATALOG, readFrom: [CATALOG], write: ownedCatalog, remoteEntry: gitEntry },
-  installHint: ({ path }) => `copy ${path} into ~/.cursor/plugins/local/ and reload the window`,
+  installHint: ({ path }) => `copy ${path} into ~/.cursor/plugins/local/`,
   installer: () => import('./installer.js'),
 };
 

@@ -15,7 +15,14 @@ export const kiro: Adapter = {
   review({ manifest }) {
     if (manifest.keywords?.length) return [];
     const message = 'Kiro activates a plugin when the conversation matches its keywords, and this one has none.';
-    return [{ message, hint: 'Add "keywords" to plugin.json.', place: { file: 'plugin.json', at: ['keywords'] } }];
+    return [
+      {
+        message,
+        severity: 'info',
+        hint: 'Add "keywords" to plugin.json.',
+        place: { file: 'plugin.json', at: ['keywords'] },
+      },
+    ];
   },
   installHint: ({ path }) => `kiro-cli powers install ${path}`,
   installer: () => import('./installer.js'),

@@ -16,7 +16,7 @@ export const vscode: Adapter = {
     from: 'copilot-cli',
     effect: 'where a server that uses bundled files does not start in the Local harness',
   },
-  installHint: ({ path }) => `add the full path of ${path} to the setting chat.pluginLocations`,
+  installHint: ({ absolutePath }) => `add ${absolutePath} to chat.pluginLocations`,
   settingsFlag: 'Also register it in this settings.json of VS Code',
   ...testing,
   project: () => import('./project.js'),

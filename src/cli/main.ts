@@ -9,7 +9,7 @@ import { explainError } from '../model/diagnostics/error.js';
 import type { CommandName, Run } from './command.js';
 import { parseCommandLine } from './parse.js';
 import { renderDiagnostic } from './render/diagnostics.js';
-import { terminalJson } from './render/terminal.js';
+import { output, terminalJson } from './render/terminal.js';
 
 /** Only a run of a command pays for loading its code. */
 const COMMANDS: { [Name in CommandName]: () => Promise<{ run: Run<Name> }> } = {
@@ -42,6 +42,8 @@ async function main(argv: readonly string[]): Promise<number> {
   try {
     const invocation = parseCommandLine(ADAPTERS, argv);
     if (!invocation) return 0;
+    output.verbose = invocation.options.verbose === true;
+    output.labels = new Map(ADAPTERS.map(({ id, label }) => [id, label]));
     const { run } = await COMMANDS[invocation.name]();
     // Both come from one spec, which the compiler cannot see of a name that is known only now.
     const outcome = await run(ADAPTERS, invocation.options as never);

@@ -7,6 +7,7 @@ import type { Adapter } from '../model/contract/adapter.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import type { CommandName, CommandSpec } from './command.js';
 import { flagName, type GivenFlags, helpOf, valuesOf } from './flag.js';
+import { overview } from './help.js';
 import { GLOBAL_FLAGS, specsFor } from './specs.js';
 
 /** What other tools call our commands. */
@@ -42,8 +43,11 @@ function commandOrHelp(specs: Record<string, CommandSpec>, argv: readonly string
   }
   cli.option('-v, --version', 'Print the version');
   cli.help((sections) => {
-    const description = { body: cli.matchedCommand?.description ?? packageJson.description };
-    return [description, ...sections.slice(1).filter(({ title }) => !title?.startsWith('For more info'))];
+    if (!cli.matchedCommand) return [{ body: overview(specs) }];
+    return [
+      { body: cli.matchedCommand.description },
+      ...sections.slice(1).filter(({ title }) => !title?.startsWith('For more info')),
+    ];
   });
   const words = argv[0] === 'help' || argv.length === 0 ? [...argv.slice(1), '--help'] : argv;
   // Before cac, which answers `--help` for any word with the list of commands.

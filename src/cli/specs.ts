@@ -26,6 +26,7 @@ const strict = toggle('--strict', 'Also fail on a warning, or on behaviour that 
 
 export const GLOBAL_FLAGS = {
   json: toggle('--json', 'Print one JSON document instead of text'),
+  verbose: toggle('--verbose', 'Print every finding and reason apart, and in full'),
   yes: toggle('--yes', 'Answer yes to questions'),
 };
 
@@ -86,7 +87,7 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     check: {
       usage: 'check [source]',
-      summary: 'Find what breaks the standard, and what is valid and will not work',
+      summary: 'Find what breaks the standard, or is valid and will not work',
       flags: {
         targets: targets(),
         strict,
@@ -116,7 +117,7 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     convert: {
       usage: 'convert <source>',
-      summary: "Turn a client's plugin, a server or a project's setup into a portable package",
+      summary: "Turn a client's plugin, a server or a project into a portable one",
       flags: {
         out: out('A new or empty folder for the result'),
         inPlace: inPlace('Add the portable files beside the legacy ones instead'),
@@ -136,11 +137,11 @@ export function specsFor(adapters: readonly Adapter[]) {
       usage: 'targets',
       summary: "List the targets, and how each one's loader behaves",
       flags: {},
-      examples: ['plugport targets --json'],
+      examples: ['plugport targets'],
     },
     install: {
       usage: 'install <source>',
-      summary: 'Put a plugin into the clients on this machine, and check that each took it',
+      summary: 'Put a plugin into your clients, and check that each took it',
       flags: {
         targets: targets('Targets, comma-separated or repeated; by default the clients that are found'),
         launcher,
@@ -155,7 +156,7 @@ export function specsFor(adapters: readonly Adapter[]) {
         ...SOURCE_FLAGS,
       },
       examples: [
-        'plugport install acme/plugins --plugin notes --ref v1.2.0',
+        'plugport install acme/notes@v1.2.0',
         'plugport install ./notes.zip --target claude-code,codex --dry-run',
         'plugport install . --watch --allow-widening',
       ],
@@ -164,7 +165,7 @@ export function specsFor(adapters: readonly Adapter[]) {
       usage: 'list',
       summary: 'Show the plugins that plugport has installed',
       flags: {},
-      examples: ['plugport list --json'],
+      examples: ['plugport list'],
     },
     update: {
       usage: 'update [name]',
@@ -200,7 +201,7 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     sync: {
       usage: 'sync',
-      summary: "Make this machine's plugins match the project's plugport.lock.json",
+      summary: "Install what the project's plugport.lock.json lists",
       flags: {
         check: toggle('--check', 'Change nothing, and fail when this machine differs'),
         targets: targets('Targets, comma-separated or repeated; by default the clients that are found'),
@@ -212,13 +213,13 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     doctor: {
       usage: 'doctor',
-      summary: 'Show the clients, their versions, and what has drifted from the receipts',
+      summary: 'Find what is wrong with your clients and installed plugins',
       flags: { fix: toggle('--fix', "Put back what has drifted, from plugport's own copies") },
       examples: ['plugport doctor --fix'],
     },
     secret: {
       usage: 'secret <action> [...words]',
-      summary: "Keep a confined plugin's secret inputs in the system's keyring: set, list or remove",
+      summary: "Set, list or remove a confined plugin's secrets in the keyring",
       flags: {},
       examples: [
         'plugport secret set notes ACME_TOKEN',
@@ -228,7 +229,7 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     test: {
       usage: 'test [...source]',
-      summary: 'Run the plugin and its scenarios in the real clients, and report how each did',
+      summary: 'Run a plugin and its scenarios in the real clients',
       flags: {
         targets: targets('Targets, comma-separated or repeated, each as id or id@version, or "all"'),
         noClients: toggle('--no-clients', 'Start no client: only the servers, and the scenarios made of tool calls'),
@@ -261,6 +262,7 @@ export function specsFor(adapters: readonly Adapter[]) {
         ...SOURCE_FLAGS,
       },
       examples: [
+        'plugport test',
         'plugport test --no-clients',
         'plugport test --context --target claude-code',
         "plugport test --target codex --route plugport --scenario 'saves a note' --keep",
@@ -272,13 +274,13 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     clients: {
       usage: 'clients [action] [...ids]',
-      summary: 'List the clients that test can run, or install them into a cache',
+      summary: 'List or install the clients that test can run',
       flags: {},
       examples: ['plugport clients', 'plugport clients install', 'plugport clients install codex claude-code@latest'],
     },
     pack: {
       usage: 'pack [source]',
-      summary: 'Write a release: reproducible archives, their sums and a manifest',
+      summary: 'Write a release: reproducible archives, sums and a manifest',
       flags: {
         targets: targets(),
         launcher,
@@ -298,7 +300,7 @@ export function specsFor(adapters: readonly Adapter[]) {
     },
     verify: {
       usage: 'verify [release]',
-      summary: 'Check a release against its sums, or the sources of a lock file against their digests',
+      summary: 'Check a release, or the sources of a lock file',
       flags: {
         signers: signers('Require a signature by a key in this allowed-signers or .pub file'),
         source: text('--source <dir>', 'Also make the release again from this source, and compare'),

@@ -4,6 +4,7 @@ import { pluginReport, type Report, report, targetReport } from '../emit/report.
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Loss } from '../model/contract/bundle.js';
 import type { Findings } from '../model/diagnostics/findings.js';
+import { isToldByServer } from '../model/ledger.js';
 import { selectTargets } from '../model/select-targets.js';
 import { inputNamesOf, type Server } from '../model/server.js';
 import { MANIFEST_FILE } from '../model/standard.js';
@@ -37,9 +38,10 @@ function warnOfLosses(findings: Findings, { adapter, bundle }: TargetBundle, ser
   ) => {
     const verdict = code === 'target-needs-bundle' ? 'needs its bundle' : `is ${outcome}`;
     const message = `For ${adapter.id}, ${kind} ${quote(name)} ${verdict}. ${reason}`;
-    findings.report(code, place ?? { file: MANIFEST_FILE }, message, { target: adapter.id });
+    findings.report(code, place ?? { file: MANIFEST_FILE }, message, { target: adapter.id, part: { kind, name } });
   };
-  for (const loss of bundle.losses) warn(loss.outcome === 'dropped' ? 'target-drops' : 'target-degrades', loss);
+  for (const loss of bundle.losses.filter((each) => !isToldByServer(each, bundle.losses)))
+    warn(loss.outcome === 'dropped' ? 'target-drops' : 'target-degrades', loss);
 
   // A launcher is routine. A remote server that works only in the bundle surprises authors who publish the package.
   const plainRemote = new Set(

@@ -8,6 +8,7 @@ import { type Client, clientsFor, clientVersion, findClient, missingProgram } fr
 import { findCollisions } from '../install/collisions.js';
 import { chooseGrant } from '../install/confinement.js';
 import { confirmPlacement } from '../install/confirm.js';
+import { hasDeparted, planDeparture } from '../install/departed.js';
 import { deploy } from '../install/deploy.js';
 import { findDrift, isReproduced, withoutGenerated } from '../install/drift.js';
 import { findUnmetNeeds } from '../install/needs.js';
@@ -70,6 +71,10 @@ export async function doctor(adapters: readonly Adapter[], options: DoctorOption
   }
   const plugins: ListedPlugin<ExaminedTarget>[] = [];
   for (const receipt of store.receipts((fault) => diagnostics.push(fault))) {
+    if (hasDeparted(receipt)) {
+      diagnostics.push(...(await departureOf(session, receipt, options)));
+      continue;
+    }
     const listed = await describeReceipt(session, receipt);
     if (!listed) continue;
     const plugin: ListedPlugin<ExaminedTarget> = { ...listed, targets: {} };
@@ -91,6 +96,19 @@ export async function doctor(adapters: readonly Adapter[], options: DoctorOption
   }
   diagnostics.push(...(await lockFaults(adapters, options)));
   return { ...report('doctor', plugins, diagnostics), home: store.folder, clients };
+}
+
+async function departureOf(session: Session, receipt: Receipt, options: DoctorOptions): Promise<Diagnostic[]> {
+  const gone = `The project ${receipt.project} is gone`;
+  if (!options.fix) return [diagnostic('project-gone', `${gone}, and ${receipt.name} is still installed for it.`)];
+  const plan = async () => [await planDeparture(session.store, receipt, session.project)];
+  const { plugins } = await deploy('doctor', session, plan, { ...options, yes: true });
+  const hint = 'If it has moved, run `plugport sync` or `plugport install` there.';
+  const removed = diagnostic('project-gone', `${gone}, so ${receipt.name} was uninstalled for it.`, {
+    severity: 'info',
+    hint,
+  });
+  return [removed, ...plugins.flatMap(({ diagnostics }) => diagnostics)];
 }
 
 /** How this machine differs from the lock file of the project that `doctor` is run in. */

@@ -38,28 +38,34 @@ export async function uninstall(adapters: readonly Adapter[], options: Uninstall
     const hint = didYouMean(name, lock.plugins.keys()) ?? 'Leave --save out.';
     throw new PlugportError('not-installed', `No lock file here has a plugin named ${quote(name)}.`, { hint });
   }
+  if (named.length > 0 && !entry.targets) {
+    throw new PlugportError('usage', `${name} is locked for every client, so --save cannot leave one out.`, {
+      hint: 'Leave --save out, or list the clients that the team wants under "targets" in the lock file.',
+    });
+  }
   const session = await startSession(adapters, options);
   const receipt = session.store.installation(name, projectOf(lock, entry)).read();
-  const needed = receipt ? otherLocks(lock, receipt) : [];
-  for (const { path } of needed)
-    session.diagnostics.push(
-      diagnostic('lock-not-saved', `${path} locks ${name} too.`, {
-        hint: 'Run `plugport sync` there to have it back.',
-      }),
-    );
   const removed = receipt
-    ? await takeOut(session, { ...options, scope: entry.scope }, named)
+    ? await takeOut(session, { ...options, scope: entry.scope }, named, lock.path)
     : report('uninstall', [], session.diagnostics);
   if (options.dryRun || !removed.ok) return removed;
-  const left =
-    named.length > 0 ? missingFrom(named, entry.targets ?? Object.keys(receipt?.placements ?? {})).sort() : [];
+  const left = named.length > 0 ? missingFrom(named, entry.targets ?? []).sort() : [];
   return save(session, lock, new Map([[name, left.length > 0 ? { ...entry, targets: left } : undefined]]), removed);
 }
 
-function takeOut(session: Session, options: UninstallOptions, named: readonly string[]): Promise<InstallReport> {
+function takeOut(
+  session: Session,
+  options: UninstallOptions,
+  named: readonly string[],
+  savedTo = '',
+): Promise<InstallReport> {
   const { name, scope, targets = ['all'], purge = false, force } = options;
   const { adapters } = session;
-  const installation = session.store.installation(name, chosenReceipt(session, name, scope).project);
+  const chosen = chosenReceipt(session, name, scope);
+  const installation = session.store.installation(name, chosen.project);
+  const hint = '`plugport sync` there brings it back, until you uninstall it there with --save.';
+  for (const { path } of otherLocks({ path: savedTo }, chosen))
+    session.diagnostics.push(diagnostic('lock-not-saved', `${path} still locks ${name}.`, { hint }));
 
   const plan = async (): Promise<PluginPlan[]> => {
     // Another run may have changed or removed it since.

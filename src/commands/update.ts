@@ -68,15 +68,20 @@ interface Updatable {
   receipt?: Receipt;
 }
 
-function subjectsOf(session: Session, lock: Lock | undefined, { name, scope, save }: UpdateOptions): Updatable[] {
+function subjectsOf(
+  session: Session,
+  lock: Lock | undefined,
+  { name, scope, save, dryRun }: UpdateOptions,
+): Updatable[] {
   const { store, diagnostics } = session;
   const locked = [...(lock?.plugins ?? [])]
     .filter(([each, entry]) => each === (name ?? each) && entry.scope === (scope ?? entry.scope))
-    .map(([name, entry]) => ({
-      name,
-      source: sourceOf(lock as Lock, entry),
-      receipt: store.installation(name, projectOf(lock as Lock, entry)).read(),
-    }));
+    .map(([name, entry]) => {
+      const receipt = store.installation(name, projectOf(lock as Lock, entry)).read();
+      // What --save would change is told from the locked version, whichever is installed.
+      const isAside = save && dryRun && receipt?.copies[0]?.digest !== entry.digest;
+      return { name, source: sourceOf(lock as Lock, entry), receipt: isAside ? undefined : receipt };
+    });
   if (save && name === undefined && !existsSync(lock?.path ?? ''))
     throw new PlugportError('lock-missing', 'There is no lock file to update.');
   if (save && (name === undefined || locked.length > 0)) return locked;

@@ -64,7 +64,11 @@ async function verifyLockFile(
   options: VerifyOptions,
 ): Promise<VerifyReport> {
   if (options.signers ?? options.source) throw new PlugportError('usage', '--signers and --source are for a release.');
-  if (!existsSync(path)) throw new PlugportError('lock-missing', `${path} does not exist.`, { path });
+  if (!existsSync(path))
+    throw new PlugportError('lock-missing', `${path} does not exist.`, {
+      path,
+      hint: 'Name its path from this folder.',
+    });
   const [{ readLock }, { verifyLock }] = await Promise.all([
     import('../team/lock-file.js'),
     import('../team/verify-lock.js'),

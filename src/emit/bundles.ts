@@ -32,8 +32,8 @@ export function emitBundles(
   return selectTargets(adapters, options.targets ?? plugin.settings.targets ?? fallback).map((adapter) => {
     const bundle = emit(plugin, adapter, adapters, options.launcher);
     findings.include(bundle.diagnostics);
-    for (const { message, hint, place = { file: MANIFEST_FILE } } of adapter.review?.(plugin) ?? []) {
-      findings.report('target-limit', place, message, { hint, target: adapter.id });
+    for (const { message, hint, severity, place = { file: MANIFEST_FILE } } of adapter.review?.(plugin) ?? []) {
+      findings.report('target-limit', place, message, { hint, severity, target: adapter.id });
     }
     return { adapter, bundle, entries: entries?.filter((entry) => entry.adapter.catalog === adapter.catalog) };
   });

@@ -103,7 +103,7 @@ async function carryOut(plan: PluginPlan, { onProgress }: StoreOptions) {
   }
   for (const { rescues } of plan.targets) rescues.forEach(rescue);
   const pending = { ...plan.receipt.pending };
-  const placements = { ...plan.receipt.placements };
+  const placements = { ...(plan.placements ?? plan.receipt.placements) };
   for (const { id, change } of changing) {
     // What a change that could not be undone has made is this one's to clear away.
     const stuck = pending[id]?.to;

@@ -48,6 +48,8 @@ export interface PluginPlan {
   widens?: boolean;
   /** The file of the policy that it has passed. */
   policy?: string;
+  /** In place of the receipt's, when they have moved. */
+  placements?: Receipt['placements'];
   /** What the receipt's `locks` become. */
   locks?: Receipt['locks'];
   diagnostics: Diagnostic[];

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { findProgram } from '../base/machine.js';
 import { filterEntries } from '../base/text/json.js';
@@ -53,7 +54,7 @@ export function siteFor(
       runClient(
         client,
         machine,
-        (!client.installer?.runsOutsideProject && project) || installation.folder,
+        project && existsSync(project) && !client.installer?.runsOutsideProject ? project : installation.folder,
         args,
         options,
       ),

@@ -82,6 +82,10 @@ export class Store {
       const names = all.map((receipt) => receipt.name);
       throw new PlugportError('not-installed', `${missing}.`, { hint: didYouMean(name, names) });
     }
+    if (elsewhere.project && !existsSync(elsewhere.project)) {
+      const hint = `It is installed for ${elsewhere.project}, which is gone. \`plugport doctor --fix\` removes it.`;
+      throw new PlugportError('not-installed', `${missing} here.`, { hint });
+    }
     const where = elsewhere.project ? `for the project ${elsewhere.project}; run this there` : 'in user scope';
     throw new PlugportError('not-installed', `${missing} here.`, { hint: `It is installed ${where}.` });
   }

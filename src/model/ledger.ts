@@ -63,6 +63,13 @@ export function losesBehaviour({
 }
 
 /** A skill, server, input or part: what every ledger lists, as opposed to the fields and files that only some do. */
+/** An input that cannot reach a server is a loss to both, and one fact. */
+export function isToldByServer({ kind, name }: PartId, losses: readonly (PartId & { reason?: string })[]): boolean {
+  return (
+    kind === 'input' && losses.some((loss) => loss.kind === 'server' && loss.reason?.split(/[\s,.]/).includes(name))
+  );
+}
+
 export type PartId = Pick<LedgerEntry, 'kind' | 'name'>;
 
 export const isPart = ({ kind }: PartId) => kind !== 'field' && kind !== 'file' && kind !== 'layout';

@@ -22,15 +22,19 @@ export function assign(store: Store, lock: Lock, clients: readonly Client[]): As
   return [...lock.plugins].map(([name, entry]) => {
     const project = projectOf(lock, entry);
     const installation = store.installation(name, project);
+    const receipt = installation.read();
     const named = clients.filter(({ adapter }) => entry.targets?.includes(adapter.id) ?? true);
     const conflictIn = ({ adapter, installer }: Client) => {
       const sharing = project && installer?.sharesCopy ? store.siblingsOf(name, project) : [];
+      // Where it has the plugin already, it may be running the other project's version.
+      const severity = receipt?.placements[adapter.id] ? 'error' : 'warning';
+      const where = `in ${adapter.label}${severity === 'warning' ? ', which is left out' : ''}`;
       const conflicts = sharing
         .filter((other) => other.project && other.placements[adapter.id])
-        .flatMap((other) => conflictOver(lock, other, entry.digest, `in ${adapter.label}, which is left out`) ?? []);
+        .flatMap((other) => conflictOver(lock, other, entry.digest, where) ?? []);
       return conflicts
         .slice(0, 1)
-        .map((conflict): Diagnostic => ({ ...conflict, severity: 'warning', hint: 'Lock the same version in both.' }));
+        .map((conflict): Diagnostic => ({ ...conflict, severity, hint: 'Lock the same version in both.' }));
     };
     const conflicts = new Map(named.map((client) => [client, conflictIn(client)]));
     const { targets, diagnostics } = inScope(
@@ -49,7 +53,7 @@ export function assign(store: Store, lock: Lock, clients: readonly Client[]): As
       name,
       entry,
       installation,
-      receipt: installation.read(),
+      receipt,
       targets,
       diagnostics: [...diagnostics, ...[...conflicts.values()].flat()],
     };

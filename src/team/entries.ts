@@ -12,6 +12,9 @@ import { isLocal, type Lock, type LockEntry } from './lock-file.js';
 
 type LockedVersion = Pick<Wish, 'loaded' | 'source'>;
 
+const COMMIT_HINT =
+  'Check your access. If a forced push has dropped the commit, run `plugport update --save --allow-widening`.';
+
 /** A path as the lock file has it. */
 export function fromLock({ project }: Lock, path: string): string {
   const steps = relative(project, path).split(sep).join('/');
@@ -58,7 +61,11 @@ export async function fetchLocked(
 ): Promise<{ candidate?: LockedVersion; diagnostics: Diagnostic[] }> {
   const source = sourceOf(lock, entry);
   const { location, subfolder } = source.origin;
-  const mismatch = (cause: string) => diagnostic('lock-mismatch', `${name} is not what is locked. ${cause}`);
+  const hint =
+    source.origin.kind === 'folder'
+      ? `If git has changed its line ends, mark it "-text" in .gitattributes. If it was edited, run \`plugport update ${name} --save\`.`
+      : undefined;
+  const mismatch = (cause: string) => diagnostic('lock-mismatch', `${name} is not what is locked. ${cause}`, { hint });
   try {
     const { all, signers } = source.reopen;
     const { commit: ref, sha256 } = entry;
@@ -72,13 +79,25 @@ export async function fetchLocked(
       const given = digest ? `the digest ${digest}` : 'no valid plugin';
       return { diagnostics: [mismatch(`${entry.source} gives ${given}, and the lock file has ${entry.digest}.`)] };
     }
+    const { version } = read.loaded.plugin?.manifest ?? {};
+    // A reviewer goes by this number.
+    if (entry.version !== undefined && entry.version !== version)
+      return {
+        diagnostics: [mismatch(`Its version is ${version ?? 'not stated'}, and the lock file says ${entry.version}.`)],
+      };
     return { candidate: { loaded: read.loaded, source: { ...source, folder: read.source.folder } }, diagnostics };
   } catch (error) {
     const fault = explainError(error);
     const isMismatch = fault.code === 'checksum-mismatch' || fault.code === 'plugin-not-found';
     return {
       diagnostics: [
-        isMismatch ? mismatch(fault.message) : { ...fault, message: `${name} cannot be fetched. ${fault.message}` },
+        isMismatch
+          ? mismatch(fault.message)
+          : {
+              ...fault,
+              message: `${name} cannot be fetched. ${fault.message}`,
+              hint: entry.commit ? COMMIT_HINT : fault.hint,
+            },
       ],
     };
   }

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { validateLock } from '../../schemas/validators.js';
+import { missingFrom } from '../base/lists.js';
 import { displayPath } from '../base/text/display-path.js';
 import { formatJson } from '../base/text/json.js';
 import { parseJson } from '../base/text/parse-json.js';
-import { compareText, quote } from '../base/text/words.js';
+import { compareText, didYouMean, quote } from '../base/text/words.js';
 import { DiskFile } from '../base/tree/disk.js';
 import { readText } from '../base/tree/file.js';
 import { realPathOf } from '../emit/output/files.js';
@@ -81,6 +83,20 @@ export function readLock(file: string): Lock {
   return { path: join(project, LOCK_FILE), project, policy, plugins: new Map(Object.entries(plugins)) };
 }
 
+/** A misspelt target would read as a wish to have the plugin in no client. */
+export function assertKnownTargets({ path, plugins }: Lock, ids: readonly string[]): void {
+  for (const [name, { targets = [] }] of plugins) {
+    const [unknown] = missingFrom(ids, targets);
+    if (unknown === undefined) continue;
+    const hint = didYouMean(unknown, ids) ?? 'Run `plugport targets` to list them, or upgrade plugport.';
+    throw new PlugportError(
+      'lock-invalid',
+      `${displayPath(path)} locks ${name} for ${quote(unknown)}, which is no target.`,
+      { hint },
+    );
+  }
+}
+
 export const isLocal = (source: string) => /^\.\.?(?:\/|$)/.test(source);
 
 /** Sorted, and with each value on a line of its own, so that changes to different plugins merge. */
@@ -91,4 +107,11 @@ export function writeLock({ path, policy, plugins }: Lock): void {
 
 export const projectOf = (lock: Lock, { scope }: LockEntry) => (scope === 'project' ? lock.project : undefined);
 
-export const policyOf = ({ project, policy }: Lock) => policy && resolve(project, policy);
+export function policyOf({ path, project, policy }: Lock): string | undefined {
+  const file = policy && resolve(project, policy);
+  if (!file || existsSync(file)) return file;
+  const hint = 'Restore it from git, or take "policy" out of the lock file.';
+  throw new PlugportError('policy-invalid', `${displayPath(path)} names the policy ${policy}, which does not exist.`, {
+    hint,
+  });
+}

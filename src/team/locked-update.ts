@@ -27,6 +27,7 @@ export async function planLockedUpdate(
   const old = lock.plugins.get(name) as LockEntry;
   const plan = await planPlugin(store, { ...latest, project: projectOf(lock, old), targets: () => [] }, policy);
   plan.diagnostics = plan.diagnostics.filter(({ code }) => code !== 'no-clients');
+  plan.diff = undefined;
   const { plugin } = latest.loaded;
   if (plugin && plan.copy?.digest !== old.digest) {
     const locked = (await fetchLocked(reader, lock, name, old)).candidate?.loaded.plugin;
@@ -34,7 +35,9 @@ export async function planLockedUpdate(
     const cause = plan.diff
       ? 'can do more than the locked one'
       : 'cannot be compared with the locked one, which is gone';
-    const refusal = diagnostic('widening-refused', `The new version of ${name} ${cause}.`);
+    const refusal = diagnostic('widening-refused', `The new version of ${name} ${cause}.`, {
+      hint: plan.diff ? undefined : 'Read it with `plugport inspect`, then pass --allow-widening.',
+    });
     if ((plan.diff?.widens ?? true) && !allowWidening && !(dryRun && plan.diff))
       plan.diagnostics.push(dryRun ? { ...refusal, severity: 'warning' } : refusal);
   }

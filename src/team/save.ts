@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { isSecretName } from '../base/text/credentials.js';
 import { displayPath } from '../base/text/display-path.js';
-import { isSameJson } from '../base/text/json.js';
+import { isSameJson, unlessEmpty } from '../base/text/json.js';
 import { pathWithin } from '../base/tree/disk.js';
 import { pluginDigest } from '../emit/emit.js';
 import { realPathOf } from '../emit/output/files.js';
@@ -88,10 +88,14 @@ function installedEntries(
     if (!copy || copy.digest !== digest) continue;
     const old = lock.plugins.get(name);
     // Naming a client adds it. An entry for every client stays one.
+    const taken = named?.filter((id) => placements[id]) ?? [];
     const targets =
-      named && (!old || old.targets) ? [...new Set([...(old?.targets ?? []), ...named])].sort() : old?.targets;
+      named && (!old || old.targets) ? [...new Set([...(old?.targets ?? []), ...taken])].sort() : old?.targets;
     const confine = Object.values(placements).some(({ confinement }) => confinement) || undefined;
-    changes.set(name, entryFor(lock, copy, { scope, targets: named?.length === 0 ? undefined : targets, confine }));
+    changes.set(
+      name,
+      entryFor(lock, copy, { scope, targets: named?.length === 0 ? undefined : unlessEmpty(targets), confine }),
+    );
   }
   return changes;
 }

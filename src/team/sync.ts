@@ -2,16 +2,18 @@ import { uniqueBy } from '../base/lists.js';
 import { report } from '../emit/report.js';
 import { withCandidates } from '../install/candidates.js';
 import { clientsFor, namedTargets } from '../install/client.js';
+import { planMoves } from '../install/departed.js';
 import { type ConsentOptions, deploy } from '../install/deploy.js';
 import { foundClients } from '../install/found-clients.js';
 import type { InstalledPlugin, InstallReport } from '../install/report.js';
 import { type ChangeOptions, startChange } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { diagnostic, fails } from '../model/diagnostics/diagnostic.js';
+import { idsOf } from '../model/registry.js';
 import { assign } from './assignments.js';
 import { findLockDrift } from './drift.js';
 import { findLeftovers } from './leftovers.js';
-import { policyOf, readLock } from './lock-file.js';
+import { assertKnownTargets, policyOf, readLock } from './lock-file.js';
 import type { Stamp } from './stamp.js';
 import { gatherWishes, planSync } from './sync-plan.js';
 import { watchedFor } from './watched.js';
@@ -36,6 +38,7 @@ export async function syncWith(
   const { targets = ['all'], check, dryRun } = options;
   const named = namedTargets(adapters, targets);
   const lock = readLock(path);
+  assertKnownTargets(lock, idsOf(adapters));
   const session = await startChange(adapters, { ...options, dryRun: dryRun || check }, policyOf(lock));
   const { store, policy, diagnostics } = session;
   const only = targets.includes('all') ? undefined : named;
@@ -61,6 +64,8 @@ export async function syncWith(
     diagnostics.push(...faults);
     if (faults.some(({ code }) => code === 'lock-mismatch')) return report('sync', [], diagnostics);
     const onPlan = (plan: InstallReport) => options.onPlan?.({ ...plan, plugins: plan.plugins.filter(isNews) });
+    const moves = await deploy('sync', session, () => planMoves(store, lock.project), options);
+    if (moves.plugins.some((plugin) => fails(plugin.diagnostics))) return moves;
     return deploy('sync', session, () => planSync(session, lock, wishes, only), { ...options, onPlan });
   });
   // Another project's lock file is not among what is watched.

@@ -2,9 +2,10 @@ import { withCandidates } from '../install/candidates.js';
 import { policyFor } from '../install/session.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
+import { idsOf } from '../model/registry.js';
 import { judge } from '../review/policy/enforce.js';
 import { fetchLocked } from './entries.js';
-import { type Lock, policyOf } from './lock-file.js';
+import { assertKnownTargets, type Lock, policyOf } from './lock-file.js';
 
 /** Fetches each plugin of a lock file anew, and judges it. It needs no client, and reads no receipt. */
 export function verifyLock(
@@ -12,6 +13,7 @@ export function verifyLock(
   lock: Lock,
   options: { policy?: string },
 ): Promise<Diagnostic[]> {
+  assertKnownTargets(lock, idsOf(adapters));
   const policy = policyFor(adapters, options, policyOf(lock));
   return withCandidates({ adapters, policy }, async (reader) => {
     const faults: Diagnostic[] = [];

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { breakingWrite } from '../install/faults.js';
@@ -164,7 +164,46 @@ describe('two projects on one machine', () => {
   });
 });
 
+describe('a project in project scope', () => {
+  test('that has moved gets its plugin once, in the new place', async () => {
+    const { machine } = await author({ scope: 'project', targets: ['hermes', 'opencode'] });
+    const project = `${machine.project} moved`;
+    renameSync(machine.project, project);
+    expect((await machine.sync({ project, targets: ['hermes', 'opencode'] })).ok).toBe(true);
+    expect((await machine.list()).plugins).toMatchObject([{ project }]);
+    await machine.uninstall({ project, save: true });
+    expect(Object.keys(contentsOf(project))).toEqual([LOCK]);
+  });
+
+  test('that is gone is forgotten by doctor --fix, and not made again', async () => {
+    const { machine } = await author({ scope: 'project' });
+    rmSync(machine.project, { recursive: true });
+    expect(findingsOf(await machine.doctor())).toEqual(['project-gone']);
+    await machine.doctor({ fix: true });
+    expect([(await machine.list()).plugins, existsSync(machine.project)]).toEqual([[], false]);
+  });
+});
+
+test('a misspelt target is refused, and takes the plugin from no client', async () => {
+  const { machine } = await author();
+  folderWith({ [LOCK]: changed(machine.lock(), { targets: ['cursr'] }) }, machine.project);
+  await expect(machine.sync()).rejects.toThrow('"cursr", which is no target');
+});
+
 describe('--save', () => {
+  test('does not narrow an entry for every client to those of this machine', async () => {
+    await expect((await author()).machine.uninstall({ save: true, targets: ['cursor'] })).rejects.toThrow(
+      'every client',
+    );
+  });
+
+  test('in a dry run compares with the lock file, after an update that was not saved', async () => {
+    const { machine, source } = await author();
+    source.publish('second');
+    await machine.update();
+    expect((await machine.update({ save: true, dryRun: true })).plugins[0].diff.changes).toHaveLength(1);
+  });
+
   test('writes a sorted file with no date and no absolute path, in the nearest folder that has one', async () => {
     const mate = teammate({ 'policy.yaml': 'formatVersion: 1\n', 'deep/keep': '' });
     const policy = join(mate.project, 'policy.yaml');

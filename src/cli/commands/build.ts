@@ -8,7 +8,7 @@ import { renderFileChanges } from '../render/changes.js';
 import { allDiagnostics, renderDiagnostics, verdictLine } from '../render/diagnostics.js';
 import { ledgersByTarget, lossCell, lossDetails } from '../render/ledger.js';
 import { subjectOf } from '../render/names.js';
-import { blocks, color, shownPath, table } from '../render/terminal.js';
+import { blocks, color, output, shownPath, table } from '../render/terminal.js';
 
 export const run: Run<'build'> = async (adapters, options) => {
   const report = await build(adapters, options);
@@ -28,8 +28,12 @@ function summary({ plugins }: BuildReport): string {
     lossCell(ledgers.get(id) ?? []),
     printable(targets[0][1].install),
   ]);
-  const notes = [...built.values()].flatMap(([[, first]]) => first.catalogNote ?? []);
   const header = ['Target', 'Mode', 'Lost', plugins.length > 1 ? 'Install, for the first plugin' : 'Install'];
+  if (!output.verbose) {
+    const brief = (cells: string[]) => cells.toSpliced(1, 2);
+    return blocks(table(brief(header), rows.map(brief)), lossDetails(ledgers));
+  }
+  const notes = [...built.values()].flatMap(([[, first]]) => first.catalogNote ?? []);
   return blocks(table(header, rows), lossDetails(ledgers), notes.map((note) => color.dim(note)).join('\n'));
 }
 

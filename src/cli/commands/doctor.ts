@@ -7,7 +7,7 @@ import { renderConfinement } from '../render/confinement.js';
 import { tally } from '../render/diagnostics.js';
 import { renderFindings, statusCell } from '../render/install.js';
 import { titleOf } from '../render/names.js';
-import { blocks, color, homely, mark, showProgress, table } from '../render/terminal.js';
+import { blocks, color, homely, mark, output, showProgress, table } from '../render/terminal.js';
 
 export const run: Run<'doctor'> = async (adapters, options) => {
   const report = await doctor(adapters, { ...options, onProgress: showProgress });
@@ -25,13 +25,15 @@ export const run: Run<'doctor'> = async (adapters, options) => {
 };
 
 function clientTable({ clients }: DoctorReport): string {
-  const rows = clients.map(({ id, found, version, testedWith }) => [
-    id,
-    printable(version ?? ''),
-    testedWith ?? color.dim('not run'),
-    found ? homely(found) : color.dim('not found'),
-  ]);
-  return table(['Client', 'Version', 'Tested with', 'Found at'], rows);
+  const rows = clients
+    .filter(({ found }) => found || output.verbose)
+    .map(({ id, found, version, testedWith }) => [
+      id,
+      printable(version ?? ''),
+      testedWith ?? color.dim('not run'),
+      found ? homely(found) : color.dim('not found'),
+    ]);
+  return rows.length === 0 ? '' : table(['Client', 'Version', 'Tested with', 'Found at'], rows);
 }
 
 function pluginTable({ plugins }: DoctorReport): string {

@@ -5,7 +5,7 @@ import type { Run } from '../command.js';
 import { renderConfinement } from '../render/confinement.js';
 import { renderFindings, statusCell } from '../render/install.js';
 import { titleOf } from '../render/names.js';
-import { blocks, color, homely, showProgress } from '../render/terminal.js';
+import { blocks, color, homely, output, showProgress } from '../render/terminal.js';
 
 export const run: Run<'list'> = async (adapters) => {
   const report = await list(adapters, { onProgress: showProgress });
@@ -23,7 +23,7 @@ function entry(plugin: ListedPlugin): string {
       target.enabled === undefined && 'missing; run `plugport doctor`',
       target.digest !== digest && `still at ${versionOf(target)}`,
     ].filter(Boolean);
-    const owned = target.owns.map(({ path, setting: [key] = [] }) => [
+    const owned = (output.verbose ? target.owns : []).map(({ path, setting: [key] = [] }) => [
       '',
       color.dim(homely(key ? `${path} (${key})` : path)),
     ]);

@@ -8,7 +8,7 @@ import { allDiagnostics, renderDiagnostics, verdictLine } from '../render/diagno
 import { renderAnnotations } from '../render/github.js';
 import { ledgersByTarget, lossDetails } from '../render/ledger.js';
 import { subjectOf } from '../render/names.js';
-import { blocks, color, shownPath, table } from '../render/terminal.js';
+import { blocks, color, output, shownPath, table } from '../render/terminal.js';
 
 export const run: Run<'pack'> = async (adapters, options) => {
   const report = await withByteProgress((onProgress) => pack(adapters, { ...options, onProgress }));
@@ -53,7 +53,7 @@ function archives({ plugins, marketplace, records }: PackReport): string {
   const hints = (plugins[0]?.artifacts ?? []).flatMap(({ target, install }) =>
     install ? [[target, printable(install)]] : [],
   );
-  const notes = new Set(artifacts.flatMap(({ note }) => note ?? []));
+  const notes = new Set(output.verbose ? artifacts.flatMap(({ note }) => note ?? []) : []);
   return blocks(
     table(['File', 'Size', 'For'], rows),
     hints.length > 0 && table(['Target', plugins.length > 1 ? 'Install, for the first plugin' : 'Install'], hints),

@@ -5,8 +5,9 @@ import type { PluginReport, Report } from '../../emit/report.js';
 import type { InstalledPlugin, InstalledTarget, InstallReport } from '../../install/report.js';
 import { type Diagnostic, fails } from '../../model/diagnostics/diagnostic.js';
 import { renderConfinement } from './confinement.js';
-import { renderDiagnostic } from './diagnostics.js';
+import { renderDiagnosticList } from './diagnostics.js';
 import { renderDiff } from './diff.js';
+import { factsAmong } from './facts.js';
 import { lossDetails } from './ledger.js';
 import { titleOf } from './names.js';
 import { renderPlan } from './plan.js';
@@ -40,10 +41,8 @@ export function renderFindings(
     diagnostics.map((found) => (found.file === undefined ? found : { ...found, path: posix.join(path, found.file) })),
   );
   const isNamed = ({ path, message }: Diagnostic) => path !== undefined && message.includes(path) && isAbsolute(path);
-  return [...diagnostics, ...located]
-    .filter(keep)
-    .map((found) => renderDiagnostic(isNamed(found) ? { ...found, path: undefined } : found))
-    .join('\n\n');
+  const kept = [...diagnostics, ...located].filter(keep);
+  return renderDiagnosticList(kept.map((found) => (isNamed(found) ? { ...found, path: undefined } : found)));
 }
 
 const changedIn = ({ targets }: InstalledPlugin) => Object.entries(targets).filter(([, { changed }]) => changed);
@@ -81,18 +80,22 @@ function pluginPlan(plugin: InstalledPlugin, patches: boolean): string {
         : color.bold(`${titleOf(plugin)} is to be removed`),
     renderConfinement(Object.fromEntries(targets)),
     rows.length > 0 && table(['Target', 'Files that change'], rows),
-    lossDetails(new Map(targets.map(([id, { ledger = [] }]) => [id, ledger]))),
+    lossDetails(new Map(targets.map(([id, { ledger = [] }]) => [id, ledger])), { whole: true }),
   );
 }
 
 function notesOf({ targets }: InstalledPlugin): string {
-  return Object.entries(targets)
-    .flatMap(([id, { notes, status }]) =>
-      status === 'manual' && notes.length > 1
-        ? [`${id}:`, ...notes.map((step, index) => `  ${index + 1}. ${homely(step)}`)]
-        : notes.map((note) => `${id}: ${homely(note)}`),
-    )
-    .join('\n');
+  const hasSteps = ({ status, notes }: InstalledTarget) => status === 'manual' && notes.length > 1;
+  const entries = Object.entries(targets);
+  const notes = entries.flatMap(([target, each]) =>
+    hasSteps(each) ? [] : each.notes.map((text) => ({ target, text, name: '', topic: '' })),
+  );
+  return [
+    ...factsAmong(notes).map(({ targets, text }) => `${targets.join(', ')}: ${homely(text)}`),
+    ...entries.flatMap(([id, each]) =>
+      hasSteps(each) ? [`${id}:`, ...each.notes.map((step, index) => `  ${index + 1}. ${homely(step)}`)] : [],
+    ),
+  ].join('\n');
 }
 
 export function renderDryRun(report: InstallReport): string {
@@ -134,7 +137,9 @@ export function renderResult(report: InstallReport, isNews?: (found: Diagnostic)
   return blocks(
     renderFindings(report, isNews),
     ...results,
-    plugins.length === 0 && !report.ok ? `${mark(false)} Nothing was changed` : lockVerdict(report),
+    plugins.length === 0 && !report.ok && !lock?.saved.length
+      ? `${mark(false)} Nothing was changed`
+      : lockVerdict(report),
   );
 }
 

@@ -1,11 +1,8 @@
-import { groupBy } from '../../base/lists.js';
 import { printable } from '../../base/text/printable.js';
-import { count } from '../../base/text/words.js';
 import type { PluginReport } from '../../emit/report.js';
-import { type LedgerEntry, losesBehaviour } from '../../model/ledger.js';
-import { color } from './terminal.js';
-
-const MOST_NAMED = 3;
+import { isToldByServer, type LedgerEntry, losesBehaviour } from '../../model/ledger.js';
+import { factsAmong, firstSentence, partsText, type SharedFact } from './facts.js';
+import { color, output } from './terminal.js';
 
 const OUTCOME_COLORS = { kept: color.green, translated: color.cyan, degraded: color.yellow, dropped: color.red };
 
@@ -18,16 +15,20 @@ export function lossCell(ledger: readonly LedgerEntry[]): string {
   return cells.join(', ') || color.dim('nothing');
 }
 
+const statementOf = (target: string, entry: LedgerEntry, text = entry.reason ?? '') => ({
+  ...entry,
+  target,
+  text,
+  topic: `${entry.outcome} ${entry.kind}`,
+});
+
+function factLine({ first: { outcome, kind }, names, text }: SharedFact<LedgerEntry>): string {
+  return `${OUTCOME_COLORS[outcome](outcome)} ${printable(partsText(kind, names))}${text && color.dim(`: ${printable(text)}`)}`;
+}
+
 /** One line for each reason, naming what it applies to. */
 export function groupedEntries(entries: readonly LedgerEntry[]): string[] {
-  const groups = groupBy(entries, ({ outcome, kind, reason }) => `${outcome} ${kind} ${reason}`);
-  return [...groups.values()].map((group) => {
-    const { outcome, kind, reason } = group[0];
-    const names = group.slice(0, MOST_NAMED).map(({ name }) => name);
-    if (group.length > MOST_NAMED) names.push('…');
-    const subject = group.length === 1 ? `${kind} ${names[0]}` : `${count(group.length, kind)} (${names.join(', ')})`;
-    return `${OUTCOME_COLORS[outcome](outcome)} ${printable(subject)}${reason ? color.dim(`: ${printable(reason)}`) : ''}`;
-  });
+  return factsAmong(entries.map((entry) => statementOf('', entry))).map(factLine);
 }
 
 /** Each target's ledgers as one. Among several plugins, an entry's name begins with its plugin's. */
@@ -44,12 +45,17 @@ export function ledgersByTarget(plugins: readonly PluginReport[]): Map<string, L
   return ledgers;
 }
 
-/** Each lost behaviour once, after the targets that lose it. */
-export function lossDetails(ledgers: ReadonlyMap<string, readonly LedgerEntry[]>): string {
-  const targetsByLine = new Map<string, string[]>();
-  for (const [target, ledger] of ledgers) {
-    for (const line of groupedEntries(ledger.filter(losesBehaviour)))
-      targetsByLine.set(line, [...(targetsByLine.get(line) ?? []), target]);
-  }
-  return [...targetsByLine].map(([line, targets]) => `${targets.join(', ')}: ${line}`).join('\n');
+/** Each lost behaviour once, after the targets that lose it. A reason starts with its gravest part, and `whole` keeps the rest. */
+export function lossDetails(
+  ledgers: ReadonlyMap<string, readonly LedgerEntry[]>,
+  { whole = output.verbose } = {},
+): string {
+  const statements = [...ledgers].flatMap(([target, ledger]) => {
+    const lost = ledger.filter(losesBehaviour);
+    const told = lost.filter((entry) => !isToldByServer(entry, lost));
+    return told.map((entry) => statementOf(target, entry, whole ? entry.reason : firstSentence(entry.reason ?? '')));
+  });
+  const lines = factsAmong(statements).map((fact) => `${fact.targets.join(', ')}: ${factLine(fact)}`);
+  const isCut = statements.some(({ reason = '', text }) => text !== reason);
+  return [...lines, ...(isCut ? [color.dim('--verbose gives each reason in full.')] : [])].join('\n');
 }

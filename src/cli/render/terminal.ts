@@ -17,6 +17,9 @@ export const color = picocolors.createColors(
   !NO_COLOR && (FORCE_COLOR ? !/^(?:0|false)$/.test(FORCE_COLOR) : isTerminal),
 );
 
+/** Set once for a run, from its command line. */
+export const output = { verbose: false, labels: new Map<string, string>() };
+
 /** The same JSON value, with the characters that a terminal would act on escaped. */
 export function terminalJson(value: unknown): string {
   return JSON.stringify(value, null, 2).split('\n').map(printable).join('\n');

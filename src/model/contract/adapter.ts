@@ -82,6 +82,8 @@ export interface Remark {
   message: string;
   hint: string;
   place?: Place;
+  /** `info` is for advice, which fails no strict run. */
+  severity?: 'info';
 }
 
 /** A written bundle, with paths and names already quoted for a shell. */

@@ -26,6 +26,8 @@ export interface Diagnostic {
   excerpt?: string;
   /** The target that the finding is about. */
   target?: string;
+  /** The part that the target loses. */
+  part?: { kind: string; name: string };
 }
 
 /** A place in a plugin: a JSON path or frontmatter key, a text offset, or the whole file. */
@@ -41,10 +43,12 @@ export function within(place: Place, ...steps: JsonPath): Place {
   return { file: place.file, at: [...(place.at ?? []), ...steps] };
 }
 
-export type Details = Partial<Pick<Diagnostic, 'hint' | 'file' | 'path' | 'target' | 'line' | 'column'>>;
+export type Details = Partial<
+  Pick<Diagnostic, 'hint' | 'file' | 'path' | 'target' | 'part' | 'line' | 'column' | 'severity'>
+>;
 
-export function diagnostic(code: Code, message: string, { hint, ...details }: Details = {}): Diagnostic {
-  return { code, severity: CODES[code].severity, message, ...details, hint: hint ?? CODES[code].fix };
+export function diagnostic(code: Code, message: string, { hint, severity, ...details }: Details = {}): Diagnostic {
+  return { code, severity: severity ?? CODES[code].severity, message, ...details, hint: hint ?? CODES[code].fix };
 }
 
 /** For a fault that this run goes on past. */

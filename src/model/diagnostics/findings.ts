@@ -28,7 +28,12 @@ export class Findings {
     this.#hidesExcerpts = true;
   }
 
-  report(code: Code, place: Place, message: string, details: Pick<Details, 'hint' | 'target'> = {}): void {
+  report(
+    code: Code,
+    place: Place,
+    message: string,
+    details: Pick<Details, 'hint' | 'target' | 'part' | 'severity'> = {},
+  ): void {
     const position = this.#locate({ ...place, file: this.#movedFrom.get(place.file) ?? place.file });
     this.include([{ ...diagnostic(code, message, { file: place.file, ...details }), ...position }]);
   }

@@ -17,7 +17,7 @@ export const LOCKING_CODES = {
   ),
   'lock-not-portable': warning(
     'The lock file depends on a file outside the project, which a teammate may not have.',
-    'Move it into the project, or use a git URL.',
+    'Move it into the project, or name a server that the team can reach.',
   ),
   'lock-not-saved': warning(
     'A locked plugin was changed on this machine alone.',
@@ -26,6 +26,10 @@ export const LOCKING_CODES = {
   'client-skipped': info(
     'A client does not get the plugin, since it has no project scope or is not here.',
     'To have the plugin there too, install it in user scope.',
+  ),
+  'project-gone': warning(
+    'A plugin is installed for a project whose folder is gone.',
+    "Run `plugport doctor --fix`, in the project's new folder if it has one.",
   ),
   'project-file-tracked': warning(
     "A client's settings file in the project is in git, so plugport cannot keep its entry out of a commit.",
