@@ -6,7 +6,8 @@ const { Script } = require('node:vm');
 
 const words = process.argv.slice(2);
 const command = /^[a-z]+$/.test(words[0] ?? '') && !words.includes('--help') ? words[0] : 'help';
-const filename = [command, 'all'].map((name) => join(__dirname, '..', 'dist', 'cli', `${name}.cjs`)).find(existsSync);
+const scripts = process.env.PLUGPORT_DEBUG ? ['all'] : [command, 'all'];
+const filename = scripts.map((name) => join(__dirname, '..', 'dist', 'cli', `${name}.cjs`)).find(existsSync);
 if (!filename) {
   console.error('plugport is not built. Run `npm ci` in its folder.');
   process.exit(2);

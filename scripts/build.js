@@ -24,9 +24,9 @@ const BUNDLED = [
   'fastest-levenshtein',
   'fs-extra',
   'ignore',
+  'js-yaml',
   'jsonc-parser',
   'p-limit',
-  'picocolors',
   'proper-lockfile',
   'which',
   'yaml',
@@ -140,6 +140,8 @@ async function bundleScript(name, plugins = []) {
     footer: { js: '})' },
     minifyWhitespace: true,
     minifySyntax: true,
+    // The script for all commands keeps its names, for PLUGPORT_DEBUG.
+    minifyIdentifiers: name !== 'all',
     lineLimit: 200,
     write: false,
   });

@@ -1,3 +1,4 @@
+import { toStderr } from './render/streams.js';
 import { sentenceList } from '../base/text/words.js';
 import type { ConsentOptions, Question } from '../install/deploy.js';
 import type { InstallReport } from '../install/report.js';
@@ -17,7 +18,7 @@ export function consentOptions(options: Pick<OptionsOf<'update'>, 'json' | 'yes'
 }
 
 function showPlan(plan: InstallReport): void {
-  process.stderr.write(`${renderConsent(plan)}\n\n`);
+  toStderr(`${renderConsent(plan)}\n\n`);
   for (const { severity, message } of [plan, ...plan.plugins].flatMap(({ diagnostics }) => diagnostics))
     if (severity !== 'error') shownFindings.add(message);
 }

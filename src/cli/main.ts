@@ -1,6 +1,5 @@
-import { writeFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { Duplex } from 'node:stream';
+import { toStderr, writeTo } from './render/streams.js';
 import { ADAPTERS } from '../../adapters/index.js';
 import { yieldToSignals } from '../base/process/signals.js';
 import { report } from '../emit/report.js';
@@ -55,37 +54,27 @@ async function main(argv: readonly string[]): Promise<number> {
     if (process.env.PLUGPORT_DEBUG) console.error(error);
     const failure = explainError(error);
     const command = argv.find((word) => Object.hasOwn(COMMANDS, word)) ?? '';
-    if (wantsJson) process.stdout.write(`${terminalJson(report(command, [], [failure]))}\n`);
+    if (wantsJson) printResult(`${terminalJson(report(command, [], [failure]))}\n`);
     else printFailure(failure);
     return 2;
   }
 }
 
 function printResult(text: string): void {
-  const { fd } = process.stdout;
-  if (process.stdout instanceof Duplex) return void process.stdout.write(text);
-  // Only a pipe or a terminal is duplex. A file's stream drops without a word whatever a full disk does not take.
   try {
-    writeFileSync(fd, text);
+    writeTo('stdout', text);
   } catch (error) {
-    failToPrint(error as Error);
+    // A reader that has gone away, as with `| head`, is no failure.
+    if ((error as NodeJS.ErrnoException).code === 'EPIPE') return;
+    printFailure(explainError(Object.assign(error as Error, { path: 'the standard output' })));
+    process.exit(2);
   }
 }
 
-function failToPrint(error: NodeJS.ErrnoException): void {
-  // A reader that has gone away, as with `| head`, is no failure.
-  if (error.code === 'EPIPE') return;
-  printFailure(explainError(Object.assign(error, { path: 'the standard output' })));
-  process.exit(2);
-}
-
 function printFailure(failure: Diagnostic): void {
-  process.stderr.write(`${renderDiagnostic({ ...failure, path: undefined })}\n`);
+  toStderr(`${renderDiagnostic({ ...failure, path: undefined })}\n`);
 }
 
-process.stdout.on('error', failToPrint);
-// With this stream gone, there is nowhere left to say so.
-process.stderr.on('error', () => {});
 // Exiting, rather than dying of the signal, lets 'exit' listeners clean up.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.on(signal, () => process.exit(128 + constants.signals[signal]));

@@ -2,6 +2,7 @@ import { type Document, isMap, isScalar, type Pair, type ParsedNode, parseDocume
 import { LIMITS } from '../limits.js';
 import { isObject, type JsonObject } from './json.js';
 import { isTooDeep, type SyntaxFault, TOO_DEEP } from './parse-json.js';
+import { quickFields } from './quick-yaml.js';
 import { yamlFault } from './yaml-fault.js';
 
 /** Where the YAML block and the body of a Markdown file lie. */
@@ -47,6 +48,8 @@ export function parseFrontmatter(text: string, version?: YamlVersion): Frontmatt
   if (!block) return { fault: { cause: whyNoFrontmatter(text), offset: 0 } };
   const tooLong = lengthFault(block);
   if (tooLong) return { fault: { cause: tooLong, offset: 0 } };
+  const quick = version === undefined ? quickFields(text.slice(block.start, block.end)) : undefined;
+  if (quick) return { ...block, fields: quick };
   const document = parseBlock(text, block, version);
   const [error] = document.errors;
   if (error) {

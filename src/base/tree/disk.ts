@@ -89,8 +89,13 @@ export class DiskTree implements FileTree {
     return entry;
   }
 
+  /** A real path is normal already, and `join` would go over it again for each of thousands of files. */
+  #onDisk(realPath: string): string {
+    return sep === '/' && realPath !== '' && this.root !== '/' ? `${this.root}/${realPath}` : join(this.root, realPath);
+  }
+
   #classify(realPath: string, type: Dirent | Stats): Entry {
-    if (type.isFile()) return { kind: 'file', realPath, file: new DiskFile(join(this.root, realPath)) };
+    if (type.isFile()) return { kind: 'file', realPath, file: new DiskFile(this.#onDisk(realPath)) };
     return type.isDirectory() ? { kind: 'folder', realPath } : refused('special');
   }
 
@@ -111,7 +116,7 @@ export class DiskTree implements FileTree {
   #listing(realPath: string): Map<string, Dirent> {
     let listing = this.#listings.get(realPath);
     if (!listing) {
-      const dirents = readdirSync(join(this.root, realPath), { withFileTypes: true });
+      const dirents = readdirSync(this.#onDisk(realPath), { withFileTypes: true });
       listing = new Map(dirents.map((dirent) => [dirent.name, dirent]));
       this.#listings.set(realPath, listing);
     }

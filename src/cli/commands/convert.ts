@@ -1,3 +1,4 @@
+import { toStderr } from '../render/streams.js';
 import { posix } from 'node:path';
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
@@ -17,7 +18,7 @@ export const run: Run<'convert'> = async (adapters, options) => {
 
 async function askToGoOn(planned: ConvertReport): Promise<boolean> {
   if (!canAsk()) return false;
-  process.stderr.write(`${renderDiagnostics(planned)}\n\n`);
+  toStderr(`${renderDiagnostics(planned)}\n\n`);
   return confirm('Convert all the same?');
 }
 

@@ -1,3 +1,4 @@
+import { toStderr } from '../render/streams.js';
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
 import { type InspectedPlugin, type InspectReport, inspect } from '../../commands/inspect.js';
@@ -15,7 +16,7 @@ export const run: Run<'inspect'> = async (adapters, options) => {
 /** Standard output is about to become a file, so everything else goes to standard error. */
 function policyAlone(report: InspectReport): string {
   const problems = renderDiagnostics(report);
-  if (problems) process.stderr.write(`${problems}\n`);
+  if (problems) toStderr(`${problems}\n`);
   return report.emittedPolicy?.trimEnd() ?? '';
 }
 

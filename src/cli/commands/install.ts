@@ -12,7 +12,7 @@ export const run: Run<'install'> = async (adapters, flags) => {
   if (flags.json) throw new PlugportError('usage', '--watch has a report for each change, and --json prints one.');
   const report = await watch(adapters, {
     ...options,
-    onReport: (each) => process.stdout.write(`${renderResult(each)}\n`),
+    onReport: (each) => console.log(renderResult(each)),
     onIdle: () => showProgress('Watching for changes. Ctrl-C ends it; the plugin stays installed.'),
   });
   return { ...installOutcome(report, options), render: () => '' };

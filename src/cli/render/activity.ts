@@ -1,3 +1,4 @@
+import { toStderr } from './streams.js';
 import { printable } from '../../base/text/printable.js';
 import { color, isLive } from './terminal.js';
 
@@ -22,12 +23,12 @@ export class Activity {
 
   /** The text must be printable already. */
   say(text: string): void {
-    process.stderr.write(`${isLive ? CLEAR_LINE : ''}${text}\n`);
+    toStderr(`${isLive ? CLEAR_LINE : ''}${text}\n`);
   }
 
   end(): void {
     clearInterval(this.#timer);
-    if (isLive) process.stderr.write(`${CLEAR_LINE}\n`);
+    if (isLive) toStderr(`${CLEAR_LINE}\n`);
   }
 
   #draw(): void {
@@ -36,6 +37,6 @@ export class Activity {
       ([task, since]) => `${printable(task)} ${Math.floor((Date.now() - since) / 1000)} s`,
     );
     const line = `${FRAMES[this.#frame++ % FRAMES.length]} ${tasks.join(' · ')}`;
-    process.stderr.write(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
+    toStderr(CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1));
   }
 }

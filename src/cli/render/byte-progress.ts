@@ -1,3 +1,4 @@
+import { toStderr } from './streams.js';
 import type { PackProgress } from '../../pack/write-archives.js';
 import { isLive } from './terminal.js';
 
@@ -20,10 +21,10 @@ export async function withByteProgress<T>(
       if (Date.now() < due) return;
       const line = `${LABELS[step]}: ${Math.floor((100 * done) / (total || 1))}% of ${formatBytes(total)}`;
       hasOpenLine = isLive;
-      process.stderr.write(hasOpenLine ? `\r${line}\x1b[K` : `${line}\n`);
+      toStderr(hasOpenLine ? `\r${line}\x1b[K` : `${line}\n`);
       due = Date.now() + (hasOpenLine ? 100 : 5000);
     });
   } finally {
-    if (hasOpenLine) process.stderr.write('\r\x1b[K');
+    if (hasOpenLine) toStderr('\r\x1b[K');
   }
 }

@@ -1,21 +1,24 @@
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import picocolors from 'picocolors';
+import type { Colors } from 'picocolors/types.js';
+import { requirePackage } from '../../base/require-package.js';
+import { isTerminal, toStderr } from './streams.js';
 import { printable } from '../../base/text/printable.js';
 import { escapeRegExp } from '../../base/text/words.js';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
 /** Whether a line of progress can be drawn over. */
-export const isLive = process.stderr.isTTY === true && TERM !== 'dumb';
+export const isLive = isTerminal('stderr') && TERM !== 'dumb';
 
 // Coloured text goes to both streams, so a redirect of either turns it off.
-const isTerminal = process.stdout.isTTY === true && isLive;
+const hasColor = !NO_COLOR && (FORCE_COLOR ? !/^(?:0|false)$/.test(FORCE_COLOR) : isLive && isTerminal('stdout'));
 
-export const color = picocolors.createColors(
-  !NO_COLOR && (FORCE_COLOR ? !/^(?:0|false)$/.test(FORCE_COLOR) : isTerminal),
-);
+/** Loading the library sets up the standard output's stream, which plain text can do without. */
+export const color: Pick<Colors, 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'> = hasColor
+  ? requirePackage<typeof import('picocolors')>('picocolors').createColors(true)
+  : { bold: String, dim: String, red: String, green: String, yellow: String, cyan: String };
 
 /** Set once for a run, from its command line. */
 export const output = { verbose: false, labels: new Map<string, string>() };
@@ -54,10 +57,10 @@ export function shownPath(path: string): string {
 }
 
 export function showProgress(message: string): void {
-  process.stderr.write(`${color.dim(printable(message))}\n`);
+  toStderr(`${color.dim(printable(message))}\n`);
 }
 
-export const canAsk = () => process.stdin.isTTY && process.stderr.isTTY;
+export const canAsk = () => isTerminal('stderr') && process.stdin.isTTY;
 
 export async function confirm(message: string): Promise<boolean> {
   const prompts = await import('@clack/prompts');

@@ -1,7 +1,7 @@
 import { uniqueBy } from '../../base/lists.js';
 import { closest, quote } from '../../base/text/words.js';
 import { skillDialects } from '../skills/dialects.js';
-import { switchesOf } from '../skills/marks.js';
+import { isUnmarked, switchesOf } from '../skills/marks.js';
 import { meaningOf } from '../skills/meaning.js';
 import { looseFields, SKILL_FIELDS } from '../standard/skill-rules.js';
 import type { Check } from './check.js';
@@ -25,10 +25,10 @@ export const checkSkillFields: Check = ({ plugin, findings }) => {
 /** A mark that no client reads leaves a skill to the model. */
 export const checkSkillMarks: Check = ({ plugin, adapters, findings }) => {
   const dialects = skillDialects(adapters);
+  const marks = [...dialects.userOnly, ...dialects.modelOnly];
   for (const skill of plugin.skills) {
-    const switches = [...dialects.userOnly, ...dialects.modelOnly].flatMap((mark) =>
-      switchesOf(mark, skill, plugin.files),
-    );
+    if (isUnmarked(skill, marks, plugin.files)) continue;
+    const switches = marks.flatMap((mark) => switchesOf(mark, skill, plugin.files));
     const read = new Set(switches.flatMap(({ at }) => at));
     for (const { file = skill.file, misspelt } of uniqueBy(switches, (each) => each.misspelt?.written ?? '')) {
       if (!misspelt || read.has(misspelt.written)) continue;

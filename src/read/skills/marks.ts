@@ -1,10 +1,11 @@
 import { parse, parseDocument } from 'yaml';
 import { LIMITS } from '../../base/limits.js';
-import { asObject, isObject, type Json, type JsonObject } from '../../base/text/json.js';
+import { asObject, hasOnlyKeys, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import { closest } from '../../base/text/words.js';
 import { type Files, lenientTextOf } from '../../base/tree/file.js';
 import type { SkillMark } from '../../model/contract/skill-traits.js';
 import type { Skill } from '../../model/plugin.js';
+import { SKILL_FIELDS } from '../standard/skill-rules.js';
 
 /** One switch of a mark, beside what a skill has in its place. */
 export interface MarkSwitch {
@@ -26,6 +27,11 @@ export function switchesOf({ fields, files: marks = {} }: SkillMark, skill: Mark
     return leavesOf(parsedMark(mark), text === undefined ? {} : salvaged(text)).map((leaf) => ({ ...leaf, file }));
   });
   return [...leavesOf(fields, skill.frontmatter), ...inFiles];
+}
+
+/** True of most skills, and quick to tell: it has only the standard's fields, and no file that a mark could be in. */
+export function isUnmarked({ folder, frontmatter }: MarkedSkill, marks: readonly SkillMark[], files: Files): boolean {
+  return hasOnlyKeys(frontmatter, SKILL_FIELDS) && marks.every((mark) => Object.keys(mark.files ?? {}).every((path) => !files.has(`${folder}/${path}`)));
 }
 
 const parsedMarks = new Map<string, JsonObject>();

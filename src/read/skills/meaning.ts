@@ -10,7 +10,7 @@ import { readHooks } from '../parts/read-hooks.js';
 import { parsePrompt } from '../parts/read-prompt.js';
 import { listedItems } from '../parts/tools.js';
 import { type SkillDialects, skillDialects } from './dialects.js';
-import { meantBy, switchesOf } from './marks.js';
+import { isUnmarked, meantBy, switchesOf } from './marks.js';
 
 /** What a skill asks of a client beyond the standard's name, description and text. */
 export interface SkillMeaning {
@@ -44,7 +44,7 @@ export const bodyOf = (text: string) => text.slice(findFrontmatter(text)?.bodySt
 
 function readMeaning(skill: ReadSkill, files: Files, dialects: SkillDialects): SkillMeaning {
   const hasOneOf = (marks: readonly SkillMark[]) =>
-    marks.some((mark) => switchesOf(mark, skill, files).some((each) => meantBy(each) === each.wanted));
+    !isUnmarked(skill, marks, files) && marks.some((mark) => switchesOf(mark, skill, files).some((each) => meantBy(each) === each.wanted));
   const userOnly = hasOneOf(dialects.userOnly);
   const written = Object.entries(skill.frontmatter).flatMap(([key, value = null]) => {
     const setting = dialects.keys.get(key);
