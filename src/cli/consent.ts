@@ -1,4 +1,3 @@
-import { toStderr } from './render/streams.js';
 import { sentenceList } from '../base/text/words.js';
 import type { ConsentOptions, Question } from '../install/deploy.js';
 import type { InstallReport } from '../install/report.js';
@@ -6,6 +5,7 @@ import { RELEASING_CODES } from '../model/diagnostics/codes/releasing.js';
 import type { Diagnostic } from '../model/diagnostics/diagnostic.js';
 import type { OptionsOf, RunResult } from './command.js';
 import { renderConsent, renderDryRun, renderResult } from './render/install.js';
+import { toStderr } from './render/streams.js';
 import { canAsk, confirm, showProgress } from './render/terminal.js';
 
 // What the plan has shown, and the result need not repeat.

@@ -1,5 +1,4 @@
 import { constants } from 'node:os';
-import { toStderr, writeTo } from './render/streams.js';
 import { ADAPTERS } from '../../adapters/index.js';
 import { yieldToSignals } from '../base/process/signals.js';
 import { report } from '../emit/report.js';
@@ -8,6 +7,7 @@ import { explainError } from '../model/diagnostics/error.js';
 import type { CommandName, Run } from './command.js';
 import { parseCommandLine } from './parse.js';
 import { renderDiagnostic } from './render/diagnostics.js';
+import { toStderr, writeTo } from './render/streams.js';
 import { output, terminalJson } from './render/terminal.js';
 
 /** Only a run of a command pays for loading its code. */

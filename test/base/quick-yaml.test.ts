@@ -3,8 +3,38 @@ import { expect, test } from 'vitest';
 import { parseDocument } from 'yaml';
 import { quickFields } from '../../src/base/text/quick-yaml.js';
 
-const WORDS = ['a', 'b c', 'null', 'true', 'True', 'yes', '1', '017', '1.0', '1.2.3', '0x1F', '1e3', '-0', '.5', '~', 'é', '__proto__'];
-const SIGNS = [...':-#"\'\\[]{},|>&*!?%@`\t\u00a0\u2028', ': ', ' #', '"x"', "'x'", '[a, b]', '>-', '|+', '<<', '---', ' '];
+const WORDS = [
+  'a',
+  'b c',
+  'null',
+  'true',
+  'True',
+  'yes',
+  '1',
+  '017',
+  '1.0',
+  '1.2.3',
+  '0x1F',
+  '1e3',
+  '-0',
+  '.5',
+  '~',
+  'é',
+  '__proto__',
+];
+const SIGNS = [
+  ...':-#"\'\\[]{},|>&*!?%@`\t\u00a0\u2028',
+  ': ',
+  ' #',
+  '"x"',
+  "'x'",
+  '[a, b]',
+  '>-',
+  '|+',
+  '<<',
+  '---',
+  ' ',
+];
 const piece = fc.oneof({ arbitrary: fc.constantFrom(...WORDS), weight: 3 }, fc.constantFrom(...SIGNS));
 const line = fc.tuple(
   fc.constantFrom('', '', '', ' ', '  ', '  ', '    ', '- ', '  - '),

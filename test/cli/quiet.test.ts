@@ -28,7 +28,11 @@ test('a plugin of skills alone, with no keywords, passes --strict', () => {
 
 test('a secret that five targets cannot deliver is one warning, and five with --verbose', () => {
   const inputs = { API_KEY: { secret: true, required: true, fills: [{ server: 'db', env: 'API_KEY' }] } };
-  const cwd = pluginFolder({ servers: { db: stdio({ args: ['${PLUGIN_ROOT}/a.js'] }) }, files: { 'a.js': '' }, settings: { inputs } });
+  const cwd = pluginFolder({
+    servers: { db: stdio({ args: ['${PLUGIN_ROOT}/a.js'] }) },
+    files: { 'a.js': '' },
+    settings: { inputs },
+  });
   const warnings = (...flags) => cli(['check', '--target', 'all', ...flags], { cwd }).stdout.match(/^warning .*/gm);
   expect(warnings()).toEqual([
     expect.stringContaining('For portable, kiro, openclaw, hermes and nanoclaw, server "db" is degraded.'),

@@ -1,4 +1,3 @@
-import { toStderr } from '../render/streams.js';
 import { posix } from 'node:path';
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
@@ -9,6 +8,7 @@ import { renderFileChanges } from '../render/changes.js';
 import { renderDiagnostics, verdictLine } from '../render/diagnostics.js';
 import { groupedEntries, lossCell, lossDetails } from '../render/ledger.js';
 import { subjectOf } from '../render/names.js';
+import { toStderr } from '../render/streams.js';
 import { blocks, canAsk, confirm, shownPath, table } from '../render/terminal.js';
 
 export const run: Run<'convert'> = async (adapters, options) => {

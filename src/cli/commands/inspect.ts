@@ -1,4 +1,3 @@
-import { toStderr } from '../render/streams.js';
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
 import { type InspectedPlugin, type InspectReport, inspect } from '../../commands/inspect.js';
@@ -6,6 +5,7 @@ import { fails } from '../../model/diagnostics/diagnostic.js';
 import type { Run } from '../command.js';
 import { renderDiagnostics } from '../render/diagnostics.js';
 import { renderPlan } from '../render/plan.js';
+import { toStderr } from '../render/streams.js';
 import { blocks, mark } from '../render/terminal.js';
 
 export const run: Run<'inspect'> = async (adapters, options) => {

@@ -1,5 +1,5 @@
-import { toStderr } from './streams.js';
 import { printable } from '../../base/text/printable.js';
+import { toStderr } from './streams.js';
 import { color, isLive } from './terminal.js';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

@@ -1,5 +1,5 @@
-import { toStderr } from './streams.js';
 import type { PackProgress } from '../../pack/write-archives.js';
+import { toStderr } from './streams.js';
 import { isLive } from './terminal.js';
 
 const QUIET_MS = 1500;

@@ -7,7 +7,8 @@ const FULL_PIPE_WAIT_MS = 5;
 
 type StreamName = keyof typeof FDS;
 
-export const isTerminal = (name: StreamName) => fstatSync(FDS[name]).isCharacterDevice() && process[name].isTTY === true;
+export const isTerminal = (name: StreamName) =>
+  fstatSync(FDS[name]).isCharacterDevice() && process[name].isTTY === true;
 
 /** Throws what a full disk or a closed pipe has to say. */
 export function writeTo(name: StreamName, text: string): void {

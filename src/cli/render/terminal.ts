@@ -3,9 +3,9 @@ import { resolve, sep } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Colors } from 'picocolors/types.js';
 import { requirePackage } from '../../base/require-package.js';
-import { isTerminal, toStderr } from './streams.js';
 import { printable } from '../../base/text/printable.js';
 import { escapeRegExp } from '../../base/text/words.js';
+import { isTerminal, toStderr } from './streams.js';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 

@@ -59,7 +59,6 @@ export async function changeFolder<T>(folder: string, work: (apply: Apply) => Pr
     }
   };
   try {
-    makeFolder(workFolder);
     return await withLock(workFolder, () => {}, locked);
   } catch (error) {
     throw blamed(error, root, folder);

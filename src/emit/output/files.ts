@@ -27,14 +27,16 @@ export function realPathOf(path: string): string {
 export const isFile = (path: string) => existsSync(path) && lstatSync(path).isFile();
 
 /** Gives the outermost folder that it made. Node's recursive `mkdir` would report a full or read-only disk as ENOENT. */
-export function makeFolder(path: string): string | undefined {
+export function makeFolder(path: string, retries = 5): string | undefined {
   if (existsSync(path)) return undefined;
   const outermost = dirname(path) === path ? undefined : makeFolder(dirname(path));
   try {
     mkdirSync(path);
   } catch (error) {
-    // Another run may have made it just now.
-    if (!existsSync(path)) throw error;
+    // Another run may have made it just now, or have removed it or its empty parent again.
+    if (existsSync(path)) return outermost ?? path;
+    if (retries === 0 || !['EEXIST', 'ENOENT'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    return makeFolder(path, retries - 1);
   }
   return outermost ?? path;
 }

@@ -1,9 +1,10 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockSync } from 'proper-lockfile';
 import { PlugportError } from '../../model/diagnostics/error.js';
+import { makeFolder } from './files.js';
 
 const RETRY_MS = 100;
 const WAIT_LIMIT_MS = 10 * 60_000;
@@ -37,7 +38,7 @@ export async function withLock<T>(folder: string, onWait: () => void, work: () =
 
 function tryLock(folder: string, stale: number): (() => void) | undefined {
   // Its last holder may have removed the folder.
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   try {
     // Every step can be repeated, so a run that lost its lock while the machine slept may still finish.
     return lockSync(folder, { lockfilePath: join(folder, 'lock'), stale, update: 1000, onCompromised() {} });

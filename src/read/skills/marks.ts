@@ -31,7 +31,10 @@ export function switchesOf({ fields, files: marks = {} }: SkillMark, skill: Mark
 
 /** True of most skills, and quick to tell: it has only the standard's fields, and no file that a mark could be in. */
 export function isUnmarked({ folder, frontmatter }: MarkedSkill, marks: readonly SkillMark[], files: Files): boolean {
-  return hasOnlyKeys(frontmatter, SKILL_FIELDS) && marks.every((mark) => Object.keys(mark.files ?? {}).every((path) => !files.has(`${folder}/${path}`)));
+  return (
+    hasOnlyKeys(frontmatter, SKILL_FIELDS) &&
+    marks.every((mark) => Object.keys(mark.files ?? {}).every((path) => !files.has(`${folder}/${path}`)))
+  );
 }
 
 const parsedMarks = new Map<string, JsonObject>();

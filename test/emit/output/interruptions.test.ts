@@ -99,6 +99,26 @@ describe('runs at the same time', () => {
     expect([readdirSync(out), contentsOf(out)]).toEqual([readdirSync(whole), contentsOf(whole)]);
   });
 
+  test('go on when the other removes the empty work folder at that moment', async () => {
+    const [source, out] = [pluginFolder(), newFolder()];
+    const { mkdirSync } = fs;
+    let isTidied = false;
+    const spy = vi.spyOn(fs, 'mkdirSync').mockImplementation((path, options) => {
+      if (!isTidied && String(path).endsWith(join('.plugport', 'work'))) {
+        isTidied = true;
+        fs.rmdirSync(join(out, '.plugport'));
+      }
+      return mkdirSync(path, options);
+    });
+    syncBuiltinESMExports();
+    try {
+      expect([(await build({ source, out })).ok, isTidied]).toEqual([true, true]);
+    } finally {
+      spy.mockRestore();
+      syncBuiltinESMExports();
+    }
+  });
+
   test('from two sources leave the output of one', async () => {
     const out = newFolder();
     await Promise.all(['one', 'two'].map((name) => build({ source: pluginFolder({ name }), out })));
