@@ -1,5 +1,5 @@
 import { groupBy, unique } from '../../base/lists.js';
-import { quote, sample } from '../../base/text/words.js';
+import { quote, sample, sentenceList } from '../../base/text/words.js';
 import { FIRED } from '../turn/judge-hook.js';
 import {
   type ClientRun,
@@ -21,25 +21,40 @@ export interface Note {
   detail: string;
 }
 
+interface Found extends Omit<Note, 'where'> {
+  client: string;
+  route: Route;
+  gist: string;
+}
+
 const MOST_NAMED = 3;
 
 /** What a reader needs beyond the table: each failure, gap and limit once. */
 export function notesOf(plugin: MatrixPlugin): Note[] {
-  const notes = plugin.clients.filter(wasRun).flatMap((client) => {
-    const label = clientTitle(plugin, client);
-    return ROUTES.flatMap((route) =>
-      resultsOf(client, route).flatMap((entry): Note[] => {
-        const about = { where: `${label}, ${route}`, subject: `${entry.kind} ${entry.name}` };
-        const news = isNews(plugin, route, entry) ? [{ ...about, what: entry.result, detail: entry.detail }] : [];
-        return entry.limit ? [...news, { ...about, what: 'limited', detail: entry.limit }] : news;
+  const found = plugin.clients.filter(wasRun).flatMap((client) =>
+    ROUTES.flatMap((route) =>
+      resultsOf(client, route).flatMap((entry): Found[] => {
+        const about = { client: clientTitle(plugin, client), route, subject: `${entry.kind} ${entry.name}` };
+        // Each client has a transcript of its own, which does not make the same failure another.
+        const gist = entry.detail.replace(entry.transcript ?? '', '');
+        const news = isNews(plugin, route, entry) ? [{ ...about, what: entry.result, detail: entry.detail, gist }] : [];
+        return entry.limit ? [...news, { ...about, what: 'limited', detail: entry.limit, gist: entry.limit }] : news;
       }),
-    );
-  });
-  return [...groupBy(notes, ({ where, what, detail }) => [where, what, detail].join('\0')).values()].map((alike) => {
-    const parts = [...new Set(alike.map(({ subject }) => subject))];
+    ),
+  );
+  const ofClients = alike(found, 'client').map((group) => {
+    const parts = unique(group.map(({ subject }) => subject));
     const more = parts.length - MOST_NAMED;
-    return { ...alike[0], subject: parts.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '') };
+    return { ...group[0], subject: parts.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '') };
   });
+  return alike(ofClients, 'subject').map((group) => {
+    const [{ route, subject, what, detail }] = group;
+    return { where: `${sentenceList(group.map(({ client }) => client))}, ${route}`, subject, what, detail };
+  });
+}
+
+function alike(found: readonly Found[], same: 'client' | 'subject') {
+  return [...groupBy(found, (each) => [each[same], each.route, each.what, each.gist].join('\0')).values()];
 }
 
 /** What a server's own result already explains is not repeated for every client. */

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MATRIX_BLOCK } from '../../../src/base/tree/digest.js';
 import { DISABLED } from '../../../src/trial/matrix/file.js';
+import { notesOf } from '../../../src/trial/matrix/notes.js';
 import { packed } from '../../pack/releases.js';
 import { cli } from '../../support/cli.js';
 import { folderWith, textIn } from '../../support/folders.js';
@@ -18,6 +19,13 @@ function matrixWith(alone, inClients, more = {}) {
   Object.assign(plugin, more);
   return matrix;
 }
+
+test('a failure that several clients share is told once', () => {
+  const [plugin] = matrixWith({}, 'failed').plugins;
+  for (const { routes } of plugin.clients) for (const entry of routes.plugport.results) entry.detail = 'No.';
+  const failures = notesOf(plugin).filter(({ where, what }) => what === 'failed' && where.endsWith(', plugport'));
+  expect(failures.map(({ where }) => where)).toEqual([expect.stringMatching(/^.+ and .+, plugport$/)]);
+});
 
 const NEVER_RAN = { result: 'untested', detail: 'It needs --env KEY.' };
 const PASS = { summary: '✓ Passes in 2 of 2', badge: 'passes in 2 clients', exits: [0, 0], packing: [] };
