@@ -1,4 +1,4 @@
-// Builds every corpus plugin for every target, and rewrites the tables of shares in docs/losses.md.
+// Builds every corpus plugin for every target, and rewrites the tables of shares in docs/reference/losses.md.
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';

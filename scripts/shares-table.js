@@ -1,6 +1,6 @@
-// The tables in docs/losses.md. part-shares.js writes them, and the corpus tests check that they are current.
+// The tables in docs/reference/losses.md. part-shares.js writes them, and the corpus tests check that they are current.
 const KINDS = ['command', 'agent', 'hook', 'rule'];
-export const PAGE = new URL('../docs/losses.md', import.meta.url);
+export const PAGE = new URL('../docs/reference/losses.md', import.meta.url);
 
 const OUTCOMES = ['kept', 'translated', 'degraded', 'dropped'];
 

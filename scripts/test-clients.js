@@ -1,4 +1,4 @@
-// Runs test/clients in isolation, passing its arguments on to vitest. See docs/testing.md.
+// Runs test/clients in isolation, passing its arguments on to vitest. See docs/contributing/testing.md.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';

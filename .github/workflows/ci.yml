@@ -32,6 +32,12 @@ jobs:
       # The unit tests make links, run bits and file names that Windows does not have.
       - if: runner.os != 'Windows'
         run: npm test
+      - name: Prepare the tutorial's clients
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -y -qq bubblewrap
+          sudo sysctl -e -w kernel.apparmor_restrict_unprivileged_userns=0
+          node bin/plugport.js clients install claude-code codex
       - run: npm run test:package
       - run: node bin/plugport.js pack examples/notes
       - uses: actions/upload-artifact@v6

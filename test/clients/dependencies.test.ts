@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { announcement } from '../../src/adapter/probing.js';
 import { playScript } from '../../src/trial/turn/play.js';
 import { contentsOf, folderWith, jsonIn, newFolder, projectRoot, textIn } from '../support/folders.js';
+import { copyPackages } from '../support/packages.js';
 import { pluginFolder } from '../support/plugins.js';
 import { affordable, buildFor, describeClient, inSandbox, plugport, probeOf } from './harness.js';
 
@@ -19,13 +20,7 @@ const GREETED = [{ outcome: 'worked', text: expect.stringContaining('Hello, Ada!
 /** A template with its packages as plugport has them, since there is no network here. */
 async function started(template, folder = join(newFolder(), 'weather')) {
   await plugport('init', folder, '--template', template);
-  const install = (name) => {
-    const [from, to] = [projectRoot, folder].map((root) => join(root, 'node_modules', name));
-    if (existsSync(to) || !existsSync(from)) return;
-    cpSync(from, to, { recursive: true });
-    Object.keys(jsonIn(from, 'package.json').dependencies ?? {}).forEach(install);
-  };
-  Object.keys(jsonIn(folder, 'package.json').dependencies).forEach(install);
+  copyPackages(folder);
   return folder;
 }
 

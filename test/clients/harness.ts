@@ -34,9 +34,12 @@ export function describeIsolated(title, declareTests) {
 
 function findObstacle(program, needsShared) {
   if (!process.env.PLUGPORT_TEST_ISOLATED) return 'no isolation: use `npm run test:clients`, on Linux with namespaces';
-  const missing = [program, nodeRuntime].find((each) => !isInstalled(defaultCache(), each));
-  if (missing) return `${missing.package}@${missing.version} is missing: run \`npm run clients:install\``;
-  return needsShared ? sharedObstacle : undefined;
+  return missingProgram([program]) ?? (needsShared ? sharedObstacle : undefined);
+}
+
+export function missingProgram(wanted) {
+  const missing = [...wanted, nodeRuntime].find((each) => !isInstalled(defaultCache(), each));
+  return missing && `${missing.package}@${missing.version} is missing: run \`npm run clients:install\``;
 }
 
 export async function probeOf(id) {

@@ -15,7 +15,16 @@ export async function importSource(...files) {
   const contents = files.map((file) => `export * from ${JSON.stringify(`./${file}`)};`).join('\n');
   try {
     const stdin = { contents, resolveDir: root };
-    await build({ stdin, outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' });
+    await build({
+      stdin,
+      outfile,
+      bundle: true,
+      // The compiled schemas call `require`.
+      banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+      packages: 'external',
+      platform: 'node',
+      format: 'esm',
+    });
     return await import(pathToFileURL(outfile).href);
   } finally {
     await rm(folder, { recursive: true, force: true });

@@ -35,7 +35,7 @@ describeShared('the corpus', () => {
     }
   });
 
-  test('docs/losses.md has the current shares', () => {
+  test('docs/reference/losses.md has the current shares', () => {
     const page = readFileSync(PAGE, 'utf8');
     expect(page.match(/^\| `codex` /gm)).toHaveLength(2);
     expect(page, 'Run `node scripts/part-shares.js`.').toBe(withShares(page, plugins));

@@ -51,7 +51,7 @@ describeShared('reviewing the corpus', () => {
         JSON.parse(/".*"/.exec(message)[0]).replace(/\.{3}$/, ''),
       );
     }
-    expect(textIn(projectRoot, 'docs/reviewing.md').replaceAll('\n', ' ')).toContain(
+    expect(textIn(projectRoot, 'docs/guides/reviewing.md').replaceAll('\n', ' ')).toContain(
       `${flagged.length} of ${plugins.length} real plugins have a finding, ${findings.length} in all`,
     );
   });

@@ -14,11 +14,7 @@ const code = (text) => `\`${text}\``;
 const prose = (text) => text.replace(/(`[^`]*`)|[<*_$]/g, (sign, span) => span ?? `\\${sign}`);
 const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
 const table = (header, rows) => [row(header), `|${'---|'.repeat(header.length)}`, ...rows.map(row)].join('\n');
-const flagTable = (flags) =>
-  table(
-    ['Flag', 'Meaning'],
-    flags.map(([flag, help]) => [code(flag), prose(help)]),
-  );
+const flagList = (flags) => flags.map(([flag, help]) => `- ${code(flag)}: ${prose(help)}.`).join('\n');
 
 async function expectBlocks(page, blocks) {
   const wanted = Object.entries(blocks).reduce(
@@ -27,44 +23,40 @@ async function expectBlocks(page, blocks) {
       const [before, rest] = text.split(start);
       return `${before}${start}\n${block}\n${rest.slice(rest.indexOf(end))}`;
     },
-    textIn(projectRoot, 'docs', page),
+    textIn(projectRoot, 'docs/reference', page),
   );
-  await expect(wanted).toMatchFileSnapshot(join(projectRoot, 'docs', page));
+  await expect(wanted).toMatchFileSnapshot(join(projectRoot, 'docs/reference', page));
 }
 
-test('docs/diagnostics.md lists every code', async () => {
+test('diagnostics.md lists every code', async () => {
   const groups = Object.entries(CODE_GROUPS).map(([heading, codes]) => {
-    const rows = Object.entries(codes).map(([name, { severity, meaning, fix }]) => [
-      code(name),
-      severity,
-      prose(meaning),
-      prose(fix),
-    ]);
-    return `## ${heading}\n\n${table(['Code', 'Severity', 'Meaning', 'Fix'], rows)}\n`;
+    const items = Object.entries(codes).map(
+      ([name, { severity, meaning }]) => `- ${code(name)} (${severity}): ${prose(meaning)}`,
+    );
+    return `## ${heading}\n\n${items.join('\n')}\n`;
   });
   await expectBlocks('diagnostics.md', { codes: groups.join('\n') });
 });
 
-test('docs/commands.md lists every command and flag', async () => {
+test('commands.md lists every command and flag', async () => {
   const sections = Object.entries(specsFor(ADAPTERS)).map(([name, spec]) => {
     const takesSource = Object.keys(SOURCE_FLAGS).every((flag) => flag in spec.flags);
     const flags = Object.entries(helpOf(spec.flags)).filter(([flag]) => !(takesSource && flag in helpOf(SOURCE_FLAGS)));
     return [
       `### ${name}`,
       `${code(`plugport ${spec.usage}`)}: ${prose(spec.summary)}.${takesSource ? ' Takes the [source flags](#sources).' : ''}`,
-      flags.length > 0 && flagTable(flags),
-      `\`\`\`sh\n${spec.examples.join('\n')}\n\`\`\`\n`,
+      flags.length > 0 && flagList(flags),
     ]
       .filter(Boolean)
       .join('\n\n');
   });
   await expectBlocks('commands.md', {
-    'source flags': flagTable(Object.entries(helpOf(SOURCE_FLAGS))),
-    commands: sections.join('\n'),
+    'source flags': flagList(Object.entries(helpOf(SOURCE_FLAGS))),
+    commands: sections.join('\n\n'),
   });
 });
 
-test("docs/targets.md gives each adapter's traits", async () => {
+test("targets.md gives each adapter's traits", async () => {
   const all = (await targets()).targets;
   const cell = (text = '') => (text.includes('${') ? code(text) : text);
   const traits = traitRows(all).map((cells) => TRAITS_HEADER.map((_, index) => cell(cells[index])));

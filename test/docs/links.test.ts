@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { projectRoot, textIn } from '../support/folders.js';
 
-const pages = readdirSync(join(projectRoot, 'docs'))
+const pages = readdirSync(join(projectRoot, 'docs'), { recursive: true })
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
 

@@ -1,12 +1,19 @@
-import { cpSync, existsSync, mkdtempSync, realpathSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, realpathSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { defaultCache } from '../../src/trial/clients/cache.js';
+import { canRunLoopbackOnly, loopbackOnly } from '../../src/trial/sandbox/loopback-only.js';
+import { linkCommands } from '../clients/commands.js';
+import { missingProgram } from '../clients/harness.js';
+import { programs } from '../clients/programs.js';
 import { folderWith, jsonIn, newFolder, projectRoot, textIn } from '../support/folders.js';
+import { playExamples } from '../support/manual.js';
 import { filesBelow } from '../support/plugins.js';
+import { describeUnless } from '../support/shared.js';
 
 const { version, devDependencies } = jsonIn(projectRoot, 'package.json');
 
@@ -85,6 +92,22 @@ function declareCommandTests(installed) {
     expect(plugport('verify', 'plugport-release', '--source', 'my-plugin').reproduced).toBe(true);
     expect(plugport('check', artifacts[0].path).plugins).toMatchObject([{ name: 'notes' }]);
   });
+
+  // Only Linux can keep the clients off the network.
+  if (process.platform === 'linux') declareTutorialTest(installed);
+}
+
+function declareTutorialTest(installed) {
+  const obstacle = canRunLoopbackOnly() ? missingProgram([programs['claude-code'], programs.codex]) : 'no namespaces';
+  describeUnless(obstacle, 'the tutorial', () => {
+    test('gives the output that it shows', async () => {
+      const [cwd, HOME, PATH] = [newFolder(), newFolder(), newFolder()];
+      await linkCommands(PATH, defaultCache());
+      symlinkSync(bin(installed(), 'plugport'), join(PATH, 'plugport'));
+      const env = { HOME, PATH, TMPDIR: tmpdir(), PLUGPORT_CACHE: defaultCache() };
+      playExamples('docs/tutorial.md', { cwd, env, wrap: loopbackOnly });
+    });
+  });
 }
 
 let repository: string;
@@ -104,8 +127,10 @@ describe('installed from the packed tarball', () => {
 
   declareCommandTests(() => project);
 
-  test('a TypeScript program adds the adapters of docs/adding-a-client.md', () => {
-    const examples = [...textIn(projectRoot, 'docs/adding-a-client.md').matchAll(/^```ts\n([\s\S]*?)^```/gm)];
+  test('a TypeScript program adds the adapters of docs/contributing/adding-a-client.md', () => {
+    const examples = [
+      ...textIn(projectRoot, 'docs/contributing/adding-a-client.md').matchAll(/^```ts\n([\s\S]*?)^```/gm),
+    ];
     const [acme, zephyr] = examples.map(([, code]) => code);
     // It would compile too if the library's types had decayed to `any`.
     const wrong = "import { build } from 'plugport';\n// @ts-expect-error\nawait build({ adapters: [{ id: 'x' }] });\n";

@@ -47,7 +47,7 @@ export const CONVERTING_CODES = {
   ),
   'plugin-per-client': warning(
     'A repository holds the same plugin in several folders, one for each client.',
-    'Keep one folder, and fold the differences into overlays: see docs/converting.md.',
+    'Keep one folder, and fold the differences into overlays: see docs/guides/converting.md.',
   ),
   'files-proposed': info(
     'Most of the folder is not the plugin, and would ship with it.',

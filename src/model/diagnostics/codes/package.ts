@@ -39,7 +39,7 @@ export const PACKAGE_CODES = {
   ),
   'settings-invalid': error(
     'A setting under `extensions["dev.plugport"]` is unknown or has the wrong form, and is not applied.',
-    'Correct the setting; docs/settings.md lists them all.',
+    'Correct the setting; docs/reference/settings.md lists them all.',
   ),
   'location-invalid': error(
     '`skills` is not a folder, or `plugin.json`, `mcp.json` or `SKILL.md` is not a regular file.',

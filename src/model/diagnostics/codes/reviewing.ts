@@ -36,7 +36,7 @@ export const REVIEWING_CODES = {
   ...FINDING_CODES,
   'policy-invalid': error(
     'The policy cannot be read, has an unknown or malformed key, or lies inside the plugin that it is to judge.',
-    'Correct the policy; docs/policy.md lists its keys.',
+    'Correct the policy; docs/reference/policy.md lists its keys.',
   ),
   'policy-violation': error(
     'The plugin, its source or a target breaks a rule of the policy.',
