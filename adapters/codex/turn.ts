@@ -76,7 +76,9 @@ export const turn: TurnDriver = {
   run(sandbox, origin, { prompt }) {
     // The sandbox is plugport's: Codex's own cannot start inside it.
     const trusting = ['--dangerously-bypass-hook-trust', '--dangerously-bypass-approvals-and-sandbox'];
-    const flags = ['--json', '--skip-git-repo-check', ...trusting, ...withModel(origin)];
+    // By default the first turn waits one second for the servers, and then goes without their tools.
+    const patient = withModel(origin, 'mcp_optional_startup_grace_ms=0');
+    const flags = ['--json', '--skip-git-repo-check', ...trusting, ...patient];
     return sandbox.run([program.command, 'exec', ...flags, '--', prompt]);
   },
 };

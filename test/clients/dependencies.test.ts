@@ -109,6 +109,22 @@ describeClient('codex', () => {
   });
 });
 
+describeClient('codex', () => {
+  test('a scenario waits for a server that takes seconds to start', async () => {
+    const source = join(newFolder(), 'slow');
+    await plugport('init', source);
+    const slow = textIn(source, 'server/index.mjs').replace(
+      'for await',
+      'await new Promise((go) => setTimeout(go, 2500));\n$&',
+    );
+    folderWith({ 'server/index.mjs': slow }, source);
+    const { plugins } = await plugport('test', source, '--target', 'codex', '--route', 'plugport');
+    expect(plugins[0].targets.codex.routes.plugport.results).toContainEqual(
+      expect.objectContaining({ kind: 'scenario', result: 'ran' }),
+    );
+  });
+});
+
 describe('a Python server with a dependency', () => {
   const SERVER = `
 import json, sys

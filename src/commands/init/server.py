@@ -1,10 +1,10 @@
 # /// script
 # requires-python = ">=3.10"
-# dependencies = ["mcp>=1.10,<2"]
+# dependencies = ["mcp>=2.3,<3"]
 # ///
-from mcp.server.fastmcp import FastMCP
+from mcp.server import MCPServer
 
-server = FastMCP("greeter")
+server = MCPServer("greeter")
 
 
 @server.tool()
