@@ -46,7 +46,11 @@ function commandOrHelp(specs: Record<string, CommandSpec>, argv: readonly string
     if (!cli.matchedCommand) return [{ body: overview(specs) }];
     return [
       { body: cli.matchedCommand.description },
-      ...sections.slice(1).filter(({ title }) => !title?.startsWith('For more info')),
+      ...sections
+        .slice(1)
+        .filter(({ title }) => !title?.startsWith('For more info'))
+        // cac takes a flag that starts with --no- for the opposite of one that is on.
+        .map((section) => ({ ...section, body: section.body.replaceAll(' (default: true)', '') })),
     ];
   });
   const words = argv[0] === 'help' || argv.length === 0 ? [...argv.slice(1), '--help'] : argv;

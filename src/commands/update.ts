@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
+import { foldersUp } from '../base/tree/disk.js';
 import { report } from '../emit/report.js';
 import { type CandidateReader, withCandidates } from '../install/candidates.js';
 import type { ConsentOptions } from '../install/deploy.js';
-import { enclosingFolders } from '../install/places.js';
 import type { Wish } from '../install/plan.js';
 import type { Receipt } from '../install/receipt.js';
 import type { InstallReport } from '../install/report.js';
@@ -89,9 +89,7 @@ function subjectsOf(
   const uninstalled = locked.filter(({ receipt }) => !receipt);
   if (name !== undefined && uninstalled.length > 0) return uninstalled;
   const isInScope = ({ project }: Receipt) =>
-    project === undefined
-      ? scope !== 'project'
-      : scope !== 'user' && enclosingFolders(session.project).includes(project);
+    project === undefined ? scope !== 'project' : scope !== 'user' && foldersUp(session.project).includes(project);
   const receipts =
     name === undefined
       ? store.receipts((fault) => diagnostics.push(fault)).filter(isInScope)

@@ -96,7 +96,9 @@ export class CandidateReader {
   async #archivesOf(release: Verification, name: string | undefined, origin: SourceOrigin): Promise<OpenSource[]> {
     const archives = portableArchives(release);
     if (archives.length === 0)
-      throw new PlugportError('release-not-installable', `${originText(origin)} holds no portable package.`);
+      throw new PlugportError('release-not-installable', `${originText(origin)} holds no portable package.`, {
+        hint: 'Ask its publisher to keep `portable` among the targets of `plugport pack`.',
+      });
     const chosen = archives.filter((archive) => name === undefined || archive.name === name);
     if (chosen.length === 0) {
       const hint = `It holds: ${archives.map((archive) => archive.name).join(', ')}.`;

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { displayPath } from '../base/text/display-path.js';
 import { didYouMean, quote, slug } from '../base/text/words.js';
-import { DiskTree } from '../base/tree/disk.js';
+import { DiskTree, foldersUp } from '../base/tree/disk.js';
 import { pluginDigest } from '../emit/emit.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Machine } from '../model/contract/installer.js';
@@ -16,7 +16,7 @@ import type { LoadedPlugin } from '../read/load.js';
 import { readParts } from '../read/parts/find.js';
 import { readPortable } from '../read/portable.js';
 import { isLegalPluginName } from '../read/standard/manifest.js';
-import { enclosingFolders, stateFolder } from './places.js';
+import { stateFolder } from './places.js';
 import { type Copy, formatVersionOf, isReceipt, type Receipt } from './receipt.js';
 import { namesIn } from './safe-write.js';
 import { readStateFile, writeStateFile } from './state-file.js';
@@ -69,7 +69,7 @@ export class Store {
 
   /** The receipt for a name: in the given scope, or else the user's, or else that of the project that `folder` is in. */
   find(name: string, scope: Scope | undefined, folder: string): Receipt {
-    const enclosing = enclosingFolders(folder);
+    const enclosing = foldersUp(folder);
     const projects = { user: [undefined], project: enclosing, either: [undefined, ...enclosing] }[scope ?? 'either'];
     const [found] = isLegalPluginName(name)
       ? projects.flatMap((each) => this.installation(name, each).read() ?? [])

@@ -1,11 +1,14 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { displayPath } from '../base/text/display-path.js';
 import { asString } from '../base/text/json.js';
+import { foldersUp } from '../base/tree/disk.js';
 import { childPath, exists, type FileTree, memoryTree } from '../base/tree/tree.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import { CODES } from '../model/diagnostics/codes.js';
 import { asWarning, within } from '../model/diagnostics/diagnostic.js';
 import { LEFT_OUT, type Plugin } from '../model/plugin.js';
-import { MANIFEST_FILE, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
+import { MANIFEST_FILE, MANIFEST_SCHEMA, SERVERS_FILE, SKILL_FILE, SKILLS_FOLDER } from '../model/standard.js';
 import { unfetchedSubmodules } from '../source/submodules.js';
 import { runChecks } from './checks/index.js';
 import { hasPortableManifest, hasStandardServers, legacyManifests, peekObject } from './formats.js';
@@ -15,6 +18,15 @@ import { checkPrograms } from './programs/check-programs.js';
 import { ShippingTree } from './shipping/shipping-tree.js';
 import { isMisnamedManifest } from './standard/manifest.js';
 import { SETTINGS_PLACE } from './standard/settings.js';
+
+const CONVERT = CODES['legacy-format'].fix;
+const ADD_SCHEMA = `If it is meant to follow the standard, add "$schema": "${MANIFEST_SCHEMA}".`;
+
+/** For a command that was run in a folder of a plugin, where `init` would start a second one. */
+function hintOfEnclosing(root: string): string | undefined {
+  const home = foldersUp(dirname(root)).find((folder) => existsSync(join(folder, MANIFEST_FILE)));
+  return home && `It lies inside the plugin in ${displayPath(home)}. Name that folder.`;
+}
 
 /** The plugin's folder as readers get it: without the contents of any file that does not ship. */
 export function asItShips(located: Located, adapters: readonly Adapter[]): Located {
@@ -42,7 +54,7 @@ export async function loadPlugin(
       const kind = legacy ? `a ${legacy.adapter.label} plugin` : 'a folder with no manifest';
       const message = `This is ${kind}, not an Agent Plugins package; run \`plugport convert\`.`;
       findings.report(legacy ? 'legacy-format' : 'manifest-missing', { file: legacy?.file ?? MANIFEST_FILE }, message, {
-        hint: CODES['legacy-format'].fix,
+        hint: legacy?.file === MANIFEST_FILE ? `${ADD_SCHEMA} ${CONVERT}` : (hintOfEnclosing(root) ?? CONVERT),
       });
       return loaded;
     }
@@ -52,6 +64,13 @@ export async function loadPlugin(
     return { ...loaded, name: plugin?.manifest.name ?? loaded.name, plugin, legacy: formats };
   }
 
+  const above = exists(tree, MANIFEST_FILE) ? undefined : hintOfEnclosing(root);
+  if (above) {
+    findings.report('manifest-missing', { file: MANIFEST_FILE }, `There is no ${MANIFEST_FILE} in this folder.`, {
+      hint: above,
+    });
+    return loaded;
+  }
   const plugin = readPortable(located, adapters);
   if (!plugin) return loaded;
   reportExcludedManifests(located, adapters);

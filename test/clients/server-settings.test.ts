@@ -1,11 +1,20 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { withSession } from '../../adapters/copilot-cli/turn.js';
 import { announcement } from '../../src/adapter/probing.js';
 import { serveOnLoopback } from '../../src/trial/probe/loopback-server.js';
 import { takeTurn } from '../../src/trial/turn/turn.js';
-import { textIn } from '../support/folders.js';
+import { projectRoot, textIn } from '../support/folders.js';
 import { entryOf, pluginFolder, remote, stdio } from '../support/plugins.js';
-import { affordable, atTerminal, buildFor, describeClient, inSandbox, probeOf } from './harness.js';
+import {
+  affordable,
+  atTerminal,
+  buildFor,
+  describeClient,
+  describeIsolated,
+  inSandbox,
+  plugport,
+  probeOf,
+} from './harness.js';
 
 /** It notes where it starts, and is no server. */
 const NOTE = `require('fs').writeFileSync(require('os').homedir() + '/started-' + process.argv.at(-1), process.cwd())`;
@@ -106,8 +115,29 @@ describe.concurrent('oauth', () => {
           await probe.add(sandbox, [bundle]);
           const { searchParams } = new URL(await login(sandbox));
           expect([searchParams.get('client_id'), searchParams.get('scope')]).toEqual(['acme-app', 'read write']);
+          const redirect = searchParams
+            .get('redirect_uri')
+            .replace(/:(?!19876)\d+/, ':PORT')
+            .replace(/(?<=callback\/).+/, 'ID');
+          expect(textIn(projectRoot, 'docs/guides/real-server.md')).toContain(`\`${redirect}\``);
         }).finally(close);
       }, 30_000);
     });
   }
+});
+
+describeIsolated('a remote server that turns the test away', () => {
+  const inputs = { KEY: { secret: true, fills: [{ server: 'api', header: 'X-Key' }] } };
+
+  test.each([
+    ['has failed if it was given its key', ['--env', 'KEY'], 'failed', 'refused the value of KEY'],
+    ['is untested if it had none', [], 'untested', 'asks for a login'],
+  ])('%s', async (_title, flags, result, said) => {
+    const { origin, close } = await guardedServer();
+    const source = pluginFolder({ servers: { api: remote({ url: `${origin}/mcp` }) }, settings: { inputs } });
+    vi.stubEnv('KEY', 'dummy-key');
+    const { matrix } = await plugport('test', source, '--no-clients', '--network', ...flags).finally(close);
+    vi.unstubAllEnvs();
+    expect(matrix.plugins[0].servers).toMatchObject([{ result, detail: expect.stringContaining(said) }]);
+  });
 });

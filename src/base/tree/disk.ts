@@ -22,6 +22,11 @@ export function pathWithin(root: string, path: string): string | undefined {
   return inside.split(sep).join('/');
 }
 
+/** A folder and those above it, nearest first. */
+export function foldersUp(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
+}
+
 export class DiskFile implements PluginFile {
   #stats: Stats | undefined;
 

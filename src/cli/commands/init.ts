@@ -13,7 +13,7 @@ export const run: Run<'init'> = async (adapters, { dir: folder, name, ci, templa
   const where = folder && printable(shellWord(folder));
   const next = report.next
     ? [where && `cd ${where}`, ...report.next].filter(Boolean).join(' && ')
-    : ['plugport build', where].filter(Boolean).join(' ');
+    : ['plugport test', where].filter(Boolean).join(' ');
   const verdict = ci
     ? `Set up CI for ${subjectOf(report.plugins)}. Next: ${report.ok ? 'commit and push' : 'mend the errors above'}; to release, push a tag such as ${first?.version ? printable(tag) : 'v1.0.0'}`
     : `Started ${first?.name}. Next: ${next}`;

@@ -57,6 +57,8 @@ function archives({ plugins, marketplace, records }: PackReport): string {
   return blocks(
     table(['File', 'Size', 'For'], rows),
     hints.length > 0 && table(['Target', plugins.length > 1 ? 'Install, for the first plugin' : 'Install'], hints),
+    !artifacts.some(({ target }) => target === 'portable') &&
+      '`plugport install` cannot take this release, which lacks the target portable.',
     [...notes].map((note) => color.dim(printable(note))).join('\n'),
   );
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { unique } from '../../base/lists.js';
 import { printable } from '../../base/text/printable.js';
 import type { Diagnostic } from '../../model/diagnostics/diagnostic.js';
+import { NAMESPACE } from '../../model/settings.js';
 import { describeDestination } from '../../review/plan/inputs.js';
 import type {
   CapabilityPlan,
@@ -51,7 +52,10 @@ export function renderPlan(plan: CapabilityPlan, { brief = false } = {}): string
     section('Agents', plan.agents.map(agentEntry)),
     listing('Rules', unique(plan.rules.map(({ name, scope }) => `${name} (${scope})`)), plan.rules.length),
     listing('Executables', paths),
-    listing('Extension namespaces', plan.namespaces),
+    listing(
+      'Extension namespaces',
+      plan.namespaces.filter((name) => name !== NAMESPACE),
+    ),
     section("Clients' own settings", plan.extensions.map(extensionEntry)),
     section('Worth a look', plan.findings.map(findingEntry)),
   );
@@ -118,7 +122,11 @@ function serverEntry(server: PlannedServer): string {
     [transport, disabled && 'disabled'],
     [
       ...each('runs', commandsOf(server)),
-      ...each('in', [cwd, server.startsInProject && `the user's project, for ${server.startsInProject.join(', ')}`]),
+      ...each('in', [
+        cwd,
+        server.startsInProject &&
+          `the user's project, for ${server.startsInProject.join(', ').replace(/^all$/, 'the clients that allow it')}`,
+      ]),
       ...pairs('sets', env, '='),
       ...each('endpoint', [url]),
       ...pairs('header', headers, ': '),

@@ -115,5 +115,6 @@ function fileFault(checking: Checking, hook: Hook, path: string, isProgram: bool
     return { cause: `${path} has a #! line that ends in CRLF`, hint: 'Save it with LF line endings.' };
   // Windows does not tell whether a file is executable.
   if (file.executable || process.platform === 'win32') return undefined;
-  return { cause: `${path} is not executable`, hint: `Run: chmod +x ${shellWord(path)}` };
+  const home = homesOf(hook, path).find((each) => plugin.files.has(each)) ?? path;
+  return { cause: `${path} is not executable`, hint: `Run: chmod +x ${shellWord(home)}` };
 }

@@ -58,12 +58,12 @@ function fileFaults(
   const inPlugin = referencesOf(start).flatMap(({ path, certain, field }) => {
     if (!certain) return [];
     const file = fileAt(path);
+    const home = homesOf(path).find((each) => exists(tree, each));
     // Windows does not tell whether a file is executable.
     if (file && field === 'command' && !file.executable && process.platform !== 'win32')
-      return { cause: `${path} is not executable`, hint: `Run: chmod +x ${shellWord(path)}` };
+      return { cause: `${path} is not executable`, hint: `Run: chmod +x ${shellWord(home ?? path)}` };
     // The client installs a plugin's packages itself.
     if (file || [...pathAndParents(path)].includes('node_modules')) return [];
-    const home = homesOf(path).find((each) => exists(tree, each));
     if (home === undefined) return { cause: `the plugin has no ${path}`, hint: 'Add the file, or correct the path.' };
     const leftOut = whyLeftOut(plugin, home);
     return leftOut ? { cause: `it needs ${path}, ${leftOut.clause}`, hint: leftOut.hint } : [];

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { groupBy } from '../../base/lists.js';
 import { asObject, own, unlessEmpty } from '../../base/text/json.js';
-import { textOf } from '../../base/tree/file.js';
+import { type PluginFile, textOf } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { adapterFor, idsOf, withoutAliases } from '../../model/registry.js';
 import { suggestTarget } from '../../model/select-targets.js';
@@ -15,6 +15,7 @@ import type { Check, Checking } from './check.js';
 const HOOKS = /^(?:(?:skills|\.[\w-]*plugin)\/)?(?:hooks\/)?hooks\.json$/;
 const SERVERS = /^\.[\w-]*plugin\/\.?mcp\.json$/;
 const COMMAND_OR_AGENT = /^(?:commands\/.+\.(?:md|toml)|agents\/[^/]+\.md)(?<!\/README\.md)$/;
+const IN_OVERLAY = /^dev\.plugport\/([^/]+)\/(?:(?:hooks?\/)?(hook)s?\.json|(command|agent)\/([^/]+))$/;
 const RULE = /^dev\.plugport\/[^/]+\/(?:rules\/.+\.mdc?|CLAUDE\.md|AGENTS\.md)$/;
 
 /** Files that look like skills, and that no conforming client finds. */
@@ -45,7 +46,7 @@ export const checkOverlays: Check = ({ plugin, adapters, findings }) => {
 
 /** Hooks, servers, rules, commands and agents that ship as plain files, because nothing looks for them there. */
 export const checkStrayParts: Check = (checking) => {
-  const { plugin, tree, findings } = checking;
+  const { plugin, tree, adapters, findings } = checking;
   const isPortable = !plugin.sourceFiles;
   const owned = Object.values(plugin.settings.overrides ?? {}).flatMap((override) => override.own ?? []);
   const taken = new Set([...plugin.parts.map(({ file }) => file), ...(plugin.absorbed ?? []), ...owned]);
@@ -63,6 +64,14 @@ export const checkStrayParts: Check = (checking) => {
     const client = likeliestClient(checking, file, 'hooks/hooks.json');
     if (client) report(file, file, 'hooks', `${isPortable ? `${overlayFolder(client.id)}/` : ''}hooks/hooks.json`);
   }
+  for (const file of untaken(IN_OVERLAY)) {
+    const [, target = '', isHook, kind = 'hook', name] = IN_OVERLAY.exec(file) ?? [];
+    const path = isHook ? 'hooks/hooks.json' : `${kind}s/${name}`;
+    const home = `${overlayFolder(target)}/${path}`;
+    const client = adapterFor(adapters, target);
+    if (client && home !== file && wouldLoad(client, plugin.files.get(file), path))
+      report(file, file, `${kind}s`, home);
+  }
   for (const file of untaken(RULE)) {
     const path = `rules/${posix.parse(file).name}.mdc`;
     const client = likeliestClient(checking, file, path);
@@ -75,10 +84,14 @@ export const checkStrayParts: Check = (checking) => {
   }
 };
 
+function wouldLoad({ aliasOf, dialect }: Adapter, content: PluginFile | undefined, path: string): boolean {
+  const alone = new Map(content && [[path, content]]);
+  return !aliasOf && Boolean(dialect?.parts(alone, {}, alone).length);
+}
+
 /** Of the clients that would load `file` at `path`, the first of those whose events and placeholders fit it best. */
 function likeliestClient({ plugin, tree, adapters }: Checking, file: string, path: string): Adapter | undefined {
   const content = plugin.files.get(file);
-  const alone = new Map(content && [[path, content]]);
   const document = peekObject(tree, file);
   const fit = ({ dialect, placeholders }: Adapter) => {
     const format = dialect?.formats?.hook;
@@ -88,6 +101,6 @@ function likeliestClient({ plugin, tree, adapters }: Checking, file: string, pat
       events.length - faults.length + (placeholders?.root?.some((root) => textOf(content)?.includes(root)) ? 1 : 0)
     );
   };
-  const clients = adapters.filter(({ aliasOf, dialect }) => !aliasOf && dialect?.parts(alone, {}, alone).length);
+  const clients = adapters.filter((adapter) => wouldLoad(adapter, content, path));
   return clients.sort((a, b) => fit(b) - fit(a))[0];
 }

@@ -4,7 +4,7 @@ import { type Place, within } from '../../model/diagnostics/diagnostic.js';
 import type { Input } from '../../model/plugin.js';
 import { type Server, serverFromEntry } from '../../model/server.js';
 import type { Fill, Settings } from '../../model/settings.js';
-import { parseTemplate } from '../../model/template.js';
+import { inputsOf, literalsOf, parseTemplate } from '../../model/template.js';
 import type { Reading } from '../document.js';
 import { isHeaderName, isReservedVariable } from './server-rules.js';
 import { SETTINGS_PLACE } from './settings.js';
@@ -29,7 +29,9 @@ export function applyInputs(
     const origin = within(SETTINGS_PLACE, 'inputs', name);
     for (const [index, fill] of fills.entries()) {
       const server = servers.get(fill.server);
-      const filled = server ? withFill(server, { value: `\${${name}}`, ...fill }, names) : 'there is no such server';
+      const placeholder = `\${${name}}`;
+      const { value = placeholder } = fill;
+      const filled = server ? withFill(server, { ...fill, value }, names, placeholder) : 'there is no such server';
       if (typeof filled !== 'string') servers.set(fill.server, filled);
       else invalid(within(origin, 'fills', index), `Input ${name} cannot fill ${quote(fill.server)}: ${filled}.`);
     }
@@ -43,8 +45,11 @@ function withFill(
   server: Server,
   { env, header, value }: Fill & { value: string },
   inputs: Set<string>,
+  placeholder: string,
 ): Server | string {
   const template = parseTemplate(value, { folders: server.transport === 'stdio', inputs });
+  if (inputsOf(template).length === 0 && literalsOf(template).some((text) => text.includes('${')))
+    return `its "value" names no input, and should hold ${placeholder}`;
   if (server.transport === 'stdio') {
     if (env === undefined || header !== undefined) return 'a stdio server takes "env" and no "header"';
     return isReservedVariable(env) ? `${env} is reserved` : { ...server, env: { ...server.env, [env]: template } };

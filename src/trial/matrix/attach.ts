@@ -1,10 +1,10 @@
-import { quote } from '../../base/text/words.js';
 import { digestOf } from '../../base/tree/digest.js';
 import { jsonFile, type PluginFile } from '../../base/tree/file.js';
 import { pluginDigest } from '../../emit/emit.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { PreparedPlugin } from '../../pack/prepare.js';
 import { type MatrixPlugin, readMatrix } from './file.js';
+import { shortDigest } from './grid.js';
 import { headline, standingOf, unprovenScenarios, unprovenServers } from './score.js';
 
 /** The part of a test result that is about the packed plugins. One that was not tested as it is gets an error. */
@@ -20,10 +20,10 @@ export function matrixFor(path: string, plugins: readonly PreparedPlugin[]): Plu
       return [tested];
     }
     const message = tested
-      ? `${path} is a test of ${name} with the digest ${quote(tested.digest)}, and what ships has ${digest}.`
+      ? `The files of ${name} have changed since the test in ${path}, from ${shortDigest(tested.digest)} to ${shortDigest(digest)}.`
       : `${path} has no test of ${name}.`;
     const hint =
-      'Run `plugport test --out DIR` on these very files: after the build step, with DIR outside the plugin.';
+      'Run `plugport test --out DIR` again, after any build step. DIR must be new, or lie outside the plugin.';
     findings.include([diagnostic('matrix-mismatch', message, { hint })]);
     return [];
   });

@@ -148,5 +148,7 @@ function clientsText(plugins: readonly MatrixPlugin[]): string {
   if (tested === 0) return 'No client was tested.';
   const clients = count(tested, 'tested client');
   if (passed + failed === 0) return `Unproven in ${clients}.`;
-  return `Passes in ${passed} of ${clients} through plugport${native.tested > 0 ? `, and in ${native.passed} natively` : ''}.`;
+  // No scenario is played natively, so a native pass beside a failed one would blame the bundle.
+  const isComparable = native.tested > 0 && scenarioScore(plugins).failed === 0;
+  return `Passes in ${passed} of ${clients} through plugport${isComparable ? `, and in ${native.passed} natively` : ''}.`;
 }

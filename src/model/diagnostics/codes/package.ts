@@ -7,7 +7,7 @@ export const PACKAGE_CODES = {
   ),
   'legacy-format': error(
     "The folder holds a plugin in one client's own format, not an Agent Plugins package.",
-    'Run `plugport convert` to make a portable package from it.',
+    'To make a portable package from it, run `plugport convert FOLDER --out NEW_FOLDER`.',
   ),
   'file-unreadable': error(
     'A file that must be parsed is not UTF-8, or is past the size limit.',

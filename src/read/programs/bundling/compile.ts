@@ -12,12 +12,12 @@ import {
 } from 'esbuild';
 import { asObject, own } from '../../../base/text/json.js';
 import { quote } from '../../../base/text/words.js';
-import { pathWithin } from '../../../base/tree/disk.js';
+import { foldersUp, pathWithin } from '../../../base/tree/disk.js';
 import type { Code } from '../../../model/diagnostics/codes.js';
 import { packageOf } from '../node-start.js';
 import { isNative, Packages } from './packages.js';
 import { BANNERS, LOCATION, type ModuleFormat, relocated } from './relocate.js';
-import { CODE_FILE, foldersUp, isFile, type Workspace } from './workspace.js';
+import { CODE_FILE, isFile, type Workspace } from './workspace.js';
 
 export interface CompileFinding {
   code: Code;

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unique } from '../../../base/lists.js';
 import { asObject, asString, type JsonObject } from '../../../base/text/json.js';
-import { pathWithin } from '../../../base/tree/disk.js';
-import { foldersUp, isFile, jsonFileAt, type Workspace } from './workspace.js';
+import { foldersUp, pathWithin } from '../../../base/tree/disk.js';
+import { isFile, jsonFileAt, type Workspace } from './workspace.js';
 
 /** A package that a server takes code from. */
 export interface TakenPackage {

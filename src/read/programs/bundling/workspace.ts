@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { asObject, asString, asStrings } from '../../../base/text/json.js';
 import { looseValue } from '../../../base/text/parse-json.js';
-import { DiskTree, pathWithin } from '../../../base/tree/disk.js';
+import { DiskTree, foldersUp, pathWithin } from '../../../base/tree/disk.js';
 import { parentOf, pathAndParents } from '../../../base/tree/file.js';
 import { LEFT_OUT } from '../../../model/plugin.js';
 import { repositoryTop } from '../../../source/repository-top.js';
@@ -17,11 +17,6 @@ export const CODE_FILE = /\.[cm]?[jt]sx?$/;
 export const jsonFileAt = (path: string) => asObject(looseValue(new TextDecoder().decode(readFileSync(path))));
 
 export const isFile = (path: string) => existsSync(path) && statSync(path).isFile();
-
-/** A folder and those above it, nearest first. */
-export function foldersUp(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
-}
 
 /** The files on disk that a plugin's bundled servers may be made from. Paths are real and absolute. */
 export class Workspace {

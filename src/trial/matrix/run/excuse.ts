@@ -16,6 +16,8 @@ export interface Failure {
   network: boolean;
   /** The required inputs that it uses, and that have no value. */
   unset: readonly string[];
+  /** The secret inputs that it uses, and that have a value. */
+  keys?: readonly string[];
   /** Missing when it was not started. */
   trial?: ServerTrial;
   /** The second start, with a dummy for each of `unset`. */
@@ -41,13 +43,15 @@ export function excuseFor(failure: Failure): string | undefined {
   if (server.transport !== 'stdio') {
     if (!network) return `Reaching it needs ${flags}.`;
     if (passing) return `It needs ${passing}.`;
-    return trial?.status === 401 || trial?.status === 403 ? 'It asks for a login.' : undefined;
+    return isTurnedAway(trial) && !failure.keys?.length ? 'It asks for a login.' : undefined;
   }
   if (!network && isDownloadMissing(server, failure.files, retrial))
     return `It downloads itself, which needs ${flags}.`;
   if (!network && lacksNetwork(retrial?.stderr)) return `It goes online as it starts, which needs ${flags}.`;
   return passing && refusesDummy(failure) ? `It needs ${passing}.` : undefined;
 }
+
+export const isTurnedAway = (trial?: ServerTrial) => trial?.status === 401 || trial?.status === 403;
 
 /** A runner that starts the plugin's own code may have needed no download, so it has to say that it did. */
 function isDownloadMissing(server: StdioServer, files: Files, { fault, stderr, hangs }: ServerTrial = {}): boolean {

@@ -14,7 +14,7 @@ import type { ConfinedTrial } from '../confined.js';
 import type { Evidence } from '../evidence.js';
 import type { ServerRun } from '../file.js';
 import type { Laboratory } from '../laboratory.js';
-import { DUMMY, excuseFor } from './excuse.js';
+import { DUMMY, excuseFor, isTurnedAway } from './excuse.js';
 
 /** What is known of a server before any client starts it. */
 export interface Standalone extends Pick<ServerTrial, 'hangs' | 'quits' | 'instructions'> {
@@ -134,7 +134,13 @@ export async function runStandalone(
         run: { ...runWith('ran', listed, dummyNote(dummies)), tools },
       };
     }
-    const excuse = excuseFor({ server, files: plugin.files, network, unset, trial, retrial });
+    const keys = own(plugin.settings.oauth, server.name)
+      ? []
+      : plugin.inputs
+          .filter(({ name, secret }) => secret && inputs[name] && inputNamesOf(server).includes(name))
+          .map(({ name }) => name);
+    const excuse = excuseFor({ server, files: plugin.files, network, unset, keys, trial, retrial });
+    const refusal = !excuse && isTurnedAway(last) ? `It refused the value of ${sentenceList(keys)}.` : undefined;
     const fault = last && faultText(last, evidence, dummies);
     return {
       server,
@@ -142,7 +148,7 @@ export async function runStandalone(
       excuse,
       hangs: last?.hangs,
       quits: last?.quits,
-      run: runWith(excuse ? 'untested' : 'failed', excuse, fault),
+      run: runWith(excuse ? 'untested' : 'failed', excuse ?? refusal, fault),
     };
   });
   return { standalone, played };
