@@ -1,3 +1,4 @@
+import { isObject } from '../../src/adapter/data.js';
 import type { HookFormat, NativeEvent, PartFormats, RuleFormat, Tools } from '../../src/adapter/dialects.js';
 import { degraded } from '../../src/adapter/index.js';
 import { GENERATED_FOLDER } from '../../src/adapter/layouts.js';
@@ -93,8 +94,11 @@ const hook: HookFormat = {
 
 export const RULES_FILE = `${GENERATED_FOLDER}/kimi-code/rules.md`;
 
-const inWords: RuleFormat['inWords'] = ({ skill }) =>
-  `At the start of the session, load the skill ${skill}, and follow it.`;
+const inWords: RuleFormat['inWords'] = (field, value, plugin) => {
+  if (field === 'skillInstructions')
+    return `Whenever you use a skill of the plugin ${plugin}, also follow this:\n\n${value}`;
+  return isObject(value) ? `At the start of the session, load the skill ${value.skill}, and follow it.` : undefined;
+};
 
 export const formats: PartFormats = {
   command: {

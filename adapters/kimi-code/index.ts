@@ -11,7 +11,7 @@ const declaredParts = partsByRules([
   { kind: 'rule', defaults: [], field: 'systemPromptPath', ending: /\.\w+$/ },
 ]);
 
-const INLINE_RULES = ['systemPrompt', 'sessionStart'];
+const INLINE_RULES = ['systemPrompt', 'sessionStart', 'skillInstructions'];
 
 export const kimiCode: Adapter = {
   id: 'kimi-code',

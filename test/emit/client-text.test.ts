@@ -46,13 +46,20 @@ test("Kimi Code's spelling of the mark keeps a skill from the model in other cli
 
 test('what Kimi Code does for a plugin is put into words for another client, or is a loss', async () => {
   const source = folderWith({
-    'kimi.plugin.json': { name: 'demo', skills: './skills/', sessionStart: { skill: 'a' } },
+    'kimi.plugin.json': {
+      name: 'demo',
+      skills: './skills/',
+      sessionStart: { skill: 'a' },
+      skillInstructions: 'Be brief.',
+    },
     [SKILL]: skillText('a'),
     'agents/b.md': '---\nname: b\ndescription: B\n---\n\n${base_prompt} Review the work.\n',
   });
   const lost = async (target) =>
     (await built(target, source)).ledger.flatMap(({ name, outcome }) => (/degraded|dropped/.test(outcome) ? name : []));
   expect((await lost('claude-code')).sort()).toEqual(['b']);
-  expect(textIn((await built('gemini-cli', source)).folder, 'GEMINI.md')).toContain('load the skill a');
+  expect(textIn((await built('gemini-cli', source)).folder, 'GEMINI.md')).toMatch(
+    /load the skill a.*plugin demo.*Be brief/s,
+  );
   expect(await lost('kimi-code')).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../base/text/json.js';
+import type { Json, JsonObject } from '../../base/text/json.js';
 import type { Mend } from '../../base/text/mend-frontmatter.js';
 import type { Shapes } from '../../base/text/shape.js';
 import type { Change } from '../ledger.js';
@@ -129,7 +129,7 @@ export interface RuleFormat extends Pick<DocumentFormat, 'syntax' | 'declaredBy'
   /** When a file of this dialect applies. Without this, it always does and has no frontmatter. */
   read?(fields: JsonObject): { scope: RuleScope; globs?: string[] };
   /** What a rule asks of the model, where the manifest has it as a setting and not as text. */
-  inWords?(setting: JsonObject): string;
+  inWords?(field: string, value: Json | undefined, plugin: string): string | undefined;
   /** An import of another file; its one group is the path. */
   imports?: RegExp;
   /** A file for each rule whose scope is one of `scopes`. */
