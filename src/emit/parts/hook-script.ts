@@ -6,7 +6,7 @@ import { folderSpellings, type HookFormat, type Surrounding } from '../../model/
 import { degraded } from '../../model/ledger.js';
 import { placeholdersFor } from '../../model/placeholders.js';
 import type { Hook } from '../../model/vocabulary.js';
-import { appendVariable, quotePaths } from '../../read/parts/shell.js';
+import { quotePaths, ShellText } from '../../read/parts/shell.js';
 
 /** How the bridge passes each thing that a placeholder may stand for. */
 export const BRIDGE_VARIABLES: Record<Surrounding, string> = {
@@ -28,18 +28,21 @@ export function scriptOf(draft: Draft, hook: Hook, guest: HookFormat) {
     ...inputs.map(({ placeholder = '', variable = '' }) => [placeholder, variable] as const),
   ]);
 
-  const rewrite = (text: string, append: (before: string, variable: string) => string) =>
+  const rewrite = (text: string, append: (before: ShellText, variable: string) => ShellText) =>
     text.split(/(\$\{[^{}]+\})/).reduce((before, piece) => {
       const variable = variables.get(piece);
-      return variable ? append(before, variable) : before + piece;
-    }, '');
-  const plain = (text: string) => rewrite(text, (before, variable) => `${before}\${${variable}}`);
+      return variable ? append(before, variable) : before.append(piece);
+    }, new ShellText()).text;
+  const plain = (text: string) => rewrite(text, (before, variable) => before.append(`\${${variable}}`));
+  const quoted = (text: string) =>
+    rewrite(quotePaths(text, folderSpellings(guest)), (before, variable) => before.appendVariable(variable));
 
   const { command, args, windowsCommand, cwd, env, background } = hook;
   const script = {
-    command: command && (args ? plain(command) : rewrite(quotePaths(command, folderSpellings(guest)), appendVariable)),
+    command: command && (args ? plain(command) : quoted(command)),
     args: args?.map(plain),
-    windowsCommand: windowsCommand && rewrite(windowsCommand, (before, variable) => `${before}\${env:${variable}}`),
+    windowsCommand:
+      windowsCommand && rewrite(windowsCommand, (before, variable) => before.append(`\${env:${variable}}`)),
     cwd: cwd && plain(cwd),
     env: env && mapValues(env, plain),
     inputs: unlessEmpty(inputs.map(({ name, variable, default: fallback }) => ({ name, variable, default: fallback }))),

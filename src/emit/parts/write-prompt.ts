@@ -3,7 +3,7 @@ import type { Draft } from '../../model/contract/draft.js';
 import type { PromptSyntax } from '../../model/contract/part-formats.js';
 import { type Change, degraded } from '../../model/ledger.js';
 import type { Agent, Command, Prompt, PromptPiece, Rule } from '../../model/vocabulary.js';
-import { appendUnquoted } from '../../read/parts/shell.js';
+import { ShellText } from '../../read/parts/shell.js';
 
 const ROOT_IN_WORDS = '<plugin folder>';
 const ARGUMENTS_IN_WORDS = '<arguments>';
@@ -35,20 +35,23 @@ class PromptWriter {
   readonly #positions = new Map<string, number>();
   readonly #syntax: PromptSyntax;
   readonly #label: string;
+  readonly #breaks: RegExp | undefined;
 
   constructor(private readonly writing: PromptWriting) {
     this.#syntax = writing.syntax;
     this.#label = writing.draft.label;
+    this.#breaks = writing.syntax.breaks && new RegExp(writing.syntax.breaks, 'g');
   }
 
   spell(prompt: Prompt): string {
-    let text = '';
+    const texts: string[] = [];
     for (const piece of prompt) {
       const isInclusion = typeof piece === 'object' && (piece.is === 'shell' || piece.is === 'file');
       // Some clients see an inclusion only after white space.
-      text += (isInclusion && /\S/.test(text.slice(-1)) ? ' ' : '') + this.#piece(piece);
+      const text = (isInclusion && /\S/.test(texts.at(-1)?.at(-1) ?? '') ? ' ' : '') + this.#piece(piece);
+      if (text) texts.push(text);
     }
-    return text;
+    return texts.join('');
   }
 
   closingLines(): string[] {
@@ -83,9 +86,9 @@ class PromptWriter {
   }
 
   #literal(text: string): string {
-    const { dollarEscape, breaks } = this.#syntax;
+    const [{ dollarEscape }, breaks] = [this.#syntax, this.#breaks];
     const escaped = dollarEscape ? text.replace(TEXT_SYNTAX, () => `${dollarEscape}$`) : text;
-    const broken = breaks ? escaped.replace(new RegExp(breaks, 'g'), ' ') : escaped;
+    const broken = breaks ? escaped.replace(breaks, ' ') : escaped;
     if (broken !== escaped) this.losses.add(spacedOut(this.#label));
     return broken;
   }
@@ -132,13 +135,14 @@ class PromptWriter {
     if (uses('arguments') && wasQuoted && !shell.quotesArguments) return undefined;
     if (command.some((piece) => typeof piece === 'string' && this.#literal(piece) !== piece)) return undefined;
 
-    let text = '';
+    const script = new ShellText();
     for (const piece of command) {
       const mustUnquote = shell.quotesArguments && !wasQuoted && typeof piece === 'object' && piece.is === 'arguments';
       if (mustUnquote) this.losses.add(`${this.#label} passes the arguments to a shell command as one word.`);
-      text = mustUnquote ? appendUnquoted(text, this.#piece(piece)) : text + this.#piece(piece);
+      if (mustUnquote) script.appendUnquoted(this.#piece(piece));
+      else script.append(this.#piece(piece));
     }
-    const written = shell.write(text);
+    const written = shell.write(script.text);
     if (shell.pattern.exec(written)?.[0] !== written) return undefined;
     this.losses.add(shell.note);
     return written;

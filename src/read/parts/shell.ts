@@ -3,35 +3,50 @@ import { escapeRegExp } from '../../base/text/words.js';
 
 export type Quote = '' | '"' | "'";
 
-/** The quote that is open at the end of a stretch of shell text. */
-export function openQuote(text: string): Quote {
-  // `$(` starts afresh, even inside double quotes.
-  const outer: Quote[] = [];
-  let quote: Quote = '';
-  for (let index = 0; index < text.length; index++) {
-    const character = text[index];
-    if (quote === "'") quote = character === "'" ? '' : quote;
-    else if (character === '\\') index++;
-    else if (character === '(' && (quote === '' || text[index - 1] === '$')) {
-      outer.push(quote);
-      quote = '';
-    } else if (character === ')' && quote === '') quote = outer.pop() ?? '';
-    else if (character === '"') quote = quote === '' ? '"' : '';
-    else if (character === "'" && quote === '') quote = "'";
+/** Shell text that is written piece by piece. It reads each piece once, and so knows which quote is open at its end. */
+export class ShellText {
+  text = '';
+  openQuote: Quote = '';
+  /** `$(` starts afresh, even inside double quotes. */
+  readonly #outerQuotes: Quote[] = [];
+  #previous = '';
+  #isEscaped = false;
+
+  append(text: string): this {
+    for (const character of text) {
+      this.#read(character);
+      this.#previous = character;
+    }
+    this.text += text;
+    return this;
   }
-  return quote;
+
+  /** Appends text that must stand outside any quotes. */
+  appendUnquoted(text: string): this {
+    return this.append(this.openQuote + text + this.openQuote);
+  }
+
+  /** Appends a variable so that the shell takes its value as text, whatever it holds. */
+  appendVariable(name: string): this {
+    return this.openQuote === '"' ? this.append(`\${${name}}`) : this.appendUnquoted(`"\${${name}}"`);
+  }
+
+  #read(character: string): void {
+    const quote = this.openQuote;
+    if (this.#isEscaped) this.#isEscaped = false;
+    else if (quote === "'") this.openQuote = character === "'" ? '' : quote;
+    else if (character === '\\') this.#isEscaped = true;
+    else if (character === '(' && (quote === '' || this.#previous === '$')) {
+      this.#outerQuotes.push(quote);
+      this.openQuote = '';
+    } else if (character === ')' && quote === '') this.openQuote = this.#outerQuotes.pop() ?? '';
+    else if (character === '"') this.openQuote = quote === '' ? '"' : '';
+    else if (character === "'" && quote === '') this.openQuote = "'";
+  }
 }
 
-/** Appends text that must stand outside any quotes. */
-export function appendUnquoted(command: string, text: string): string {
-  const quote = openQuote(command);
-  return command + quote + text + quote;
-}
-
-/** Appends a variable so that the shell takes its value as text, whatever it holds. */
-export function appendVariable(command: string, name: string): string {
-  return openQuote(command) === '"' ? `${command}\${${name}}` : appendUnquoted(command, `"\${${name}}"`);
-}
+/** The quote that is open at the end of a stretch of shell text. */
+export const openQuote = (text: string): Quote => new ShellText().append(text).openQuote;
 
 /** Puts double quotes around each bare path that starts with one of the placeholders or variables. */
 export function quotePaths(command: string, folders: readonly string[]): string {
@@ -39,10 +54,12 @@ export function quotePaths(command: string, folders: readonly string[]): string 
   const starts = folders.map((folder) => escapeRegExp(folder) + (folder.endsWith('}') ? '' : '\\b'));
   // The whole path, since PowerShell starts a new argument after a closing quote.
   const path = new RegExp(`(?<!\\\\)(?:${starts.join('|')})(?:[\\w./@+-]|\\$\\{(?:/|pathSeparator)\\})*`, 'g');
+  // In a here-document, quotes would be text.
+  const hereDocument = /(?<!<)<<(?!<)/.exec(command)?.index ?? command.length;
+  const before = new ShellText();
   return command.replace(path, (found, offset) => {
-    const before = command.slice(0, offset);
-    // In a here-document, quotes would be text.
-    return openQuote(before) || /(?<!<)<<(?!<)/.test(before) ? found : `"${found}"`;
+    before.append(command.slice(before.text.length, offset));
+    return before.openQuote || offset > hereDocument ? found : `"${found}"`;
   });
 }
 

@@ -7,7 +7,7 @@ import { type Change, cosmeticLoss, degraded, translated } from '../../../model/
 import { overlayFolder } from '../../../model/settings.js';
 import type { Hook } from '../../../model/vocabulary.js';
 import { readHooks } from '../../parts/read-hooks.js';
-import { openQuote } from '../../parts/shell.js';
+import { ShellText } from '../../parts/shell.js';
 import type { Gathering, ProjectClient } from './gathering.js';
 import { Lifter } from './lift.js';
 import type { ProjectFiles } from './project-files.js';
@@ -114,7 +114,10 @@ function withoutKeys({ values, context }: Gathering, hook: Hook, handler: JsonOb
 
 /** Takes each new variable out of single quotes. */
 function expanding(original: string, lifted: string): string {
-  return lifted.replace(/\$\{\w+\}/g, (variable, offset) =>
-    !original.includes(variable) && openQuote(lifted.slice(0, offset)) === "'" ? `'"${variable}"'` : variable,
-  );
+  const known = new Set(original.match(/\$\{\w+\}/g));
+  const before = new ShellText();
+  return lifted.replace(/\$\{\w+\}/g, (variable, offset) => {
+    before.append(lifted.slice(before.text.length, offset));
+    return !known.has(variable) && before.openQuote === "'" ? `'"${variable}"'` : variable;
+  });
 }
