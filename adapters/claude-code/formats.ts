@@ -34,7 +34,8 @@ export const formats = {
       arguments: '$ARGUMENTS',
       positions: POSITIONS,
       shell: {
-        pattern: /(?<!\S)!`([^`]+)`|```!\s*\n([\s\S]*?)\n\s*```/,
+        // A block also ends where the next one opens, so that the rest of the text is searched for an end only once.
+        pattern: /(?<!\S)!`([^`]+)`|```!\s*\n(?![^\S\n]*(?:\n|```))([\s\S]*?\S[^\S\n]*)(?:\n\s*```|(?=```!\s*\n))/,
         write: (command) => (/[`\n]/.test(command) ? `\`\`\`!\n${command}\n\`\`\`` : `!\`${command}\``),
         note: "Claude Code runs its shell commands only where the user's permissions allow them.",
       },

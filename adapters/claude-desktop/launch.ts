@@ -53,6 +53,6 @@ export function launchOf(draft: Draft, server: ClientServer): BundleLaunch {
 function runsInProcess({ source }: ClientStdio): boolean {
   const { command, args, env } = source as StdioServer;
   const [program, first = '-'] = [command, ...args].map((template) => renderTemplate(template));
-  const isScript = program === 'node' ? !first.startsWith('-') : /\/.*\.[cm]?js$/.test(program ?? '');
+  const isScript = program === 'node' ? !first.startsWith('-') : /\/[^/]*\.[cm]?js$/.test(program ?? '');
   return isScript && !Object.keys(env).some((name) => /^NODE_(?!ENV$)/.test(name));
 }

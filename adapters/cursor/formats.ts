@@ -6,7 +6,7 @@ import { hook, ROOT, tools } from './hooks.js';
 export const readRuleScope: NonNullable<RuleFormat['read']> = ({ alwaysApply, globs: written, description }) => {
   if (alwaysApply === true) return { scope: 'always' };
   // A comma inside braces belongs to its glob.
-  const globs = asStrings(written).flatMap((list) => list.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? []);
+  const globs = asStrings(written).flatMap((list) => list.match(/(?:\{[^}]{0,500}\}|[^\s,])+/g) ?? []);
   return globs.length > 0 ? { scope: 'files', globs } : { scope: description ? 'relevant' : 'manual' };
 };
 

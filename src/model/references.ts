@@ -18,7 +18,7 @@ export function referencesOf(server: Server): Reference[] {
     const { template, field } = value;
     const reference = (text: string, certain: boolean): Reference[] => {
       const path = insidePath(text);
-      return path ? [{ ...value, path, certain }] : [];
+      return path ? [{ path, certain, ...value }] : [];
     };
     return template.flatMap((piece, index) => {
       if (typeof piece !== 'string') return [];

@@ -7,7 +7,7 @@ export interface Mention {
 /** Everything in prose or code that could be a relative path: a run of path characters with a slash or a dot. */
 export function* pathMentions(text: string): Generator<Mention> {
   for (const { 0: run, index } of text.matchAll(/[\p{L}\p{N}_.@%+/-]+/gu)) {
-    const path = run.replace(/(?<=[^./])\.+$/, '');
+    const path = run.endsWith('.') ? run.replace(/(?<=[^./])\.+$/, '') : run;
     if (/[/.]/.test(path) && text.charAt(index - 1) !== ':') yield { path, offset: index };
   }
 }

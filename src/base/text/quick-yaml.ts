@@ -13,7 +13,7 @@ const VALUE = [
 
 /** A key, an item or a continuation two spaces in, with a value that ends on its line. Beyond these, the two parsers differ. */
 const USUAL_LINE = new RegExp(`^(?:(?:  - |  |(?=${KEY}))(?:${KEY}(?: |$))?(?:${VALUE.join('|')})?)?$`, 'i');
-const UNUSUAL = /[^\n\r -~\u00a0-\u2027\u202a-\ufefe]|\r(?!\n)|null *:|^ +(?:[^\n:]|:(?! )){1000}|^ +\r?$/im;
+const UNUSUAL = /[^\n\r -~\u00a0-\u2027\u202a-\ufefe]|\r(?!\n)|null *:|^ (?:[^\n:]|:(?! )){1000}|^ +\r?$/im;
 
 /**
  * The fields of a usual block, from a parser that is several times as fast as the one that knows positions. Any other

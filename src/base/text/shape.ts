@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject, type JsonPath, own } from './json.js';
-import { quote, sentenceList } from './words.js';
+import { COMMA, quote, sentenceList } from './words.js';
 
 /** What a client takes in one place. Gives the value in that form, or `undefined` once it has been refused. */
 export type Shape = (value: Json, fit: Fit) => Json | undefined;
@@ -65,8 +65,7 @@ export function listOf(item: Shape): Shape {
 }
 
 /** A list of words, or one text with commas. */
-export const words: Shape = (value, fit) =>
-  listOf(text)(typeof value === 'string' ? value.split(/\s*,\s*/) : value, fit);
+export const words: Shape = (value, fit) => listOf(text)(typeof value === 'string' ? value.split(COMMA) : value, fit);
 
 /** An object whose shape depends on each key. A key that is `null` is not set. */
 export function entries(shapeOf: (key: string) => Shape): Shape {

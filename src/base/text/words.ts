@@ -9,6 +9,9 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > 120 ? `${text.slice(0, 117)}...` : text);
 }
 
+/** With the white space around it. A run of that is tried only from its start. */
+export const COMMA = /(?:(?<!\s)\s+)?,\s*/;
+
 export function sentenceList(items: readonly string[], conjunction = 'and'): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
@@ -23,10 +26,13 @@ function slips(a: string, b: string): number {
 /** The candidate that `word` is most likely a misspelling of. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   const fold = (text: string) => text.toLowerCase().replace(/[-_$]/g, '');
+  const folded = fold(word);
   let best: string | undefined;
   let bestDistance = word.length > 4 ? 3 : 2;
   for (const candidate of candidates) {
-    const edits = slips(fold(word), fold(candidate));
+    const other = fold(candidate);
+    if (Math.abs(other.length - folded.length) >= bestDistance) continue;
+    const edits = slips(folded, other);
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;

@@ -59,14 +59,14 @@ export class Delivery {
 
   record(): void {
     const { draft } = this;
+    const usedByServers = new Set(draft.plugin.servers.flatMap(inputNamesOf));
     for (const input of draft.plugin.inputs) {
       const isAsked = input.ask && draft.traits.inputs.asks?.(input);
       // An input that no server uses is there for hooks or skills.
       const mention = new RegExp(`(?<!\\w)${input.name}(?:\\}|:-)`);
       const isNamedIn = ({ servers = {} }: TargetOverride) => mention.test(JSON.stringify(servers));
       const isForServers =
-        draft.plugin.servers.some((server) => inputNamesOf(server).includes(input.name)) ||
-        Object.values(draft.plugin.settings.overrides ?? {}).some(isNamedIn);
+        usedByServers.has(input.name) || Object.values(draft.plugin.settings.overrides ?? {}).some(isNamedIn);
       if (isAsked && (!isForServers || isNamedIn(draft.override))) this.delivered([input.name]);
       const changes = this.#changes.get(input.name);
       if (changes) draft.record('input', input.name, changes);

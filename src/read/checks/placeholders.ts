@@ -39,9 +39,8 @@ export const checkPlaceholders: Check = ({ plugin, findings, adapters }) => {
   const anyPlaceholder = anyOf([...roots, ...datas]);
   for (const { name, file, text } of plugin.skills) {
     // In the frontmatter, it is how a skill's hook names its script.
-    const match =
-      text.includes('${') &&
-      [...text.matchAll(anyPlaceholder)].find(({ index }) => index >= text.length - bodyOf(text).length);
+    anyPlaceholder.lastIndex = text.length - bodyOf(text).length;
+    const match = anyPlaceholder.exec(text);
     if (!match) continue;
     const hint = roots.includes(match[0])
       ? "Write a path from the skill's folder, such as ../../scripts/run.sh. `plugport build` rewrites it for each client."

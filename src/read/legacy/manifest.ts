@@ -9,7 +9,7 @@ import {
   own,
   unlessEmpty,
 } from '../../base/text/json.js';
-import { quote, slug } from '../../base/text/words.js';
+import { COMMA, quote, slug } from '../../base/text/words.js';
 import { type Change, cosmeticLoss, dropped, translated } from '../../model/ledger.js';
 import { NAMESPACE } from '../../model/settings.js';
 import { type Author, MANIFEST_FIELDS, MANIFEST_FILE, MANIFEST_SCHEMA, METADATA_FIELDS } from '../../model/standard.js';
@@ -38,7 +38,7 @@ const PORTABLE_FORMS: Record<LegacyMetadataField, (value: Json) => Json | undefi
   repository: (value) => asString(asObject(value).url) ?? text(value),
   license: text,
   keywords: (value) =>
-    typeof value === 'string' ? value.split(/\s*,\s*/) : [value].flat().flatMap((item) => text(item) ?? []),
+    typeof value === 'string' ? value.split(COMMA) : [value].flat().flatMap((item) => text(item) ?? []),
 };
 
 /** The name and metadata. The portable manifest decides, then the earlier client. */

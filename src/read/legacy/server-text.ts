@@ -40,8 +40,8 @@ export class ServerText {
       .split(PLACEHOLDER)
       .map((piece, index) => (index % 2 === 0 ? piece : (this.#folder(piece) ?? piece)));
     const mentioned = [...script.matchAll(/\$\{([A-Z_][A-Z0-9_]*)(?::-[^{}]*)?\}/g)];
-    const isTheUsers = ([placeholder, name]: RegExpExecArray) =>
-      !this.#folder(placeholder) && !new RegExp(`(?<!\\w)${name}=`).test(script);
+    const assigned = new Set(script.match(/\b\w+(?==)/g));
+    const isTheUsers = ([placeholder, name = '']: RegExpExecArray) => !assigned.has(name) && !this.#folder(placeholder);
     const variables = mentioned.filter(isTheUsers).map(([, name]) => name as string);
     for (const name of variables) this.uses.push({ name, fallback: '' });
     return { template: joinPieces(pieces), variables };
@@ -50,7 +50,7 @@ export class ServerText {
   /** The plugin's folders are always known, so a fallback for one never applies. */
   #folder(placeholder: string): Piece | undefined {
     const { adapters } = this.context;
-    const plain = placeholder.replace(/:-.*\}$/s, '}');
+    const plain = placeholder.replace(/:-.*/s, '}');
     if (placeholdersFor('root', adapters).includes(plain)) return ROOT;
     return placeholdersFor('data', adapters).includes(plain) ? DATA : undefined;
   }

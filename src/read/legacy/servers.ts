@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/lists.js';
+import { groupBy, missingFrom } from '../../base/lists.js';
 import { isSecretName, isStandIn } from '../../base/text/credentials.js';
 import { asObject, filterEntries, isSameJson, type JsonObject, own, unlessEmpty } from '../../base/text/json.js';
 import { quote, sentenceList } from '../../base/text/words.js';
@@ -97,7 +97,7 @@ function candidates(conversion: Conversion, inputs: Inputs, portable: JsonObject
 function withExported(definition: Definition, names: readonly string[]): Definition {
   const { server, uses } = definition;
   if (server?.transport !== 'stdio') return definition;
-  const unmentioned = names.filter((name) => !inputNamesOf(server).includes(name));
+  const unmentioned = missingFrom(inputNamesOf(server), names);
   const env = { ...Object.fromEntries(unmentioned.map((name) => [name, [{ input: name }]])), ...server.env };
   return {
     ...definition,

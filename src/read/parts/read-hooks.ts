@@ -103,7 +103,8 @@ export const isGuard = ({ canBlock, event }: Hook) => canBlock && (event === 'be
 
 function patternOf(matcher: string | undefined, { matching }: HookFormat): string | undefined {
   if (matcher === undefined || /^\*+$/.test(matcher) || matcher === '.*') return undefined;
-  if (matching === 'names' && /^[\w|, -]+$/.test(matcher)) return `^(?:${matcher.trim().replace(/ *[|,] */g, '|')})$`;
+  if (matching === 'names' && /^[\w|, -]+$/.test(matcher))
+    return `^(?:${matcher.trim().replace(/(?:(?<! ) +)?[|,] */g, '|')})$`;
   if (!isExpression(matcher)) return `^${escapeRegExp(matcher)}$`;
   return matching === 'whole' ? `^(?:${matcher})$` : matcher;
 }

@@ -37,7 +37,7 @@ export function programsOf(plugin: Plugin, adapters: readonly Adapter[]): Starte
     if (!format) return [];
     const roots = folderSpellings(format, ['root']);
     const respelt = (word: string) =>
-      word.replace(/\$\{[^}]+\}/, (name) => (roots.includes(name) ? ROOT_PLACEHOLDER : name));
+      word.replace(/\$\{[^{}]+\}/, (name) => (roots.includes(name) ? ROOT_PLACEHOLDER : name));
     const overlay = overlayFolder(hook.dialect);
     const files = new Map([...plugin.files, ...filesUnder(plugin.files, overlay)]);
     return commandsOfHook(hook).map((words) => {

@@ -60,7 +60,9 @@ function entryOf(invocation: Invocation, words: readonly string[]): string | und
 
 /** The TOML of a script's `# /// script` block (PEP 723). */
 export function inlineMetadata(files: Files, script: string): string | undefined {
-  const block = /^# \/\/\/ script\r?\n((?:#(?: .*)?\r?\n)*?)# \/\/\/$/m.exec(textOf(files.get(script)) ?? '');
+  const block = /^# \/\/\/ script\r?\n((?:#(?! \/\/\/ script\r?\n)(?: .*)?\r?\n)*?)# \/\/\/$/m.exec(
+    textOf(files.get(script)) ?? '',
+  );
   return block?.[1]?.replace(/^# ?/gm, '');
 }
 

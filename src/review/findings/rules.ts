@@ -13,7 +13,10 @@ export interface FindingRule {
 const anyOfThese = (flags: string, ...patterns: RegExp[]) =>
   new RegExp(patterns.map(({ source }) => source).join('|'), `gm${flags}`);
 
-const DOWNLOAD_AND_RUN = anyOfThese(
+/** Of a close row of downloads, only the first and the last are followed, or a text of nothing else would be slow. */
+const AMID_DOWNLOADS = /(?=\b(?:curl|wget)\b[^|\n]{1,60}?\b(?:curl|wget)\b)(?<=\b(?:curl|wget)\b[^|\n]{1,60}?)/;
+
+const DOWNLOADS = anyOfThese(
   'i',
   /\b(?:curl|wget)\b[^|\n]{1,300}\|\s{0,3}(?:sudo (?:-\w+ ){0,3})?(?:\w+=\S{1,80} ){0,3}(?:\/(?:usr\/)?bin\/)?(?:(?:ba|z|da)?sh\b|(?:python3?|node|perl|ruby)(?= -(?:\s|$)|\s*$|["'`]))/,
   /\b(?:(?:ba|z)?sh|source|eval)(?: -\w+){0,2} ["']?(?:<\(|\$\(|`) ?(?:curl|wget)\b/,
@@ -22,6 +25,8 @@ const DOWNLOAD_AND_RUN = anyOfThese(
   /\b(?:curl|wget)\b[^\n]{1,300}(?:&&|;) ?(?:chmod \+x|(?:ba)?sh) \S+/,
   /\bbase64 (?:-d|--decode)\b[^|\n]{0,80}\| ?(?:ba|z)?sh\b/,
 );
+
+const DOWNLOAD_AND_RUN = new RegExp(`\\b(?!${AMID_DOWNLOADS.source})(?:${DOWNLOADS.source})`, DOWNLOADS.flags);
 
 const CREDENTIAL_FILE =
   /(?:\.ssh[/\\](?:id_\w+\b(?!\.pub)|\*)|\.aws[/\\]credentials|[/\\]\.(?:netrc|git-credentials|pypirc|pgpass|gnupg)\b|(?:~|HOME\}?)\/\.npmrc|\.docker[/\\]config\.json|\.kube[/\\]config|\bgh[/\\]hosts\.yml|application_default_credentials\.json|\.\w+[/\\](?:\.credentials|auth|oauth_creds)\.json|\/etc\/shadow)/;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unique } from '../../base/lists.js';
 import { asObject, filterEntries, isObject } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { firstLine } from '../../base/tree/chunks.js';
@@ -34,7 +35,7 @@ export function plannedExecutables(
 function pathsNamed(text: string, cwd = ''): string[] {
   const fromRoot = (word: string) => word.replace(/^(?:.*\}|\$\w+)"?[/\\]?/s, '').replaceAll('\\', '/');
   const quoted = text.split(/["']/);
-  return [...quoted, ...text.split(/[\s"'=;:,|&()<>]+/)].flatMap((word) => {
+  return unique([...quoted, ...text.split(/[\s"'=;:,|&()<>]+/)]).flatMap((word) => {
     const path = fromRoot(word).replace(/^\//, '');
     return [path, posix.join(fromRoot(cwd), path)].flatMap((candidate) => insidePath(candidate) ?? []);
   });

@@ -96,7 +96,8 @@ export class Lifter {
       return `${scheme}\${${this.values.forPlaceholder('', wanted)}:-}`;
     }
     // Of a URL or a document, only the key is the user's.
-    const isCompound = !namesKey(name) && /:\/\/|[\s={]/.test(value.replace(/=+$/, '')) && !isPlaceholder(name, value);
+    const isCompound =
+      !namesKey(name) && /:\/\/|[\s={]/.test(value.replace(/(?<!=)=+$/, '')) && !isPlaceholder(name, value);
     const lifted = isCompound ? undefined : this.#whole(value, scheme && !namesKey(name) ? 'token' : name, isVariable);
     if (lifted) return scheme + lifted;
     return typeof written === 'string' ? this.text(written, name, isVariable) : written;

@@ -21,7 +21,7 @@ const CLIMBS =
   /(?:dirname|__file__|BASH_SOURCE|SCRIPT_DIR|import\.meta).*(?:\.\.\/\.\.|["']\.\.["'],\s*["']\.\.["']|(?:\.parent){3}|parents\[[2-9]\])/;
 const IMPORTED = /(?<![\w.])\.{1,2}\/[\w./-]*\w|(?<=(?:dirname[^)\n]*\)|_DIR\}?)"?\/)[\w./-]*\w/g;
 const KNOWS_ITS_FOLDER = /dirname|__file__|__dir__|import\.meta|BASH_SOURCE|PSScriptRoot|\$\{0%/;
-const PYTHON_IMPORT = /^\s*(?:from\s+\.?([\w.]+)\s+import\s+(\w*)|import\s+([\w.]+))/gm;
+const PYTHON_IMPORT = /^[ \t]*(?:from\s+\.?([\w.]+)\s+import\s+(\w*)|import\s+([\w.]+))/gm;
 const SCRIPT_FOLDER = '$(dirname "${BASH_SOURCE:-$0}")';
 
 /** How one kind of text names the plugin's files. */

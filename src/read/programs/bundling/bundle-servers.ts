@@ -100,7 +100,7 @@ function findEntry(
   }
   const invocation = server.transport === 'stdio' ? invocationOf(server, files) : undefined;
   // A script that does not ship is not read for its #! line.
-  const isScript = /\/.*\.[cm]?[jt]s$/.test(invocation?.words[0] ?? '');
+  const isScript = /\/[^/]*\.[cm]?[jt]s$/.test(invocation?.words[0] ?? '');
   const start =
     invocation &&
     (nodeStart(invocation) ?? (isScript && nodeStart({ ...invocation, words: ['node', ...invocation.words] })));

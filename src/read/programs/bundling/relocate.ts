@@ -9,7 +9,7 @@ const ASKS_LOCATION = /\bimport\.meta\b|\b__(?:dir|file)name\b/;
 const OWN_REQUIRE = /\bcreateRequire\((?![\w.]+\)\(["'](?:\.|node:))/;
 /** esbuild does not follow a `require` that is a parameter. In the wrapper that `tsc` writes it is Node's own. */
 const TAKES_REQUIRE = /\bfunction ?\((?:\w+, ?)*require[,)]/;
-const FINDS_OWN_FILE = /^(?!\s*(?:\/\/|\*)).*\brequire\.resolve\(["']\.\.?\//m;
+const FINDS_OWN_FILE = /^(?![ \t]*(?:\/\/|\*)).*\brequire\.resolve\(["']\.\.?\//m;
 const STARTS_MODULE = /\bnew Worker\(|\bfork\(/;
 const TYPESCRIPT_UMD = /^(\}\)\(function \()require(?=, exports\) \{\r?$)/m;
 
