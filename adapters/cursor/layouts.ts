@@ -1,7 +1,6 @@
 import { asObject, type JsonObject, unlessEmpty } from '../../src/adapter/data.js';
 import {
   CONFORMING,
-  type Draft,
   degraded,
   type Input,
   type Layout,
@@ -39,17 +38,6 @@ const shared = {
     /^(?:\.mcp\.json|\.(?:cursor|claude)-plugin\/plugin\.json|hooks\/hooks\.json|SKILL\.md|(?:rules|agents)\/.*\.(?:mdc?|markdown)|commands\/.*\.(?:mdc?|markdown|txt))$/,
 } satisfies Partial<Traits>;
 
-const LARGEST_FILE_MIB = 10;
-
-function warnOfLargeFiles(draft: Draft): void {
-  const sources = [...draft.skills, ...draft.carried.map(({ part }) => part)];
-  for (const file of new Set(sources.map((source) => source.file))) {
-    if ((draft.plugin.files.get(file)?.size ?? 0) <= LARGEST_FILE_MIB * 2 ** 20) continue;
-    const message = `${draft.label} refuses ${file}, which is over ${LARGEST_FILE_MIB} MiB.`;
-    draft.warnOfLimit({ message, hint: 'Move the bulk into a file that it refers to.', place: { file } });
-  }
-}
-
 export const portable = portableLayout(
   {
     ...shared,
@@ -59,7 +47,6 @@ export const portable = portableLayout(
   },
   (draft) => {
     writePortable(draft);
-    warnOfLargeFiles(draft);
     for (const field of refusedFields(draft.plugin.manifest)) {
       const reason = `${draft.label} skips a whole manifest that has this value.`;
       draft.record('field', field, [degraded(reason, { file: MANIFEST_FILE, at: [field] })]);
@@ -104,6 +91,5 @@ export const native: Layout = {
     };
     draft.putJson(MANIFEST, manifest);
     warnOfRefusedFields(draft, manifest);
-    warnOfLargeFiles(draft);
   },
 };

@@ -1,3 +1,4 @@
+import { oncePer } from '../base/once.js';
 import { digestOf } from '../base/tree/digest.js';
 import type { Files } from '../base/tree/file.js';
 import { memoryTree } from '../base/tree/tree.js';
@@ -14,7 +15,6 @@ import { emitFields } from './fields.js';
 import { emitFiles, layOverlay } from './files.js';
 import { bundleLedger } from './inventory.js';
 import { checkToolNames } from './limits.js';
-import { oncePer } from './once.js';
 import { withOverlaidParts } from './overlaid.js';
 import { emitParts } from './parts/emit-parts.js';
 import { emitServers } from './servers/servers.js';

@@ -1,3 +1,4 @@
+import { oncePer } from '../base/once.js';
 import { lineBreakOf } from '../base/text/frontmatter.js';
 import { sentenceList } from '../base/text/words.js';
 import type { Draft } from '../model/contract/draft.js';
@@ -5,6 +6,7 @@ import type { SkillTraits } from '../model/contract/skill-traits.js';
 import { type Change, degraded, noted, translated } from '../model/ledger.js';
 import { anyOf, placeholdersFor } from '../model/placeholders.js';
 import type { Skill } from '../model/plugin.js';
+import type { Prompt } from '../model/vocabulary.js';
 import { skillDialects } from '../read/skills/dialects.js';
 import { promptOf, type SkillMeaning } from '../read/skills/meaning.js';
 import { spacedOut, writePrompt } from './parts/write-prompt.js';
@@ -43,6 +45,9 @@ function edited(written: string, change: (text: string) => string): string {
 
 export const rootPlaceholder = ({ context }: Draft) => anyOf(placeholdersFor('root', context.adapters));
 
+/** Most targets start from the same body, so each is parsed once. */
+const promptsOf = oncePer((_: SkillMeaning) => new Map<string, Prompt>());
+
 function withSyntax({ draft, skill, meaning, traits, changes }: BodyWriting, body: string): string {
   const { filledIn, userOnly } = meaning;
   const dialects = skillDialects(draft.context.adapters);
@@ -58,16 +63,18 @@ function withSyntax({ draft, skill, meaning, traits, changes }: BodyWriting, bod
   }
 
   const isFilledInPart = traits.fillsOnlyForUser && !userOnly;
+  const folders = [dialects.placeholder, rootPlaceholder(draft)];
   const needsFolder = filledIn.some(
-    (piece) =>
-      piece.is === 'shell' && [dialects.placeholder, rootPlaceholder(draft)].some((each) => piece.written.match(each)),
+    (piece) => piece.is === 'shell' && folders.some((each) => piece.written.match(each)),
   );
   const syntax = { ...traits.syntax, ...((isFilledInPart || needsFolder) && { shell: undefined }) };
   if (isFilledInPart && filledIn.some(({ is }) => is !== 'shell'))
     changes.push(noted(`${draft.label} fills in its arguments only when the user starts it.`));
 
   return edited(body, (text) => {
-    const spelled = writePrompt(promptOf(text, meaning, dialects), { draft, syntax, from, path: skill.file });
+    const prompt = promptsOf(meaning).get(text) ?? promptOf(text, meaning, dialects);
+    promptsOf(meaning).set(text, prompt);
+    const spelled = writePrompt(prompt, { draft, syntax, from, path: skill.file });
     changes.push(...spelled.changes);
     if (spelled.text !== text && spelled.changes.length === 0)
       changes.push(translated(`Its arguments and dollar signs are written in ${draft.label}'s way.`));

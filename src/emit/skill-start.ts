@@ -1,5 +1,6 @@
 import { isMap, parseDocument } from 'yaml';
 import { setField } from '../base/text/frontmatter.js';
+import { parseYamlDocument } from '../base/text/parse-yaml.js';
 import { quote } from '../base/text/words.js';
 import { textFile, textOf } from '../base/tree/file.js';
 import type { Draft } from '../model/contract/draft.js';
@@ -8,7 +9,7 @@ import type { Traits } from '../model/contract/traits.js';
 import { type Change, degraded, noted, translated } from '../model/ledger.js';
 import type { Skill } from '../model/plugin.js';
 import { overlayFolder } from '../model/settings.js';
-import { type MarkSwitch, meantBy, switchesOf } from '../read/skills/marks.js';
+import { type MarkSwitch, markFileOf, meantBy, switchesOf } from '../read/skills/marks.js';
 import { lengthOf, MAX_DESCRIPTION } from '../read/standard/skill-rules.js';
 
 const ON_REQUEST = 'Use this only when the user asks for it by name.';
@@ -55,8 +56,8 @@ function withMark(draft: Draft, skill: Skill, written: string, mark: SkillMark, 
 /** Keeps all else that the file says, and tells whether it had to change. */
 function setInFile(draft: Draft, file: string, { at, wanted, found }: MarkSwitch, changes: Change[]): boolean {
   const present = draft.files.get(file);
-  const text = present ? textOf(present) : '';
-  let document = parseDocument(text ?? '', { logLevel: 'silent' });
+  const text = markFileOf(present).fault ? undefined : present ? textOf(present) : '';
+  let document = parseYamlDocument(text ?? '');
   if (text === undefined || document.errors.length > 0) {
     changes.push(noted(`${file} is no valid YAML, so it is replaced.`));
     document = parseDocument('');

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { LIMITS } from '../base/limits.js';
 import { asObject, asString, type JsonObject } from '../base/text/json.js';
 import { parseLooseJson } from '../base/text/parse-json.js';
 import { escapeRegExp, quote } from '../base/text/words.js';
@@ -46,7 +47,14 @@ export function readCatalogs(tree: DiskTree, adapters: readonly Adapter[]): Sour
     if (!adapter.catalog || adapter.aliasOf) continue;
     const file = adapter.catalog.readFrom.find((path) => exists(tree, path));
     const document =
-      file && readJsonDocument({ tree: shipping, findings }, file, 'Its entries are not read.', parseLooseJson);
+      file &&
+      readJsonDocument(
+        { tree: shipping, findings },
+        file,
+        'Its entries are not read.',
+        parseLooseJson,
+        LIMITS.parsedFileBytes,
+      );
     if (!file || document === undefined) continue;
     const { name, metadata, plugins } = asObject(document);
     merged.name ??= asString(name);

@@ -1,4 +1,6 @@
+import { LIMITS } from '../base/limits.js';
 import type { Json } from '../base/text/json.js';
+import { longValueIn } from '../base/text/long-values.js';
 import { type ParsedJson, parseJson } from '../base/text/parse-json.js';
 import { quote } from '../base/text/words.js';
 import { readText } from '../base/tree/file.js';
@@ -26,11 +28,16 @@ export function reportWrongKind({ findings }: Reading, file: string, entry: Entr
 }
 
 /** The text of a file, or `undefined` when it is missing or its fault has been reported. */
-export function readDocument(reading: Reading, file: string, consequence: string): string | undefined {
+export function readDocument(
+  reading: Reading,
+  file: string,
+  consequence: string,
+  mostBytes = LIMITS.definitionBytes,
+): string | undefined {
   const entry = reading.tree.entry(file);
   if (entry.kind === 'missing') return undefined;
   if (entry.kind !== 'file') return void reportWrongKind(reading, file, entry, consequence);
-  const result = readText(entry.file);
+  const result = readText(entry.file, mostBytes);
   if ('text' in result) return result.text;
   const code = entry.file.withheld ? 'file-left-out' : 'file-unreadable';
   return void reading.findings.report(code, { file }, `${file} ${result.fault}. ${consequence}`);
@@ -42,8 +49,9 @@ export function readJsonDocument(
   file: string,
   consequence: string,
   parse = parseJson,
+  mostBytes?: number,
 ): Json | undefined {
-  const text = readDocument(reading, file, consequence);
+  const text = readDocument(reading, file, consequence, mostBytes);
   if (text === undefined) return undefined;
   const parsed = parse(text);
   if ('fault' in parsed) {
@@ -51,6 +59,13 @@ export function readJsonDocument(
     reading.findings.report('json-syntax', { file, offset }, `${file} is not valid JSON: ${cause}. ${consequence}`);
     return undefined;
   }
+  const long = longValueIn(parsed.value);
+  if (long)
+    return void reading.findings.report(
+      'file-unreadable',
+      { file, at: long.at },
+      `${file} ${long.cause}. ${consequence}`,
+    );
   reportDuplicateKeys(reading, file, parsed);
   return parsed.value;
 }

@@ -82,7 +82,7 @@ describe('a link', () => {
   });
 
   test('back up makes no path too deep to judge', async () => {
-    const manifest = { mcpServers: `./${'up/'.repeat(20_000)}.env` };
+    const manifest = { mcpServers: `./${'up/'.repeat(3000)}.env` };
     const plugin = await converted(claudeFiles({ manifest, files: { up: new Link('.'), '.env': '' } }));
     expect(codesOf(plugin)).toContain('declared-path-missing');
   });

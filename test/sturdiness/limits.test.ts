@@ -55,8 +55,10 @@ const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
 const aliasBomb = [...'bcdefghi'].map((key, index) => `${key}: &${key} [${`*${'abcdefgh'[index]},`.repeat(9)}]\n`);
 
 test.each([
-  ['larger than 16 MB', () => withFileOf(LIMITS.parsedFileBytes + 1, SKILL)],
-  ['longer than 100,000 characters', () => skill('key: value\n'.repeat(100_000))],
+  ['larger than 1 MB', () => withFileOf(LIMITS.definitionBytes + 1, SKILL)],
+  ['larger than 1 MB', () => withFileOf(LIMITS.definitionBytes + 1, 'mcp.json')],
+  ['longer than 5,000 lines', () => skill('#\n'.repeat(LIMITS.frontmatterLines))],
+  ['longer than 100,000 characters', () => skill('key: value\n'.repeat(10_000))],
   ['more than 100 levels deep', () => pluginFolder({ files: { 'mcp.json': nested(100_000) } })],
   [
     'more than 100 levels deep',
@@ -72,7 +74,7 @@ test.each([
 });
 
 test.each([
-  ['longer than 100,000 characters', 'commands/a.md', `---\n${'key: value\n'.repeat(100_000)}---\nDo it.`],
+  ['longer than 100,000 characters', 'commands/a.md', `---\n${'key: value\n'.repeat(10_000)}---\nDo it.`],
   ['more than 100 levels deep', 'commands/a.toml', `prompt = "Do it."\n${'a.'.repeat(200)}a = 1`],
 ])('a command is refused: %s', async (cause, file, text) => {
   const dialect = file.endsWith('.toml') ? 'gemini-cli' : 'claude-code';

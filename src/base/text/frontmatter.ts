@@ -1,7 +1,8 @@
-import { type Document, isMap, isScalar, type Pair, type ParsedNode, parseDocument } from 'yaml';
+import { type Document, isMap, isScalar, type Pair, type ParsedNode } from 'yaml';
 import { LIMITS } from '../limits.js';
 import { isObject, type JsonObject } from './json.js';
 import { isTooDeep, type SyntaxFault, TOO_DEEP } from './parse-json.js';
+import { parseYamlDocument } from './parse-yaml.js';
 import { quickFields } from './quick-yaml.js';
 import { yamlFault } from './yaml-fault.js';
 
@@ -27,15 +28,26 @@ export function findFrontmatter(text: string): FrontmatterBlock | undefined {
 }
 
 /** Why a block is not parsed at all, however leniently. */
-export function lengthFault({ start, end }: FrontmatterBlock): string | undefined {
-  const most = LIMITS.frontmatterCharacters;
-  return end - start > most ? `it is longer than ${most.toLocaleString('en')} characters` : undefined;
+export function lengthFault(yaml: string): string | undefined {
+  const { frontmatterCharacters: characters, frontmatterLines: lines } = LIMITS;
+  if (yaml.length > characters) return `it is longer than ${characters.toLocaleString('en')} characters`;
+  const hasTooManyLines = yaml.length > lines && yaml.split('\n').length - 1 > lines;
+  return hasTooManyLines ? `it is longer than ${lines.toLocaleString('en')} lines` : undefined;
 }
 
 type YamlVersion = '1.1' | '1.2';
 
+/** Each target, and each finding's place, asks for the same block again. A short one is not worth its memory. */
+const longBlocks = new Map<string, Document.Parsed>();
+const KEPT = { leastCharacters: 2000, blocks: 8 };
+
 function parseBlock(text: string, block: FrontmatterBlock, version: YamlVersion = '1.2'): Document.Parsed {
-  return parseDocument(text.slice(block.start, block.end), { version, prettyErrors: false, logLevel: 'error' });
+  const yaml = text.slice(block.start, block.end);
+  if (yaml.length < KEPT.leastCharacters) return parseYamlDocument(yaml, version);
+  const document = longBlocks.get(version + yaml) ?? parseYamlDocument(yaml, version);
+  if (longBlocks.size > KEPT.blocks) longBlocks.clear();
+  longBlocks.set(version + yaml, document);
+  return document;
 }
 
 function whyNoFrontmatter(text: string): string {
@@ -46,7 +58,7 @@ function whyNoFrontmatter(text: string): string {
 export function parseFrontmatter(text: string, version?: YamlVersion): Frontmatter | { fault: SyntaxFault } {
   const block = findFrontmatter(text);
   if (!block) return { fault: { cause: whyNoFrontmatter(text), offset: 0 } };
-  const tooLong = lengthFault(block);
+  const tooLong = lengthFault(text.slice(block.start, block.end));
   if (tooLong) return { fault: { cause: tooLong, offset: 0 } };
   const quick = version === undefined ? quickFields(text.slice(block.start, block.end)) : undefined;
   if (quick) return { ...block, fields: quick };

@@ -32,7 +32,7 @@ const OPENS_WITH_FIELD = /^\s*---[ \t]*\r?\n(?:[ \t]*(?:#.*)?\r?\n)*[A-Za-z_][\w
 
 /** The keys that end a description, whose examples have lines such as `user: …`. */
 const AFTER_DESCRIPTION =
-  /^(?:name|model|color|globs|skills|effort|memory|hooks|readonly|arguments|license|compatibility|metadata|\w+[-_][\w-]+|[a-z]+[A-Z]\w*|tools)$/;
+  /^(?:name|model|color|globs|skills|effort|memory|hooks|readonly|arguments|license|compatibility|metadata|\w[a-zA-Z\d]*[-_][\w-]+|[a-z]+[A-Z]\w*|tools)$/;
 
 /** Prose has `#news` and `#12`, where a comment has a space after its mark. */
 const CUT_AT_HASH = /^(?![ \t]*["'|>[{])(?:[^#]|(?<=\S)#)*(?<=[ \t])#[^\s#]/;
@@ -61,11 +61,12 @@ export function mendFrontmatter(
   }
   const block = findFrontmatter(text);
   if (!block) return opensWithField ? { cause: 'no "---" line closes it' } : { text, mends };
-  const tooLong = lengthFault(block);
+  const tooLong = lengthFault(text.slice(block.start, block.end));
   if (tooLong) return { cause: tooLong };
 
   const whole = parseFrontmatter(text);
   const { preamble, fields } = splitFields(text.slice(block.start, block.end), 'fault' in whole);
+  const lineBreak = lineBreakOf(text);
   const last = new Map(fields.map((field) => [field.key, field]));
   const lines = fields.map((field) => {
     const { key, typed } = field;
@@ -76,7 +77,7 @@ export function mendFrontmatter(
     const read = 'fields' in whole ? whole.fields : fieldsOf(field);
     const mended = read ? misreading(field, read[key], textKeys) : refusal(field);
     if (mended) mends.push({ flaw: mended.flaw, key });
-    return `${key}:${mended?.typed.replace(/\r?\n/g, lineBreakOf(text)) ?? typed}`;
+    return `${key}:${mended?.typed.replace(/\r?\n/g, lineBreak) ?? typed}`;
   });
   const mended = text.slice(0, block.start) + preamble + lines.join('') + text.slice(block.end);
   const parsed = mended === text ? whole : parseFrontmatter(mended);
@@ -143,7 +144,7 @@ function refusal(field: Field): Rewrite {
   const [first = '', ...rest] = lines;
   const isToolList = /tools$/i.test(key);
   if (rest.length === 0) {
-    const value = isToolList ? first.replace(/(\([^)]*\))|["'[\]]/g, '$1') : first;
+    const value = isToolList ? first.replace(/(\([^)]*\)?)|["'[\]]/g, '$1') : first;
     return quoted(value === first && !/^["']/.test(first) ? 'line' : 'value', value);
   }
   const isIndented = rest.every((line) => !/^\S/.test(line));
@@ -158,9 +159,10 @@ export function withoutInnerFences(text: string): string {
   const block = findFrontmatter(text);
   const parsed = block && text.slice(block.start, block.end).includes('---') && parseFrontmatter(text);
   if (!parsed || 'fault' in parsed) return text;
+  const lineBreak = lineBreakOf(text);
   const escaped = (value: unknown) => JSON.stringify(value).replace(/(?<=--)-/g, '\\u002d');
   const lines = Object.entries(parsed.fields).map(
-    ([key, value]) => `${/^\w+(?:-\w+)*$/.test(key) ? key : escaped(key)}: ${escaped(value)}${lineBreakOf(text)}`,
+    ([key, value]) => `${/^\w+(?:-\w+)*$/.test(key) ? key : escaped(key)}: ${escaped(value)}${lineBreak}`,
   );
   return text.slice(0, parsed.start) + lines.join('') + text.slice(parsed.end);
 }

@@ -1,7 +1,8 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { isMap, isNode, isScalar, isSeq, visit } from 'yaml';
 import { LIMITS } from '../limits.js';
 import type { JsonPath } from './json.js';
 import { isTooDeep, TOO_DEEP } from './parse-json.js';
+import { parseYamlDocument } from './parse-yaml.js';
 import { yamlFault } from './yaml-fault.js';
 
 export interface YamlDocument {
@@ -21,7 +22,7 @@ export interface YamlDocumentFault {
 
 /** Parses a YAML file that a person wrote. */
 export function parseYaml(text: string): YamlDocument | { fault: YamlDocumentFault } {
-  const parsed = parseDocument(text, { prettyErrors: false, logLevel: 'error' });
+  const parsed = parseYamlDocument(text);
   const invalid = (cause: string, offset?: number) => ({ fault: { cause: `is not valid YAML: ${cause}`, offset } });
   const [error] = [...parsed.errors, ...parsed.warnings];
   if (error?.code === 'MULTIPLE_DOCS')

@@ -17,6 +17,18 @@ export function* chunksOf(file: PluginFile): Generator<Buffer> {
   }
 }
 
+/** The start of a file, of which no more is read. */
+export function firstBytes(file: PluginFile, length: number): Buffer {
+  if (file.size <= length) return file.read();
+  const start = Buffer.alloc(length);
+  let filled = 0;
+  for (const chunk of chunksOf(file)) {
+    filled += chunk.copy(start, filled);
+    if (filled === length) break;
+  }
+  return start;
+}
+
 export function firstLine(file: PluginFile): string {
   const [chunk] = chunksOf(file);
   const head = chunk?.toString('utf8', 0, 512) ?? '';

@@ -39,10 +39,12 @@ export function withheldFile(file: PluginFile, why: string): PluginFile {
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
+export const tooLargeFault = (mostBytes: number) => `is larger than ${mostBytes / 2 ** 20} MB`;
+
 /** The file's text without a byte order mark, or why it has none. */
-export function readText(file: PluginFile): { text: string } | { fault: string } {
+export function readText(file: PluginFile, mostBytes = LIMITS.parsedFileBytes): { text: string } | { fault: string } {
   if (file.withheld) return { fault: `does not ship, so it is not read: ${file.withheld}` };
-  if (file.size > LIMITS.parsedFileBytes) return { fault: `is larger than ${LIMITS.parsedFileBytes / 2 ** 20} MB` };
+  if (file.size > mostBytes) return { fault: `${tooLargeFault(mostBytes)}; shorten or split it` };
   const bytes = file.read();
   try {
     return { text: utf8.decode(bytes) };
@@ -51,14 +53,14 @@ export function readText(file: PluginFile): { text: string } | { fault: string }
   }
 }
 
-export function textOf(file: PluginFile | undefined): string | undefined {
-  const result = file && readText(file);
+export function textOf(file: PluginFile | undefined, mostBytes?: number): string | undefined {
+  const result = file && readText(file, mostBytes);
   return result && 'text' in result ? result.text : undefined;
 }
 
 /** The text as git or a client would read it, past any bytes that are not UTF-8. */
-export function lenientTextOf(file: PluginFile | undefined): string | undefined {
-  return file && file.size <= LIMITS.parsedFileBytes ? new TextDecoder().decode(file.read()) : undefined;
+export function lenientTextOf(file: PluginFile | undefined, mostBytes = LIMITS.parsedFileBytes): string | undefined {
+  return file && file.size <= mostBytes ? new TextDecoder().decode(file.read()) : undefined;
 }
 
 export function hasByteOrderMark(file: PluginFile, text: string): boolean {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { groupBy } from '../../base/lists.js';
+import { groupBy, unique } from '../../base/lists.js';
+import { oncePer } from '../../base/once.js';
 import { sentenceList } from '../../base/text/words.js';
 import { type Files, textOf } from '../../base/tree/file.js';
 import type { AnswerShape, NativeEvent, Verb } from '../../model/contract/hook-format.js';
@@ -20,13 +21,23 @@ const MODULE_ENDING = /\.(?:[cm]?[jt]s|(?:ba)?sh|py)$/;
 
 /** A script's text, and that of each file of the plugin which it seems to import, since an answer may be built there. */
 export function withImports(script: string, files: Files): string {
+  const known = textsWithImports(files);
+  const text = known.get(script) ?? readWithImports(script, files);
+  known.set(script, text);
+  return text;
+}
+
+/** Every target asks. */
+const textsWithImports = oncePer((_: Files) => new Map<string, string>());
+
+function readWithImports(script: string, files: Files): string {
   const modules = groupBy(
     [...files].filter(([path]) => MODULE_ENDING.test(path)),
     ([path]) => posix.basename(path).replace(MODULE_ENDING, ''),
   );
   const texts = [script];
   for (const text of texts) {
-    const imports = text.match(IMPORT)?.join(' ') ?? '';
+    const imports = unique(text.match(IMPORT) ?? []).join(' ');
     for (const name of imports.match(/[\w-]+/g) ?? []) {
       for (const [, file] of modules.get(name) ?? []) texts.push(textOf(file) ?? '');
       modules.delete(name);

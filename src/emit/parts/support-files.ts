@@ -1,4 +1,5 @@
-import { filesUnder, textOf } from '../../base/tree/file.js';
+import { oncePer } from '../../base/once.js';
+import { filesUnder, type PluginFile, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Draft } from '../../model/contract/draft.js';
 import { type Change, degraded } from '../../model/ledger.js';
@@ -49,8 +50,11 @@ const fileOf = ({ plugin }: Draft, { dialect }: NeutralPart, path: string) =>
 
 /** A hook's command, and the files that it names. */
 export function scriptText(draft: Draft, hook: Hook): string {
-  return [hook.command, ...mentionedPaths(draft, hook).map((path) => textOf(fileOf(draft, hook, path)))].join('\n');
+  const files = mentionedPaths(draft, hook).map((path) => fileOf(draft, hook, path));
+  return [hook.command, ...files.map((file) => file && scriptIn(file))].join('\n');
 }
+
+const scriptIn = oncePer((file: PluginFile) => textOf(file));
 
 /** What a translated part will miss among the files that it names. */
 export function supportFileGaps(draft: Draft, part: NeutralPart): Change[] {

@@ -15,10 +15,9 @@ export function partWithClientNames<P extends NeutralPart>(draft: Draft, part: P
   const program = (path: string) => ({ spelling: `${mark}${ROOT_PLACEHOLDER}/${path}${mark}` });
   const reading = { dialect, subject: description, program };
 
+  const inScript = (text: string) => respeller.line({ text, is: 'script', program });
   const inCommands = part.prompt.map((piece) =>
-    typeof piece === 'object' && piece.is === 'shell'
-      ? { ...piece, command: asText(piece.command, (text) => respeller.line({ ...reading, text, is: 'script' })) }
-      : piece,
+    typeof piece === 'object' && piece.is === 'shell' ? { ...piece, command: asText(piece.command, inScript) } : piece,
   );
   const prompt = asText(inCommands, (text) => respeller.document({ ...reading, text }));
   const only: Respelling['only'] = ({ is }) => is !== 'program';
@@ -28,7 +27,12 @@ export function partWithClientNames<P extends NeutralPart>(draft: Draft, part: P
 
 /** Changes a prompt as one text, in which a character that it lacks stands for each placeholder. */
 function asText(prompt: Prompt, change: (text: string) => string): Prompt {
-  const used = new Set(prompt.flatMap((piece) => (typeof piece === 'string' ? (piece.match(/\p{Co}/gu) ?? []) : [])));
+  const used = new Set(
+    prompt
+      .filter((piece) => typeof piece === 'string')
+      .join('')
+      .match(/[\udb80-\udbff]./g),
+  );
   let code = 0xf0000;
   while (used.has(String.fromCodePoint(code))) code++;
   const standIn = String.fromCodePoint(code);

@@ -1,3 +1,4 @@
+import { oncePer } from '../../base/once.js';
 import { quote } from '../../base/text/words.js';
 import type { Draft } from '../../model/contract/draft.js';
 import type { NamedKind } from '../../model/contract/names.js';
@@ -5,7 +6,6 @@ import { balanced, type LedgerEntry, partKey } from '../../model/ledger.js';
 import type { Tool } from '../../model/vocabulary.js';
 import { serverNameIn } from '../../read/parts/tools.js';
 import type { Meaning, NamedPart, NameInText } from '../../read/references/passage.js';
-import { oncePer } from '../once.js';
 
 /** What a client needs in place of a name that does not work there. */
 export type Remedy =

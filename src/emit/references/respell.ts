@@ -1,3 +1,4 @@
+import { LIMITS } from '../../base/limits.js';
 import { groupBy } from '../../base/lists.js';
 import { lineBreakOf } from '../../base/text/frontmatter.js';
 import { quote, sample } from '../../base/text/words.js';
@@ -12,6 +13,8 @@ import { type Remedy, remedyFor } from './resolve.js';
 /** Whether this draft gets its names respelled: the portable package does not, nor does a rehearsal. */
 export const respells = ({ layout, context }: Draft) => !layout.whole && context.rehearse !== undefined;
 
+const CUT_SHORT = `Its text has more than ${LIMITS.namesPerText} names of one kind, and the rest stay as written. Split it.`;
+
 export interface Respelling extends Source {
   /** What stands in this text for a program of `bin/`. Without it, nothing can. */
   program?(path: string): Remedy;
@@ -24,6 +27,7 @@ export class Respeller {
   readonly #renamed = new Map<string, string>();
   readonly #explained = new Set<string>();
   readonly #losses = new Map<string, string>();
+  #isCutShort = false;
 
   constructor(private readonly draft: Draft) {}
 
@@ -34,10 +38,9 @@ export class Respeller {
       source.program?.(`${BIN_FOLDER}/${name}`) ?? {
         loss: `a program of ${BIN_FOLDER}/, which ${draft.label} does not put on the PATH`,
       };
-    return nameFinder(
-      draft.plugin,
-      draft.context.adapters,
-    )(source).flatMap((name) => {
+    const { names, isCutShort } = nameFinder(draft.plugin, draft.context.adapters)(source);
+    this.#isCutShort ||= isCutShort;
+    return names.flatMap((name) => {
       const remedy = source.only?.(name) !== false && remedyFor(draft, name, program);
       return remedy ? [[name, remedy] as const] : [];
     });
@@ -71,6 +74,11 @@ export class Respeller {
 
   #respell(source: Respelling): { text: string; meanings: Map<string, string> } {
     const meanings = new Map<string, string>();
+    let inBackticks: Set<string> | undefined;
+    const isShown = (spelling: string) => {
+      inBackticks ??= new Set(source.text.split('`').slice(1, -1));
+      return inBackticks.has(spelling);
+    };
     let [text, copied] = ['', 0];
     for (const [{ written, offset, quoted }, remedy] of this.faults(source)) {
       if (remedy.loss) this.lose(written, remedy.loss);
@@ -80,7 +88,7 @@ export class Respeller {
         this.#renamed.set(written, remedy.spelling);
         text += source.text.slice(copied, offset) + remedy.spelling;
         copied = offset + written.length;
-      } else if (!source.text.includes(`\`${remedy.spelling}\``)) meanings.set(written, `\`${remedy.spelling}\``);
+      } else if (!isShown(remedy.spelling)) meanings.set(written, `\`${remedy.spelling}\``);
     }
     return { text: text + source.text.slice(copied), meanings };
   }
@@ -95,6 +103,7 @@ export class Respeller {
     const explained = [...this.#explained].filter((written) => !this.#losses.has(written));
     const losses = [...groupBy(this.#losses, ([, loss]) => loss)];
     return [
+      ...(this.#isCutShort ? [degraded(CUT_SHORT, place)] : []),
       ...(renamed.length > 0 ? [translated(`In its text, ${sample(renamed)}.`)] : []),
       ...(explained.length > 0
         ? [translated(`The model is told what to use for ${sample(explained.map(quote))}.`)]

@@ -1,7 +1,8 @@
+import { LIMITS } from '../../base/limits.js';
 import { findFrontmatter, parseFrontmatter, setField, writtenField } from '../../base/text/frontmatter.js';
-import { textFile } from '../../base/tree/file.js';
+import { textFile, tooLargeFault } from '../../base/tree/file.js';
 import type { Draft } from '../../model/contract/draft.js';
-import type { Change } from '../../model/ledger.js';
+import { type Change, noted } from '../../model/ledger.js';
 import type { Skill } from '../../model/plugin.js';
 import { ROOT_PLACEHOLDER } from '../../model/standard.js';
 import { attachmentsOf } from '../../read/references/attachments.js';
@@ -26,6 +27,10 @@ export function withClientNames(draft: Draft, skill: Skill, changes: Change[]): 
   const text = withGrantedTools(respeller, withDescription(respeller, skill, skill.text.slice(0, bodyStart))) + body;
 
   for (const { path, is, text: written } of attachmentsOf(draft.plugin, skill)) {
+    if (written === undefined) {
+      changes.push(noted(`${path} ${tooLargeFault(LIMITS.definitionBytes)}, so the names in it stay as written.`));
+      continue;
+    }
     // No client fills in a placeholder in these.
     const respelled =
       is === 'script'

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
+import { oncePer } from '../../base/once.js';
 import { firstLine } from '../../base/tree/chunks.js';
 import { type Files, foldersOf } from '../../base/tree/file.js';
 import { referencesOf } from '../../model/references.js';
 import { type StdioServer, valuesOf } from '../../model/server.js';
 import { isFolder, literalsOf, pathBelow, renderTemplate } from '../../model/template.js';
-import { oncePer } from '../once.js';
 
 /** Programs that look for a project in their working folder, with the file that they look for. */
 const PROJECT_RUNNERS: [command: RegExp, projectFile: RegExp][] = [

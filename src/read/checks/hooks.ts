@@ -1,3 +1,4 @@
+import { LIMITS } from '../../base/limits.js';
 import { isObject, own } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { textOf } from '../../base/tree/file.js';
@@ -93,5 +94,5 @@ export const checkDuplicateKeys: Check = (checking) => {
     ({ id, dialect }) => dialect?.manifests.map((path) => `${overlayFolder(id)}/${path}`) ?? [],
   );
   for (const file of new Set([...parts, ...manifests].filter((path) => path.endsWith('.json'))))
-    reportDuplicateKeys(checking, file, parseJson(textOf(plugin.files.get(file)) ?? ''));
+    reportDuplicateKeys(checking, file, parseJson(textOf(plugin.files.get(file), LIMITS.definitionBytes) ?? ''));
 };

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { LIMITS } from '../../base/limits.js';
 import { uniqueBy } from '../../base/lists.js';
 import { pathMentions } from '../../base/text/links.js';
 import { didYouMean, quote } from '../../base/text/words.js';
@@ -43,6 +44,11 @@ export const checkLinks: Check = (checking) => {
     const { title, file } = linking;
     const reported = new Set<string>();
     for (const { paths, offset, certain } of pointersIn(linking, tree, afterRoot, leavesOut)) {
+      if (reported.size === LIMITS.namesPerText) {
+        const message = `${title} has ${reported.size} links that lead nowhere, so those after them are not checked.`;
+        findings.report('check-incomplete', { file, offset }, message);
+        break;
+      }
       const path = paths.find((each) => exists(tree, each)) ?? paths[0];
       if (!path || reported.has(path) || /(?:^|\/)\.env/.test(path)) continue;
       const leftOut = leavesOut && fileAt(tree, path) && whyLeftOut(plugin, path);

@@ -1,7 +1,7 @@
-import { uniqueBy } from '../../base/lists.js';
+import { unique, uniqueBy } from '../../base/lists.js';
 import { closest, quote } from '../../base/text/words.js';
 import { skillDialects } from '../skills/dialects.js';
-import { isUnmarked, switchesOf } from '../skills/marks.js';
+import { isUnmarked, markFileOf, switchesOf } from '../skills/marks.js';
 import { meaningOf } from '../skills/meaning.js';
 import { looseFields, SKILL_FIELDS } from '../standard/skill-rules.js';
 import type { Check } from './check.js';
@@ -29,6 +29,10 @@ export const checkSkillMarks: Check = ({ plugin, adapters, findings }) => {
   for (const skill of plugin.skills) {
     if (isUnmarked(skill, marks, plugin.files)) continue;
     const switches = marks.flatMap((mark) => switchesOf(mark, skill, plugin.files));
+    for (const file of unique(switches.flatMap((each) => each.file ?? []))) {
+      const { fault } = markFileOf(plugin.files.get(file));
+      if (fault) findings.report('file-unreadable', { file }, `${file} is not read: ${fault}.`);
+    }
     const read = new Set(switches.flatMap(({ at }) => at));
     for (const { file = skill.file, misspelt } of uniqueBy(switches, (each) => each.misspelt?.written ?? '')) {
       if (!misspelt || read.has(misspelt.written)) continue;

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { LIMITS } from '../../base/limits.js';
 import {
   asObject,
   asString,
@@ -9,6 +10,7 @@ import {
   mapValues,
   own,
 } from '../../base/text/json.js';
+import { longValueIn } from '../../base/text/long-values.js';
 import { parseLooseJson } from '../../base/text/parse-json.js';
 import { Fit } from '../../base/text/shape.js';
 import { readText } from '../../base/tree/file.js';
@@ -79,10 +81,12 @@ function readList(plugin: Plugin, source: Part, adapters: readonly Adapter[]): L
 function documentsOf(plugin: Plugin, { file, path, field = '' }: Part, finder: Adapter) {
   if (path === undefined) return [ownFields(plugin, finder)[field]].flat().filter(isObject);
   const shipped = plugin.files.get(file);
-  const content = shipped ? readText(shipped) : { fault: 'does not ship' };
+  const content = shipped ? readText(shipped, LIMITS.definitionBytes) : { fault: 'does not ship' };
   if ('fault' in content) return { cause: content.fault };
   const parsed = parseLooseJson(content.text);
   if ('fault' in parsed) return { cause: `is not valid JSON: ${parsed.fault.cause}`, offset: parsed.fault.offset };
+  const long = longValueIn(parsed.value);
+  if (long) return { cause: long.cause };
   return isObject(parsed.value) ? [parsed.value] : { cause: 'is not a JSON object' };
 }
 

@@ -1,8 +1,12 @@
 import { posix } from 'node:path';
+import { LIMITS } from '../../base/limits.js';
 import { asString, type JsonObject } from '../../base/text/json.js';
+import { quote } from '../../base/text/words.js';
+import { tooLargeFault } from '../../base/tree/file.js';
 import type { AgentFormat, CommandFormat, RuleFormat } from '../../model/contract/part-formats.js';
 import type { Part, Plugin } from '../../model/plugin.js';
-import type { Agent, Command, PartDocument, Rule } from '../../model/vocabulary.js';
+import type { Agent, Command, PartDocument, Rule, UnreadablePart } from '../../model/vocabulary.js';
+import { marksFault } from '../prompt-text.js';
 import { unreadFields } from './document.js';
 import { inlineImports } from './imports.js';
 import { parsePrompt } from './read-prompt.js';
@@ -78,12 +82,21 @@ export function readAgent(reading: DocumentReading, format: AgentFormat): Agent 
   };
 }
 
-export function readRule(reading: DocumentReading, format: RuleFormat): Rule {
+export function readRule(reading: DocumentReading, format: RuleFormat): Rule | UnreadablePart {
   const { plugin, source, document, root } = reading;
   const { scope, globs = [] } = format.read?.(document.fields) ?? { scope: 'always' };
   // An overlay's file imports from where it lies in the bundle.
   const folders = [source.file, source.path ?? source.file].map(posix.dirname);
-  const { text, missing } = inlineImports(document.body, format.imports, folders, plugin.files, [source.file]);
+  const { text, missing, tooLarge } = inlineImports(document.body, format.imports, folders, plugin.files, [
+    source.file,
+  ]);
+  if (tooLarge[0])
+    return {
+      source,
+      cause: `${tooLargeFault(LIMITS.definitionBytes)} with its import ${quote(tooLarge[0])}; import less`,
+    };
+  const cause = marksFault(text);
+  if (cause) return { source, cause };
   return {
     kind: 'rule',
     ...named(reading, Object.keys(document.fields)),

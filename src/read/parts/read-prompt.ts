@@ -1,3 +1,4 @@
+import { LIMITS } from '../../base/limits.js';
 import { escapeRegExp } from '../../base/text/words.js';
 import type { PromptSyntax } from '../../model/contract/part-formats.js';
 import type { Prompt, PromptPiece } from '../../model/vocabulary.js';
@@ -13,14 +14,22 @@ export interface PromptReading {
 type Token = [pattern: RegExp | undefined, piece: (inner: string, written: string) => PromptPiece];
 
 export function parsePrompt(text: string, reading: PromptReading): Prompt {
+  return promptParser(reading)(text);
+}
+
+function promptParser(reading: PromptReading): (text: string) => Prompt {
   const { syntax, root, argumentNames = [] } = reading;
   const { shell, file, positions, dollarEscape } = syntax;
-  const inShell = { ...reading, syntax: { ...syntax, shell: undefined, file: undefined } };
+  const parseCommand = shell && promptParser({ ...reading, syntax: { ...syntax, shell: undefined, file: undefined } });
   const pattern = (source: string | undefined) => (source ? new RegExp(source) : undefined);
-  const named = argumentNames.map(escapeRegExp).join('|');
+  // A longer word is no name, and would not fit into an expression.
+  const named = argumentNames
+    .filter(({ length }) => length <= LIMITS.valueCharacters)
+    .map(escapeRegExp)
+    .join('|');
 
   const tokens: Token[] = [
-    [shell?.pattern, (command) => ({ is: 'shell', command: parsePrompt(command, inShell), written: command })],
+    [shell?.pattern, (command) => ({ is: 'shell', command: parseCommand?.(command) ?? [], written: command })],
     [file?.pattern, (path) => ({ is: 'file', path })],
     [pattern(dollarEscape && `${escapeRegExp(dollarEscape)}(\\$(?:\\d+|ARGUMENTS))`), (literal) => literal],
     [positions?.pattern, (number, written) => position(Number(number) - (positions?.first ?? 0), written)],
@@ -28,7 +37,7 @@ export function parsePrompt(text: string, reading: PromptReading): Prompt {
     [pattern(syntax.arguments && escapeRegExp(syntax.arguments)), () => ({ is: 'arguments' })],
     [root, () => ({ is: 'root' })],
   ];
-  return joinText(tokens.reduce<ScannedPiece[]>(split, [{ unread: text }]));
+  return (text) => joinText(tokens.reduce<ScannedPiece[]>(split, [{ unread: text }]));
 }
 
 type ScannedPiece = PromptPiece | { unread: string };
@@ -40,7 +49,7 @@ function split(pieces: ScannedPiece[], [pattern, toPiece]: Token): ScannedPiece[
   if (!pattern) return pieces;
   const everywhere = new RegExp(pattern, 'g');
   return pieces.flatMap((piece) => {
-    if (typeof piece === 'string' || !('unread' in piece)) return [piece];
+    if (typeof piece === 'string' || !('unread' in piece) || piece.unread.search(everywhere) < 0) return piece;
     const found: ScannedPiece[] = [];
     let end = 0;
     for (const match of piece.unread.matchAll(everywhere)) {

@@ -1,7 +1,9 @@
+import { LIMITS } from '../../base/limits.js';
 import { asObject, asString, isObject, type JsonObject, unlessEmpty } from '../../base/text/json.js';
+import { longValueIn } from '../../base/text/long-values.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { quote } from '../../base/text/words.js';
-import { readText, textOf } from '../../base/tree/file.js';
+import { readText, textFile } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import { ownFields } from '../../model/contract/own-files.js';
@@ -11,6 +13,7 @@ import { anyOf, placeholdersFor } from '../../model/placeholders.js';
 import type { Part, Plugin } from '../../model/plugin.js';
 import { adapterFor } from '../../model/registry.js';
 import type { NeutralPart, NeutralParts, PartDocument, UnreadablePart } from '../../model/vocabulary.js';
+import { readPromptText } from '../prompt-text.js';
 import { parsePartDocument } from './document.js';
 import { readAgent, readCommand, readRule } from './read-documents.js';
 import { readHooks } from './read-hooks.js';
@@ -55,7 +58,8 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
       .flatMap((value) => readInline(plugin, source, value, formats, root));
   }
   const file = plugin.files.get(source.file);
-  const content = file ? readText(file) : { fault: 'does not ship' };
+  if (!file) return [{ source, cause: 'does not ship' }];
+  const content = source.kind === 'hook' ? readText(file, LIMITS.definitionBytes) : readPromptText(file);
   if ('fault' in content) return [{ source, cause: content.fault }];
   const { command, agent, hook, rule } = formats;
 
@@ -63,6 +67,8 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
     const parsed = parseJson(content.text);
     if ('fault' in parsed)
       return [{ source, cause: `is not valid JSON: ${parsed.fault.cause}`, offset: parsed.fault.offset }];
+    const long = longValueIn(parsed.value);
+    if (long) return [{ source, cause: long.cause }];
     return isObject(parsed.value) ? readHooks(parsed.value, source, hook) : [{ source, cause: 'is not a JSON object' }];
   }
   const promptKey = source.kind === 'agent' ? agent?.loose?.promptKey : undefined;
@@ -98,8 +104,10 @@ function readInline(
   if (source.kind !== 'command' || !command) return [];
   return Object.entries(value).map(([name, entry]) => {
     const { content, source: path, ...fields } = asObject(entry);
-    const text = asString(content) ?? textOf(plugin.files.get(insidePath(asString(path) ?? '') ?? ''));
-    const parsed = text === undefined ? { cause: 'has no "content" or "source" file' } : parsePartDocument('', text);
+    const file =
+      typeof content === 'string' ? textFile(content) : plugin.files.get(insidePath(asString(path) ?? '') ?? '');
+    const read = file ? readPromptText(file) : { fault: 'has no "content" or "source" file' };
+    const parsed = 'fault' in read ? { cause: read.fault } : parsePartDocument('', read.text);
     if ('cause' in parsed) return { source, cause: `declares the command ${quote(name)}, which ${parsed.cause}` };
     const document = { ...parsed, fields: { ...parsed.fields, ...fields } };
     return { ...readCommand({ plugin, source, document, root }, command), name };

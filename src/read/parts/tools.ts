@@ -1,3 +1,4 @@
+import { oncePer } from '../../base/once.js';
 import { asStrings, isObject, type Json, mapValues } from '../../base/text/json.js';
 import type { HookFormat } from '../../model/contract/hook-format.js';
 import type { McpNaming, Tools } from '../../model/contract/part-formats.js';
@@ -5,9 +6,9 @@ import type { Plugin } from '../../model/plugin.js';
 import type { McpTool, Tool, ToolReference } from '../../model/vocabulary.js';
 
 /** The tools that a client has, each with its names. */
-export function builtInTools({ builtIn }: Tools): [Tool, readonly string[]][] {
-  return Object.entries(builtIn).map(([tool, { names }]) => [tool as Tool, names]);
-}
+export const builtInTools = oncePer(({ builtIn }: Tools): readonly [Tool, readonly string[]][] =>
+  Object.entries(builtIn).map(([tool, { names }]) => [tool as Tool, names]),
+);
 
 /** Every tool of a client that a translated hook must see. */
 export function watchedTools({ tools, moreTools = {} }: HookFormat): Tools {
@@ -26,7 +27,12 @@ export function serverNameIn({ serverName }: McpNaming, plugin: string, server: 
 /** The items of a list, of text with commas or spaces, or of a map of switches. */
 export function listedItems(value: Json | undefined): string[] {
   if (isObject(value)) return Object.keys(value).filter((key) => value[key] === true);
-  return asStrings(value).flatMap((text) => text.match(/[^\s,()[\]"']+(?:\([^)]*\))?/g) ?? []);
+  return asStrings(value).flatMap((text) => {
+    // Past the last ")", each "(" would be followed to the end in vain.
+    const end = text.lastIndexOf(')') + 1;
+    const closed = text.slice(0, end).match(/[^\s,()[\]"']+(?:\([^)]*\))?/g) ?? [];
+    return [...closed, ...(text.slice(end).match(/[^\s,()[\]"']+/g) ?? [])];
+  });
 }
 
 export function readTool(written: string, tools: Tools, plugin: Plugin): ToolReference {
@@ -53,7 +59,7 @@ export function mcpToolName(
   naming: McpNaming,
   plugin: string,
 ): string | undefined {
-  if (naming.separator === undefined || !/^[\w.-]+$/.test(server) || !/^(?:[\w.-]*[a-z\d][\w.-]*|\*)$/i.test(tool)) {
+  if (naming.separator === undefined || !/^[\w.-]+$/.test(server) || !/^(?:[_.-]*[a-z\d][\w.-]*|\*)$/i.test(tool)) {
     return undefined;
   }
   return naming.prefix + (own ? serverNameIn(naming, plugin, server) : server) + naming.separator + tool;

@@ -1,7 +1,9 @@
-import { uniqueBy } from '../../base/lists.js';
+import { LIMITS } from '../../base/limits.js';
+import { unique, uniqueBy } from '../../base/lists.js';
+import { oncePer } from '../../base/once.js';
 import { asObject, own } from '../../base/text/json.js';
 import { quote, sample, sentenceList } from '../../base/text/words.js';
-import { textOf } from '../../base/tree/file.js';
+import { textOf, tooLargeFault } from '../../base/tree/file.js';
 import type { Adapter } from '../../model/contract/adapter.js';
 import type { Code } from '../../model/diagnostics/codes.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
@@ -39,8 +41,7 @@ const INSTALLS = {
 export async function checkPrograms(checking: ProgramChecking): Promise<void> {
   const { plugin, adapters, findings } = checking;
   const programs = programsOf(plugin, adapters);
-  const isInstalledByPlugin = (language: keyof typeof INSTALLS) =>
-    programs.some((program) => installs(program, INSTALLS[language]));
+  const isInstalledByPlugin = oncePer((command: RegExp) => programs.some((program) => installs(program, command)));
   const seen = new Set<string>();
   for (const program of programs) {
     const [node, python] = [nodeStart(program), pythonStart(program)];
@@ -48,8 +49,8 @@ export async function checkPrograms(checking: ProgramChecking): Promise<void> {
     if (seen.has(key)) continue;
     seen.add(key);
     const faults = node
-      ? await nodeFaults(checking, program, node, () => isInstalledByPlugin('node'))
-      : python && (await pythonFaults(program, python, () => isInstalledByPlugin('python')));
+      ? await nodeFaults(checking, program, node, () => isInstalledByPlugin(INSTALLS.node))
+      : python && (await pythonFaults(program, python, () => isInstalledByPlugin(INSTALLS.python)));
     for (const { code, place, clause, hint } of faults ?? []) {
       const inOverlay = `${program.overlay}/${place.file}`;
       const file = plugin.files.has(inOverlay) ? inOverlay : place.file;
@@ -66,9 +67,9 @@ export function startFaultsIn(findings: Findings): { code: string; message: stri
 
 /** Whether a command, or a script that it names, runs a package manager. Advice to run one is no such thing. */
 function installs(program: StartedProgram, command: RegExp): boolean {
-  const scripts = program.words.map((word) => textOf(program.files.get(pathOf(program, word) ?? '')) ?? '');
+  const scripts = unique(program.words).map((word) => textOf(program.files.get(pathOf(program, word) ?? '')) ?? '');
   const isAdvice = (line: string) => /^\s*(?:#|\/\/|\*|echo\b)|\b(?:print|console\.|stderr|[Rr]un:? )/.test(line);
-  const lines = [program.words.join(' '), ...scripts.flatMap((text) => text.split('\n'))];
+  const lines = [program.words.join(' '), ...scripts.flatMap((text) => (command.test(text) ? text.split('\n') : []))];
   return lines.some((line) => command.test(line) && !isAdvice(line));
 }
 
@@ -91,7 +92,8 @@ async function nodeFaults(
   }
 
   const { packageManifest, unmetNodeImports } = await import('./node-imports.js');
-  const unmet = await unmetNodeImports(files, start, place);
+  const { unmet, tooLarge } = await unmetNodeImports(files, start, place);
+  faults.push(...tooLarge.map(unfollowed));
   for (const { name, path, place } of unmet) {
     if (path === undefined) continue;
     const leftOut = whyLeftOut(plugin, path) ?? {
@@ -129,16 +131,28 @@ async function pythonFaults(
 
   const hasOwnEnvironment = uv
     ? uv.isProject || uv.flags.some(({ name }) => /^(?:-w|--with)/.test(name)) || requirementsOf(uv, files).length > 0
-    : /^\$.*python[^/]*$/.test(words[0] ?? '') || /\$\{(?!PLUGIN_ROOT)/.test(env.PYTHONPATH ?? '');
+    : isPythonFromVariable(words[0] ?? '') || /\$\{(?!PLUGIN_ROOT)/.test(env.PYTHONPATH ?? '');
   if (entry === undefined || hasOwnEnvironment) return faults;
-  const unmet = (await import('./python-imports.js')).unmetPythonImports(files, entry);
+  const { unmet, tooLarge } = (await import('./python-imports.js')).unmetPythonImports(files, entry);
+  faults.push(...tooLarge.map(unfollowed));
   if (unmet.length === 0 || isInstalledByPlugin()) return faults;
   const steps = [
     (inlineMetadata(files, entry) === undefined || uv?.declaredIn) &&
       `Declare its packages with \`uv add --script ${entry} NAME\`.`,
     !uv?.declaredIn && 'Start it with `uv run --script`.',
   ];
-  return [lackOf(unmet, 'which Python does not come with and nothing installs', steps.filter(Boolean).join(' '))];
+  return [
+    ...faults,
+    lackOf(unmet, 'which Python does not come with and nothing installs', steps.filter(Boolean).join(' ')),
+  ];
+}
+
+const isPythonFromVariable = (word: string) =>
+  word.startsWith('$') && word.includes('python', word.lastIndexOf('/') + 1);
+
+function unfollowed(file: string): StartFault {
+  const clause = `runs ${file}, which ${tooLargeFault(LIMITS.searchedBytes)} or has too many imports, so they are not checked`;
+  return { code: 'check-incomplete', place: { file }, clause };
 }
 
 function lackOf(packages: readonly UnmetImport[], cause: string, hint: string): StartFault {

@@ -8,3 +8,9 @@ export interface UnmetImport {
   /** For a file of the plugin: its path from the root. */
   path?: string;
 }
+
+export interface FollowedImports {
+  unmet: UnmetImport[];
+  /** The scripts whose imports are not followed, since they are past the limit. */
+  tooLarge: string[];
+}

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../base/limits.js';
 import { groupBy } from '../../base/lists.js';
 import { textOf } from '../../base/tree/file.js';
 import type { Plugin, Skill } from '../../model/plugin.js';
@@ -7,7 +8,8 @@ import { BIN_FOLDER } from './programs.js';
 export interface Attachment {
   path: string;
   is: 'attachment' | 'script';
-  text: string;
+  /** Missing where the file is too large to search. */
+  text?: string;
 }
 
 /** What is meant for people, or is material for what the skill makes. */
@@ -30,7 +32,8 @@ function* readAttachments({ files, skills }: Plugin): Generator<Attachment> {
     const folder = folderOf(path);
     if ((skillFiles.get(folder) ?? path) === path || NOT_INSTRUCTIONS.test(path.slice(folder.length))) continue;
     const is = path.endsWith('.md') ? 'attachment' : hasPrograms && path.endsWith('.sh') && 'script';
-    const text = is && textOf(file);
-    if (is && text) yield { path, is, text };
+    if (!is) continue;
+    const text = textOf(file, LIMITS.definitionBytes);
+    if (text || file.size > LIMITS.definitionBytes) yield { path, is, text };
   }
 }

@@ -56,7 +56,7 @@ export function builtInToolFinder(plugin: Plugin, adapters: readonly Adapter[]):
 
   return (passage) => {
     const { text, is, dialect, subject = '' } = passage.source;
-    const found = [...text.matchAll(pattern)].flatMap(({ 0: written, index: offset }) => {
+    const found = passage.matches(pattern).flatMap(({ 0: written, index: offset }) => {
       const owners = (byName.get(written) ?? []).filter(
         ({ client }) => !client.names?.isAmbiguous || client.id === dialect,
       );

@@ -8,7 +8,13 @@ import { partFinder } from './parts.js';
 import { type NameInText, Passage, type Source } from './passage.js';
 import { programFinder } from './programs.js';
 
-export type NameFinder = (source: Source) => readonly NameInText[];
+interface FoundNames {
+  names: readonly NameInText[];
+  /** The text has more than the limit. */
+  isCutShort: boolean;
+}
+
+export type NameFinder = (source: Source) => FoundNames;
 
 // Each target has a copy of the plugin, and all of those share its list of skills unless an overlay changes the plugin.
 const finders = new WeakMap<readonly Skill[], NameFinder>();
@@ -41,13 +47,14 @@ export function nameFinder(plugin: Plugin, adapters: readonly Adapter[]): NameFi
     });
   };
 
-  const found = new Map<string, Map<string, NameInText[]>>();
+  const found = new Map<string, Map<string, FoundNames>>();
   const find: NameFinder = (source) => {
     const key = [source.dialect, source.is, source.subject].join('\n');
-    const byText = found.get(key) ?? new Map<string, NameInText[]>();
-    const names = byText.get(source.text) ?? search(new Passage(source));
-    found.set(key, byText.set(source.text, names));
-    return names;
+    const byText = found.get(key) ?? new Map<string, FoundNames>();
+    const passage = new Passage(source);
+    const result = byText.get(source.text) ?? { names: search(passage), isCutShort: passage.isCutShort };
+    found.set(key, byText.set(source.text, result));
+    return result;
   };
   finders.set(plugin.skills, find);
   return find;

@@ -33,7 +33,7 @@ export function mcpToolFinder(plugin: Plugin, pluginNames: readonly string[], ad
   ]);
 
   const findOwn = (passage: Passage) =>
-    [...passage.text.matchAll(pattern)].flatMap(({ 0: written, 1: start = '', 2: tool = '', index: offset }) => {
+    passage.matches(pattern).flatMap(({ 0: written, 1: start = '', 2: tool = '', index: offset }) => {
       const { server = '', separator = '' } = starts.get(start) ?? {};
       const isName =
         MARKED.test(start) || (!otherNames.has(written) && looksLikeTool(passage, offset, written, tool, separator));
@@ -45,7 +45,8 @@ export function mcpToolFinder(plugin: Plugin, pluginNames: readonly string[], ad
   return (passage) => {
     const own = starts.size > 0 ? findOwn(passage) : [];
     const offsets = new Set(own.map(({ offset }) => offset));
-    const foreign = [...passage.text.matchAll(FOREIGN)]
+    const foreign = passage
+      .matches(FOREIGN)
       .filter(({ index }) => !offsets.has(index) && !passage.isInBlock(index))
       .map(
         ({ 0: written, 1: prefix = '', 2: origin, index: offset }): NameInText => ({

@@ -10,7 +10,7 @@ import type { Finder, NamedPart, NameInText, Passage } from './passage.js';
 const NAME = '\\w(?:[\\w-]|[:.](?=\\w)){0,200}';
 const ENDS = '(?![\\w/=-]|[:.]\\w)';
 const TYPED = new RegExp(`(?<![^\\s\`("'*])([/$])(${NAME})${ENDS}`, 'g');
-const KIND_WORD = /[`*]* (?:sub-?)?(agent|skill|command)\b/g;
+const KIND_WORD = /(?:(?<![`*])[`*]+)? (?:sub-?)?(agent|skill|command)\b/g;
 
 /** Finds where a text names a skill, command or agent of its plugin, or a client's built-in agent. */
 export function partFinder(plugin: Plugin, pluginNames: readonly string[], adapters: readonly Adapter[]): Finder {
@@ -34,8 +34,8 @@ export function partFinder(plugin: Plugin, pluginNames: readonly string[], adapt
     ),
   );
 
-  const asArguments: Finder = ({ text }) =>
-    [...text.matchAll(argument)].flatMap(({ 1: key = '', 2: gap = '', 3: written = '', index }): NameInText[] => {
+  const asArguments: Finder = (passage) =>
+    passage.matches(argument).flatMap(({ 1: key = '', 2: gap = '', 3: written = '', index }): NameInText[] => {
       const [parts, role] = [find(written, ['agent']), roles.get(written)];
       const meaning =
         parts.length > 0 ? ({ is: 'part', form: 'called', parts } as const) : role && ({ is: 'agent', role } as const);
@@ -44,7 +44,7 @@ export function partFinder(plugin: Plugin, pluginNames: readonly string[], adapt
     });
 
   const asCalled: Finder = (passage) =>
-    [...passage.text.matchAll(qualified)].flatMap(({ 0: written, index: offset }) => {
+    passage.matches(qualified).flatMap(({ 0: written, index: offset }) => {
       const isAgent =
         /^[`*]* (?:\w+ )?(?:sub-?)?agent/.test(passage.after(offset + written.length)) ||
         /\b(?:[Dd]ispatch|[Ss]pawn|agent)\w*\W+(?:the\W+)?$/.test(passage.before(offset));
@@ -53,7 +53,7 @@ export function partFinder(plugin: Plugin, pluginNames: readonly string[], adapt
     });
 
   const asTyped: Finder = (passage) => {
-    const found = [...passage.text.matchAll(TYPED)].flatMap(({ 0: written, 1: sign, 2: name = '', index: offset }) => {
+    const found = passage.matches(TYPED).flatMap(({ 0: written, 1: sign, 2: name = '', index: offset }) => {
       const parts = find(name, sign === '$' ? ['skill'] : ['skill', 'command']);
       return parts.length > 0 ? [{ is: 'part', form: 'typed', parts, written, offset } as const] : [];
     });
@@ -65,7 +65,7 @@ export function partFinder(plugin: Plugin, pluginNames: readonly string[], adapt
   };
 
   const inProse: Finder = (passage) =>
-    [...passage.text.matchAll(KIND_WORD)].flatMap(({ 0: ending, 1: kind, index }) => {
+    passage.matches(KIND_WORD).flatMap(({ 0: ending, 1: kind, index }) => {
       const written = /(?<![^\s`*(])[\w-]+$/.exec(passage.before(index).slice(-70))?.[0] ?? '';
       const parts = written.includes('-') || !ending.startsWith(' ') ? lookUp(written, [kind as NamedKind]) : [];
       return parts.length > 0 ? [{ is: 'part', form: 'plain', parts, written, offset: index - written.length }] : [];

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../base/limits.js';
 import type { AgentRole, NamedKind } from '../../model/contract/names.js';
 import type { Tool } from '../../model/vocabulary.js';
 
@@ -48,10 +49,23 @@ const NEAR = 200;
 /** A Markdown text, and what surrounds each place in it. */
 export class Passage {
   readonly text: string;
+  /** A search of it has stopped at the limit. */
+  isCutShort = false;
   #settings?: Uint8Array;
 
   constructor(readonly source: Source) {
     this.text = source.text;
+  }
+
+  /** The matches of a global pattern, up to the limit. */
+  matches(pattern: RegExp): RegExpExecArray[] {
+    const found: RegExpExecArray[] = [];
+    for (const match of this.text.matchAll(pattern)) {
+      if (found.push(match) <= LIMITS.namesPerText) continue;
+      this.isCutShort = true;
+      return found.slice(0, -1);
+    }
+    return found;
   }
 
   /** The nearest part of the line, so that a long line costs no more than a short one. */

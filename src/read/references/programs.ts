@@ -20,7 +20,8 @@ export function programFinder({ files }: Plugin): Finder {
     'g',
   );
   return (passage) =>
-    [...passage.text.matchAll(pattern)]
+    passage
+      .matches(pattern)
       .filter(({ 0: name, index }) => isRun(passage, name, index))
       .map(({ 0: written, index: offset }) => ({ is: 'program', written, offset }));
 }

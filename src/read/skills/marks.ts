@@ -1,8 +1,10 @@
-import { parse, parseDocument } from 'yaml';
+import { parse } from 'yaml';
 import { LIMITS } from '../../base/limits.js';
+import { lengthFault } from '../../base/text/frontmatter.js';
 import { asObject, hasOnlyKeys, isObject, type Json, type JsonObject } from '../../base/text/json.js';
+import { parseYamlDocument } from '../../base/text/parse-yaml.js';
 import { closest } from '../../base/text/words.js';
-import { type Files, lenientTextOf } from '../../base/tree/file.js';
+import { type Files, lenientTextOf, type PluginFile, tooLargeFault } from '../../base/tree/file.js';
 import type { SkillMark } from '../../model/contract/skill-traits.js';
 import type { Skill } from '../../model/plugin.js';
 import { SKILL_FIELDS } from '../standard/skill-rules.js';
@@ -23,15 +25,17 @@ export type MarkedSkill = Pick<Skill, 'folder' | 'frontmatter'>;
 export function switchesOf({ fields, files: marks = {} }: SkillMark, skill: MarkedSkill, files: Files): MarkSwitch[] {
   const inFiles = Object.entries(marks).flatMap(([path, mark]) => {
     const file = `${skill.folder}/${path}`;
-    const text = lenientTextOf(files.get(file));
-    return leavesOf(parsedMark(mark), text === undefined ? {} : salvaged(text)).map((leaf) => ({ ...leaf, file }));
+    return leavesOf(parsedMark(mark), markFileOf(files.get(file)).value).map((leaf) => ({ ...leaf, file }));
   });
   return [...leavesOf(fields, skill.frontmatter), ...inFiles];
 }
 
 /** True of most skills, and quick to tell: it has only the standard's fields, and no file that a mark could be in. */
 export function isUnmarked({ folder, frontmatter }: MarkedSkill, marks: readonly SkillMark[], files: Files): boolean {
-  return hasOnlyKeys(frontmatter, SKILL_FIELDS) && marks.every((mark) => Object.keys(mark.files ?? {}).every((path) => !files.has(`${folder}/${path}`)));
+  return (
+    hasOnlyKeys(frontmatter, SKILL_FIELDS) &&
+    marks.every((mark) => Object.keys(mark.files ?? {}).every((path) => !files.has(`${folder}/${path}`)))
+  );
 }
 
 const parsedMarks = new Map<string, JsonObject>();
@@ -41,10 +45,25 @@ function parsedMark(text: string): JsonObject {
   return parsedMarks.get(text) as JsonObject;
 }
 
+const markFiles = new WeakMap<PluginFile, { value: Json; fault?: string }>();
+
+/** What a file beside a skill says, or why it is not read. Every target asks, so it is parsed once. */
+export function markFileOf(file: PluginFile | undefined): { value: Json; fault?: string } {
+  if (!file) return { value: {} };
+  let read = markFiles.get(file);
+  if (!read) {
+    const text = lenientTextOf(file);
+    const fault = text === undefined ? `it ${tooLargeFault(LIMITS.parsedFileBytes)}` : lengthFault(text);
+    read = { value: text === undefined || fault ? {} : salvaged(text), fault };
+    markFiles.set(file, read);
+  }
+  return read;
+}
+
 /** A restriction counts even where another line spoils its file. */
 function salvaged(text: string): Json {
   try {
-    return parseDocument(text, { logLevel: 'silent' }).toJS({ maxAliasCount: LIMITS.yamlAliases });
+    return parseYamlDocument(text).toJS({ maxAliasCount: LIMITS.yamlAliases });
   } catch {
     return {};
   }

@@ -44,7 +44,8 @@ export const bodyOf = (text: string) => text.slice(findFrontmatter(text)?.bodySt
 
 function readMeaning(skill: ReadSkill, files: Files, dialects: SkillDialects): SkillMeaning {
   const hasOneOf = (marks: readonly SkillMark[]) =>
-    !isUnmarked(skill, marks, files) && marks.some((mark) => switchesOf(mark, skill, files).some((each) => meantBy(each) === each.wanted));
+    !isUnmarked(skill, marks, files) &&
+    marks.some((mark) => switchesOf(mark, skill, files).some((each) => meantBy(each) === each.wanted));
   const userOnly = hasOneOf(dialects.userOnly);
   const written = Object.entries(skill.frontmatter).flatMap(([key, value = null]) => {
     const setting = dialects.keys.get(key);

@@ -1,12 +1,13 @@
 import { parseFrontmatter } from '../../base/text/frontmatter.js';
 import { quote } from '../../base/text/words.js';
-import { type PluginFile, readText } from '../../base/tree/file.js';
+import type { PluginFile } from '../../base/tree/file.js';
 import type { Code } from '../../model/diagnostics/codes.js';
 import type { Place } from '../../model/diagnostics/diagnostic.js';
 import { dropped, type LedgerEntry, ledgerEntry } from '../../model/ledger.js';
 import type { Skill } from '../../model/plugin.js';
 import { SKILL_FILE, SKILLS_FOLDER } from '../../model/standard.js';
 import { type Reading, reportWrongKind } from '../document.js';
+import { readPromptText } from '../prompt-text.js';
 import { descriptionFault, nameFault } from './skill-rules.js';
 
 /** `skipped` has the folders of the skills that a conforming client skips. */
@@ -75,7 +76,7 @@ const skillFiles = new WeakMap<PluginFile, SkillFile>();
 export function readSkillFile(file: PluginFile): SkillFile {
   let result = skillFiles.get(file);
   if (!result) {
-    const read = readText(file);
+    const read = readPromptText(file);
     result = 'text' in read ? { text: read.text, parsed: parseFrontmatter(read.text) } : read;
     skillFiles.set(file, result);
   }

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { LIMITS } from '../../base/limits.js';
-import { type Files, type PluginFile, sortedFiles } from '../../base/tree/file.js';
+import { firstBytes } from '../../base/tree/chunks.js';
+import { type Files, type PluginFile, sortedFiles, tooLargeFault } from '../../base/tree/file.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import { isProse } from '../paths.js';
 import { FINDING_RULES, type FindingRule, HIDDEN_RULE } from './rules.js';
@@ -15,25 +16,35 @@ const WARNING =
 /** A match that is a prohibition itself, which an earlier one does not excuse. */
 const PROHIBITION = /^(?:do not|don't|never|without)\b/i;
 
+/** A converted plugin shares most of its files with its source, and both are searched. */
+const searched = new WeakMap<PluginFile, { file: string; findings: Diagnostic[] }>();
+
 /** The lines of a plugin's text files that are worth a reviewer's look. */
 export function findingsIn(files: Files): Diagnostic[] {
   return sortedFiles(files).flatMap(([file, content]) => {
     const [hidden] = file.match(HIDDEN_RULE.pattern) ?? [];
-    const text = scannableText(content);
-    const inText = FINDING_RULES.flatMap((rule) => [...matchesOf(rule, text, isProse(file) && rule !== HIDDEN_RULE)])
-      .sort((a, b) => a.offset - b.offset)
-      .map(({ code, message, offset }) => diagnostic(code, message, { file, ...positionOf(text, offset) }));
+    const known = searched.get(content);
+    const inText = known?.file === file ? known.findings : findingsInText(file, content);
+    searched.set(content, { file, findings: inText });
     if (hidden === undefined) return inText;
     const message = `${HIDDEN_RULE.says(hidden)} in its name.`;
     return [diagnostic(HIDDEN_RULE.code, message, { file, line: 1, column: 1 }), ...inText];
   });
 }
 
-/** One stray byte or NUL must not hide a script, so it takes both to count as binary. */
-function scannableText(file: PluginFile): string {
-  if (file.size > LIMITS.parsedFileBytes) return '';
-  const bytes = file.read();
-  return bytes.includes(0) && !isUtf8(bytes) ? '' : new TextDecoder().decode(bytes);
+function findingsInText(file: string, content: PluginFile): Diagnostic[] {
+  const bytes = firstBytes(content, LIMITS.searchedBytes);
+  // One stray byte or NUL must not hide a script, so it takes both to count as binary.
+  if (bytes.includes(0) && !isUtf8(bytes)) return [];
+  const text = new TextDecoder().decode(bytes);
+  const found = FINDING_RULES.flatMap((rule) => [...matchesOf(rule, text, isProse(file) && rule !== HIDDEN_RULE)]);
+  if (content.size > bytes.length) {
+    const message = `It ${tooLargeFault(LIMITS.searchedBytes)}, and is not searched past here.`;
+    found.push({ code: 'review-partly-searched', message, offset: text.length });
+  }
+  return found
+    .sort((a, b) => a.offset - b.offset)
+    .map(({ code, message, offset }) => diagnostic(code, message, { file, ...positionOf(text, offset) }));
 }
 
 /** The first match on each line. */

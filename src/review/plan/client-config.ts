@@ -1,5 +1,7 @@
+import { LIMITS } from '../../base/limits.js';
 import { hasTokenShape } from '../../base/text/credentials.js';
 import { filterEntries, isObject, type Json, type JsonObject } from '../../base/text/json.js';
+import { longValueIn } from '../../base/text/long-values.js';
 import { parseLooseJson } from '../../base/text/parse-json.js';
 import { type Files, textFile, textOf } from '../../base/tree/file.js';
 import { insidePath } from '../../base/tree/tree.js';
@@ -90,9 +92,10 @@ export class ClientConfig {
     const content = this.files.get(file);
     if (!content || this.#visited.has(`${target} ${file}`)) return;
     this.#visited.add(`${target} ${file}`);
-    const parsed = /\.jsonc?$/.test(file) || kind ? parseLooseJson(textOf(content) ?? '') : undefined;
+    const parsed =
+      /\.jsonc?$/.test(file) || kind ? parseLooseJson(textOf(content, LIMITS.definitionBytes) ?? '') : undefined;
     const value = parsed && 'value' in parsed && parsed.duplicates.length === 0 ? parsed.value : undefined;
-    if (value === undefined) {
+    if (value === undefined || longValueIn(value)) {
       this.extensions.push({
         name: inBundle(file),
         file,

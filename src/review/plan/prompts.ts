@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { LIMITS } from '../../base/limits.js';
 import { unique } from '../../base/lists.js';
 import { filterEntries, type JsonObject } from '../../base/text/json.js';
 import { lenientTextOf } from '../../base/tree/file.js';
@@ -10,6 +11,7 @@ import type { NeutralPart, PartDocument, ToolReference } from '../../model/vocab
 import { parsePartDocument } from '../../read/parts/document.js';
 import { neutralParts } from '../../read/parts/read.js';
 import { listedItems } from '../../read/parts/tools.js';
+import { marksFault } from '../../read/prompt-text.js';
 import { skillDialects } from '../../read/skills/dialects.js';
 import { meaningOf } from '../../read/skills/meaning.js';
 import { inBundle, overlayPath } from '../paths.js';
@@ -93,8 +95,8 @@ function skillFiles(plugin: Plugin, adapters: readonly Adapter[]): string[] {
 }
 
 function documentOf({ files }: Plugin, file: string): PartDocument | undefined {
-  const text = lenientTextOf(files.get(file));
-  const document = text === undefined ? undefined : parsePartDocument(file, text);
+  const text = lenientTextOf(files.get(file), LIMITS.definitionBytes);
+  const document = text === undefined || marksFault(text) ? undefined : parsePartDocument(file, text);
   return document && 'fields' in document ? document : undefined;
 }
 

@@ -7,7 +7,7 @@ const SLOW_MATCHERS = {
   'a repeated group': '(.*)*(.*)*(.*)*!',
   'many repeats': `${'.*'.repeat(60)}!`,
   'many groups': `${'(x|.?)'.repeat(60)}!`,
-  'a great length': `${'a.'.repeat(40_000)}`,
+  'a great length': `${'a.'.repeat(4000)}`,
 };
 
 test.each(Object.keys(SLOW_MATCHERS))('a matcher with %s is left for the bridge to test', async (kind) => {

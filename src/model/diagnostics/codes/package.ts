@@ -10,8 +10,12 @@ export const PACKAGE_CODES = {
     'Run `plugport convert` to make a portable package from it.',
   ),
   'file-unreadable': error(
-    'A file that must be parsed is not UTF-8, or is past the size limit.',
-    'Save the file as UTF-8, and keep it under 16 MB.',
+    'A file that must be parsed is not UTF-8, or is past a limit on its size.',
+    'Save the file as UTF-8, and keep it within the limits of docs/security.md.',
+  ),
+  'check-incomplete': info(
+    'A file is past a limit on what is searched, so not all of its imports or links are checked.',
+    'Split the file, or run `plugport test` to see that it works.',
   ),
   'json-syntax': error(
     'A file is not JSON. In `plugin.json` this rejects the plugin; in `mcp.json` it disables all servers.',

@@ -30,6 +30,10 @@ export const FINDING_CODES = {
     'A line has control, invisible or direction-changing characters, so a model reads other text than a person sees.',
     'Open the file in an editor that shows them.',
   ),
+  'review-partly-searched': warning(
+    'A text file is too large to search to its end, so the rest of it has no findings.',
+    'Read the rest yourself, or ask for the source that it was made from.',
+  ),
 };
 
 export const REVIEWING_CODES = {

@@ -11,6 +11,7 @@ import { ROOT_PLACEHOLDER } from '../../../model/standard.js';
 import type { PartDocument } from '../../../model/vocabulary.js';
 import { formatPartDocument, parsePartDocument } from '../../parts/document.js';
 import { inlineImports } from '../../parts/imports.js';
+import { readPromptText } from '../../prompt-text.js';
 import type { Gathering } from './gathering.js';
 import type { ProjectFiles } from './project-files.js';
 
@@ -41,8 +42,9 @@ export function gatherDocuments(gathering: Gathering, files: ProjectFiles, sourc
   const firstWithText = new Map<string, string>();
   for (const each of found) {
     const { path, documents } = each;
-    const text = textOf(each.file);
-    const document = text === undefined ? { cause: 'is not UTF-8 text' } : parsePartDocument(path, text);
+    const content = readPromptText(each.file);
+    const text = 'text' in content ? content.text : '';
+    const document = 'fault' in content ? { cause: content.fault } : parsePartDocument(path, text);
     if ('cause' in document) {
       gathering.context.findings.report(
         'file-unreadable',
@@ -64,7 +66,7 @@ export function gatherDocuments(gathering: Gathering, files: ProjectFiles, sourc
     const changes = projectOnlyFields(gathering, each, document);
     const [home, written] = isRule
       ? asRule(gathering, files, source, each, document, changes)
-      : asPrompt(gathering, files, each, text as string, changes);
+      : asPrompt(gathering, files, each, text, changes);
     gathering.put(path, home, written === text ? each.file : textFile(written));
     gathering.record('file', path, [translated(`It moves to ${home}.`)]);
     gathering.parts.push({
@@ -151,8 +153,11 @@ function asRule(
   const name = slug(steps.join('-'), 'rule');
   const home = unusedHome(gathering, host.adapter, name, host.file);
 
-  const { text, missing } = inlineImports(document.body, documents.imports, [posix.dirname(path)], source, [path]);
-  for (const target of missing) changes.push(degraded(`It imports ${quote(target)}, which stays with the project.`));
+  const { text, missing, tooLarge } = inlineImports(document.body, documents.imports, [posix.dirname(path)], source, [
+    path,
+  ]);
+  for (const target of [...missing, ...tooLarge])
+    changes.push(degraded(`It imports ${quote(target)}, which stays with the project.`));
   const description = asString(document.fields.description) || name;
   const isOwn = found.adapter === host.adapter && posix.extname(path) === posix.extname(home);
   const written = isOwn
