@@ -19,13 +19,13 @@ for (const tool of ['bwrap', 'git', 'prlimit', 'sh', 'which']) {
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Runs Node in a new working folder and a new home. `XDG_CACHE_HOME` lasts from run to run, as a user's does. */
-export function runNode(args, { stdio = ['ignore', 'pipe', 'pipe'], env: more, cwd } = {}) {
+export function runNode(args, { stdio = ['ignore', 'pipe', 'pipe'], env: more, cwd, statuses = [0] } = {}) {
   const home = mkdtempSync(join(scratch, 'run-'));
   const env = { PATH, HOME: home, XDG_CACHE_HOME: join(scratch, 'cache'), DO_NOT_TRACK: '1', ...more };
   const started = performance.now();
   const { status, output } = spawnSync(process.execPath, args, { cwd: cwd ?? home, env, stdio, maxBuffer: 2 ** 30 });
   const ms = performance.now() - started;
-  if (status !== 0) throw new Error(`${args.join(' ')} failed:\n${output[1]}${output[2]}`);
+  if (!statuses.includes(status)) throw new Error(`${args.join(' ')} failed:\n${output[1]}${output[2]}`);
   rmSync(home, { recursive: true });
   return { ms, output };
 }

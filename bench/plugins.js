@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { scratch } from './measure.js';
 
-const SCHEMAS = 'https://agent-plugins.org/schemas/1.0.0';
+export const SCHEMAS = 'https://agent-plugins.org/schemas/1.0.0';
 const BODY =
   'Read the request, find the files that it concerns, and make the smallest change that answers it.\n'.repeat(20);
 
@@ -24,7 +24,12 @@ function servers(count, root, remoteType) {
   return Object.fromEntries(range(count).map((index) => [`server-${index}`, server(index)]));
 }
 
-const metadata = (name) => ({ name, version: '1.0.0', description: 'A plugin to time.', author: { name: 'Acme' } });
+export const metadata = (name) => ({
+  name,
+  version: '1.0.0',
+  description: 'A plugin to time.',
+  author: { name: 'Acme' },
+});
 
 function portableFiles(name, size) {
   return [
@@ -38,7 +43,7 @@ function portableFiles(name, size) {
   ];
 }
 
-function write(files) {
+export function write(files) {
   const folder = join(mkdtempSync(join(scratch, 'source-')), 'timed');
   for (const [path, content] of files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });

@@ -1,5 +1,5 @@
 // Times whole processes against `node -e 0` and the fastest peers. See docs/performance.md.
-//   npm run bench [-- peers | scaling | memory | confine | sync]
+//   npm run bench [-- peers | scaling | memory | confine | sync | scans]
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
@@ -21,7 +21,7 @@ if (!existsSync(join(peers, 'node_modules/.package-lock.json'))) {
 }
 
 const named = process.argv.slice(2);
-for (const part of named.length > 0 ? named : ['peers', 'scaling', 'memory', 'confine', 'sync']) {
+for (const part of named.length > 0 ? named : ['peers', 'scaling', 'memory', 'confine', 'sync', 'scans']) {
   const script = fileURLToPath(new URL(`${part}.js`, import.meta.url));
   const [command, ...args] = loopbackOnly([process.execPath, script]);
   const env = { ...process.env, BENCH_PEERS: join(peers, 'node_modules') };
