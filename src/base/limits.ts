@@ -28,6 +28,9 @@ export const LIMITS = {
   yamlAliases: 100,
 } as const;
 
+/** A longer word in a text is no path: macOS opens none that is. */
+export const LONGEST_PATH = 1024;
+
 /** An archive or download past these is refused. */
 export const SOURCE_LIMITS = {
   archiveEntries: 200_000,

@@ -15,7 +15,7 @@ const OPTIONS = { enableIDScanRule: true };
 const NO_SECRET = 'AWSAccountID';
 /** The rule set passes over PGP keys, keys with a passphrase, and keys that are quoted line by line. */
 const ARMORED_KEY =
-  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s"'+,]|\\[rn]|[A-Z][\w-]{2,20}: [^\n\\]{0,80}){0,80}[A-Za-z0-9+/]{60}/g;
+  /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:[\s"'+,]|\\[rn]){0,80}(?:[A-Z][\w-]{2,20}: (?:(?!-----)[\s\S]){0,600}?)?[A-Za-z0-9+/]{60}/g;
 
 /**
  * Secretlint's recommended rules, called directly: its engine sets every rule up again for each file,

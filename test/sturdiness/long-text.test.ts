@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDocument } from 'yaml';
@@ -8,6 +9,7 @@ import { longValueIn } from '../../src/base/text/long-values.js';
 import { parseYamlDocument } from '../../src/base/text/parse-yaml.js';
 import { COMMA } from '../../src/base/text/words.js';
 import { textFile } from '../../src/base/tree/file.js';
+import { insidePath } from '../../src/base/tree/tree.js';
 import { parsePrompt } from '../../src/read/parts/read-prompt.js';
 import { openQuote, ShellText } from '../../src/read/parts/shell.js';
 import { listedItems } from '../../src/read/parts/tools.js';
@@ -112,6 +114,13 @@ test('a quick pattern finds what the plain one does', () => {
     expect(hasTokenShape(text)).toBe(/\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+/.test(text));
   });
 });
+
+test('a path is made plain as Node does it', () =>
+  holdsFor(['a', '.', '..', '/'], (pieces) => {
+    const normal = posix.normalize(pieces.join(''));
+    const expected = /^\/|^\.\.(?:\/|$)/.test(normal) ? undefined : normal.replace(/^\.\/?$|\/$/, '');
+    expect(insidePath(pieces.join(''))).toBe(expected);
+  }));
 
 test('a repeated key is found where the library finds it', () =>
   holdsFor(['a: 1\n', '"a": 2\n', 'b:\n  a: 1\n  c: 2\n', 'c: {a: 1, a: 2}\n', '1: x\n', '"1": x\n'], (pieces) => {

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Files, PluginFile } from './file.js';
 
 export type Refusal = 'outside' | 'loop' | 'broken' | 'special' | 'unreadable' | 'misnamed' | 'unfetched';
@@ -43,9 +42,14 @@ export function childPath(folder: string, name: string): string {
 
 /** A declared path such as `./a/../b/` as a path from the root, or `undefined` when it leaves the root. */
 export function insidePath(path: string): string | undefined {
-  const normal = posix.normalize(path).replace(/(?<=.)\/$/, '');
-  if (normal === '..' || normal.startsWith('../') || normal.startsWith('/')) return undefined;
-  return normal === '.' ? '' : normal;
+  if (path.startsWith('/')) return undefined;
+  // Not `posix.normalize`, whose time grows with the square of the number of steps up.
+  const steps: string[] = [];
+  for (const step of path.split('/')) {
+    if (step === '..' && steps.pop() === undefined) return undefined;
+    if (step !== '..' && step !== '.' && step !== '') steps.push(step);
+  }
+  return steps.join('/');
 }
 
 export function memoryTree(files: Files): FileTree {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { LIMITS } from '../../base/limits.js';
 import { type Files, textOf } from '../../base/tree/file.js';
-import { insidePath } from '../../base/tree/tree.js';
+import { childPath, insidePath } from '../../base/tree/tree.js';
 
 const CODE = /(^```.*?^```|`[^`\n]*`)/ms;
 
@@ -34,7 +34,7 @@ export function inlineImports(
   const inline = (text: string, from: readonly string[]): string =>
     outsideCode(text, (prose) =>
       prose.replace(everywhere, (written, target: string) => {
-        const candidates = target.startsWith('/') ? [] : from.map((folder) => insidePath(posix.join(folder, target)));
+        const candidates = target.startsWith('/') ? [] : from.map((folder) => insidePath(childPath(folder, target)));
         const path = candidates.find((candidate) => candidate && files.has(candidate));
         if (path && read.has(path)) return '';
         const size = files.get(path ?? '')?.size ?? 0;

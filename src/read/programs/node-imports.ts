@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import type { ImportKind, Message } from 'esbuild';
-import { LIMITS } from '../../base/limits.js';
+import { LIMITS, LONGEST_PATH } from '../../base/limits.js';
 import { unique } from '../../base/lists.js';
 import { asObject, own } from '../../base/text/json.js';
 import { looseValue } from '../../base/text/parse-json.js';
@@ -119,7 +119,7 @@ async function importsOf(files: Files, file: string): Promise<NodeImport[] | und
   for (const { length } of lines) lineStarts.push((lineStarts.at(-1) ?? 0) + length + 1);
   return errors.flatMap(({ text, location }) => {
     const specifier = /^Could not resolve "([^"\\]+)"$/.exec(text)?.[1];
-    if (!specifier || !location || isBuiltin(specifier)) return [];
+    if (!specifier || specifier.length > LONGEST_PATH || !location || isBuiltin(specifier)) return [];
     const line = lines[location.line - 1] ?? '';
     const before = Buffer.from(line).toString('utf8', 0, location.column);
     const offset = (lineStarts[location.line - 1] ?? 0) + before.length;

@@ -1,13 +1,10 @@
 import { posix } from 'node:path';
-import { LIMITS } from '../../base/limits.js';
+import { LIMITS, LONGEST_PATH } from '../../base/limits.js';
 import { type Files, type PluginFile, parentOf, pathAndParents, textOf } from '../../base/tree/file.js';
 import { childPath } from '../../base/tree/tree.js';
 import { isStandardModule } from './python-library.js';
 import { topLevelImports } from './python-statements.js';
 import type { FollowedImports, UnmetImport } from './unmet-import.js';
-
-/** Each of a module's parents is looked for, so its name must stay short. */
-const LONGEST_MODULE = 1000;
 
 /** The packages that a script imports as it loads, itself or through the plugin's other modules. */
 export function unmetPythonImports(files: Files, entry: string): FollowedImports {
@@ -43,8 +40,9 @@ function importsWithinLimits(file: PluginFile | undefined) {
   const imports = [];
   let count = 0;
   for (const found of importsOf(textOf(file) ?? '')) {
-    count += Math.max(1, found.names.length);
-    if (count > LIMITS.namesPerText || found.module.length > LONGEST_MODULE) return undefined;
+    // Each of a module's parents is looked for too.
+    count += found.module.split('/').length + found.names.length;
+    if (count > LIMITS.namesPerText || found.dots + found.module.length > LONGEST_PATH) return undefined;
     imports.push(found);
   }
   return imports;

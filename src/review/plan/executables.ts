@@ -5,7 +5,7 @@ import { parseJson } from '../../base/text/parse-json.js';
 import { firstLine } from '../../base/tree/chunks.js';
 import { sha256 } from '../../base/tree/digest.js';
 import { type Files, jsonFile, type PluginFile, sortedFiles, textFile, textOf } from '../../base/tree/file.js';
-import { insidePath } from '../../base/tree/tree.js';
+import { childPath, insidePath } from '../../base/tree/tree.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
 import { inBundle, isCode, isData, isProse } from '../paths.js';
 import { isInert } from './inert.js';
@@ -37,7 +37,7 @@ function pathsNamed(text: string, cwd = ''): string[] {
   const quoted = text.split(/["']/);
   return unique([...quoted, ...text.split(/[\s"'=;:,|&()<>]+/)]).flatMap((word) => {
     const path = fromRoot(word).replace(/^\//, '');
-    return [path, posix.join(fromRoot(cwd), path)].flatMap((candidate) => insidePath(candidate) ?? []);
+    return [path, childPath(fromRoot(cwd), path)].flatMap((candidate) => insidePath(candidate) ?? []);
   });
 }
 
