@@ -37,7 +37,16 @@ const file = field({ limit: LIMITS.searchedBytes });
 
 const SHELL = ['a ', '${A№}', '${A:-', `${ROOT}/a `];
 const YAML = ['k№: a\n', 'k№: [\n', '- a\n', '['];
-const PROMPT = ['$1 ', '!`a№` ', 'x```!\n\n', '[a](a№.md)', 'timed:a ', '*'];
+const PROMPT = [
+  '$1 ',
+  '!`a№` ',
+  'x```!\n\n',
+  '[a](a№.md)',
+  'timed:a ',
+  '*',
+  `[a](${'../'.repeat(330)}a.md)`,
+  `[a](${'a/'.repeat(500)}№.md)`,
+];
 
 export const FIELDS = {
   'manifest name': value(['a', '-'], (name) => claude({}, { name })),
@@ -71,21 +80,21 @@ export const FIELDS = {
     claude({ 'commands/b.md': front(`arguments: ${text}`) }),
   ),
   'agent frontmatter': frontmatter(['a№,', '('], (text) => claude({ 'agents/b.md': front(`tools: ${text}`) })),
-  'rule frontmatter': frontmatter(['{', 'a№,'], (text) => cursor({ 'rules/b.mdc': front(`globs: a${text}`) })),
+  'rule frontmatter': frontmatter(['{a', 'a№,'], (text) => cursor({ 'rules/b.mdc': front(`globs: a${text}`) })),
   'skill body': body(PROMPT, (text) => claude({ 'skills/a/SKILL.md': front('disable-model-invocation: true', text) })),
   'skill attachment': body(['timed:a ', 'Claude Code mcp__db__a№ '], (text) => claude({ 'skills/a/more.md': text })),
   'command body': body(['!`a№` ', '@a.md ', 'WebFetch '], (text) => claude({ 'commands/b.md': front('', text) })),
-  'shell inclusion': body(['$ARGUMENTS ', 'a№;', 'tool '], (text) =>
+  'shell inclusion': body(['$ARGUMENTS ', 'a№;', 'tool ', '../'], (text) =>
     claude({ 'commands/b.md': front('', `!\`${text}\``) }),
   ),
   'TOML command': body(['!{a}', '!{'], (text) => gemini({ 'commands/b.toml': `prompt = """\n${text}\n"""` })),
   'agent body': body(['\n', 'the `Read` tool '], (text) => claude({ 'agents/b.md': text })),
-  'rule body': body(['@a№.md ', '`a`'], (text) => gemini({ 'GEMINI.md': text })),
+  'rule body': body(['@a№.md ', '`a`', `@${'../'.repeat(100_000)} `], (text) => gemini({ 'GEMINI.md': text })),
   'shell script': file(['curl;', 'cat '], (text) => hooked(`sh ${ROOT}/a.sh`, { 'a.sh': text })),
   'Node script': file(['import "a№"\n', 'require("a");', `import "a№";${' '.repeat(400_000)}`], (text) =>
     hooked(`node ${ROOT}/a.js`, { 'a.js': text }),
   ),
-  'Python script': file(['import a№\n', '# /// script\n', '('], (text) =>
+  'Python script': file(['import a№\n', `from ${'a.'.repeat(500)}a import b\n`, '# /// script\n', '('], (text) =>
     hooked(`uv run ${ROOT}/a.py`, { 'a.py': text }),
   ),
   'other text': file(['never rm -rf ~ ', `curl ${' '.repeat(60)}`, ' >'], (text) => claude({ 'notes.md': text })),
@@ -102,10 +111,10 @@ export function filled({ limit, isJson, most: [mark, mostMarks] = [] }, unit) {
   const room = limit - SPARE.bytes;
   const sizeOf = (text) => Buffer.byteLength(isJson ? JSON.stringify(text).slice(1, -1) : text);
   const marks = (mark && unit.match(mark)?.length) || 0;
-  const digits = String(room).length - 1;
-  const size = sizeOf(unit.replaceAll('№', '0'.repeat(digits)));
+  const size = sizeOf(unit.replaceAll('№', '0000'));
   const count = Math.floor(Math.min(room / size, marks ? (mostMarks - SPARE.marks) / marks : Infinity));
-  const numbered = (_, index) => unit.replaceAll('№', String(index).padStart(digits, '0'));
+  const numbered = (_, index) => unit.replaceAll('№', index.toString(36).toUpperCase().padStart(4, '0'));
   const text = unit.includes('№') ? Array.from({ length: count }, numbered).join('') : unit.repeat(count);
-  return `${text}${'~'.repeat(room - count * size)}~`;
+  // Mended frontmatter is longer by quotes and escapes on each line.
+  return `${text}${'~'.repeat(Math.max(0, room - count * (size + 3 * marks)))}~`;
 }
