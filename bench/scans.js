@@ -1,19 +1,28 @@
 // Each scanned field at its size limit, filled with the repeated texts that its scans take longest over.
 import { chmodSync, existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { against, PLUGPORT, printTable, runNode } from './measure.js';
 import { write } from './plugins.js';
 import { FIELDS, filled } from './scanned-fields.js';
 
 const GOAL_MS = 2000;
-const COMMANDS = { check: [], inspect: [], convert: ['--out', 'out'], build: ['--target', 'all'] };
+const converted = (source) => `${source}-portable`;
+
+/** In this order: `check` stops at a client's own format, so it gets what `convert` wrote. */
+const COMMANDS = {
+  convert: (source) => [source, '--out', converted(source)],
+  check: (source) => [existsSync(converted(source)) ? converted(source) : source],
+  inspect: (source) => [source],
+  build: (source) => [source, '--target', 'all'],
+};
 
 /** A text that is refused for its size would time nothing. */
 const UNTIMED =
   /internal-error|is (?:larger|longer) than [\d,]+ (?!MB or)|more than [\d,]+ (?:characters|of the marks)/;
 
 function time(command, source) {
-  const { ms, output } = runNode([PLUGPORT, command, source, ...COMMANDS[command]], { statuses: [0, 1, 2] });
+  if (command === 'convert') rmSync(converted(source), { recursive: true, force: true });
+  const { ms, output } = runNode([PLUGPORT, command, ...COMMANDS[command](source)], { statuses: [0, 1, 2] });
   const [untimed] = UNTIMED.exec(output.join('')) ?? [];
   return { ms, untimed };
 }
@@ -30,7 +39,7 @@ function timesOf(name, field, unit) {
     // A second try tells a slow scan from a busy machine.
     return { command, unit, ms: ms > GOAL_MS ? Math.min(ms, time(command, source).ms) : ms };
   });
-  rmSync(source, { recursive: true });
+  rmSync(dirname(source), { recursive: true });
   return times;
 }
 
