@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
+import { unique } from '../../base/lists.js';
 import { asObject, filterEntries, isObject } from '../../base/text/json.js';
 import { parseJson } from '../../base/text/parse-json.js';
 import { firstLine } from '../../base/tree/chunks.js';
 import { sha256 } from '../../base/tree/digest.js';
 import { type Files, jsonFile, type PluginFile, sortedFiles, textFile, textOf } from '../../base/tree/file.js';
-import { insidePath } from '../../base/tree/tree.js';
+import { childPath, insidePath } from '../../base/tree/tree.js';
 import { MANIFEST_FILE, SERVERS_FILE } from '../../model/standard.js';
 import { inBundle, isCode, isData, isProse } from '../paths.js';
 import { isInert } from './inert.js';
@@ -34,9 +35,9 @@ export function plannedExecutables(
 function pathsNamed(text: string, cwd = ''): string[] {
   const fromRoot = (word: string) => word.replace(/^(?:.*\}|\$\w+)"?[/\\]?/s, '').replaceAll('\\', '/');
   const quoted = text.split(/["']/);
-  return [...quoted, ...text.split(/[\s"'=;:,|&()<>]+/)].flatMap((word) => {
+  return unique([...quoted, ...text.split(/[\s"'=;:,|&()<>]+/)]).flatMap((word) => {
     const path = fromRoot(word).replace(/^\//, '');
-    return [path, posix.join(fromRoot(cwd), path)].flatMap((candidate) => insidePath(candidate) ?? []);
+    return [path, childPath(fromRoot(cwd), path)].flatMap((candidate) => insidePath(candidate) ?? []);
   });
 }
 
