@@ -19,7 +19,7 @@ const SIZES = [
     label: '1,000 skills',
     size: { ...USUAL, skills: 1000 },
     rounds: 7,
-    goals: { check: 1.8, convert: 2, build: 0.5, pack: 0.8 },
+    goals: { check: 1, convert: 1, build: 0.5, pack: 0.8 },
   },
 ];
 
@@ -33,7 +33,7 @@ const rows = SIZES.flatMap(({ label, size, rounds, goals }) =>
       (ours / theirs).toFixed(2),
       against(ours / theirs, goal),
     ];
-    const againstNode = job === 'check' && size === USUAL ? [row('`node -e 0`', node, 2)] : [];
+    const againstNode = job === 'check' && size === USUAL ? [row('`node -e 0`', node, 1.8)] : [];
     return [row(job === 'build' ? 'plugins' : 'builder', peer, goals[job]), ...againstNode];
   }),
 );

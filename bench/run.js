@@ -1,4 +1,4 @@
-// Times whole processes against `node -e 0` and the fastest peers. See docs/performance.md.
+// Times whole processes against `node -e 0` and the fastest peers. See docs/reference/performance.md.
 //   npm run bench [-- peers | scaling | memory | confine | sync | scans]
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';

@@ -97,6 +97,22 @@ export const FIELDS = {
   'Python script': file(['import a№\n', `from ${'a.'.repeat(500)}a import b\n`, '# /// script\n', '('], (text) =>
     hooked(`uv run ${ROOT}/a.py`, { 'a.py': text }),
   ),
+  'text with secrets': file(
+    [
+      '-----BEGIN RSA PRIVATE KEY-----Abc: ',
+      'https://a:',
+      'a://',
+      'mysql://a:',
+      'xoxb-',
+      'sk-',
+      'aws_secret_access_key ',
+    ],
+    (text) => claude({ 'notes.md': text }),
+  ),
+  "project's script": body(['dirname ', '.claude/hooks/a.sh ', '../', '__file__ ./a№\n'], (text) => ({
+    '.claude/settings.json': { hooks: hooks('sh .claude/hooks/a.sh') },
+    '.claude/hooks/a.sh': text,
+  })),
   'other text': file(['never rm -rf ~ ', `curl ${' '.repeat(60)}`, ' >'], (text) => claude({ 'notes.md': text })),
 };
 

@@ -7,13 +7,15 @@ import { FIELDS, filled } from './scanned-fields.js';
 
 const GOAL_MS = 2000;
 const converted = (source) => `${source}-portable`;
+const isProject = (source) => existsSync(join(source, '.claude'));
 
 /** In this order: `check` stops at a client's own format, so it gets what `convert` wrote. */
 const COMMANDS = {
-  convert: (source) => [source, '--out', converted(source)],
+  convert: (source) => [source, '--out', converted(source), ...(isProject(source) ? ['--from', 'project'] : [])],
   check: (source) => [existsSync(converted(source)) ? converted(source) : source],
   inspect: (source) => [source],
   build: (source) => [source, '--target', 'all'],
+  pack: (source) => [source, '--target', 'portable'],
 };
 
 /** A text that is refused for its size would time nothing. */

@@ -80,3 +80,43 @@ describe('Cursor', () => {
     expect(await limitsOf('cursor', withFields('cursor', fields))).toEqual([expect.stringContaining('"author"')]);
   });
 });
+
+test.each([
+  ['claude-code', 29],
+  ['opencode', 42],
+  ['gemini-cli', 42],
+  ['qwen-code', 40],
+  ['copilot-cli', 47],
+  ['cursor', 44],
+  ['openclaw', 30],
+])("%s warns once a server's name, past %i characters, crowds out its tools' names", async (target, longest) => {
+  const limits = (length) => limitsOf(target, { servers: { ['s'.repeat(length)]: remote() } });
+  expect(await limits(longest)).toEqual([]);
+  expect(await limits(longest + 1)).toEqual([expect.stringContaining('tool')]);
+});
+
+test("a target's own name for the plugin is the one that its limits apply to", async () => {
+  const plugin = { name: 'claude-with-a-long-name', servers: { ['s'.repeat(29)]: remote() } };
+  expect(await limitsOf('claude-code', plugin)).toHaveLength(2);
+  const settings = { overrides: { 'claude-code': { name: 'demo' } } };
+  expect(await limitsOf('claude-code', { ...plugin, settings })).toEqual([]);
+});
+
+test.each([
+  ['codex', { defaultPrompt: ['a', 'b', 'c'] }, { defaultPrompt: ['a', 'b', 'c', 'd'] }],
+  ['codex', { defaultPrompt: 'a'.repeat(128) }, { defaultPrompt: 'a'.repeat(129) }],
+  ['chatgpt', { displayName: 'é'.repeat(30) }, { displayName: 'a'.repeat(31) }],
+  ['chatgpt', { developerName: 'a'.repeat(80) }, { developerName: 'a'.repeat(81) }],
+  ['chatgpt', { capabilities: Array(20).fill('a') }, { capabilities: Array(21).fill('a') }],
+])('%s warns of an interface past its limits (%#)', async (target, within, past) => {
+  expect(await limitsOf(target, withFields('codex', { interface: within }))).toEqual([]);
+  expect(await limitsOf(target, withFields('codex', { interface: past }))).toHaveLength(1);
+});
+
+test('a name with a space is mended for Claude Code, and warned of for Cursor', async () => {
+  const plugin = { settings: { overrides: { 'claude-code': { name: 'My Plugin' }, cursor: { name: 'My Plugin' } } } };
+  const bundle = await built('claude-code', plugin);
+  expect(bundle.json('.claude-plugin/plugin.json').name).toBe('My-Plugin');
+  expect(entryOf(bundle, 'field', 'name').reason).toContain('does not take "My Plugin"');
+  expect(await limitsOf('cursor', plugin)).toEqual([expect.stringContaining('"name"')]);
+});

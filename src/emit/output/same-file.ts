@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.js';
+import { oncePer } from '../../base/once.js';
 import { sha256 } from '../../base/tree/digest.js';
 import type { PluginFile } from '../../base/tree/file.js';
-import { oncePer } from '../once.js';
 
 /** A file's SHA-256, worked out once however many bundles hold the file. */
 export const digestOfFile = oncePer((file: PluginFile) => sha256(file));

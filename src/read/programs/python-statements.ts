@@ -1,3 +1,5 @@
+// A full parser takes seconds on 200 KB of broken Python, and only the ends of statements are needed here.
+
 /** A comment, a string, a joined line, a bracket, or the end of a statement. A string that is never closed ends too. */
 const TOKEN =
   /#.*|("""|''')(?:\\[\s\S]?|[^\\])*?(?:\1|$)|(["'])(?:\\\r?[\s\S]?|[^\\\n])*?(?:\2|(?=\n)|$)|\\\r?\n|[()[\]{}:;\n]/g;

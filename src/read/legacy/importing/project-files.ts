@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { LONGEST_PATH } from '../../../base/limits.js';
+import { unique } from '../../../base/lists.js';
 import { escapeRegExp } from '../../../base/text/words.js';
 import { jsonFile, type PluginFile, parentOf, pathAndParents, textFile } from '../../../base/tree/file.js';
 import { childPath, fileAt, insidePath } from '../../../base/tree/tree.js';
@@ -18,11 +20,17 @@ const COMMAND_START = /(?:^|[;&|(`{]|\b(?:then|do|else|exec))\s*["']?$/;
 const INSTALLED = /(?:^|\/)(?:node_modules|\.?venv|vendor)\//;
 /** A script that takes the folder two above its own for the project's. */
 const CLIMBS =
-  /(?:dirname|__file__|BASH_SOURCE|SCRIPT_DIR|import\.meta).*(?:\.\.\/\.\.|["']\.\.["'],\s*["']\.\.["']|(?:\.parent){3}|parents\[[2-9]\])/;
-const IMPORTED = /(?<![\w.])\.{1,2}\/[\w./-]*\w|(?<=(?:dirname[^)\n]*\)|_DIR\}?)"?\/)[\w./-]*\w/g;
+  /(?:dirname|__file__|BASH_SOURCE|SCRIPT_DIR|import\.meta).{0,200}(?:\.\.\/\.\.|["']\.\.["'],\s*["']\.\.["']|(?:\.parent){3}|parents\[[2-9]\])/;
+const IMPORTED = /(?<![\w.])\.{1,2}\/[\w./-]+|(?<=(?:dirname[^)\n]{0,200}\)|_DIR\}?)"?\/)[\w./-]+/g;
 const KNOWS_ITS_FOLDER = /dirname|__file__|__dir__|import\.meta|BASH_SOURCE|PSScriptRoot|\$\{0%/;
 const PYTHON_IMPORT = /^[ \t]*(?:from\s+\.?([\w.]+)\s+import\s+(\w*)|import\s+([\w.]+))/gm;
 const SCRIPT_FOLDER = '$(dirname "${BASH_SOURCE:-$0}")';
+
+/** Each path that the pattern finds, once, and without the punctuation that follows it. */
+function pathsIn(text: string, pattern: RegExp): string[] {
+  const found = unique(text.match(pattern) ?? []).filter(({ length }) => length <= LONGEST_PATH);
+  return found.flatMap((path) => /^.*\w/.exec(path) ?? []);
+}
 
 /** How one kind of text names the plugin's files. */
 export interface PathStyle {
@@ -69,9 +77,13 @@ export class ProjectFiles {
   /** The text with each path leading into the plugin, where what it names ships. */
   rewrite(text: string, style: PathStyle, changes: Change[]): string {
     return text.replace(this.#mention, (whole: string, project?: string, closing = '', written = '', offset = 0) => {
-      const path = /[/.]/.test(written) && insidePath(posix.join(project ? '' : (style.base ?? ''), written));
+      const path =
+        written.length <= LONGEST_PATH &&
+        /[/.]/.test(written) &&
+        insidePath(posix.join(project ? '' : (style.base ?? ''), written));
       if (!path || this.gathering.context.tree.entry(path).kind === 'missing') return whole;
-      const line = text.slice(Math.max(text.lastIndexOf('\n', offset) + 1, offset - 400), offset);
+      const nearby = text.slice(Math.max(0, offset - 400), offset);
+      const line = nearby.slice(nearby.lastIndexOf('\n') + 1);
       const isExplicit = project !== undefined || written.startsWith('./');
       const home = this.take(path, line, { ...style, isExplicit }, changes);
       const spelt = home && style.spell(home + (written.endsWith('/') ? '/' : ''), text.slice(0, offset));
@@ -171,7 +183,7 @@ export class ProjectFiles {
         ...[...pathAndParents(module)].map((each) => `${each}/__init__.py`),
       ];
     });
-    const relative = (text.match(IMPORTED) ?? []).flatMap((written) => [
+    const relative = pathsIn(text, IMPORTED).flatMap((written) => [
       ...['', '.js', '.ts', '/index.js', '/index.ts'].map((ending) => written + ending),
       written.replace(/js$/, 'ts'),
     ]);
@@ -179,7 +191,7 @@ export class ProjectFiles {
     const beside = (names: readonly string[]) =>
       names.flatMap((name) => insidePath(posix.join(parentOf(path), name)) ?? []);
     // A script that knows its own folder may read any file there that it names, such as a guard's list of patterns.
-    const named = KNOWS_ITS_FOLDER.test(text) ? (text.match(/[\w.-][\w./-]*\w/g) ?? []) : [];
+    const named = KNOWS_ITS_FOLDER.test(text) ? pathsIn(text, /[\w.-][\w./-]+/g) : [];
     return [...beside([...modules, ...relative]).filter(isCode), ...beside(named)].filter((other) =>
       this.#canShip(other),
     );
