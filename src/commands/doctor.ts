@@ -13,7 +13,7 @@ import { deploy } from '../install/deploy.js';
 import { findDrift, isReproduced, withoutGenerated } from '../install/drift.js';
 import { findUnmetNeeds } from '../install/needs.js';
 import { planPlugin, type Wish } from '../install/plan.js';
-import { type Copy, copyIn, fullOrigin, type Placement, type Receipt } from '../install/receipt.js';
+import { type Copy, copyIn, fullOrigin, grantsOf, type Placement, type Receipt } from '../install/receipt.js';
 import type { StoreOptions } from '../install/recover.js';
 import { checkRememberedPolicy } from '../install/remembered-policy.js';
 import { keptVersion, type Session, startSession } from '../install/session.js';
@@ -183,11 +183,10 @@ function policyFaults({ adapters, store }: Session, receipt: Receipt): Diagnosti
 
 /** What the wrapper has refused, and a policy that was edited without being applied. */
 function confinementFaults({ store }: Session, receipt: Receipt): Diagnostic[] {
-  const { name, project, placements } = receipt;
+  const { name, project } = receipt;
   const refusals = readRefusals(store.installation(name, project).refusalLog);
-  const grants = Object.values(placements).flatMap(({ confinement }) => confinement?.grant ?? []);
   return [
-    ...grants.flatMap((grant) => explainRefusals(name, refusals, grant)),
+    ...grantsOf(receipt).flatMap((grant) => explainRefusals(name, refusals, grant)),
     ...chooseGrant(store, receipt).diagnostics,
   ];
 }

@@ -5,6 +5,7 @@ import { addToGrant } from '../confine/advice.js';
 import { withEntry } from '../confine/keyring.js';
 import { grantsVariable } from '../confine/rules.js';
 import { type Report, report } from '../emit/report.js';
+import { grantsOf } from '../install/receipt.js';
 import { exclusively, type StoreOptions } from '../install/recover.js';
 import { readSecretIndex, storedSecrets } from '../install/secret-index.js';
 import { installedVersion, type Session, startSession } from '../install/session.js';
@@ -79,9 +80,7 @@ function checkInput(session: Session, { plugin, name }: SecretName): Diagnostic[
       },
     );
   }
-  const grants = Object.values(session.store.find(plugin, undefined, session.project).placements).flatMap(
-    ({ confinement }) => confinement?.grant ?? [],
-  );
+  const grants = grantsOf(session.store.find(plugin, undefined, session.project));
   if (grants.some((grant) => grantsVariable({ ...grant, secrets: grant.secrets ?? secrets }, name))) return [];
   const [cause, hint] =
     grants.length > 0

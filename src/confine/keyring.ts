@@ -1,4 +1,4 @@
-import { ownRequire } from '../base/require-package.js';
+import { ownRequire, requirePackage } from '../base/require-package.js';
 import { PlugportError } from '../model/diagnostics/error.js';
 import { entryFor, type Keyring } from './keyring-entry.js';
 
@@ -28,7 +28,7 @@ export function withEntry<T>(plugin: string, input: string, use: (entry: ReturnT
     );
   }
   try {
-    return use(entryFor(ownRequire()(library) as Keyring, plugin, input));
+    return use(entryFor(requirePackage<Keyring>(library), plugin, input));
   } catch (error) {
     const [cause] = (error as Error).message.split('\n');
     throw new PlugportError('keyring-unavailable', `No keyring answers, so nothing was changed. ${cause}`);

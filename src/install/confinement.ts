@@ -16,7 +16,7 @@ import type { LauncherChoice } from '../model/settings.js';
 import { loadPolicy } from '../review/policy/load.js';
 import type { Policy } from '../review/policy/model.js';
 import type { Client } from './client.js';
-import type { Receipt } from './receipt.js';
+import { grantsOf, type Receipt } from './receipt.js';
 import { bundleAt } from './site.js';
 import type { Installation, Store } from './store.js';
 
@@ -35,7 +35,7 @@ export function chooseGrant(store: Store, receipt: Receipt, policy?: Policy, con
     throw new PlugportError('usage', `The policy ${policy.path} confines ${name}, and no flag overrides a policy.`, {
       hint: 'Take its entry out of the policy first.',
     });
-  const elsewhere = Object.values(placements).find(({ confinement }) => confinement)?.confinement?.grant;
+  const [elsewhere] = grantsOf(receipt);
   const grantFor = (held: RunGrant | undefined) =>
     byPolicy ?? (confine === undefined ? (held ?? elsewhere) : confine ? INPUTS_ONLY : undefined);
   const isChosen = byPolicy !== undefined || confine !== undefined;

@@ -1,7 +1,7 @@
 import { missingFrom } from '../base/lists.js';
 import { asObject, isObject, type JsonObject, mapValues } from '../base/text/json.js';
 import { quote } from '../base/text/words.js';
-import type { Confinement } from '../model/confinement.js';
+import type { Confinement, RunGrant } from '../model/confinement.js';
 import type { Adapter } from '../model/contract/adapter.js';
 import type { Claim, EntryClaim, Switch } from '../model/contract/installer.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
@@ -104,6 +104,11 @@ export function sortTargets(
 
 /** A plugport that knows nothing of confinement must refuse a receipt with it, or its next update would lift the grant. */
 export const formatVersionOf = (receipt: Receipt) => (isConfined(receipt) ? 2 : 1);
+
+/** The grant of each client in which the plugin is confined. */
+export function grantsOf({ placements }: Receipt): RunGrant[] {
+  return Object.values(placements).flatMap(({ confinement }) => confinement?.grant ?? []);
+}
 
 export function isConfined({ placements, pending }: Receipt): boolean {
   return [...Object.values(placements), ...Object.values(pending).map((change) => change?.to)].some(

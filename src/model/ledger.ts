@@ -62,7 +62,6 @@ export function losesBehaviour({
   return !cosmetic && !note && (outcome === 'degraded' || outcome === 'dropped');
 }
 
-/** A skill, server, input or part: what every ledger lists, as opposed to the fields and files that only some do. */
 /** An input that cannot reach a server is a loss to both, and one fact. */
 export function isToldByServer({ kind, name }: PartId, losses: readonly (PartId & { reason?: string })[]): boolean {
   return (
@@ -70,6 +69,7 @@ export function isToldByServer({ kind, name }: PartId, losses: readonly (PartId 
   );
 }
 
+/** A skill, server, input or part: what every ledger lists, as opposed to the fields and files that only some do. */
 export type PartId = Pick<LedgerEntry, 'kind' | 'name'>;
 
 export const isPart = ({ kind }: PartId) => kind !== 'field' && kind !== 'file' && kind !== 'layout';

@@ -1,6 +1,7 @@
 // Projects share a user's clients, so one lock file can stand in another's way.
 
 import { existsSync } from 'node:fs';
+import { shortDigest } from '../base/tree/digest.js';
 import type { Receipt } from '../install/receipt.js';
 import { type Diagnostic, diagnostic } from '../model/diagnostics/diagnostic.js';
 import { type Lock, type LockEntry, projectOf, readLock } from './lock-file.js';
@@ -38,7 +39,7 @@ export function conflictOver(
 ): Diagnostic | undefined {
   const other = otherLocks(lock, receipt).find(({ entry }) => entry.digest !== digest);
   if (!other) return undefined;
-  const version = [other.entry.version, other.entry.digest.slice(0, 15)].filter(Boolean).join(' ');
+  const version = [other.entry.version, shortDigest(other.entry.digest)].filter(Boolean).join(' ');
   return diagnostic(
     'lock-conflict',
     `${other.path} locks another version of ${receipt.name} (${version}), and there is one copy ${where}.`,

@@ -12,7 +12,7 @@ export const MEMORY_GB = 4;
 
 export const MOST_PROCESSES = 1024;
 
-const SHARED_FOLDERS = ['/', '/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
+export const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
 
 /** Root can change the kernel's settings with no capability, and bubblewrap leaves them writable. */
 export function procMounts(): string[] {
@@ -25,7 +25,7 @@ export function modulesAround(file: string): string | undefined {
 }
 
 /** What a program needs to run: its npm packages, a prefix of its own such as nvm's, or just itself. */
-export function installationOf(path: string, hidden: readonly string[] = SHARED_FOLDERS): string {
+export function installationOf(path: string, hidden: readonly string[] = ['/', ...PRIVATE_FOLDERS]): string {
   const program = realpathSync(path);
   const prefix = dirname(dirname(program));
   // A folder as shallow as ~/.local or ~/.cargo holds the user's data too.

@@ -58,9 +58,10 @@ function whyNoFrontmatter(text: string): string {
 export function parseFrontmatter(text: string, version?: YamlVersion): Frontmatter | { fault: SyntaxFault } {
   const block = findFrontmatter(text);
   if (!block) return { fault: { cause: whyNoFrontmatter(text), offset: 0 } };
-  const tooLong = lengthFault(text.slice(block.start, block.end));
+  const yaml = text.slice(block.start, block.end);
+  const tooLong = lengthFault(yaml);
   if (tooLong) return { fault: { cause: tooLong, offset: 0 } };
-  const quick = version === undefined ? quickFields(text.slice(block.start, block.end)) : undefined;
+  const quick = version === undefined ? quickFields(yaml) : undefined;
   if (quick) return { ...block, fields: quick };
   const document = parseBlock(text, block, version);
   const [error] = document.errors;

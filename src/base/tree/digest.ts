@@ -29,3 +29,5 @@ function withoutMatrix(readme: PluginFile): PluginFile {
   const end = text.indexOf(MATRIX_BLOCK.end, start);
   return start < 0 || end < 0 ? readme : textFile(text.slice(0, start + MATRIX_BLOCK.start.length) + text.slice(end));
 }
+
+export const shortDigest = (digest: string) => digest.slice(0, 15);

@@ -1,4 +1,5 @@
 import { printable } from '../../base/text/printable.js';
+import { shortDigest } from '../../base/tree/digest.js';
 import { type ListedPlugin, list } from '../../commands/list.js';
 import { originText } from '../../source/open.js';
 import type { Run } from '../command.js';
@@ -17,7 +18,7 @@ export const run: Run<'list'> = async (adapters) => {
 function entry(plugin: ListedPlugin): string {
   const { source, digest, previous, project } = plugin;
   const versionOf = (copy: { version?: string; digest: string }) =>
-    printable(`${copy.version ?? ''} ${copy.digest.slice(0, 15)}`.trim());
+    printable(`${copy.version ?? ''} ${shortDigest(copy.digest)}`.trim());
   const targets = Object.entries(plugin.targets).flatMap(([id, target]) => {
     const remarks = [
       target.enabled === undefined && 'missing; run `plugport doctor`',

@@ -1,5 +1,6 @@
 import { printable } from '../../base/text/printable.js';
 import { count } from '../../base/text/words.js';
+import { shortDigest } from '../../base/tree/digest.js';
 import type { ComparedVersion, PluginChange, PluginDiff } from '../../review/diff/model.js';
 import { SIGNS } from './changes.js';
 import { findingEntry } from './plan.js';
@@ -24,7 +25,7 @@ export function wideningFirst(changes: readonly PluginChange[]): PluginChange[] 
 }
 
 export function diffTitle({ name, old, new: next }: PluginDiff): string {
-  const label = ({ version, digest }: ComparedVersion) => version ?? digest.slice(0, 15);
+  const label = ({ version, digest }: ComparedVersion) => version ?? shortDigest(digest);
   if (old && next) return `${name} ${label(old)} → ${label(next)}`;
   return `${name} ${label((next ?? old) as ComparedVersion)}, ${next ? 'added' : 'removed'}`;
 }

@@ -1,9 +1,10 @@
 import { printable } from '../../base/text/printable.js';
+import { shortDigest } from '../../base/tree/digest.js';
 import type { ConformanceRun } from '../../trial/matrix/conformance/run.js';
 import { breaches, CONFORMANCE_LEGEND, conformanceTable } from '../../trial/matrix/conformance/table.js';
 import { CONTEXT_EXPLAINED, contextTables, unmeasured } from '../../trial/matrix/context.js';
 import type { MatrixPlugin } from '../../trial/matrix/file.js';
-import { aloneResults, conditionsText, type Summary, shortDigest, tablesOf } from '../../trial/matrix/grid.js';
+import { aloneResults, conditionsText, type Summary, tablesOf } from '../../trial/matrix/grid.js';
 import { absences, type Note, needingClients, notesOf } from '../../trial/matrix/notes.js';
 import { titleOf } from './names.js';
 import { blocks, color, table } from './terminal.js';

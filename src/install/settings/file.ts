@@ -75,15 +75,15 @@ export function settingsAt(path: string, ...at: string[]): JsonObject {
 }
 
 /** Whether a file is missing, or is JSON with no comment and no trailing comma. */
-export function isPlainJson(path: string): boolean {
-  const { text } = new SettingsFile(path);
-  return text === undefined || 'value' in parseJson(text);
-}
+export const isPlainJson = (path: string) => holdsPlainJson(new SettingsFile(path));
+
+const holdsPlainJson = ({ text }: SettingsFile) => text === undefined || 'value' in parseJson(text);
 
 /** As `settingsAt`, for a client that passes over a file which is not plain JSON. */
 export function plainSettingsAt(path: string): JsonObject {
-  const settings = settingsAt(path);
-  if (isPlainJson(path)) return settings;
+  const file = new SettingsFile(path);
+  const settings = asObject(file.value);
+  if (holdsPlainJson(file)) return settings;
   throw leftAlone(path, 'is not plain JSON, so its client does not read it', 'Remove any comment or trailing comma.');
 }
 

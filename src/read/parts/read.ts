@@ -49,9 +49,11 @@ function readPart(plugin: Plugin, source: Part, adapter: Adapter, root: RegExp):
   if (!(source.kind in formats)) return [];
   if (source.path === undefined) {
     const held = ownFields(plugin, adapter)[source.field ?? ''];
-    const body = formats.rule?.inWords?.(source.field ?? '', held, plugin.manifest.name) ?? held;
-    if (source.kind === 'rule' && formats.rule && typeof body === 'string')
-      return [readRule({ plugin, source, document: { fields: {}, body }, root }, formats.rule)];
+    if (source.kind === 'rule' && formats.rule) {
+      const body = formats.rule.inWords?.(source.field ?? '', held, plugin.manifest.name) ?? held;
+      if (typeof body === 'string')
+        return [readRule({ plugin, source, document: { fields: {}, body }, root }, formats.rule)];
+    }
     return [held]
       .flat()
       .filter(isObject)

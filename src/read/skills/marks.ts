@@ -1,5 +1,6 @@
 import { parse } from 'yaml';
 import { LIMITS } from '../../base/limits.js';
+import { oncePer } from '../../base/once.js';
 import { lengthFault } from '../../base/text/frontmatter.js';
 import { asObject, hasOnlyKeys, isObject, type Json, type JsonObject } from '../../base/text/json.js';
 import { parseYamlDocument } from '../../base/text/parse-yaml.js';
@@ -45,19 +46,16 @@ function parsedMark(text: string): JsonObject {
   return parsedMarks.get(text) as JsonObject;
 }
 
-const markFiles = new WeakMap<PluginFile, { value: Json; fault?: string }>();
+/** Every target asks, so each file is parsed once. */
+const readMarkFile = oncePer((file: PluginFile) => {
+  const text = lenientTextOf(file);
+  const fault = text === undefined ? `it ${tooLargeFault(LIMITS.parsedFileBytes)}` : lengthFault(text);
+  return { value: text === undefined || fault ? {} : salvaged(text), fault };
+});
 
-/** What a file beside a skill says, or why it is not read. Every target asks, so it is parsed once. */
+/** What a file beside a skill says, or why it is not read. */
 export function markFileOf(file: PluginFile | undefined): { value: Json; fault?: string } {
-  if (!file) return { value: {} };
-  let read = markFiles.get(file);
-  if (!read) {
-    const text = lenientTextOf(file);
-    const fault = text === undefined ? `it ${tooLargeFault(LIMITS.parsedFileBytes)}` : lengthFault(text);
-    read = { value: text === undefined || fault ? {} : salvaged(text), fault };
-    markFiles.set(file, read);
-  }
-  return read;
+  return file ? readMarkFile(file) : { value: {} };
 }
 
 /** A restriction counts even where another line spoils its file. */

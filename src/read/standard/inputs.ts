@@ -29,9 +29,7 @@ export function applyInputs(
     const origin = within(SETTINGS_PLACE, 'inputs', name);
     for (const [index, fill] of fills.entries()) {
       const server = servers.get(fill.server);
-      const placeholder = `\${${name}}`;
-      const { value = placeholder } = fill;
-      const filled = server ? withFill(server, { ...fill, value }, names, placeholder) : 'there is no such server';
+      const filled = server ? withFill(server, name, fill, names) : 'there is no such server';
       if (typeof filled !== 'string') servers.set(fill.server, filled);
       else invalid(within(origin, 'fills', index), `Input ${name} cannot fill ${quote(fill.server)}: ${filled}.`);
     }
@@ -41,12 +39,9 @@ export function applyInputs(
 }
 
 /** The server with the fill applied, or why that cannot be done. */
-function withFill(
-  server: Server,
-  { env, header, value }: Fill & { value: string },
-  inputs: Set<string>,
-  placeholder: string,
-): Server | string {
+function withFill(server: Server, name: string, fill: Fill, inputs: Set<string>): Server | string {
+  const placeholder = `\${${name}}`;
+  const { env, header, value = placeholder } = fill;
   const template = parseTemplate(value, { folders: server.transport === 'stdio', inputs });
   if (inputsOf(template).length === 0 && literalsOf(template).some((text) => text.includes('${')))
     return `its "value" names no input, and should hold ${placeholder}`;
@@ -56,6 +51,6 @@ function withFill(
   }
   if (header === undefined || env !== undefined) return 'a remote server takes "header" and no "env"';
   if (!isHeaderName(header)) return `${quote(header)} is not a legal header name`;
-  const others = filterEntries(server.headers, (name) => name.toLowerCase() !== header.toLowerCase());
+  const others = filterEntries(server.headers, (each) => each.toLowerCase() !== header.toLowerCase());
   return { ...server, headers: { ...others, [header]: template } };
 }

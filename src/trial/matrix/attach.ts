@@ -1,10 +1,9 @@
-import { digestOf } from '../../base/tree/digest.js';
+import { digestOf, shortDigest } from '../../base/tree/digest.js';
 import { jsonFile, type PluginFile } from '../../base/tree/file.js';
 import { pluginDigest } from '../../emit/emit.js';
 import { type Diagnostic, diagnostic } from '../../model/diagnostics/diagnostic.js';
 import type { PreparedPlugin } from '../../pack/prepare.js';
 import { type MatrixPlugin, readMatrix } from './file.js';
-import { shortDigest } from './grid.js';
 import { headline, standingOf, unprovenScenarios, unprovenServers } from './score.js';
 
 /** The part of a test result that is about the packed plugins. One that was not tested as it is gets an error. */

@@ -67,8 +67,6 @@ export function summarize(results: readonly PartResult[]): Summary {
 export const kindTitle = (kind: string) =>
   kind === 'lsp' ? 'Language servers' : `${kind.charAt(0).toUpperCase()}${kind.slice(1)}s`;
 
-export const shortDigest = (digest: string) => digest.slice(0, 15);
-
 const COLUMNS_PER_TABLE = 4;
 
 /** The routes that the reports have columns for. */

@@ -1,6 +1,7 @@
 import { groupBy, missingFrom } from '../../base/lists.js';
 import { unlessEmpty } from '../../base/text/json.js';
 import { compareText, quote } from '../../base/text/words.js';
+import { shortDigest } from '../../base/tree/digest.js';
 import { PlugportError } from '../../model/diagnostics/error.js';
 import {
   type ClientRun,
@@ -12,7 +13,7 @@ import {
   type ScenarioRun,
   type ServerRun,
 } from './file.js';
-import { resultsOf, shortDigest, systemOf, wasRun } from './grid.js';
+import { resultsOf, systemOf, wasRun } from './grid.js';
 import { namesOf } from './score.js';
 
 /** Joins the runs of parallel jobs and of several systems. `order` lists the targets as reports give them. */

@@ -6,6 +6,7 @@ import {
   MEMORY_GB,
   NAMESPACES,
   outermost,
+  PRIVATE_FOLDERS,
   procMounts,
 } from '../../base/process/bubblewrap.js';
 import type { CommandLine } from '../../base/process/process.js';
@@ -27,7 +28,6 @@ export interface Walls {
   nests?: boolean;
 }
 
-const PRIVATE_FOLDERS = ['/home', '/root', '/tmp', '/var/tmp', '/run', '/mnt', '/media'];
 const CPU_SECONDS = 120;
 
 export function underBubblewrap(commandLine: CommandLine, walls: Walls): CommandLine {

@@ -1,6 +1,7 @@
+import { shortDigest } from '../../../base/tree/digest.js';
 import { CONTEXT_EXPLAINED, contextTables, unmeasured } from '../context.js';
 import type { Matrix, MatrixPlugin } from '../file.js';
-import { aloneResults, conditionsText, MEANINGS, ROUTES_EXPLAINED, shortDigest, tablesOf } from '../grid.js';
+import { aloneResults, conditionsText, MEANINGS, ROUTES_EXPLAINED, tablesOf } from '../grid.js';
 import { markdownTable, plain } from '../markdown-text.js';
 import { notesOf } from '../notes.js';
 import { headline } from '../score.js';
